@@ -1,0 +1,90 @@
+"""Word relatedness from folksonomies and taxonomies, judged against people's ratings.
+
+The public interface is the names in `__all__`. Each is imported when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from relatum.version import __version__
+
+if TYPE_CHECKING:
+    from relatum.errors import InputError, RelatumError
+    from relatum.estimate import Estimate
+    from relatum.folksonomy.filters import Filters
+    from relatum.folksonomy.folksonomy import Folksonomy
+    from relatum.folksonomy.layout import Columns
+    from relatum.folksonomy.read import read_folksonomy
+    from relatum.folksonomy.suggest import suggest_vocabulary
+    from relatum.measure import Measure
+    from relatum.pairs.generate import generate_pairs
+    from relatum.pairs.read import Benchmark, read_benchmark
+    from relatum.ratings.agreement import Agreement, agreement
+    from relatum.ratings.ratings import Ratings
+    from relatum.ratings.read import read_ratings
+    from relatum.registry import make_measure
+    from relatum.scoring.evaluate import Evaluation, evaluate
+    from relatum.tables.table import TableFormat
+    from relatum.taxonomy.taxonomy import Taxonomy
+    from relatum.taxonomy.wordnet import load_wordnet
+    from relatum.words import WordPair
+
+_MODULES = {
+    "errors": ("InputError", "RelatumError"),
+    "estimate": ("Estimate",),
+    "folksonomy.filters": ("Filters",),
+    "folksonomy.folksonomy": ("Folksonomy",),
+    "folksonomy.layout": ("Columns",),
+    "folksonomy.read": ("read_folksonomy",),
+    "folksonomy.suggest": ("suggest_vocabulary",),
+    "measure": ("Measure",),
+    "pairs.generate": ("generate_pairs",),
+    "pairs.read": ("Benchmark", "read_benchmark"),
+    "ratings.agreement": ("Agreement", "agreement"),
+    "ratings.ratings": ("Ratings",),
+    "ratings.read": ("read_ratings",),
+    "registry": ("make_measure",),
+    "scoring.evaluate": ("Evaluation", "evaluate"),
+    "tables.table": ("TableFormat",),
+    "taxonomy.taxonomy": ("Taxonomy",),
+    "taxonomy.wordnet": ("load_wordnet",),
+    "words": ("WordPair",),
+}
+
+__all__ = [
+    "Agreement",
+    "Benchmark",
+    "Columns",
+    "Estimate",
+    "Evaluation",
+    "Filters",
+    "Folksonomy",
+    "InputError",
+    "Measure",
+    "Ratings",
+    "RelatumError",
+    "TableFormat",
+    "Taxonomy",
+    "WordPair",
+    "__version__",
+    "agreement",
+    "evaluate",
+    "generate_pairs",
+    "load_wordnet",
+    "make_measure",
+    "read_benchmark",
+    "read_folksonomy",
+    "read_ratings",
+    "suggest_vocabulary",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"relatum.{module}"), name)
+    raise AttributeError(f"module 'relatum' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,61 @@
+"""Array types, the expansion of ragged rows, and the file format that stores arrays."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from relatum.errors import RelatumError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+File = str | Path | IO[bytes]
+
+
+def expand(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """List every position of several runs: which run it belongs to, and the position itself."""
+    owner = np.repeat(np.arange(len(lengths)), lengths)
+    offsets = starts - (np.cumsum(lengths) - lengths)
+    return owner, np.arange(len(owner)) + offsets[owner]
+
+
+def save_arrays(
+    file: File, *, kind: str, version: int, facts: Mapping[str, Any], arrays: Mapping[str, Any]
+) -> None:
+    """Write dense and sparse arrays, with JSON facts and a format version, as one .npz file."""
+    stored: dict[str, Any] = {}
+    shapes = {}
+    for name, array in arrays.items():
+        if sparse.issparse(array):
+            shapes[name] = [int(side) for side in array.shape]
+            stored |= {f"{name}.{part}": getattr(array, part) for part in _CSR_PARTS}
+        else:
+            stored[name] = array
+    header = {"kind": kind, "version": version, "facts": facts, "sparse": shapes}
+    np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **stored)
+
+
+def load_arrays(file: File, *, kind: str, version: int) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Read back the facts and arrays of `save_arrays`. Nothing is unpickled."""
+    try:
+        with np.load(file, allow_pickle=False) as archive:
+            arrays = dict(archive)
+        header = json.loads(arrays.pop("header").tobytes())
+    except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        raise RelatumError(f"This is not a stored {kind}, or it is damaged.") from error
+    if header["kind"] != kind:
+        raise RelatumError(f"This is a stored {header['kind']}, not a {kind}.")
+    if header["version"] > version:
+        raise RelatumError(f"This {kind} was stored by a newer Relatum. Upgrade to open it.")
+    for name, shape in header["sparse"].items():
+        parts = tuple(arrays.pop(f"{name}.{part}") for part in _CSR_PARTS)
+        arrays[name] = sparse.csr_array(parts, shape=tuple(shape))
+    return header["facts"], arrays
+
+
+_CSR_PARTS = ("data", "indices", "indptr")

@@ -1,0 +1,1 @@
+"""Charts that serve the screen and the paper alike."""

@@ -1,0 +1,34 @@
+"""The errors that a user can put right, each with a sentence fit to show them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class RelatumError(Exception):
+    """Something the user can fix. `str(error)` names the cause."""
+
+
+class InputError(RelatumError):
+    """A file that cannot be read as it stands."""
+
+    def __init__(self, file: str, cause: str, *, line: int | None = None) -> None:
+        super().__init__(file, cause)
+        self.file, self.cause, self.line = file, cause, line
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}, line {self.line}"
+        return f"{place}: {self.cause}"
+
+
+def quoted(text: str, *, limit: int = 60) -> str:
+    """Show a user's text inside a message, shortened and with control characters made visible."""
+    shown = text if len(text) <= limit else text[:limit] + "…"
+    return "“" + "".join(c if c.isprintable() else repr(c)[1:-1] for c in shown) + "”"
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> RelatumError:
+    """The error for a name that is not among `choices`, with the likeliest one offered."""
+    known = list(choices)
+    close = get_close_matches(name, known, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return RelatumError(f"There is no {what} {quoted(name)}.{hint} Choose from {', '.join(known)}.")

@@ -1,0 +1,1 @@
+"""Users' tags on resources: importing them, and the measures that they support."""

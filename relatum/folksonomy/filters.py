@@ -1,0 +1,46 @@
+"""Which assignments of a folksonomy are kept."""
+
+from dataclasses import dataclass
+
+import regex
+
+from relatum.errors import RelatumError, quoted
+
+PAPER_PATTERN = r"^\w+$"
+PAPER_BOTS = ("dblp", "fbw_hannover", "fbw", "taggora")
+_PATTERN_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Applied in this order: case, users, pattern, and then the `top` most used of what is left."""
+
+    lowercase: bool = True
+    excluded_users: tuple[str, ...] = ()
+    pattern: str | None = None
+    """A regular expression that must match somewhere in a tag."""
+    top: int = 10_000
+
+    def __post_init__(self) -> None:
+        if self.top < 1:
+            raise RelatumError("The number of top tags must be at least 1.")
+        try:
+            regex.compile(self.pattern or "")
+        except (regex.error, RecursionError, OverflowError) as error:
+            cause = f"The pattern {quoted(self.pattern or '')} is not a regular expression: {error}."
+            raise RelatumError(cause) from error
+
+    @classmethod
+    def paper(cls, *, top: int = 10_000) -> "Filters":
+        """The preprocessing of the Bib100 study: alphanumeric tags, and no BibSonomy bots."""
+        return cls(excluded_users=PAPER_BOTS, pattern=PAPER_PATTERN, top=top)
+
+    def matches(self, tags: list[str]) -> list[bool]:
+        if not self.pattern:
+            return [True] * len(tags)
+        search = regex.compile(self.pattern).search
+        try:
+            return [search(tag, timeout=_PATTERN_SECONDS) is not None for tag in tags]
+        except TimeoutError:
+            cause = f"The pattern {quoted(self.pattern)} takes too long on one tag. Simplify it."
+            raise RelatumError(cause) from None

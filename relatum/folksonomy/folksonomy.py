@@ -1,0 +1,92 @@
+"""An imported folksonomy: its kept tags, and their three contexts."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from relatum.arrays import File, Ints, load_arrays, save_arrays
+from relatum.words import normalise
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Sizes:
+    users: int
+    tags: int
+    resources: int
+    assignments: int
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    raw: Sizes
+    """After normalising tags and removing repeats, before the filters."""
+    filtered: Sizes
+    skipped_rows: int
+    skipped_examples: list[tuple[int, str]]
+    """The line and reason of the first hundred skipped rows."""
+    notes: list[str]
+    frequency_curve: list[tuple[int, int]]
+    """Rank and uses of the unfiltered tags, at ranks evenly spread on a log scale."""
+
+
+@dataclass(frozen=True, eq=False)
+class Folksonomy:
+    """Each matrix has a row per tag. Tags run from most to least used, ties alphabetically."""
+
+    tags: list[str]
+    by_tag: csr_array
+    """How many posts hold both tags. The diagonal is zero."""
+    by_resource: csr_array
+    """How many users gave the tag to each resource."""
+    by_user: csr_array
+    """How many resources each user gave the tag."""
+    lowercase: bool
+    report: ImportReport
+
+    @cached_property
+    def uses(self) -> Ints:
+        return np.asarray(self.by_user.sum(axis=1), dtype=np.int64)
+
+    @cached_property
+    def users(self) -> Ints:
+        return np.diff(self.by_user.indptr).astype(np.int64)
+
+    @cached_property
+    def resources(self) -> Ints:
+        return np.diff(self.by_resource.indptr).astype(np.int64)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {tag: row for row, tag in enumerate(self.tags)}
+
+    def find(self, word: str) -> int | None:
+        """The row of a word, normalised as the tags were."""
+        return self._rows.get(normalise(word, lowercase=self.lowercase))
+
+    def neighbours(self, row: int, *, count: int = 5) -> list[str]:
+        """The tags most often posted with this one, allowing for how common each is."""
+        span = slice(self.by_tag.indptr[row], self.by_tag.indptr[row + 1])
+        others, together = self.by_tag.indices[span], self.by_tag.data[span]
+        # The constant keeps tags that were used once or twice from always coming first.
+        strength = together / np.sqrt(self.uses[others] + 10)
+        return [self.tags[at] for at in others[np.lexsort((others, -strength))[:count]]]
+
+    def save(self, file: File) -> None:
+        facts = {"tags": self.tags, "lowercase": self.lowercase, "report": asdict(self.report)}
+        arrays = {"by_tag": self.by_tag, "by_resource": self.by_resource, "by_user": self.by_user}
+        save_arrays(file, kind="folksonomy", version=FORMAT_VERSION, facts=facts, arrays=arrays)
+
+    @classmethod
+    def load(cls, file: File) -> "Folksonomy":
+        facts, arrays = load_arrays(file, kind="folksonomy", version=FORMAT_VERSION)
+        report = facts.pop("report")
+        report |= {name: Sizes(**report[name]) for name in ("raw", "filtered")}
+        report |= {
+            name: [tuple(entry) for entry in report[name]]
+            for name in ("skipped_examples", "frequency_curve")
+        }
+        return cls(**facts, **arrays, report=ImportReport(**report))

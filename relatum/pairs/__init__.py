@@ -1,0 +1,1 @@
+"""Reading word pairs, and choosing them so that they span the scale."""

@@ -1,0 +1,160 @@
+"""Files of word pairs, with or without people's scores."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from relatum.arrays import Floats
+from relatum.errors import quoted
+from relatum.tables.cells import parse_number
+from relatum.tables.table import Row, Table, TableFormat, column_key, open_table
+from relatum.tables.text import FileLike
+from relatum.words import WordPair, normalise, word_fault
+
+WORD_ROLES = {
+    "word1": ("word1", "term1", "tag1", "w1", "worda", "concept1", "firstword", "left"),
+    "word2": ("word2", "term2", "tag2", "w2", "wordb", "concept2", "secondword", "right"),
+}
+SCORE_NAMES = (
+    *("score", "humanmean", "mean", "simlex999", "similarity", "relatedness", "sim"),
+    *("rating", "meanrating", "average", "avg", "gold", "human"),
+)
+_ROLES = {**WORD_ROLES, "score": SCORE_NAMES}
+_PART_OF_SPEECH = re.compile(r".+-[nvj]")
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """Word pairs with people's scores, in the file's order and on its scale."""
+
+    pairs: list[WordPair]
+    scores: Floats
+    notes: tuple[str, ...] = ()
+
+    def without_identical(self) -> "Benchmark":
+        keep = [at for at, pair in enumerate(self.pairs) if not pair.is_identical]
+        return Benchmark([self.pairs[at] for at in keep], self.scores[keep], self.notes)
+
+
+@dataclass(frozen=True)
+class PairList:
+    """Distinct pairs of different words, and what was left out to make them so."""
+
+    pairs: list[WordPair]
+    notes: tuple[str, ...] = ()
+
+
+def read_benchmark(
+    file: FileLike, *, score_column: str | None = None, table_format: TableFormat | None = None
+) -> Benchmark:
+    """Read two words and a score a row. Repeated and identical pairs are kept, with a note."""
+    table = open_table(file, roles=_ROLES, min_width=3, table_format=table_format)
+    words = word_columns(table)
+    column = table.locate(score_column) if score_column else _score_column(table, words)
+    rows = list(table.rows())
+    pairs, notes = _read_pair_cells(table, rows, words, needed=max(*words, column) + 1)
+    scores = [read_number(table, row, column, what="score") for row in rows]
+    if repeats := sum(count - 1 for count in Counter(pair.key for pair in pairs).values()):
+        notes.append(f"{table.file.name}: rows that repeat an earlier pair are kept ({repeats}).")
+    if identical := sum(pair.is_identical for pair in pairs):
+        notes.append(f"{table.file.name}: some rows pair a word with itself ({identical}).")
+    return Benchmark(pairs, np.array(scores), tuple(notes))
+
+
+def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> PairList:
+    """Read pairs for people to rate, leaving out self, repeated and mirrored ones."""
+    table = open_table(file, roles=_ROLES, min_width=2, table_format=table_format)
+    words = word_columns(table)
+    rows = list(table.rows())
+    pairs, notes = _read_pair_cells(table, rows, words, needed=max(words) + 1)
+    first_line: dict[tuple[str, str], int] = {}
+    kept = []
+    for (line, _), pair in zip(rows, pairs, strict=True):
+        place = f"{table.file.name}, line {line}"
+        if pair.is_identical:
+            notes.append(f"{place}: left out, as it pairs {quoted(pair.word1)} with itself.")
+        elif pair.key in first_line:
+            notes.append(f"{place}: left out, as it repeats line {first_line[pair.key]}.")
+        else:
+            first_line[pair.key] = line
+            kept.append(pair)
+    if not kept:
+        raise table.error("no row holds two different words.")
+    return PairList(kept, tuple(notes))
+
+
+def word_columns(table: Table, *, taken: Sequence[int] = ()) -> tuple[int, int]:
+    """The columns named as words, or else the first two that are not all numbers."""
+    first, second = table.find("word1"), table.find("word2")
+    if first is not None and second is not None:
+        return first, second
+    free = [at for at in range(table.width) if at not in taken]
+    numeric = numeric_columns(table)
+    text = [at for at in free if at not in numeric]
+    first, second = (text if len(text) >= 2 else free)[:2]
+    return first, second
+
+
+def numeric_columns(table: Table) -> list[int]:
+    """The columns in which most of the first rows' filled cells are numbers."""
+    votes: Counter[int] = Counter()
+    for _, cells in table.sample():
+        for at, cell in enumerate(cells):
+            if cell:
+                votes[at] += 1 if parse_number(cell) is not None else -1
+    return [at for at in range(table.width) if at in votes and votes[at] >= 0]
+
+
+def read_pair(table: Table, row: Row, columns: tuple[int, int], *, needed: int) -> WordPair:
+    line, cells = row
+    if cause := table.check_width(row, needed=needed):
+        raise table.error(cause, line)
+    words = [normalise(cells[at], lowercase=False) for at in columns]
+    for word, at in zip(words, columns, strict=True):
+        if fault := word_fault(word):
+            raise table.error(f"the word in {_column_label(table, at)} {fault}.", line)
+    return WordPair(*words)
+
+
+def read_number(table: Table, row: Row, column: int, *, what: str) -> float:
+    line, cells = row
+    number = parse_number(cells[column])
+    if number is None:
+        fault = f"{quoted(cells[column])} is not a number" if cells[column] else "is missing"
+        raise table.error(f"the {what} {fault} ({_column_label(table, column)}).", line)
+    return number
+
+
+def _column_label(table: Table, at: int) -> str:
+    return f"column {quoted(table.header[at]) if table.header and table.header[at] else at + 1}"
+
+
+def _read_pair_cells(
+    table: Table, rows: Sequence[Row], columns: tuple[int, int], *, needed: int
+) -> tuple[list[WordPair], list[str]]:
+    pairs = [read_pair(table, row, columns, needed=needed) for row in rows]
+    notes = list(table.notes)
+    if all(_PART_OF_SPEECH.fullmatch(word) for pair in pairs for word in pair):
+        pairs = [WordPair(a[:-2], b[:-2]) for a, b in pairs]
+        notes.append(f"{table.file.name}: the endings -n, -v and -j were dropped from the words.")
+    return pairs, notes
+
+
+def _score_column(table: Table, words: tuple[int, int]) -> int:
+    if (named := table.find("score")) is not None:
+        return named
+    free = [
+        at
+        for at, name in enumerate(table.header or ["?"] * table.width)
+        if at not in words and column_key(name) not in ("id", "index", "pairid")
+    ]
+    numeric = [at for at in numeric_columns(table) if at in free]
+    if len(choices := numeric or free) != 1:
+        raise table.error(
+            f"it is not clear which column holds the score. {table.describe_columns()} "
+            "Name it with --score-column."
+        )
+    return choices[0]

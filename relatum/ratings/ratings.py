@@ -1,0 +1,89 @@
+"""Ratings as three parallel arrays, so that a sparse design costs only what it holds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from relatum.arrays import Floats, Ints
+from relatum.words import WordPair
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Rating `i` is `value[i]`, given by `raters[rater[i]]` to `pairs[pair[i]]`.
+
+    A rater rates a pair at most once. A pair may have no ratings yet.
+    """
+
+    pairs: Sequence[WordPair]
+    raters: Sequence[str]
+    pair: Ints
+    rater: Ints
+    value: Floats
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_rows(
+        cls,
+        pairs: Sequence[WordPair],
+        rows: Iterable[tuple[str, int, float]],
+        *,
+        notes: Sequence[str] = (),
+    ) -> "Ratings":
+        """Build from rows of a rater's name, an index into `pairs`, and a value."""
+        raters: dict[str, int] = {}
+        numbered = [(raters.setdefault(name, len(raters)), at, value) for name, at, value in rows]
+        rater, pair, value = np.array(numbered, dtype=np.float64).reshape(-1, 3).T
+        return cls(
+            pairs, list(raters), pair.astype(np.int64), rater.astype(np.int64), value, tuple(notes)
+        )
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    def sum_by_pair(self, values: Floats) -> Floats:
+        return np.bincount(self.pair, values, len(self.pairs)).astype(np.float64)
+
+    def sum_by_rater(self, values: Floats) -> Floats:
+        return np.bincount(self.rater, values, len(self.raters)).astype(np.float64)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """Each pair's number of ratings."""
+        return np.bincount(self.pair, minlength=len(self.pairs))
+
+    @cached_property
+    def means(self) -> Floats:
+        """Each pair's plain mean; NaN without ratings."""
+        return self.sum_by_pair(self.value) / np.where(self.counts > 0, self.counts, np.nan)
+
+    @cached_property
+    def squares(self) -> Floats:
+        """Each pair's sum of squared deviations from its mean."""
+        return self.sum_by_pair((self.value - self.means[self.pair]) ** 2)
+
+    @cached_property
+    def deviations(self) -> Floats:
+        """Each pair's sample standard deviation; NaN under two ratings."""
+        return np.sqrt(self.squares / np.where(self.counts > 1, self.counts - 1, np.nan))
+
+    def histograms(self, low: int, high: int) -> Ints:
+        """For each pair, how often each whole point of the scale was given."""
+        points = high - low + 1
+        cell = self.pair * points + np.clip(np.rint(self.value), low, high).astype(np.int64) - low
+        return np.bincount(cell, minlength=len(self.pairs) * points).reshape(-1, points)
+
+    def why_incomparable(self) -> str | None:
+        """The reason why no measure of agreement is defined, or None."""
+        if len(self) == 0:
+            return "There are no ratings yet."
+        if len(self.raters) < 2:
+            return "Agreement needs at least two raters."
+        shared = self.value[self.counts[self.pair] > 1]
+        if len(shared) == 0:
+            return "No pair has been rated by two raters."
+        if shared.min() == shared.max():
+            return "All ratings of shared pairs are the same, so there is no variation to explain."
+        return None

@@ -1,0 +1,135 @@
+"""Files of raw ratings: long, with a row per rating, or wide, with a column per rater."""
+
+import re
+from collections import Counter
+
+from relatum.errors import quoted
+from relatum.pairs.read import (
+    SCORE_NAMES,
+    WORD_ROLES,
+    numeric_columns,
+    read_number,
+    read_pair,
+    word_columns,
+)
+from relatum.ratings.ratings import Ratings
+from relatum.tables.table import Table, TableFormat, column_key, open_table
+from relatum.tables.text import FileLike
+from relatum.words import WordPair
+
+_RATER_NAMES = ("rater", "annotator", "participant", "worker", "subject", "judge", "user", "coder")
+_ROLES = {
+    **WORD_ROLES,
+    "rater": tuple(name + ending for name in _RATER_NAMES for ending in ("", "id", "name")),
+    "rating": ("rating", "value", "response", "judgment", "judgement", "answer", *SCORE_NAMES),
+}
+_SUMMARY = re.compile(
+    r".*(mean|average|median).*|avg|sd|std|stdev|stddev|variance|n|count|total|sum|score|gold"
+    r"|adjusted|id|index|pair|pairid|row|"
+)
+_UNRATED = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "."}
+
+
+def read_ratings(file: FileLike, *, table_format: TableFormat | None = None) -> Ratings:
+    """Read long ratings (rater, word1, word2, rating) or wide ones; empty cells are unrated."""
+    table = open_table(file, roles=_ROLES, min_width=3, table_format=table_format)
+    rater, numeric = table.find("rater"), numeric_columns(table)
+    if rater is None and table.width == 4 and 2 not in numeric and table.find("word1") != 0:
+        rater = 0
+    ratings = _read_wide(table, numeric) if rater is None else _read_long(table, rater)
+    if len(ratings) == 0:
+        raise table.error("there are no ratings in it.")
+    return ratings
+
+
+def _read_long(table: Table, rater: int) -> Ratings:
+    column = table.find("rating")
+    if table.width < 4:
+        raise table.error(f"it needs a rater, two words and a rating. {table.describe_columns()}")
+    words = word_columns(table, taken=[rater] if column is None else [rater, column])
+    if column is None:
+        others = [at for at in range(table.width) if at not in (rater, *words)]
+        if len(others) != 1:
+            raise table.error(f"no column is headed “rating”. {table.describe_columns()}")
+        column = others[0]
+
+    pairs: list[WordPair] = []
+    index: dict[tuple[str, str], int] = {}
+    first_line: dict[tuple[str, int], int] = {}
+    rows, unrated = [], []
+    for row in table.rows():
+        line, cells = row
+        pair = read_pair(table, row, words, needed=max(rater, column, *words) + 1)
+        if not cells[rater]:
+            raise table.error("the rater is missing.", line)
+        if cells[column].lower() in _UNRATED:
+            unrated.append(line)
+            continue
+        at = index.setdefault(pair.key, len(pairs))
+        if at == len(pairs):
+            pairs.append(pair)
+        if (earlier := first_line.setdefault((cells[rater], at), line)) != line:
+            raise table.error(
+                f"rater {quoted(cells[rater])} already rated {quoted(pair.word1)} and "
+                f"{quoted(pair.word2)} on line {earlier}. Keep one of the two rows.",
+                line,
+            )
+        rows.append((cells[rater], at, read_number(table, row, column, what="rating")))
+    notes = list(table.notes)
+    if unrated:
+        notes.append(
+            f"{table.file.name}: rows without a rating were left out ({len(unrated)}, "
+            f"the first on line {unrated[0]})."
+        )
+    return Ratings.from_rows(pairs, rows, notes=notes)
+
+
+def _read_wide(table: Table, numeric: list[int]) -> Ratings:
+    words = word_columns(table)
+    others = [at for at in range(table.width) if at not in words]
+    header = table.header or table.columns
+    raters = [at for at in others if not _SUMMARY.fullmatch(column_key(header[at]))]
+    notes = list(table.notes)
+    if text := [at for at in raters if at not in numeric and _has_text(table, at)]:
+        raters = [at for at in raters if at not in text]
+        names = ", ".join(quoted(header[at]) for at in text)
+        notes.append(f"{table.file.name}: columns of text are not raters ({names}).")
+    if not raters or (text and table.find("rating") is not None):
+        raise table.error(
+            "it holds no raters' columns. Ratings come long (rater, word1, word2, rating) or "
+            f"wide (two words, then a column per rater). {table.describe_columns()}"
+        )
+    repeated = Counter(header[at] for at in raters)
+    name = {at: header[at] + (f" ({at + 1})" if repeated[header[at]] > 1 else "") for at in raters}
+
+    pairs: list[WordPair] = []
+    rows = []
+    for row in table.rows():
+        cells = row[1]
+        pairs.append(read_pair(table, row, words, needed=max(words) + 1))
+        rows += [
+            (name[at], len(pairs) - 1, read_number(table, row, at, what="rating"))
+            for at in raters
+            if at < len(cells) and cells[at].lower() not in _UNRATED
+        ]
+    if repeats := len(pairs) - len({pair.key for pair in pairs}):
+        notes.append(f"{table.file.name}: rows that repeat a pair count as their own ({repeats}).")
+    ratings = Ratings.from_rows(pairs, rows, notes=notes)
+    if table.header is None and _first_is_mean(ratings):
+        raise table.error(
+            f"{table.columns[raters[0]]} looks like the mean of the others. Add a header that "
+            "calls it “mean”, or names it as a rater."
+        )
+    return ratings
+
+
+def _has_text(table: Table, column: int) -> bool:
+    cells = [row[column] for _, row in table.sample() if column < len(row)]
+    text = [cell for cell in cells if cell.lower() not in _UNRATED]
+    return 2 * sum(any(map(str.isalpha, cell)) for cell in text) > len(text)
+
+
+def _first_is_mean(ratings: Ratings) -> bool:
+    first = ratings.rater == 0
+    gaps = abs(ratings.value[first] - ratings.means[ratings.pair[first]])
+    return len(ratings.raters) > 2 and gaps.max() < 0.06 and ratings.squares.max() > 0

@@ -1,0 +1,1 @@
+"""How well a measure's scores follow people's."""

@@ -1,0 +1,67 @@
+"""Correlations of many groups of values at once."""
+
+import numpy as np
+
+from relatum.arrays import Floats, Ints
+
+
+def average_ranks(values: Floats, groups: Ints | None = None) -> Floats:
+    """Rank from 1, within each group if there are groups. Ties share their mean rank."""
+    size = len(values)
+    if size == 0:
+        return np.empty(0)
+    groups = np.zeros(size, dtype=np.int64) if groups is None else groups.astype(np.int64)
+    distinct, level = np.unique(values, return_inverse=True)
+    runs, run, ties = np.unique(
+        groups * len(distinct) + level, return_inverse=True, return_counts=True
+    )
+    before = np.cumsum(ties) - ties
+    run_group = runs // len(distinct)
+    before_group = before[np.searchsorted(run_group, run_group)]
+    return (before - before_group + (ties + 1) / 2)[run]
+
+
+def grouped_pearson(groups: Ints, x: Floats, y: Floats) -> Floats:
+    """Pearson's r for each group, in ascending order of group; NaN if a side does not vary."""
+    _, first, group, size = np.unique(
+        groups, return_index=True, return_inverse=True, return_counts=True
+    )
+
+    def centred(values: Floats) -> Floats:
+        values = values - values[first][group]  # Leaves a constant group exactly zero.
+        return values - (np.bincount(group, values) / size)[group]
+
+    x, y = centred(x), centred(y)
+    spread = np.sqrt(np.bincount(group, x * x) * np.bincount(group, y * y))
+    return np.clip(np.bincount(group, x * y) / np.where(spread > 0, spread, np.nan), -1, 1)
+
+
+def grouped_spearman(groups: Ints, x: Floats, y: Floats) -> Floats:
+    """Spearman's rho for each group, with average ranks for ties."""
+    return grouped_pearson(groups, average_ranks(x, groups), average_ranks(y, groups))
+
+
+def pearson(x: Floats, y: Floats) -> float:
+    return float(grouped_pearson(np.zeros(len(x), dtype=np.int64), x, y)[0])
+
+
+def spearman(x: Floats, y: Floats) -> float:
+    return pearson(average_ranks(x), average_ranks(y))
+
+
+def resampled_spearman(x: Floats, y: Floats, weights: Floats) -> Floats:
+    """Spearman's rho for each row of `weights`, which says how often each point was drawn.
+
+    Ranks follow from running totals of the weights, so nothing is sorted again per resample.
+    """
+
+    def centred_ranks(values: Floats) -> Floats:
+        order = np.argsort(values, kind="stable")
+        _, starts, level = np.unique(values[order], return_index=True, return_inverse=True)
+        ties = np.add.reduceat(weights[:, order], starts, axis=1)
+        ranks = np.cumsum(ties, axis=1) - ties / 2 - ties.sum(axis=1, keepdims=True) / 2
+        return ranks[:, level[np.argsort(order)]]
+
+    a, b = centred_ranks(x), centred_ranks(y)
+    spread = np.sqrt((weights * a * a).sum(axis=1) * (weights * b * b).sum(axis=1))
+    return np.clip((weights * a * b).sum(axis=1) / np.where(spread > 0, spread, np.nan), -1, 1)

@@ -1,0 +1,1 @@
+"""The one reader behind every upload and command, and the writers of exports."""

@@ -1,0 +1,82 @@
+"""From lines to cells: separators, quotes and numbers."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+
+# In order of preference: text often holds spaces and commas, and hardly ever tabs.
+SEPARATORS = {
+    "tab": "\t",
+    "colons": "::",
+    "semicolon": ";",
+    "pipe": "|",
+    "comma": ",",
+    "space": " ",
+}
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+
+
+def split_cells(line: str, separator: str | None) -> list[str]:
+    """Split a line into stripped cells. A quote is syntax only when it wraps a whole cell."""
+    if separator == " ":
+        line = line.strip()
+    if '"' not in line:
+        if separator == " ":
+            return line.split()
+        return [cell.strip() for cell in line.split(separator or "\0")]
+    cell = _cell_pattern(separator or "\0")
+    cells, at = [], 0
+    while found := cell.match(line, at):
+        wrapped, plain, end = found.groups()
+        cells.append((plain if wrapped is None else wrapped.replace('""', '"')).strip())
+        if not end:
+            break
+        at = found.end()
+    return cells
+
+
+@cache
+def _cell_pattern(separator: str) -> re.Pattern[str]:
+    gap, pad = (r"\s+", "") if separator == " " else (re.escape(separator), " *")
+    return re.compile(rf'(?:{pad}"((?:[^"]|"")*+)"{pad}|(.*?))({gap}|\Z)', re.DOTALL)
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    """The number of cells, not counting empty ones at the end."""
+    width = len(cells)
+    while width and not cells[width - 1]:
+        width -= 1
+    return width
+
+
+def detect_separator(
+    lines: Sequence[str], *, min_width: int, is_header: Callable[[list[str]], bool]
+) -> str | None:
+    """The separator that shows a known header, or else gives the lines the steadiest width."""
+    steadiness = {}
+    for separator in SEPARATORS.values():
+        if separator == " " and min_width < 2:
+            continue  # In a list of words, a space belongs to the word.
+        rows = [split_cells(line, separator) for line in lines]
+        widths = Counter(len(row) for row in rows if len(row) >= max(min_width, 2))
+        if not widths:
+            continue
+        if separator != " " and any(len(row) > 1 and is_header(row) for row in rows):
+            return separator
+        steadiness[separator] = max(widths.values()) / len(lines)
+    best = max(steadiness.values(), default=0)
+    if min_width < 2 and best < 0.9:
+        return None
+    # A few faulty rows must not hand the table to a less likely separator.
+    return next((found for found, share in steadiness.items() if share >= 0.6 * best), None)
+
+
+def parse_number(text: str) -> float | None:
+    """Read a finite decimal number, written with a point or a comma."""
+    text = text.replace("\N{MINUS SIGN}", "-")
+    if not _NUMBER.fullmatch(text):
+        return None
+    number = float(text.replace(",", "."))
+    return number if math.isfinite(number) else None

@@ -1,0 +1,36 @@
+"""Tables as files, for programs and for spreadsheets."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from relatum.errors import unknown
+from relatum.tables.workbook import write_workbook
+
+Cell = str | int | float | None
+MEDIA_TYPES = {
+    "tsv": "text/tab-separated-values; charset=utf-8",
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def write_table(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, style: str) -> bytes:
+    """Write `tsv`, `csv` or `xlsx`. Words stay exact, and in `xlsx` none becomes a formula."""
+    if style not in MEDIA_TYPES:
+        raise unknown("file format", style, MEDIA_TYPES)
+    if style == "xlsx":
+        return write_workbook([header, *rows])
+    out = io.StringIO()
+    lines = ([_format(cell) for cell in row] for row in (header, *rows))
+    if style == "tsv":
+        out.writelines("\t".join(cells) + "\n" for cells in lines)
+    else:
+        csv.writer(out, lineterminator="\n").writerows(lines)
+    return out.getvalue().encode()
+
+
+def _format(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else repr(float(cell))
+    return "" if cell is None else str(cell)

@@ -1,0 +1,39 @@
+"""Words, and pairs of them."""
+
+import unicodedata
+from typing import NamedTuple
+
+MAX_WORD_LENGTH = 200
+
+
+def normalise(word: str, *, lowercase: bool = True) -> str:
+    """Strip a word, lower-case it unless told not to, and compose its accents (NFC)."""
+    word = word.strip()
+    return unicodedata.normalize("NFC", word.lower() if lowercase else word)
+
+
+def word_fault(word: str) -> str | None:
+    """Why a text cannot be shown to raters and exported as a word, or None if it can."""
+    if not word:
+        return "is empty"
+    if len(word) > MAX_WORD_LENGTH:
+        return f"is longer than {MAX_WORD_LENGTH} characters"
+    if not word.isprintable() and any(
+        unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in word
+    ):
+        return "holds a tab, a line break or another control character"
+    return None
+
+
+class WordPair(NamedTuple):
+    word1: str
+    word2: str
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Equal for a pair and its mirror image."""
+        return (self.word1, self.word2) if self.word1 <= self.word2 else (self.word2, self.word1)
+
+    @property
+    def is_identical(self) -> bool:
+        return self.word1 == self.word2
