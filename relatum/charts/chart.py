@@ -52,9 +52,7 @@ class Chart:
     def render(self, style: str, *, narrow: bool = False, themed: bool = False) -> bytes:
         """`svg`, `pdf`, `png`, or the data as `csv`. A themed SVG follows dark mode."""
         if style == "csv":
-            mark = ["simulated"] * self.simulated
-            rows = [[*row, *["true"] * self.simulated] for row in self.rows]
-            return write_table([*self.header, *mark], rows, style="csv")
+            return write_table(self.header, self.rows, style=style, simulated=self.simulated)
         from matplotlib import rc_context
         from matplotlib.figure import Figure
 

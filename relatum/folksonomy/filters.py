@@ -27,7 +27,9 @@ class Filters:
         try:
             regex.compile(self.pattern or "")
         except (regex.error, RecursionError, OverflowError) as error:
-            cause = f"The pattern {quoted(self.pattern or '')} is not a regular expression: {error}."
+            cause = (
+                f"The pattern {quoted(self.pattern or '')} is not a regular expression: {error}."
+            )
             raise RelatumError(cause) from error
 
     @classmethod

@@ -26,7 +26,9 @@ class Cooccurrence:
         scores = np.full(len(pairs), np.nan)
         covered, a, b = _rows(self.folksonomy, pairs, self.folksonomy.uses >= self.min_uses)
         if len(covered):
-            scores[covered] = np.where(a == b, self.folksonomy.uses[a], self.folksonomy.by_tag[a, b])
+            scores[covered] = np.where(
+                a == b, self.folksonomy.uses[a], self.folksonomy.by_tag[a, b]
+            )
         return scores
 
 

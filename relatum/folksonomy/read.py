@@ -57,7 +57,9 @@ def read_folksonomy(
         notes += _exclude_users(db, filters)
         kept = [every_tag[tag] for tag in _keep_top(db, filters)]
         if not kept:
-            raise table.error("the filters leave no tags. Loosen the pattern or exclude fewer users.")
+            raise table.error(
+                "the filters leave no tags. Loosen the pattern or exclude fewer users."
+            )
         filtered = _sizes(db, "kept")
         report(0.85, "Counting the tags' contexts")
         posts = _context(db, "who, what", len(kept))
@@ -142,7 +144,8 @@ def _keep_top(db: Scratch, filters: Filters) -> list[int]:
     db.sql.execute(
         """CREATE TABLE top AS
            SELECT tag, (row_number() OVER (ORDER BY count(*) DESC, tag) - 1)::INTEGER AS rank
-           FROM assignments JOIN patterns USING (tag) WHERE matches GROUP BY tag QUALIFY rank < ?""",
+           FROM assignments JOIN patterns USING (tag)
+           WHERE matches GROUP BY tag QUALIFY rank < ?""",
         [min(filters.top, 2**31)],
     )
     db.sql.execute("""

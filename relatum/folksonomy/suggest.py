@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -25,7 +26,7 @@ _FILLER = re.compile(
 )
 _WORDLIKE = regex.compile(r"\p{L}[\p{L}\p{M}]*(['\u2019&\- ]{1,3}\p{L}[\p{L}\p{M}]*){0,2}")
 _CONNECTIVE = re.compile(r"\b(and|n)\b|&")
-_ENDING = re.compile(r"(?<=\w{3})(ies|es|s|y|e)$")
+_ENDING = re.compile(r"(?<=\w{3})(ies|ie|es|s|y|e)$")
 
 
 def objection(folksonomy: Folksonomy, row: int) -> str | None:
@@ -46,22 +47,25 @@ def objection(folksonomy: Folksonomy, row: int) -> str | None:
     return None
 
 
-def suggest_vocabulary(folksonomy: Folksonomy, *, size: int = 122, top: int = 3000) -> list[str]:
-    """The `size` tags, among the `top` most used, that most people share.
+def suggest_vocabulary(
+    folksonomy: Folksonomy, *, size: int = 122, top: int = 3000, keep: Sequence[str] = ()
+) -> list[str]:
+    """Fill `keep` up to `size` words with the tags, among the `top`, that most people share.
 
     Junk and personal tags are passed over, and only the commonest spelling of a word is taken.
     The result is shorter if too few tags qualify.
     """
-    chosen: dict[str, str] = {}
+    chosen, keys = list(keep), {spelling_key(word) for word in keep}
     for row in np.argsort(-folksonomy.users[:top], kind="stable").tolist():
         if len(chosen) >= size:
             break
         key = spelling_key(folksonomy.tags[row])
-        if objection(folksonomy, row) or key in chosen:
+        if objection(folksonomy, row) or key in keys:
             continue
-        if not any(_is_misspelling(key, other) for other in chosen):
-            chosen[key] = folksonomy.tags[row]
-    return list(chosen.values())
+        if not any(_is_misspelling(key, other) for other in keys):
+            chosen.append(folksonomy.tags[row])
+            keys.add(key)
+    return chosen
 
 
 def spelling_key(tag: str) -> str:

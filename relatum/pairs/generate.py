@@ -58,6 +58,7 @@ def generate_pairs(
     for _ in range(_TRIES):
         if drawn := _draw(candidates, pools, count=count, max_uses=max_uses, rng=rng):
             return [ChosenPair(pairs[at], name, band) for at, name, band in drawn]
+        pools = {name: [rng.permutation(pool) for pool in bands] for name, bands in pools.items()}
     raise RelatumError(
         f"{count} pairs cannot be spread over {len(words)} words with at most {max_uses} uses "
         "each. Allow more uses, add words or ask for fewer pairs."

@@ -50,7 +50,9 @@ def scratch_database() -> Iterator[Scratch]:
         try:
             connection = duckdb.connect(config=settings)
         except duckdb.Error as error:
-            raise RelatumError(f"RELATUM_IMPORT_MEMORY is {memory}, not a size like 2GB.") from error
+            raise RelatumError(
+                f"RELATUM_IMPORT_MEMORY is {memory}, not a size like 2GB."
+            ) from error
         with connection:
             try:
                 connection.execute("SET enable_progress_bar = false")

@@ -100,8 +100,10 @@ class Table:
     def _continued(self, line: str, ahead: deque[tuple[int, str]]) -> list[str] | None:
         """Complete a quoted cell that spans lines, unless that would swallow a row of its own."""
         for count, (_, following) in enumerate(ahead, 1):
-            if len(split_cells(following, self.separator)) >= self.width <= len(
-                split_cells(line.partition("\n")[0], self.separator)
+            if (
+                len(split_cells(following, self.separator))
+                >= self.width
+                <= len(split_cells(line.partition("\n")[0], self.separator))
             ):
                 return None
             line += "\n" + following

@@ -15,8 +15,15 @@ MEDIA_TYPES = {
 }
 
 
-def write_table(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, style: str) -> bytes:
-    """Write `tsv`, `csv` or `xlsx`. Words stay exact, and in `xlsx` none becomes a formula."""
+def write_table(
+    header: Sequence[str], rows: Iterable[Sequence[Cell]], *, style: str, simulated: bool = False
+) -> bytes:
+    """Write `tsv`, `csv` or `xlsx`. Words stay exact, and in `xlsx` none becomes a formula.
+
+    A table that comes from simulated raters gets a last column that says so on every row.
+    """
+    if simulated:
+        header, rows = [*header, "simulated"], ([*row, True] for row in rows)
     if style not in MEDIA_TYPES:
         raise unknown("file format", style, MEDIA_TYPES)
     if style == "xlsx":
@@ -31,6 +38,8 @@ def write_table(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, style:
 
 
 def _format(cell: Cell) -> str:
+    if isinstance(cell, bool):
+        return str(cell).lower()
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() else repr(float(cell))
     return "" if cell is None else str(cell)

@@ -36,7 +36,9 @@ class Lexicon:
     ) -> "Lexicon":
         starts = np.cumsum([0, *map(len, senses.values())], dtype=np.int64)
         concepts = np.array([c for meant in senses.values() for c in meant], dtype=np.int64)
-        return cls([label_key(label) for label in senses], starts, concepts, irregular or {}, endings)
+        return cls(
+            [label_key(label) for label in senses], starts, concepts, irregular or {}, endings
+        )
 
     @cached_property
     def _rows(self) -> dict[str, int]:

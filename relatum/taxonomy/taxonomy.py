@@ -79,7 +79,11 @@ class Taxonomy:
     def save(self, file: File) -> None:
         lexicon = self.lexicon
         facts = {name: getattr(lexicon, name) for name in ("labels", "irregular", "endings")}
-        arrays = {"ancestors": self.ancestors, "starts": lexicon.starts, "concepts": lexicon.concepts}
+        arrays = {
+            "ancestors": self.ancestors,
+            "starts": lexicon.starts,
+            "concepts": lexicon.concepts,
+        }
         arrays |= {f"counts:{corpus}": counts for corpus, counts in self.counts.items()}
         save_arrays(file, kind="taxonomy", version=FORMAT_VERSION, facts=facts, arrays=arrays)
 

@@ -1,0 +1,108 @@
+"""What every kind of measure must do, and how measures are scored."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import relatum
+from relatum import Benchmark, RelatumError, WordPair, make_measure
+from relatum.registry import MEASURE_KINDS
+from relatum.scoring.correlation import resampled_spearman
+
+WORDS = ["rock", "pop", "jazz", "guitar", "piano", "love", "hip-hop", "Blues", "no such word", ""]
+PAIRS = [(a, b) for a in WORDS for b in WORDS]
+
+
+@pytest.mark.parametrize("kind", MEASURE_KINDS.values(), ids=MEASURE_KINDS)
+def test_conformance(kind, lastfm, wordnet):
+    measure = make_measure(kind.name, lastfm if kind.needs == "folksonomy" else wordnet)
+    scores = measure.score(PAIRS)
+    table = scores.reshape(len(WORDS), -1)
+    assert scores.dtype == np.float64
+    np.testing.assert_array_equal(table, table.T)
+    assert np.isfinite(table[:-2, :-2]).all()
+    assert np.isnan(table[-2:]).all()
+    assert (np.diag(table)[:-2] == table[:-2, :-2].max(axis=1)).all()
+    np.testing.assert_array_equal(measure.score(PAIRS[::-1]), scores[::-1])
+    np.testing.assert_array_equal([measure.score([pair])[0] for pair in PAIRS], scores)
+    assert measure.score([]).shape == (0,)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("tag-cosin", {}, "Did you mean tag-cosine"),
+        ("path", {}, "needs a taxonomy"),
+        ("cooccurrence", {"binary": True}, "no cooccurrence option “binary”"),
+        ("tag-cosine", {"min_uses": 0}, "whole number"),
+        ("tag-cosine", {"binary": "no"}, "true or false"),
+    ],
+)
+def test_a_measure_that_cannot_be_made(lastfm, name, options, message):
+    with pytest.raises(RelatumError, match=message):
+        make_measure(name, lastfm, **options)
+
+
+class Fixed:
+    def __init__(self, scores):
+        self.scores = np.array(scores, dtype=float)
+
+    def score(self, pairs):
+        return self.scores
+
+
+def evaluate(ours, theirs, **options):
+    pairs = [WordPair("a", str(n)) for n in range(len(theirs))]
+    return relatum.evaluate(Fixed(ours), Benchmark(pairs, np.array(theirs, float)), **options)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_correlations_and_interval_equal_scipys(seed):
+    rng = np.random.default_rng(seed)
+    theirs = rng.integers(0, 11, 120).astype(float)
+    ours = np.maximum(theirs + rng.normal(-4, 4, 120), 0).round()
+    result = evaluate(np.where(np.arange(120) < 20, np.nan, ours), theirs)
+    ours, theirs = ours[20:], theirs[20:]
+    assert (result.pairs_scored, result.pairs_total) == (100, 120)
+    assert result.spearman.value == pytest.approx(stats.spearmanr(ours, theirs).statistic)
+    assert result.pearson.value == pytest.approx(stats.pearsonr(ours, theirs).statistic)
+    draws = rng.integers(100, size=(4000, 100))
+    ranks = [stats.rankdata(values[draws], axis=1) for values in (ours, theirs)]
+    resampled = stats.pearsonr(*ranks, axis=1).statistic
+    weights = np.array([np.bincount(draw, minlength=100) for draw in draws], dtype=float)
+    assert resampled_spearman(ours, theirs, weights) == pytest.approx(resampled)
+    assert result.spearman_ci == pytest.approx(np.quantile(resampled, [0.025, 0.975]), abs=0.025)
+
+
+def test_the_interval_is_seeded():
+    ours, theirs = np.random.default_rng(0).random((2, 30))
+    first, again, other = (evaluate(ours, theirs, seed=s).spearman_ci for s in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "reason"),
+    [
+        ([1, 2, np.nan], [1, 2, 3], "covers 2"),
+        ([0.1, 0.1, 0.1], [1, 2, 3], "The measure gives every"),
+        ([1, 2, 3], [7, 7, 7], "People gave every"),
+    ],
+)
+def test_an_undefined_correlation_is_null_with_a_reason(ours, theirs, reason):
+    result = evaluate(ours, theirs)
+    assert (result.spearman.value, result.spearman_ci, result.pearson.value) == (None, None, None)
+    assert reason in result.spearman.reason
+
+
+def test_an_infinite_score_is_refused():
+    with pytest.raises(RelatumError, match="finite"):
+        evaluate([1, 2, np.inf], [1, 2, 3])
+
+
+def test_every_public_name_exists_and_importing_loads_nothing_heavy():
+    assert all(getattr(relatum, name) for name in relatum.__all__)
+    code = "import relatum, sys; print({'numpy', 'nltk', 'django'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
