@@ -1,0 +1,1 @@
+"""Vocabularies, pair sets, campaigns, raters and their ratings."""

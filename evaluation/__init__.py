@@ -1,0 +1,1 @@
+"""Frozen benchmarks, scoring runs and leaderboards."""

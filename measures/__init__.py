@@ -1,0 +1,1 @@
+"""Sources, such as folksonomies and WordNet, and the measures registered on them."""

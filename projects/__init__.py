@@ -1,0 +1,1 @@
+"""Accounts, projects, roles, uploads and background jobs."""

@@ -1,0 +1,1 @@
+"""Wiring: settings, routes, the worker, and the `relatum` command."""

@@ -1,0 +1,1 @@
+"""Every write, from choosing words to storing ratings."""

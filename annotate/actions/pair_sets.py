@@ -1,0 +1,125 @@
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+
+from annotate.models import Pair, PairSet, Vocabulary
+from annotate.models.words import MAX_PAIRS
+from measures.models import RegisteredMeasure
+from measures.queries import build_measure, load_folksonomy
+from projects import jobs
+from projects.errors import Refusal
+from projects.locks import lock
+from projects.models import Project
+from relatum.errors import RelatumError, quoted
+from relatum.pairs.generate import check_pair_count, generate_pairs
+from relatum.version import __version__
+from relatum.words import WordPair, normalise, word_fault
+
+GENERATE_PAIRS = "generate-pairs"
+
+
+def usable_measures(vocabulary: Vocabulary) -> list[RegisteredMeasure]:
+    """The project's measures, but for those on another folksonomy."""
+    measures = RegisteredMeasure.objects.filter(project=vocabulary.project_id)
+    return [
+        measure
+        for measure in measures.select_related("source")
+        if measure.source_id == vocabulary.source_id or measure.source.provides != "folksonomy"
+    ]
+
+
+@transaction.atomic
+def start_generation(
+    *,
+    vocabulary: Vocabulary,
+    count: int = 100,
+    max_uses: int = 3,
+    seed: int = 0,
+    measures: Sequence[RegisteredMeasure] = (),
+    name: str = "",
+) -> PairSet:
+    words = vocabulary.texts
+    check_pair_count(len(words), count=count, max_uses=max_uses)
+    measures = measures or usable_measures(vocabulary)
+    if not measures or any(m.project_id != vocabulary.project_id for m in measures):
+        raise RelatumError("Choose at least one measure, all from this project.")
+    return PairSet.objects.create(
+        project=vocabulary.project,
+        vocabulary=vocabulary,
+        name=name or f"{vocabulary.source.name}, seed {seed}",
+        job=jobs.enqueue(project=vocabulary.project, kind=GENERATE_PAIRS),
+        recipe={
+            "words": words,
+            "measures": {measure.id: measure.name for measure in measures},
+            "count": count,
+            "max_uses": max_uses,
+            "seed": seed,
+            "library_version": __version__,
+        },
+    )
+
+
+def generate(attempt: jobs.Attempt) -> None:
+    pair_set = PairSet.objects.get(job=attempt.job_id)
+    recipe = pair_set.recipe or {}
+    registered = RegisteredMeasure.objects.filter(pk__in=list(recipe["measures"]))
+    if len(registered) < len(recipe["measures"]):
+        raise RelatumError("One of the chosen measures has been removed. Generate a new set.")
+    attempt.report(0.2, "Scoring the possible pairs")
+    chosen = generate_pairs(
+        recipe["words"],
+        {measure.name: build_measure(measure) for measure in registered},
+        count=recipe["count"],
+        max_uses=recipe["max_uses"],
+        seed=recipe["seed"],
+    )
+    with attempt.commit():
+        Pair.objects.bulk_create(
+            Pair(pair_set=pair_set, **c.pair._asdict(), chosen_by=c.chosen_by or "", band=c.band)
+            for c in chosen
+        )
+
+
+@transaction.atomic
+def create_pair_set(*, project: Project, name: str, pairs: Iterable[WordPair] = ()) -> PairSet:
+    pair_set = PairSet.objects.create(project=project, name=name[:100])
+    add_pairs(pair_set=pair_set, pairs=pairs)
+    return pair_set
+
+
+@transaction.atomic
+def add_pairs(*, pair_set: PairSet, pairs: Iterable[WordPair]) -> list[str]:
+    """Add the pairs that are new, and say why each of the others was left out."""
+    pair_set = lock_finished(pair_set)
+    vocabulary = pair_set.vocabulary
+    lowercase = vocabulary is not None and load_folksonomy(vocabulary.source).lowercase
+    present = {pair.words.key for pair in pair_set.pairs.all()}
+    added, left_out = [], []
+    for given in pairs:
+        pair = WordPair(*(normalise(word, lowercase=lowercase) for word in given))
+        for word in pair:
+            if fault := word_fault(word):
+                raise RelatumError(f"The word {quoted(word)} {fault}.")
+        if pair.is_identical:
+            left_out.append(f"{quoted(pair.word1)} cannot be paired with itself.")
+        elif pair.key in present:
+            left_out.append(f"{quoted(pair.word1)} and {quoted(pair.word2)} are already a pair.")
+        else:
+            present.add(pair.key)
+            added.append(Pair(pair_set=pair_set, **pair._asdict()))
+    if len(present) > MAX_PAIRS:
+        raise RelatumError(f"A set holds at most {MAX_PAIRS:,} pairs, not {len(present):,}.")
+    Pair.objects.bulk_create(added)
+    return left_out
+
+
+def remove_pairs(*, pair_set: PairSet, ids: Iterable[int]) -> None:
+    """Campaigns have their own copies, and keep them."""
+    pair_set.pairs.filter(pk__in=list(ids)).delete()
+
+
+def lock_finished(pair_set: PairSet) -> PairSet:
+    pair_set = lock(pair_set)
+    if pair_set.job and pair_set.job.state != "done":
+        raise Refusal("not_generated", "These pairs have not been generated yet.")
+    return pair_set

@@ -1,0 +1,94 @@
+from rest_framework import serializers
+
+from annotate.models import Pair, PairSet, Vocabulary
+from annotate.models.words import MAX_PAIRS, MAX_WORDS
+from annotate.queries.tags import SHOWS, SORTS
+from measures.models import RegisteredMeasure, Source
+from projects.api.base import Reference
+from projects.api.serializers import JobSerializer
+from projects.models import Project
+
+
+class VocabularySerializer(serializers.ModelSerializer):
+    source = Reference(Source)  # type: ignore[assignment]
+    words = serializers.ListField(source="texts", child=serializers.CharField(), read_only=True)
+
+    class Meta:
+        model = Vocabulary
+        fields = ["id", "project", "source", "name", "words", "created_at"]
+        read_only_fields = ["project"]
+        extra_kwargs = {"name": {"required": False}}
+
+
+class TagSearchSerializer(serializers.Serializer):
+    q = serializers.CharField(required=False, allow_blank=True)
+    sort = serializers.ChoiceField(SORTS, required=False)
+    show = serializers.ChoiceField(list(SHOWS), required=False)
+    top = serializers.IntegerField(default=3000, min_value=1)
+
+
+class TagSerializer(serializers.Serializer):
+    tag = serializers.CharField()
+    rank = serializers.IntegerField()
+    uses = serializers.IntegerField()
+    users = serializers.IntegerField()
+    resources = serializers.IntegerField()
+    neighbours = serializers.ListField(child=serializers.CharField())
+    in_wordnet = serializers.BooleanField(allow_null=True)
+    objection = serializers.CharField(allow_null=True, help_text="junk, personal or null.")
+    chosen = serializers.BooleanField()
+
+
+class SuggestSerializer(serializers.Serializer):
+    size = serializers.IntegerField(default=122, min_value=2, max_value=MAX_WORDS)
+    top = serializers.IntegerField(default=3000, min_value=2)
+
+
+class WordsSerializer(serializers.Serializer):
+    words = serializers.ListField(child=serializers.CharField())
+
+
+class LeftOutSerializer(serializers.Serializer):
+    left_out = serializers.ListField(child=serializers.CharField())
+
+
+class PairSetSerializer(serializers.ModelSerializer):
+    project = Reference(Project)
+    job = JobSerializer(read_only=True, allow_null=True)
+
+    class Meta:
+        model = PairSet
+        fields = ["id", "project", "name", "vocabulary", "recipe", "job", "created_at"]
+        read_only_fields = ["vocabulary", "recipe"]
+
+
+class GenerateSerializer(serializers.Serializer):
+    vocabulary = Reference(Vocabulary)
+    count = serializers.IntegerField(default=100, min_value=1, max_value=MAX_PAIRS)
+    max_uses = serializers.IntegerField(default=3, min_value=1, max_value=MAX_PAIRS)
+    seed = serializers.IntegerField(default=0, min_value=0, max_value=2**31 - 1)
+    measures = serializers.ListField(
+        child=Reference(RegisteredMeasure), required=False, help_text="All that fit, by default."
+    )
+    name = serializers.CharField(max_length=100, required=False)
+
+
+class PairSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Pair
+        fields = ["id", "word1", "word2", "chosen_by", "band"]
+        read_only_fields = ["chosen_by", "band"]
+
+
+class PairsSerializer(serializers.Serializer):
+    pairs = PairSerializer(many=True)
+
+
+class FileSerializer(serializers.Serializer):
+    file = serializers.FileField()
+
+
+class IdsSerializer(serializers.Serializer):
+    ids = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=2**63 - 1), max_length=MAX_PAIRS
+    )

@@ -1,0 +1,131 @@
+"""Vocabularies and pair sets."""
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.actions import pair_sets, vocabularies
+from annotate.api import word_serializers as serializers
+from annotate.models import PairSet, Vocabulary
+from annotate.queries.exports import pair_set_file
+from annotate.queries.tags import TagList
+from projects.actions.uploads import read_once
+from projects.api.base import ProjectViewSet, file_download, no_content
+from projects.downloads import TABLE_STYLES, download
+from relatum.pairs.read import read_pairs
+from relatum.words import WordPair
+
+
+class Vocabularies(ProjectViewSet):
+    """Words chosen from a folksonomy's tags."""
+
+    model = Vocabulary
+    serializer_class = serializers.VocabularySerializer
+
+    def get_queryset(self) -> QuerySet:
+        rows = super().get_queryset()
+        return rows.prefetch_related("words") if self.action == "list" else rows
+
+    def create(self, request: Request) -> Response:
+        return self.created(vocabularies.create_vocabulary(**self.checked(self.serializer_class)))
+
+    @extend_schema(
+        parameters=[serializers.TagSearchSerializer], responses=serializers.TagSerializer(many=True)
+    )
+    @action(detail=True, filter_backends=[])
+    def tags(self, request: Request, pk: str) -> Response:
+        """Search the folksonomy's top tags."""
+        tags = TagList(self.get_object())
+        search = serializers.TagSearchSerializer(data=request.query_params)
+        search.is_valid(raise_exception=True)
+        rows = self.paginate_queryset(tags.search(**search.validated_data))
+        shown = serializers.TagSerializer(tags.describe(rows or []), many=True)
+        return self.get_paginated_response(shown.data)
+
+    @extend_schema(request=serializers.SuggestSerializer)
+    @action(["POST"], detail=True)
+    def suggest(self, request: Request, pk: str) -> Response:
+        """Fill the vocabulary with suggested words, keeping those it has."""
+        vocabulary = self.get_object()
+        given = self.checked(serializers.SuggestSerializer)
+        vocabularies.suggest_words(vocabulary=vocabulary, **given)
+        return self.shown(vocabulary)
+
+    @extend_schema(request=serializers.WordsSerializer, responses=serializers.LeftOutSerializer)
+    @action(["POST"], detail=True)
+    def add(self, request: Request, pk: str) -> Response:
+        """Add words. Those that are not among the tags are returned."""
+        vocabulary = self.get_object()
+        given = self.checked(serializers.WordsSerializer)
+        return Response({"left_out": vocabularies.add_words(vocabulary=vocabulary, **given)})
+
+    @extend_schema(request=serializers.WordsSerializer)
+    @action(["POST"], detail=True)
+    def remove(self, request: Request, pk: str) -> Response:
+        """Remove words."""
+        vocabulary = self.get_object()
+        given = self.checked(serializers.WordsSerializer)
+        vocabularies.remove_words(vocabulary=vocabulary, **given)
+        return self.shown(vocabulary)
+
+
+class PairSets(ProjectViewSet):
+    """Pairs to be rated. A set is created empty, or generated from a vocabulary."""
+
+    model = PairSet
+    related = ("job",)
+    serializer_class = serializers.PairSetSerializer
+
+    def create(self, request: Request) -> Response:
+        return self.created(pair_sets.create_pair_set(**self.checked(self.serializer_class)))
+
+    @extend_schema(
+        request=serializers.GenerateSerializer, responses={201: serializers.PairSetSerializer}
+    )
+    @action(["POST"], detail=False)
+    def generate(self, request: Request) -> Response:
+        """Start a job that draws pairs from unrelated to near-synonymous."""
+        given = self.checked(serializers.GenerateSerializer)
+        return self.created(pair_sets.start_generation(**given))
+
+    @extend_schema(responses=serializers.PairSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def pairs(self, request: Request, pk: str) -> Response:
+        """All pairs, each with the measure that chose it."""
+        return Response(serializers.PairSerializer(self.get_object().pairs.all(), many=True).data)
+
+    @extend_schema(request=serializers.PairsSerializer, responses=serializers.LeftOutSerializer)
+    @action(["POST"], detail=True)
+    def add(self, request: Request, pk: str) -> Response:
+        """Add pairs. Self, repeated and mirrored ones are left out, with the reason."""
+        pair_set = self.get_object()
+        pairs = [WordPair(**pair) for pair in self.checked(serializers.PairsSerializer)["pairs"]]
+        return Response({"left_out": pair_sets.add_pairs(pair_set=pair_set, pairs=pairs)})
+
+    @extend_schema(request=serializers.FileSerializer, responses=serializers.LeftOutSerializer)
+    @action(["POST"], detail=True, parser_classes=[MultiPartParser])
+    def upload(self, request: Request, pk: str) -> Response:
+        """Add the pairs of a file."""
+        pair_set = self.get_object()
+        given = read_pairs(read_once(self.checked(serializers.FileSerializer)["file"]))
+        left_out = pair_sets.add_pairs(pair_set=pair_set, pairs=given.pairs)
+        return Response({"left_out": [*given.notes, *left_out]})
+
+    @extend_schema(request=serializers.IdsSerializer, responses={204: None})
+    @action(["POST"], detail=True)
+    def remove(self, request: Request, pk: str) -> Response:
+        """Remove pairs by id."""
+        pair_sets.remove_pairs(
+            pair_set=self.get_object(), **self.checked(serializers.IdsSerializer)
+        )
+        return no_content()
+
+    @file_download
+    @action(detail=True, url_path=f"download/(?P<style>{TABLE_STYLES})")
+    def download(self, request: Request, pk: str, style: str) -> HttpResponse:
+        """The pairs as tsv, csv or xlsx."""
+        return download(pair_set_file(self.get_object(), style), name="pairs", style=style)

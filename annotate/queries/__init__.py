@@ -1,0 +1,1 @@
+"""Reads, and rows turned into the library's arrays."""

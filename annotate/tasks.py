@@ -1,0 +1,14 @@
+from datetime import datetime
+
+from django.dispatch import receiver
+
+from annotate.actions import campaigns, pair_sets
+from projects import signals
+from projects.jobs import job_handler
+
+job_handler(pair_sets.GENERATE_PAIRS)(pair_sets.generate)
+
+
+@receiver(signals.sweep)
+def sweep_campaigns(now: datetime, **_: object) -> None:
+    campaigns.sweep_campaigns(now=now)

@@ -1,0 +1,29 @@
+from django.urls import path
+
+from annotate.views import campaigns, pair_sets, rating, vocabularies
+
+urlpatterns = [
+    path(
+        "folksonomies/<id:id>/vocabularies/", vocabularies.create_vocabulary, name="new-vocabulary"
+    ),
+    path("vocabularies/<id:id>/", vocabularies.picker, name="vocabulary"),
+    path("vocabularies/<id:id>/generate/", pair_sets.generate_pairs, name="generate-pairs"),
+    path("projects/<id:id>/pair-sets/new/", pair_sets.upload_pairs, name="upload-pairs"),
+    path("pair-sets/<id:id>/", pair_sets.pair_set, name="pair-set"),
+    path("pair-sets/<id:id>/pairs.<slug:style>", pair_sets.download_pairs, name="download-pairs"),
+    path("pair-sets/<id:id>/campaigns/new/", campaigns.create_campaign, name="new-campaign"),
+    path("campaigns/", campaigns.all_campaigns, name="all-campaigns"),
+    path("campaigns/<id:id>/", campaigns.campaign_page, name="campaign"),
+    path("campaigns/<id:id>/edit/", campaigns.edit_campaign, name="edit-campaign"),
+    path("campaigns/<id:id>/state/", campaigns.change_campaign, name="change-campaign"),
+    path("campaigns/<id:id>/preview/", rating.preview, name="preview"),
+    path("campaigns/<id:id>/agreement/", campaigns.dashboard, name="dashboard"),
+    path("campaigns/<id:id>/raters/", campaigns.raters, name="raters"),
+    path("campaigns/<id:id>/deviation.<slug:style>", campaigns.deviation_chart, name="deviation"),
+    path(
+        "campaigns/<id:id>/<slug:what>.<slug:style>",
+        campaigns.download_ratings,
+        name="download-ratings",
+    ),
+    path("rate/<id:code>/", rating.rate, name="rate"),
+]

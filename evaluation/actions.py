@@ -1,0 +1,134 @@
+"""Freezing benchmarks, and scoring measures against them."""
+
+import hashlib
+import json
+
+from django.db import transaction
+from django.db.models import F, OuterRef
+
+from annotate.models import Campaign
+from annotate.queries.agreement import counted_ratings
+from evaluation.models import FORMAT_VERSION, Benchmark, BenchmarkPair, FrozenRating, Run
+from evaluation.queries import scored_pairs
+from measures.models import RegisteredMeasure
+from measures.queries import build_measure
+from projects import jobs
+from projects.counting import count_of
+from projects.locks import lock
+from projects.models import Project
+from projects.sweep import isolated
+from relatum.estimate import number_or_none
+from relatum.ratings.agreement import agreement
+from relatum.ratings.ratings import Ratings
+from relatum.scoring.evaluate import evaluate
+from relatum.version import __version__
+
+SCORE_MEASURE = "score-measure"
+SEED = 0
+
+
+def freeze(*, campaign: Campaign) -> Benchmark | None:
+    """Freeze the counted ratings as a new version, unless there are none or they are unchanged.
+
+    The caller holds the campaign's lock. Pairs that nobody rated are left out.
+    """
+    ratings = counted_ratings(campaign)
+    digest = content_hash(ratings, campaign)
+    latest = campaign.benchmarks.order_by("version").last()
+    if len(ratings) == 0 or (latest and latest.content_hash == digest):
+        return None
+    result = agreement(ratings)
+    rated = {at: pair for at, pair in enumerate(result.pairs) if pair.mean is not None}
+    benchmark = Benchmark.objects.create(
+        project=campaign.project,
+        campaign=campaign,
+        name=campaign.name,
+        version=latest.version + 1 if latest else 1,
+        content_hash=digest,
+        simulated=campaign.simulated,
+        summary=result.as_json()
+        | {
+            "pairs": len(rated),
+            "pairs_unrated": len(result.pairs) - len(rated),
+            "words": len({word for at in rated for word in ratings.pairs[at]}),
+            "fewest_ratings": min(pair.n for pair in rated.values()),
+            "scale": [campaign.scale_min, campaign.scale_max],
+        },
+    )
+    origins = list(campaign.pairs.all())
+    frozen = {
+        at: BenchmarkPair(benchmark=benchmark, **origins[at].copy_fields() | vars(pair))
+        for at, pair in rated.items()
+    }
+    BenchmarkPair.objects.bulk_create(frozen.values())
+    FrozenRating.objects.bulk_create(
+        FrozenRating(pair=frozen[pair], rater=ratings.raters[rater], value=value)
+        for pair, rater, value in zip(ratings.pair, ratings.rater, ratings.value, strict=True)
+    )
+    create_missing_runs(project=campaign.project)
+    return benchmark
+
+
+def content_hash(ratings: Ratings, campaign: Campaign) -> str:
+    """SHA-256 of the scale and of who gave which pair what, whatever their order."""
+    rows = sorted(
+        [*ratings.pairs[pair], ratings.raters[rater], float(value)]
+        for pair, rater, value in zip(ratings.pair, ratings.rater, ratings.value, strict=True)
+    )
+    content = [FORMAT_VERSION, [campaign.scale_min, campaign.scale_max], campaign.simulated, rows]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+@transaction.atomic
+def create_missing_runs(*, project: Project) -> None:
+    """Give each benchmark of the project a run for each of its measures."""
+    lock(project)
+    present = set(Run.objects.filter(project=project).values_list("benchmark", "measure"))
+    measures = list(RegisteredMeasure.objects.filter(project=project))
+    for benchmark in Benchmark.objects.filter(project=project):
+        for measure in measures:
+            if (benchmark.pk, measure.pk) not in present:
+                job = jobs.enqueue(project=project, kind=SCORE_MEASURE)
+                Run.objects.create(project=project, benchmark=benchmark, measure=measure, job=job)
+
+
+def sweep_runs() -> None:
+    measures = RegisteredMeasure.objects.all()
+    lacking = Benchmark.objects.alias(
+        run_count=count_of(Run.objects.filter(benchmark=OuterRef("pk"))),
+        measure_count=count_of(measures.filter(project=OuterRef("project"))),
+    ).filter(run_count__lt=F("measure_count"))
+    for project in Project.objects.filter(pk__in=lacking.values("project")):
+        with isolated(f"project {project.id}"):
+            create_missing_runs(project=project)
+
+
+def score_measure(attempt: jobs.Attempt) -> None:
+    run = Run.objects.filter(job=attempt.job_id).first()
+    fields = {} if run is None else _result(run, attempt)  # Its measure may have been removed.
+    with attempt.commit():
+        Run.objects.filter(job=attempt.job_id).update(**fields)
+
+
+def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:
+    attempt.report(0.2, "Scoring")
+    measure = run.measure
+    result = evaluate(build_measure(measure), scored_pairs(run.benchmark), seed=SEED)
+    low, high = result.spearman_ci or (None, None)
+    return {
+        "spearman": result.spearman.value,
+        "spearman_low": low,
+        "spearman_high": high,
+        "pearson": result.pearson.value,
+        "undefined": result.spearman.reason or "",
+        "pairs_scored": result.pairs_scored,
+        "scores": [number_or_none(score) for score in result.scores],
+        "provenance": {
+            "benchmark_hash": run.benchmark.content_hash,
+            "measure": measure.kind,
+            "options": measure.options,
+            "source_checksum": measure.source.checksum,
+            "seed": SEED,
+            "library_version": __version__,
+        },
+    }

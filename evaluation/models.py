@@ -1,0 +1,76 @@
+from django.db import models
+from django.urls import reverse
+
+from annotate.models import Campaign
+from annotate.models.words import PairFields
+from measures.models import RegisteredMeasure
+from projects.models import Job, ProjectPart
+
+FORMAT_VERSION = 1
+
+
+class Benchmark(ProjectPart):
+    """One version of a campaign's result. It never changes."""
+
+    campaign = models.ForeignKey(Campaign, models.RESTRICT, related_name="benchmarks")
+    name = models.CharField(max_length=100)
+    version = models.PositiveIntegerField()
+    format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
+    content_hash = models.CharField(max_length=64)
+    simulated = models.BooleanField()
+    summary = models.JSONField(help_text="Counts, the scale and agreement, as they stood.")
+
+    class Meta(ProjectPart.Meta):
+        constraints = [models.UniqueConstraint("campaign", "version", name="one_version")]
+
+    def __str__(self) -> str:
+        return f"{self.name}, version {self.version}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("benchmark", args=[self.id])
+
+
+class BenchmarkPair(PairFields):
+    benchmark = models.ForeignKey(Benchmark, models.CASCADE, related_name="pairs")
+    n = models.PositiveIntegerField()
+    mean = models.FloatField()
+    sd = models.FloatField(null=True)
+    adjusted = models.FloatField(null=True)
+
+
+class FrozenRating(models.Model):
+    pair = models.ForeignKey(BenchmarkPair, models.CASCADE, related_name="ratings")
+    rater = models.CharField(max_length=20, help_text="The pseudonym.")
+    value = models.FloatField()
+
+    def __str__(self) -> str:
+        return f"{self.pair}: {self.value}"
+
+
+class Run(ProjectPart):
+    """One measure scored against one benchmark version."""
+
+    benchmark = models.ForeignKey(Benchmark, models.CASCADE, related_name="runs")
+    measure = models.ForeignKey(RegisteredMeasure, models.CASCADE, related_name="runs")
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
+    spearman = models.FloatField(null=True)
+    spearman_low = models.FloatField(null=True)
+    spearman_high = models.FloatField(null=True)
+    pearson = models.FloatField(null=True)
+    undefined = models.CharField(max_length=200, blank=True, help_text="Why Spearman is null.")
+    pairs_scored = models.PositiveIntegerField(null=True)
+    scores = models.JSONField(null=True, help_text="In the benchmark's order; null if not covered.")
+    provenance = models.JSONField(null=True, help_text="All that the result depends on.")
+
+    class Meta(ProjectPart.Meta):
+        constraints = [models.UniqueConstraint("benchmark", "measure", name="one_run")]
+
+    def __str__(self) -> str:
+        return f"{self.measure} on {self.benchmark}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.id])
+
+    @property
+    def spearman_ci(self) -> tuple[float | None, float | None]:
+        return self.spearman_low, self.spearman_high

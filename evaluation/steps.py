@@ -1,0 +1,53 @@
+"""Where a project stands in the seven steps."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from annotate.models import Campaign, PairSet, Vocabulary, Word
+from evaluation.models import Benchmark, Run
+from measures.queries import folksonomies
+from projects.models import Project
+
+
+@dataclass(frozen=True)
+class Step:
+    key: str
+    url: str | None
+    """The page of the step's newest object."""
+    done: bool
+
+
+def project_steps(project: Project) -> list[Step]:
+    sources = folksonomies(project)
+    campaigns = Campaign.objects.filter(project=project)
+    launched = campaigns.exclude(state=Campaign.State.DRAFT)
+    pair_sets = PairSet.objects.filter(project=project)
+    benchmarks = Benchmark.objects.filter(project=project)
+    scored = Run.objects.filter(project=project, pairs_scored__isnull=False)
+    # Each step's key, the route and rows of its page, and the rows that show it to be done.
+    table = [
+        ("folksonomy", "folksonomy", sources, sources.exclude(artefact="")),
+        (
+            "vocabulary",
+            "vocabulary",
+            Vocabulary.objects.filter(project=project),
+            Word.objects.filter(vocabulary__project=project),
+        ),
+        ("pairs", "pair-set", pair_sets, pair_sets.filter(pairs__isnull=False)),
+        ("campaign", "campaign", campaigns, launched),
+        ("agreement", "dashboard", launched, benchmarks),
+        ("benchmark", "benchmark", benchmarks, benchmarks),
+        ("leaderboard", "leaderboard", benchmarks, scored),
+    ]
+    steps = []
+    for key, route, rows, proof in table:
+        newest = rows.values_list("pk", flat=True).first()
+        steps.append(Step(key, newest and reverse(route, args=[newest]), proof.exists()))
+    return steps
+
+
+def next_step(steps: list[Step]) -> str | None:
+    """The one after the last that is done; a study may begin with uploaded pairs."""
+    after = max((at + 1 for at, step in enumerate(steps) if step.done), default=0)
+    return steps[after].key if after < len(steps) else None

@@ -1,0 +1,95 @@
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import Http404, HttpResponse
+
+from annotate.models import Campaign, PairSet, Vocabulary
+from annotate.queries.progress import with_totals
+from evaluation import queries
+from evaluation.exports import BENCHMARK_FILES
+from evaluation.models import Benchmark, Run
+from evaluation.steps import next_step, project_steps
+from measures.queries import folksonomies, wordnet_source
+from projects.access import fetch
+from projects.downloads import chart_response, download, table_style
+from projects.models import Project
+from projects.pages import Request, page
+
+_PAIRS_A_PAGE = 200
+
+
+def project_page(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id)
+    steps = project_steps(project)
+    vocabularies = Vocabulary.objects.filter(project=project).annotate(size=Count("words"))
+    pair_sets = PairSet.objects.filter(project=project).annotate(size=Count("pairs"))
+    return page(
+        request,
+        "evaluation/project.html",
+        project,
+        states={step.key: "done" if step.done else "" for step in steps}
+        | {next_step(steps): "next"},
+        imported=folksonomies(project).exclude(artefact="").first(),
+        filled=pair_sets.filter(size__gt=0).order_by("-created_at").first(),
+        sources=folksonomies(project),
+        vocabularies=vocabularies.order_by("-created_at"),
+        pair_sets=pair_sets.select_related("job").order_by("-created_at"),
+        campaigns=with_totals(Campaign.objects.filter(project=project)),
+        benchmarks=Benchmark.objects.filter(project=project),
+        wordnet=wordnet_source(project),
+    )
+
+
+def benchmark_page(request: Request, id: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id)
+    pairs = benchmark.pairs.order_by("-mean", "id")
+    return page(
+        request,
+        "evaluation/benchmark.html",
+        benchmark.project,
+        benchmark=benchmark,
+        newest=benchmark.campaign.benchmarks.first(),
+        shown=Paginator(pairs, _PAIRS_A_PAGE).get_page(request.GET.get("page")),
+    )
+
+
+def leaderboard(request: Request, id: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id)
+    runs = list(queries.leaderboard(benchmark))
+    scored = [run for run in runs if run.pairs_scored]
+    plotted = [run for run in scored if run.id == request.GET.get("plot")] or scored
+    return page(
+        request,
+        "evaluation/leaderboard.html",
+        benchmark.project,
+        benchmark=benchmark,
+        newest=benchmark.campaign.benchmarks.first(),
+        runs=runs,
+        plotted=plotted[0] if plotted else None,
+        waiting=[run.job for run in runs if run.job.is_active],
+        axis_low=-1 if any((run.spearman_low or run.spearman or 0) < 0 for run in runs) else 0,
+        wordnet=wordnet_source(benchmark.project),
+    )
+
+
+def run_page(request: Request, id: str) -> HttpResponse:
+    run = fetch(Run, request.user, id)
+    pairs = zip(run.benchmark.pairs.all(), run.scores or [], strict=False)
+    rows = sorted(pairs, key=lambda row: -row[0].mean)
+    shown = Paginator(rows, _PAIRS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"run": run, "benchmark": run.benchmark, "shown": shown}
+    return page(request, "evaluation/run.html", run.project, **context)
+
+
+def scatter_chart(request: Request, id: str, style: str) -> HttpResponse:
+    run = fetch(Run, request.user, id)
+    chart = queries.run_scatter_chart(run)
+    return chart_response(request, chart, name=f"{run.measure.name} scatter", style=style)
+
+
+def download_benchmark(request: Request, id: str, what: str, style: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id)
+    if what not in BENCHMARK_FILES:
+        raise Http404
+    content = BENCHMARK_FILES[what](benchmark, table_style(style))
+    name = f"{benchmark.name} v{benchmark.version} {what}"
+    return download(content, name=name, style=style, simulated=benchmark.simulated)

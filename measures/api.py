@@ -1,0 +1,68 @@
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from measures import queries, serializers
+from measures.actions import measures, sources
+from measures.models import RegisteredMeasure, Source
+from projects.api.base import ProjectViewSet, file_download, no_content
+from projects.downloads import CHART_STYLES, chart_response
+from relatum.registry import MEASURE_KINDS
+
+
+class Sources(ProjectViewSet):
+    """Folksonomies and WordNet. Creating a folksonomy from an upload starts its import."""
+
+    model = Source
+    related = ("job",)
+    serializer_class = serializers.SourceSerializer
+
+    def create(self, request: Request) -> Response:
+        return self.created(sources.create_folksonomy(**self.checked(self.serializer_class)))
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Discard a draft or a failed import."""
+        sources.discard_source(source=self.get_object())
+        return no_content()
+
+    @extend_schema(
+        request=serializers.PreviewRequestSerializer, responses=serializers.PreviewSerializer
+    )
+    @action(["POST"], detail=False)
+    def preview(self, request: Request) -> Response:
+        """Show how an upload would be read."""
+        told = self.checked(serializers.PreviewRequestSerializer)
+        preview = queries.preview(told.pop("upload"), told)
+        return Response(serializers.PreviewSerializer(preview).data)
+
+    @file_download
+    @action(detail=True, url_path=f"frequency/(?P<style>{CHART_STYLES})")
+    def frequency(self, request: Request, pk: str, style: str) -> HttpResponse:
+        """The frequency curve, as svg, pdf, png or csv."""
+        chart = queries.source_frequency_chart(self.get_object())
+        return chart_response(request, chart, name="frequency", style=style)
+
+
+class Measures(ProjectViewSet):
+    """Registered measures. Each is scored on every benchmark of its project."""
+
+    model = RegisteredMeasure
+    serializer_class = serializers.MeasureSerializer
+
+    def create(self, request: Request) -> Response:
+        return self.created(measures.register_measure(**self.checked(self.serializer_class)))
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        measures.remove_measure(measure=self.get_object())
+        return no_content()
+
+    @extend_schema(responses=serializers.KindSerializer(many=True))
+    @action(detail=False, pagination_class=None, filter_backends=[])
+    def kinds(self, request: Request) -> Response:
+        """The kinds that can be registered, with their options."""
+        return Response(serializers.KindSerializer(MEASURE_KINDS.values(), many=True).data)
+
+
+VIEWSETS = {"sources": Sources, "measures": Measures}

@@ -1,0 +1,145 @@
+from typing import Any
+
+from django import forms
+
+from measures.models import Source
+from measures.queries import Preview
+from projects.actions.uploads import read_once
+from projects.models import Project
+from relatum.errors import RelatumError
+from relatum.folksonomy.filters import PAPER_BOTS, PAPER_PATTERN, Filters
+from relatum.folksonomy.layout import ROLES
+from relatum.registry import MeasureKind
+from relatum.tables.cells import SEPARATORS
+from relatum.tables.lists import read_names, split_list
+
+_DETECT = ("", "Detect")
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="Tag assignments",
+        help_text="A user, a tag and a resource on each row: CSV, TSV or xlsx, zipped or not.",
+    )
+    names = forms.FileField(
+        label="Tag names",
+        required=False,
+        help_text="Only if the tags above are ids, as in Last.fm's data with its tags.dat.",
+    )
+
+
+class FormatForm(forms.Form):
+    """Corrections to what the reader detected."""
+
+    encoding = forms.CharField(
+        required=False,
+        max_length=40,
+        empty_value=None,
+        widget=forms.TextInput({"placeholder": "Detect"}),
+    )
+    separator = forms.TypedChoiceField(
+        required=False, empty_value=None, choices=[_DETECT, *((n, n.title()) for n in SEPARATORS)]
+    )
+    header = forms.TypedChoiceField(
+        label="First row",
+        required=False,
+        empty_value=None,
+        coerce=lambda value: value == "True",
+        choices=[_DETECT, ("True", "Names the columns"), ("False", "Is data")],
+    )
+
+
+class ImportForm(forms.Form):
+    name = forms.CharField(max_length=60)
+    user_column = forms.ChoiceField(label="User")
+    tag_column = forms.ChoiceField(label="Tag")
+    resource_column = forms.ChoiceField(label="Resource")
+    top = forms.IntegerField(
+        label="Tags to keep", min_value=1, max_value=10**7, help_text="The most used ones."
+    )
+    lowercase = forms.BooleanField(
+        label="Ignore case", required=False, help_text="“Rock” and “rock” become one tag."
+    )
+    paper = forms.BooleanField(
+        label="Filter as the Bib100 study did",
+        required=False,
+        help_text="Drops tags with spaces or punctuation, such as “hip-hop”, and BibSonomy's bots.",
+    )
+    pattern = forms.CharField(
+        required=False,
+        max_length=500,
+        empty_value=None,
+        help_text=f"A regular expression that a tag must match, such as {PAPER_PATTERN}",
+    )
+    excluded_users = forms.CharField(
+        label="Bots and spammers",
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Users to leave out, one a line, exactly as the file names them.",
+    )
+    excluded_file = forms.FileField(label="A list of more users to leave out", required=False)
+
+    def __init__(self, *args: Any, source: Source, preview: Preview, **kwargs: Any) -> None:
+        initial = source.settings | {"name": source.name}
+        initial["excluded_users"] = "\n".join(initial["excluded_users"])
+        for role, at in preview.guessed.items():
+            if not initial[f"{role}_column"] and at is not None:
+                initial[f"{role}_column"] = at + 1
+        super().__init__(*args, **kwargs)
+        self.initial = initial
+        choices = [("", "Choose a column"), *enumerate(preview.table.columns, 1)]
+        for role in ROLES:
+            self.fields[f"{role}_column"].choices = choices  # type: ignore[attr-defined]
+
+    def clean_pattern(self) -> str | None:
+        try:
+            return Filters(pattern=self.cleaned_data["pattern"]).pattern
+        except RelatumError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def clean_excluded_file(self) -> list[str]:
+        file = self.cleaned_data["excluded_file"]
+        try:
+            return read_names(read_once(file)) if file else []
+        except RelatumError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        settings = {name: value for name, value in self.cleaned_data.items() if name != "name"}
+        excluded = split_list(settings["excluded_users"]) + settings.pop("excluded_file")
+        if settings.pop("paper"):
+            settings["pattern"] = settings["pattern"] or PAPER_PATTERN
+            excluded += PAPER_BOTS
+        return settings | {"excluded_users": list(dict.fromkeys(excluded))}
+
+
+class MeasureForm(forms.Form):
+    """A source, a name, and the options of one kind of measure."""
+
+    def __init__(self, *args: Any, project: Project, kind: MeasureKind, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        ready = Source.objects.filter(project=project).exclude(artefact="")
+        self.sources = ready.filter(pk__in=[s.pk for s in ready if s.provides == kind.needs])
+        self.kind = kind
+        self.fields["source"] = forms.ModelChoiceField(self.sources, empty_label=None)
+        for option in kind.options:
+            common: dict[str, Any] = {
+                "label": option.label,
+                "help_text": option.help,
+                "initial": option.default,
+            }
+            if option.choices:
+                choices = [(choice, choice) for choice in option.choices]
+                self.fields[option.name] = forms.ChoiceField(choices=choices, **common)
+            elif isinstance(option.default, bool):
+                self.fields[option.name] = forms.BooleanField(required=False, **common)
+            else:
+                self.fields[option.name] = forms.IntegerField(min_value=1, **common)
+        self.fields["name"] = forms.CharField(
+            max_length=120, required=False, help_text="Left empty, it is made from the options."
+        )
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {option.name: self.cleaned_data[option.name] for option in self.kind.options}

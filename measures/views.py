@@ -1,0 +1,123 @@
+from dataclasses import fields
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from measures import queries
+from measures.actions import measures, sources
+from measures.forms import FormatForm, ImportForm, MeasureForm, UploadForm
+from measures.models import RegisteredMeasure, Source
+from projects.access import fetch
+from projects.downloads import chart_response
+from projects.models import Project, Role
+from projects.pages import Request, bind, page, refusals_on, role_for
+from relatum.errors import RelatumError
+from relatum.folksonomy.folksonomy import Sizes
+from relatum.registry import MEASURE_KINDS
+
+_TAGS_SHOWN = 30
+
+
+def upload_folksonomy(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id, Role.EDITOR)
+    form = bind(UploadForm, request)
+    if form.is_valid():
+        with refusals_on(form):
+            source = sources.upload_folksonomy(project=project, **form.cleaned_data)
+            return redirect("set-up-folksonomy", source.id)
+    return page(request, "measures/upload.html", project, form=form)
+
+
+def set_up_folksonomy(request: Request, id: str) -> HttpResponse:
+    source = _fetch_folksonomy(request, id, Role.EDITOR)
+    if source.upload is None or (source.job and source.job.state != "failed"):
+        return redirect(source)
+    # The format travels in the address, so that the preview and the import read the same table.
+    format_form = FormatForm(request.GET or {k: source.settings[k] for k in FormatForm.base_fields})
+    told = dict(format_form.cleaned_data) if format_form.is_valid() else {}
+    try:
+        preview = queries.preview(source.upload, told)
+    except RelatumError as error:
+        format_form.add_error(None, str(error))
+        told, preview = {}, queries.preview(source.upload)
+    form = bind(ImportForm, request, source=source, preview=preview)
+    if form.is_valid():
+        with refusals_on(form):
+            settings = dict.fromkeys(FormatForm.base_fields) | told | form.settings
+            sources.start_import(source=source, settings=settings, name=form.cleaned_data["name"])
+            return redirect(source)
+    context = {"source": source, "preview": preview, "form": form, "format_form": format_form}
+    return page(request, "measures/set_up.html", source.project, **context)
+
+
+def folksonomy(request: Request, id: str) -> HttpResponse:
+    source = _fetch_folksonomy(request, id)
+    context: dict[str, Any] = {"source": source}
+    if source.is_ready:
+        loaded = queries.load_folksonomy(source)
+        raw, filtered = loaded.report.raw, loaded.report.filtered
+        context["sizes"] = [
+            (field.name, getattr(raw, field.name), getattr(filtered, field.name))
+            for field in fields(Sizes)
+        ]
+        context["top_tags"] = zip(loaded.tags[:_TAGS_SHOWN], loaded.uses.tolist(), strict=False)
+    return page(request, "measures/folksonomy.html", source.project, **context)
+
+
+def frequency_chart(request: Request, id: str, style: str) -> HttpResponse:
+    source = _fetch_folksonomy(request, id)
+    chart = queries.source_frequency_chart(source)
+    return chart_response(request, chart, name=f"{source.name} frequency", style=style)
+
+
+@require_POST
+def refilter_folksonomy(request: Request, id: str) -> HttpResponse:
+    draft = sources.copy_folksonomy(source=_fetch_folksonomy(request, id, Role.EDITOR))
+    return redirect("set-up-folksonomy", draft.id)
+
+
+@require_POST
+def discard_folksonomy(request: Request, id: str) -> HttpResponse:
+    source = _fetch_folksonomy(request, id, Role.EDITOR)
+    sources.discard_source(source=source)
+    return redirect(source.project)
+
+
+def measure_list(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id, role_for(request))
+    kind = MEASURE_KINDS.get(request.GET.get("kind", "")) or next(iter(MEASURE_KINDS.values()))
+    form = bind(MeasureForm, request, project=project, kind=kind)
+    if form.is_valid():
+        with refusals_on(form):
+            source, name = form.cleaned_data["source"], form.cleaned_data["name"]
+            measure = measures.register_measure(
+                source=source, kind=kind.name, options=form.options, name=name
+            )
+            messages.success(request, f"{measure} is registered, and scored on every benchmark.")
+            return redirect("measures", project.id)
+    return page(
+        request,
+        "measures/measures.html",
+        project,
+        form=form,
+        kinds=MEASURE_KINDS.values(),
+        measures=RegisteredMeasure.objects.filter(project=project).select_related("source"),
+        wordnet=queries.wordnet_source(project),
+    )
+
+
+@require_POST
+def remove_measure(request: Request, id: str) -> HttpResponse:
+    measure = fetch(RegisteredMeasure, request.user, id, Role.EDITOR)
+    measures.remove_measure(measure=measure)
+    return redirect("measures", measure.project_id)
+
+
+def _fetch_folksonomy(request: Request, id: str, role: Role = Role.VIEWER) -> Source:
+    source = fetch(Source, request.user, id, role)
+    if source.kind != Source.Kind.FOLKSONOMY:
+        raise Http404
+    return source

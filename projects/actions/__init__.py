@@ -1,0 +1,1 @@
+"""Every write to accounts, projects and uploads."""

@@ -1,0 +1,43 @@
+"""Every API error is {"code", "detail"}, with "fields" when the request's fields are at fault."""
+
+from http import HTTPStatus
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.response import Response
+
+from projects.errors import Refusal
+from relatum.errors import RelatumError
+
+
+class ErrorSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    from rest_framework.views import exception_handler  # That module loads these settings.
+
+    if isinstance(error, Refusal):
+        return Response({"code": error.code, "detail": str(error)}, error.status)
+    if isinstance(error, RelatumError):
+        return Response({"code": "invalid", "detail": str(error)}, HTTPStatus.BAD_REQUEST)
+    response = exception_handler(error, context)
+    if response is None:
+        return None
+    if isinstance(error, ValidationError):
+        response.data = {"code": "invalid", "detail": _flat(response.data), "fields": response.data}
+    else:
+        detail = response.data["detail"]
+        response.data = {"code": detail.code, "detail": detail}
+    return response
+
+
+def _flat(errors: Any) -> str:
+    if isinstance(errors, dict):
+        return " ".join(
+            _flat(inner) if name == "non_field_errors" else f"{name}: {_flat(inner)}"
+            for name, inner in errors.items()
+        )
+    return " ".join(map(_flat, errors)) if isinstance(errors, list) else str(errors)

@@ -1,0 +1,55 @@
+from rest_framework import serializers
+
+from projects.api.base import Reference
+from projects.models import ApiToken, Invitation, Job, Membership, Project, Role, Upload
+
+
+class ProjectSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Project
+        fields = ["id", "name", "description", "created_at"]
+
+
+class MembershipSerializer(serializers.ModelSerializer):
+    email = serializers.EmailField(source="user.email", read_only=True)
+    name = serializers.CharField(source="user.name", read_only=True)
+
+    class Meta:
+        model = Membership
+        fields = ["id", "project", "email", "name", "role"]
+        read_only_fields = ["project"]
+
+
+class InvitationSerializer(serializers.ModelSerializer):
+    project = Reference(Project, Role.OWNER)
+    url = serializers.URLField(read_only=True, help_text="Given once, on creation.")
+
+    class Meta:
+        model = Invitation
+        fields = ["id", "project", "role", "expires_at", "url"]
+        read_only_fields = ["expires_at"]
+
+
+class UploadSerializer(serializers.ModelSerializer):
+    project = Reference(Project)
+    file = serializers.FileField(write_only=True)
+
+    class Meta:
+        model = Upload
+        fields = ["id", "project", "file", "name", "size", "sha256", "created_at"]
+        read_only_fields = ["name", "size", "sha256"]
+
+
+class JobSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Job
+        fields = ["id", "project", "kind", "state", "progress", "step", "error", "attempt"]
+        read_only_fields = fields
+
+
+class TokenSerializer(serializers.ModelSerializer):
+    token = serializers.CharField(read_only=True, help_text="Given once, on creation.")
+
+    class Meta:
+        model = ApiToken
+        fields = ["id", "name", "created_at", "token"]

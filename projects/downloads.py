@@ -1,0 +1,43 @@
+"""Tables and charts as responses."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from relatum.charts import chart as charts
+from relatum.tables import write
+
+TABLE_STYLES = "|".join(write.MEDIA_TYPES)
+CHART_STYLES = "|".join(charts.MEDIA_TYPES)
+
+
+def table_style(style: str) -> str:
+    if style not in write.MEDIA_TYPES:
+        raise Http404
+    return style
+
+
+def download(content: bytes, *, name: str, style: str, simulated: bool = False) -> HttpResponse:
+    filename = f"{slugify(name) or 'relatum'}{'-simulated' * simulated}.{style}"
+    return HttpResponse(
+        content,
+        content_type=(write.MEDIA_TYPES | charts.MEDIA_TYPES)[style],
+        headers={"Content-Disposition": content_disposition_header(True, filename) or ""},
+    )
+
+
+def chart_response(
+    request: HttpRequest, chart: charts.Chart, *, name: str, style: str
+) -> HttpResponse:
+    """A file for a paper or, with `?screen=wide` or `narrow`, an image that follows dark mode."""
+    if style not in charts.MEDIA_TYPES:
+        raise Http404
+    if style != "svg" or "screen" not in request.GET:
+        return download(chart.render(style), name=name, style=style, simulated=chart.simulated)
+    image = chart.render(style, narrow=request.GET["screen"] == "narrow", themed=True)
+    # Pages put the state of the data into the address, so a cached image is never out of date.
+    headers = {
+        "Cache-Control": "private, max-age=3600",
+        "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+    }
+    return HttpResponse(image, content_type=charts.MEDIA_TYPES[style], headers=headers)

@@ -1,0 +1,161 @@
+"""Background work that ends exactly once, whatever happens to messages and workers."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+
+from celery import current_app
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from projects.errors import Refusal
+from projects.models import Job, Project
+from projects.models.jobs import MAX_ATTEMPTS
+from relatum.errors import RelatumError
+
+log = logging.getLogger(__name__)
+TASK_NAME = "relatum.run_job"
+HEARTBEAT_SECONDS = 5
+PRESUMED_DEAD = timedelta(seconds=30)
+RESEND_AFTER = timedelta(seconds=10)
+_RESEND_AT_LATEST = timedelta(minutes=2)
+
+
+class Superseded(Exception):
+    """The job was given to another worker while this one was thought dead."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    job_id: str
+    number: int
+
+    @property
+    def if_current(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job_id, attempt=self.number, state=Job.State.RUNNING)
+
+    def report(self, progress: float, step: str) -> None:
+        if not self.if_current.update(progress=progress, step=step, heartbeat_at=timezone.now()):
+            raise Superseded
+
+    @contextmanager
+    def commit(self) -> Iterator[None]:
+        """Store the result inside this block: it ends the job in the same transaction."""
+        with transaction.atomic():
+            if not self.if_current.update(state=Job.State.DONE, progress=1, step=""):
+                raise Superseded
+            yield
+
+
+Handler = Callable[[Attempt], None]
+_handlers: dict[str, Handler] = {}
+
+
+def job_handler(kind: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _handlers[kind] = handler
+        return handler
+
+    return register
+
+
+def enqueue(*, project: Project, kind: str) -> Job:
+    """Create a job in the caller's transaction, which must also link it to its subject."""
+    job = Job.objects.create(project=project, kind=kind)
+    transaction.on_commit(partial(_send, job.id))
+    return job
+
+
+def retry_job(*, job: Job) -> None:
+    if not _requeue(Job.objects.filter(pk=job.pk, state=Job.State.FAILED), MAX_ATTEMPTS):
+        raise Refusal("not_failed", "Only a failed job can be tried again.")
+    transaction.on_commit(partial(_send, job.id))
+    job.refresh_from_db()
+
+
+def run_job(job_id: str) -> None:
+    """Claim a job and do it. A message for a job that is not queued does nothing."""
+    with transaction.atomic():
+        claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING,
+            attempt=F("attempt") + 1,
+            attempts_left=F("attempts_left") - 1,
+            heartbeat_at=timezone.now(),
+        )
+        if not claimed:
+            return
+        job = Job.objects.get(pk=job_id)
+    attempt = Attempt(job.id, job.attempt)
+    try:
+        with _heartbeat(attempt):
+            _handlers[job.kind](attempt)
+    except Superseded:
+        pass
+    except RelatumError as error:
+        attempt.if_current.update(state=Job.State.FAILED, error=str(error))
+    except Exception as error:
+        log.exception("Job %s (%s) failed.", job.id, job.kind)
+        cause = f"An unexpected error ({type(error).__name__}) stopped it. See the server's log."
+        attempt.if_current.update(state=Job.State.FAILED, error=cause)
+
+
+def recover_jobs(*, now: datetime) -> None:
+    """Take jobs back from dead workers, and send again those that nobody has picked up."""
+    silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - PRESUMED_DEAD)
+    if silent.exists():
+        cause = f"The worker stopped in the middle of this job {MAX_ATTEMPTS} times. "
+        cause += "It may have run out of memory."
+        silent.filter(attempts_left=0).update(state=Job.State.FAILED, error=cause)
+        _requeue(silent, F("attempts_left"))
+    for job in Job.objects.filter(state=Job.State.QUEUED).order_by("queued_at"):
+        # Waits double, so that a long outage leaves few copies of each message.
+        pause = (job.sent_at or now) - job.queued_at
+        due = job.sent_at is None or now - job.sent_at >= min(
+            max(pause, RESEND_AFTER), _RESEND_AT_LATEST
+        )
+        if due and not _send(job.id, now):
+            break
+
+
+def _requeue(jobs: QuerySet[Job], attempts_left: int | F) -> int:
+    return jobs.update(
+        state=Job.State.QUEUED,
+        attempts_left=attempts_left,
+        queued_at=timezone.now(),
+        sent_at=None,
+        progress=0,
+        step="",
+        error="",
+    )
+
+
+def _send(job_id: str, now: datetime | None = None) -> bool:
+    try:
+        current_app.send_task(TASK_NAME, [job_id])
+    except Exception as error:  # Each transport has errors of its own.
+        log.warning("The broker did not take job %s, so it will be sent again: %s", job_id, error)
+        return False
+    Job.objects.filter(pk=job_id).update(sent_at=now or timezone.now())
+    return True
+
+
+@contextmanager
+def _heartbeat(attempt: Attempt) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError):
+                attempt.if_current.update(heartbeat_at=timezone.now())
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

@@ -1,0 +1,45 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from projects.models.projects import ProjectPart
+
+MAX_ATTEMPTS = 3
+_PATIENCE = timedelta(seconds=15)
+
+
+class Job(ProjectPart):
+    """The truth about a piece of background work. The broker's message is only a nudge."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=40)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    attempt = models.PositiveIntegerField(default=0)
+    attempts_left = models.PositiveIntegerField(default=MAX_ATTEMPTS)
+    progress = models.FloatField(default=0)
+    step = models.CharField(max_length=200, blank=True)
+    error = models.TextField(blank=True)
+    queued_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} ({self.state})"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    @property
+    def lacks_worker(self) -> bool:
+        """Whether it has waited a while during which no worker did anything at all."""
+        since = timezone.now() - _PATIENCE
+        if self.state != self.State.QUEUED or self.queued_at > since:
+            return False
+        return not Job.objects.filter(heartbeat_at__gte=since).exists()

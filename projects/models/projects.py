@@ -1,0 +1,78 @@
+from django.core.files.storage import default_storage
+from django.db import models
+from django.urls import reverse
+
+from projects.models.accounts import User
+from projects.models.base import PublicModel
+from relatum.tables.text import InputFile
+
+
+class Role(models.TextChoices):
+    """Each role can do all that those before it can."""
+
+    VIEWER = "viewer"
+    EDITOR = "editor"
+    OWNER = "owner"
+
+    def includes(self, other: "Role") -> bool:
+        return list(Role).index(self) >= list(Role).index(other)
+
+
+class Project(PublicModel):
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True, max_length=2000)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.id])
+
+
+class ProjectPart(PublicModel):
+    """Something that exactly the members of one project can see."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="%(class)ss")
+
+    class Meta(PublicModel.Meta):
+        abstract = True
+
+
+class Membership(ProjectPart):
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint("project", "user", name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.user}, {self.role} of {self.project}"
+
+
+class Invitation(ProjectPart):
+    """A link that admits one person. It is deleted when used."""
+
+    role = models.CharField(max_length=10, choices=Role, default=Role.EDITOR)
+    secret_hash = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.project} as {self.role}"
+
+
+class Upload(ProjectPart):
+    """A user's file. Its name is only ever shown; the storage key is ours."""
+
+    name = models.CharField(max_length=255)
+    key = models.CharField(max_length=255)
+    size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def input_file(self) -> InputFile:
+        key = self.key
+        return InputFile(self.name, lambda: default_storage.open(key))

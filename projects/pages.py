@@ -1,0 +1,77 @@
+"""What the views of all apps share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from projects.access import role_in
+from projects.models import Project, Role, User
+from relatum.errors import RelatumError
+
+Form = TypeVar("Form", bound=BaseForm)
+
+
+class Request(HttpRequest):
+    """A request that the login middleware has let through."""
+
+    user: User
+
+
+def page(request: Request, template: str, project: Project, **context: Any) -> HttpResponse:
+    role = role_in(project, request.user) or Role.VIEWER
+    rights = {"can_edit": role.includes(Role.EDITOR), "is_owner": role == Role.OWNER}
+    return render(request, template, {"project": project, **rights, **context})
+
+
+def role_for(request: HttpRequest, to_change: Role = Role.EDITOR) -> Role:
+    """What a page that everyone in the project may read asks of this request."""
+    return Role.VIEWER if request.method in ("GET", "HEAD") else to_change
+
+
+def bind(form: type[Form], request: HttpRequest, **options: Any) -> Form:
+    """The form with what was posted, or empty for a GET."""
+    if request.method == "POST":
+        return form(request.POST, request.FILES, **options)
+    return form(**options)
+
+
+@contextmanager
+def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
+    """Show an action's refusal on the form, which keeps what the user typed."""
+    try:
+        yield
+    except RelatumError as error:
+        form.add_error(field, str(error))
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def previous_page(request: HttpRequest) -> str | None:
+    back = request.headers.get("Referer", "")
+    ours = {request.get_host(), urlsplit(settings.PUBLIC_URL or "").netloc}
+    return back if "://" in back and url_has_allowed_host_and_scheme(back, ours) else None
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    """A link to hand to other people."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def first_error(form: BaseForm) -> str:
+    name, errors = next(iter(form.errors.items()))
+    return f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])
+
+
+def listed(entries: Sequence[str], between: str = " ", *, most: int = 10) -> str:
+    """Join the first few entries of a list that may be too long for a message."""
+    more = f" … and {len(entries) - most:,} more." if len(entries) > most else ""
+    return between.join(entries[:most]) + more

@@ -1,0 +1,45 @@
+from collections.abc import Sequence
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.filter
+def decimals(value: float | None, places: int = 2) -> str:
+    """A number with a true minus sign, or a dash for one that is undefined."""
+    if not isinstance(value, int | float):
+        return "\N{EN DASH}"
+    return f"{value:z,.{places}f}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def percent_of(part: float, whole: float) -> int:
+    """Rounded down, so that 100 means all."""
+    return int(100 * part / whole) if whole else 0
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Show what stands between backticks as code."""
+    parts = enumerate(text.split("`"))
+    shown = (format_html("<code>{}</code>", part) if at % 2 else part for at, part in parts)
+    return format_html_join("", "{}", ([part] for part in shown))
+
+
+@register.simple_tag
+def bars(counts: Sequence[int], height: int = 20) -> str:
+    """The SVG path of a histogram whose bars are 6 units apart."""
+    tallest = max(*counts, 1)
+    return "".join(
+        f"M{6 * at} {height}h5v-{max(height * count / tallest, 0.5):.1f}h-5z"
+        for at, count in enumerate(counts)
+    )
+
+
+@register.filter
+def along(value: float, low: float) -> str:
+    """Where a correlation lies on an axis from `low` to 1, as a percentage."""
+    return f"{100 * (value - low) / (1 - low):.1f}%"

@@ -1,0 +1,25 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from projects.forms import SignInForm
+from projects.views import accounts, jobs, projects
+
+sign_in = LoginView.as_view(template_name="projects/sign_in.html", form_class=SignInForm)
+
+urlpatterns = [
+    path("", projects.home, name="home"),
+    path("sign-in/", sign_in, name="sign-in"),
+    path("sign-in/<slug:secret>/", accounts.sign_in_link, name="sign-in-link"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("setup/<slug:secret>/", accounts.first_admin, name="first-admin"),
+    path("invite/<slug:secret>/", accounts.invitation, name="invitation"),
+    path("account/", accounts.account, name="account"),
+    path("account/password/", accounts.ChangePassword.as_view(), name="password"),
+    path("account/tokens/<id:id>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("projects/<id:id>/edit/", projects.edit_project, name="edit-project"),
+    path("projects/<id:id>/people/", projects.people, name="people"),
+    path("memberships/<id:id>/", projects.change_membership, name="membership"),
+    path("invitations/<id:id>/revoke/", projects.revoke_invitation, name="revoke-invitation"),
+    path("jobs/<id:id>/", jobs.job_progress, name="job"),
+    path("jobs/<id:id>/retry/", jobs.retry_job, name="retry-job"),
+]

@@ -1,0 +1,74 @@
+"""The list of projects, and each one's people."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from projects.access import fetch, role_in, visible
+from projects.actions import projects
+from projects.forms import ProjectForm, RoleForm
+from projects.models import Invitation, Membership, Project, Role
+from projects.pages import Request, absolute_url, bind, page, role_for
+
+
+def home(request: Request) -> HttpResponse:
+    form = bind(ProjectForm, request)
+    if form.is_valid():
+        return redirect(projects.create_project(owner=request.user, **form.cleaned_data))
+    roles = dict(request.user.memberships.values_list("project", "role"))
+    listed = [(project, roles.get(project.id)) for project in visible(Project, request.user)]
+    return render(request, "projects/home.html", {"form": form, "projects": listed})
+
+
+def edit_project(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id, Role.OWNER)
+    initial = {"name": project.name, "description": project.description}
+    form = bind(ProjectForm, request, initial=initial)
+    if form.is_valid():
+        projects.describe_project(project=project, **form.cleaned_data)
+        return redirect(project)
+    return page(request, "projects/edit.html", project, form=form)
+
+
+@never_cache
+def people(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id, role_for(request, Role.OWNER))
+    form, link = bind(RoleForm, request), None
+    if form.is_valid():
+        _, path = projects.invite(project=project, **form.cleaned_data)
+        link = absolute_url(request, path)
+    return page(
+        request,
+        "projects/people.html",
+        project,
+        form=form,
+        link=link,
+        roles=Role.choices,
+        memberships=Membership.objects.filter(project=project).select_related("user"),
+        invitations=Invitation.objects.filter(project=project, expires_at__gt=timezone.now()),
+    )
+
+
+@require_POST
+def change_membership(request: Request, id: str) -> HttpResponse:
+    membership = fetch(Membership, request.user, id, Role.OWNER)
+    form = bind(RoleForm, request)
+    if "drop" in request.POST:
+        projects.remove_member(membership=membership)
+        messages.success(request, f"{membership.user} is no longer in the project.")
+    elif form.is_valid():
+        projects.change_role(membership=membership, **form.cleaned_data)
+        messages.success(request, f"{membership.user} now has the role of {membership.role}.")
+    if role_in(membership.project, request.user) is None:
+        return redirect("home")
+    return redirect("people", membership.project_id)
+
+
+@require_POST
+def revoke_invitation(request: Request, id: str) -> HttpResponse:
+    invitation = fetch(Invitation, request.user, id, Role.OWNER)
+    projects.revoke_invitation(invitation=invitation)
+    return redirect("people", invitation.project_id)

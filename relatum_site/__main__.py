@@ -1,0 +1,3 @@
+from relatum_site.cli import main
+
+main()

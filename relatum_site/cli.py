@@ -1,0 +1,65 @@
+"""The `relatum` command. Names that it does not know go to Django's management commands."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from relatum.errors import RelatumError, unknown
+from relatum.version import __version__
+
+# Each is a module of `relatum_site.commands`, with `configure(parser)` and `run(args)`.
+COMMANDS = {
+    "serve": "Run the site: migrate, then a web server and a worker.",
+    "demo": "Take a folksonomy through a whole study, with simulated raters.",
+    "folksonomy": "Show a folksonomy file's sizes and top tags.",
+    "score": "Score measures against a benchmark file.",
+    "agreement": "Show how far the raters in a ratings file agree.",
+    "campaign": "Open a campaign from a file of pairs, or print its ratings.",
+    "fetch": "Download WordNet.",
+    "worker": "Run a Celery worker alone.",
+    "sweep": "Run the sweep alone: it re-sends jobs, expires leases and freezes benchmarks.",
+    "test": "Run the tests. Arguments go to pytest.",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    name, *arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "relatum_site.settings")
+    try:
+        _dispatch(name, arguments)
+        sys.stdout.flush()
+    except RelatumError as error:
+        print(f"relatum: {error}", file=sys.stderr)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _dispatch(name: str, arguments: list[str]) -> None:
+    if name == "--version":
+        print(__version__)
+    elif name == "help" and arguments:
+        _dispatch(arguments[0], ["--help"])
+    elif name in ("-h", "--help", "help"):
+        print("usage: relatum COMMAND [--help]\n")
+        print(*(f"  {command:12}{summary}" for command, summary in COMMANDS.items()), sep="\n")
+        print("\nDjango's own commands, such as migrate and changepassword, work too.")
+    elif name == "test":
+        import_module("relatum_site.commands.test").run(arguments)
+    elif name in COMMANDS:
+        command = import_module(f"relatum_site.commands.{name}")
+        parser = argparse.ArgumentParser(f"relatum {name}", description=COMMANDS[name])
+        command.configure(parser)
+        command.run(parser.parse_args(arguments))
+    else:
+        import django
+        from django.core import management
+
+        django.setup()
+        if name not in management.get_commands():
+            raise unknown("command", name, COMMANDS)
+        management.execute_from_command_line(["relatum", name, *arguments])

@@ -1,0 +1,39 @@
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict, astuple
+
+from relatum_site.commands import options
+from relatum_site.commands.output import print_json, print_table
+
+_TAGS_PRINTED = 20
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a user, a tag and a resource on each row")
+    options.add_json(parser)
+    options.add_folksonomy(parser)
+    options.add_table_format(parser)
+
+
+def run(args: Namespace) -> None:
+    folksonomy = options.read_folksonomy(args.file, args, options.table_format(args))
+    report = folksonomy.report
+    top = list(zip(folksonomy.tags, folksonomy.uses.tolist(), strict=True))
+    if args.json:
+        print_json(
+            {
+                "raw": asdict(report.raw),
+                "filtered": asdict(report.filtered),
+                "skipped_rows": report.skipped_rows,
+                "top_tags": [{"tag": tag, "assignments": uses} for tag, uses in top],
+            }
+        )
+        return
+    print_table(
+        [
+            ("", *asdict(report.raw)),
+            ("as read", *astuple(report.raw)),
+            ("filtered", *astuple(report.filtered)),
+        ]
+    )
+    print(f"\nSkipped rows: {report.skipped_rows:,}\n")
+    print_table([("tag", "assignments"), *top[:_TAGS_PRINTED]])

@@ -1,0 +1,84 @@
+"""Options that several commands take."""
+
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from dataclasses import replace
+
+import relatum
+from relatum.tables.cells import SEPARATORS
+from relatum.tables.lists import read_names
+from relatum.tables.table import TableFormat
+from relatum_site.commands.output import warn
+
+_SKIPPED_SHOWN = 10
+
+
+def whole_number(low: int, high: int = 2**31 - 1) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and low <= int(text[:20]) <= high):
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+
+
+def add_table_format(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("if the file is misread")
+    group.add_argument("--encoding", help="such as utf-8 or windows-1250")
+    group.add_argument("--separator", choices=SEPARATORS)
+    group.add_argument("--header", action=BooleanOptionalAction, help="the first row names columns")
+
+
+def table_format(args: Namespace) -> TableFormat:
+    return TableFormat(args.encoding, args.separator, args.header)
+
+
+def add_folksonomy(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading and filtering the folksonomy")
+    group.add_argument("--tags", metavar="FILE", help="ids and names, if tags are given as ids")
+    group.add_argument(
+        "--columns", type=_columns, metavar="USER,TAG,RESOURCE", help="by header or by number"
+    )
+    group.add_argument(
+        "--top", type=whole_number(1), default=10_000, metavar="N", help="tags kept (10000)"
+    )
+    group.add_argument("--pattern", metavar="REGEX", help="keep only tags that match")
+    group.add_argument("--preset", choices=["paper"], help=r"^\w+$, and no BibSonomy bots")
+    group.add_argument("--keep-case", action="store_true", help="do not lower-case tags")
+    group.add_argument("--exclude-user", action="append", default=[], metavar="NAME")
+    group.add_argument("--exclude-users", metavar="FILE", help="a list of users to leave out")
+
+
+def read_folksonomy(
+    file: str, args: Namespace, told: TableFormat | None = None
+) -> "relatum.Folksonomy":
+    preset = relatum.Filters.paper() if args.preset else relatum.Filters()
+    listed = read_names(args.exclude_users) if args.exclude_users else []
+    filters = replace(
+        preset,
+        lowercase=not args.keep_case,
+        excluded_users=(*preset.excluded_users, *args.exclude_user, *listed),
+        pattern=args.pattern or preset.pattern,
+        top=args.top,
+    )
+    folksonomy = relatum.read_folksonomy(
+        file, tags=args.tags, filters=filters, columns=args.columns, table_format=told
+    )
+    report = folksonomy.report
+    warn(report.notes)
+    shown = report.skipped_examples[:_SKIPPED_SHOWN]
+    warn(f"{file}, line {line}: skipped, as {reason}" for line, reason in shown)
+    if report.skipped_rows > len(shown):
+        warn([f"{file}: {report.skipped_rows:,} rows were skipped in all."])
+    return folksonomy
+
+
+def _columns(text: str) -> "relatum.Columns":
+    names = [name.strip() for name in text.split(",")]
+    if len(names) != 3:
+        raise ArgumentTypeError("name three columns, as in userID,tag,url or 1,3,2")
+    return relatum.Columns(*names)

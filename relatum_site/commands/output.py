@@ -1,0 +1,40 @@
+"""Results go to standard output; everything else goes to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+
+def say(*lines: str) -> None:
+    print(*lines, sep="\n", file=sys.stderr, flush=True)
+
+
+def warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(f"note: {note}")
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, allow_nan=False, indent=2), flush=True)
+
+
+def print_table(rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
+    """Print aligned columns: text to the left, then numbers to the right."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            cell.ljust(width) if at < text_columns else cell.rjust(width)
+            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        print("  ".join(padded).rstrip(), flush=True)
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    if isinstance(value, list | tuple):
+        return " to ".join(map(_cell, value))
+    return f"{value:,}" if isinstance(value, int) else str(value)

@@ -1,0 +1,1 @@
+"""The demo: a whole study through the real API, with simulated raters."""

@@ -1,0 +1,83 @@
+"""What the settings take from the environment and from the data folder."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from platformdirs import user_data_path
+
+from relatum.errors import RelatumError
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("RELATUM_DATA_DIR")
+    folder = (Path(chosen).expanduser() if chosen else user_data_path("relatum")).resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise RelatumError(
+            f"The data folder {folder} cannot be made ({error.strerror}). Set RELATUM_DATA_DIR."
+        ) from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """`RELATUM_SECRET_KEY`, or a key made on first use that only this user can read."""
+    if given := os.environ.get("RELATUM_SECRET_KEY"):
+        return given
+    path = folder / "secret-key"
+    if not path.exists():
+        # Renaming would let two first starts end up with different keys; linking lets one win.
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            path.hardlink_to(draft.name)
+    return path.read_text().strip()
+
+
+def public_url() -> str | None:
+    url = os.environ.get("RELATUM_URL", "").rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise RelatumError(f"RELATUM_URL is {url}, not an address like https://study.example.org.")
+    return url or None
+
+
+def database(folder: Path) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL")
+    if not url:
+        found: dict[str, Any] = {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": str(folder / "relatum.sqlite3"),
+        }
+    elif url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        found = environ.Env.db_url_config(url)
+    else:
+        raise RelatumError("DATABASE_URL must look like postgresql://user:password@host/database.")
+    if found["ENGINE"].endswith("sqlite3"):
+        found["OPTIONS"] = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    return found | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+def broker(folder: Path) -> tuple[str, str | None, dict[str, Any]]:
+    """The broker's URL, its transport if that is ours, and the transport's options."""
+    url = os.environ.get("CELERY_BROKER_URL") or "filesystem://"
+    if url.startswith(("redis://", "rediss://", "redis+socket://")):
+        return url, None, {"socket_connect_timeout": 2, "max_retries": 1}
+    if url != "filesystem://":
+        raise RelatumError("CELERY_BROKER_URL must look like redis://host:6379/0.")
+    queue = folder / "queue"
+    queue.mkdir(exist_ok=True)
+    folders = dict.fromkeys(("data_folder_in", "data_folder_out"), str(queue))
+    options = {**folders, "control_folder": str(queue / "control"), "polling_interval": 0.2}
+    return "filesystem://localhost", "relatum_site.broker:Transport", options

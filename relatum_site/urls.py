@@ -1,0 +1,29 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+from rest_framework.routers import SimpleRouter
+
+import annotate.api.urls
+import evaluation.api
+import measures.api
+import projects.api.views
+from projects.views.health import health
+
+api = SimpleRouter()
+for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api):
+    for prefix, viewset in app.VIEWSETS.items():
+        api.register(prefix, viewset, basename=f"api-{prefix}")
+
+admin.site.site_header = admin.site.site_title = "Relatum administration"
+
+urlpatterns = [
+    path("api/v1/", include(annotate.api.urls.RATER_ROUTES)),
+    path("api/v1/", include(api.urls)),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("healthz", health, name="health"),
+    path("admin/", admin.site.urls),
+    path("", include("projects.urls")),
+    path("", include("measures.urls")),
+    path("", include("annotate.urls")),
+    path("", include("evaluation.urls")),
+]

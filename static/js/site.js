@@ -1,0 +1,30 @@
+// Small conveniences for the researchers' pages.
+
+const current = document.querySelector(".project-bar")?.dataset.current;
+document.querySelector(`.stepper [data-step="${current}"]`)?.setAttribute("aria-current", "step");
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // The clipboard API is missing on plain HTTP, other than on localhost.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else document.execCommand("copy");
+  button.textContent = "Copied";
+});
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  const question = submitter?.dataset.confirm;
+  if (form.dataset.sent || (question && !confirm(question))) return event.preventDefault();
+  if (form.method !== "post") return;
+  form.dataset.sent = "yes"; // A double click must not create two of anything.
+  setTimeout(() => delete form.dataset.sent, 3000);
+  if (submitter?.dataset.busy) submitter.textContent = submitter.dataset.busy;
+});
+
+document.addEventListener("htmx:afterRequest", (event) => {
+  const failed = event.detail.xhr.status === 0 || event.detail.xhr.status >= 400;
+  document.getElementById("offline").hidden = !failed;
+});

@@ -1,0 +1,122 @@
+"""Vocabularies and pair sets, through their pages and the API."""
+
+import pytest
+
+from annotate.actions import vocabularies
+from annotate.models import PairSet
+from measures.models import RegisteredMeasure
+from tests.study import upload, work
+
+
+@pytest.fixture
+def vocabulary(source):
+    return vocabularies.create_vocabulary(source=source)
+
+
+@pytest.fixture
+def editor(team):
+    return team.client("editor")
+
+
+@pytest.fixture
+def pair_set(team, vocabulary):
+    vocabularies.suggest_words(vocabulary=vocabulary)
+    made = team.api("editor").post("pair-sets/generate/", vocabulary=vocabulary.id, count=8, seed=5)
+    work()
+    return PairSet.objects.get(pk=made["id"])
+
+
+def test_searching_and_sorting_tags(team, vocabulary):
+    def tags(query):
+        return team.api("viewer").get(f"vocabularies/{vocabulary.id}/tags/?{query}")["results"]
+
+    assert tags("top=1") == [
+        {
+            "tag": "car",
+            "rank": 1,
+            "uses": 18,
+            "users": 8,
+            "resources": 3,
+            "neighbours": ["bus", "road", "train"],
+            "in_wordnet": None,
+            "objection": None,
+            "chosen": False,
+        }
+    ]
+    assert [row["tag"] for row in tags("q=A&sort=tag")] == ["car", "cat", "road", "train"]
+    vocabularies.add_words(vocabulary=vocabulary, words=["train"])
+    assert [row["tag"] for row in tags("show=chosen&top=1")] == ["train"]
+
+
+def test_ticking_bulk_selection_and_pasting(editor, vocabulary):
+    page, htmx = vocabulary.get_absolute_url(), {"HX-Request": "true"}
+    assert "1 word chosen" in editor.post(page + "?word=pet", {"chosen": "on"}, headers=htmx).text
+    editor.post(page + "?q=ca", {"do": "add-matches"})
+    assert vocabulary.texts == ["car", "cat", "pet"]
+    editor.post(page + "?word=pet", headers=htmx)
+    pasted = editor.post(page, {"do": "paste", "words": "DOG\n<zebra>\ncat"}, follow=True)
+    assert "not among the kept tags: “&lt;zebra&gt;”" in pasted.text
+    editor.post(page, {"drop": "car"})
+    assert vocabulary.texts == ["cat", "dog"]
+    editor.post(page, {"do": "clear"})
+    assert vocabulary.texts == []
+
+
+def test_the_suggestion_keeps_chosen_words_and_says_when_it_falls_short(editor, vocabulary):
+    vocabularies.add_words(vocabulary=vocabulary, words=["train"])
+    page = vocabulary.get_absolute_url()
+    editor.post(page, {"do": "suggest", "size": 3, "top": 100})
+    assert vocabulary.texts == ["car", "cat", "train"]
+    short = editor.post(page, {"do": "suggest", "size": 122, "top": 100}, follow=True)
+    assert "Added 5 words. The other tags" in short.text
+
+
+def test_generated_pairs_record_their_measure_and_repeat_with_their_seed(team, pair_set):
+    pairs = list(pair_set.pairs.all())
+    assert len(pairs) == 8
+    assert {p.chosen_by for p in pairs} == set(
+        RegisteredMeasure.objects.values_list("name", flat=True)
+    )
+    again = team.api("editor").post(
+        "pair-sets/generate/", vocabulary=pair_set.vocabulary_id, count=8, seed=5
+    )
+    work()
+    assert [p.words for p in PairSet.objects.get(pk=again["id"]).pairs.all()] == [
+        p.words for p in pairs
+    ]
+
+
+def test_too_many_pairs_are_refused_before_any_job(editor, vocabulary):
+    vocabularies.suggest_words(vocabulary=vocabulary)
+    fields = {"count": 100, "max_uses": 3, "seed": 0}
+    fields["measures"] = list(RegisteredMeasure.objects.values_list("pk", flat=True))
+    assert (
+        "give 12 pairs, not 100"
+        in editor.post(f"/vocabularies/{vocabulary.id}/generate/", fields).text
+    )
+    assert not PairSet.objects.exists()
+
+
+def test_removing_adding_and_uploading_pairs(editor, pair_set):
+    page, (first, second, *_) = pair_set.get_absolute_url(), pair_set.pairs.all()
+    editor.post(page, {"drop": first.pk})
+    mirrored = editor.post(
+        page, {"word1": second.word2.upper(), "word2": second.word1}, follow=True
+    )
+    assert "are already a pair" in mirrored.text
+    assert "with itself" in editor.post(page, {"word1": "Cat", "word2": "cat"}, follow=True).text
+    assert pair_set.pairs.count() == 7
+    faulty = editor.post(page, {"file": upload("sun,moon\nstar,\n", "p.csv")}, follow=True)
+    assert "p.csv, line 2" in faulty.text
+    assert pair_set.pairs.count() == 7
+    editor.post(page, {"file": upload("sun,moon\nmoon,sun\n")})
+    assert pair_set.pairs.last().words == ("sun", "moon")
+    assert pair_set.pairs.count() == 8
+
+
+@pytest.mark.parametrize("style", ["tsv", "csv", "xlsx"])
+def test_downloaded_pairs_upload_again(editor, pair_set, style):
+    content = editor.get(f"/pair-sets/{pair_set.id}/pairs.{style}").content
+    editor.post(f"/projects/{pair_set.project_id}/pair-sets/new/", {"file": upload(content)})
+    copy = PairSet.objects.exclude(pk=pair_set.pk).get()
+    assert [p.words for p in copy.pairs.all()] == [p.words for p in pair_set.pairs.all()]

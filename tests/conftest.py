@@ -1,0 +1,47 @@
+import pytest
+
+import relatum
+from relatum.taxonomy import wordnet as wordnet_module
+from tests import study
+from tests.data import lastfm_files, real
+from tests.site import running
+
+
+@pytest.fixture(scope="session")
+def lastfm():
+    assignments, tags = lastfm_files()
+    return relatum.read_folksonomy(assignments, tags=tags)
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    real("nltk_data")
+    return relatum.load_wordnet()
+
+
+@pytest.fixture
+def no_wordnet(monkeypatch):
+    monkeypatch.setattr(wordnet_module, "_read", lambda *args, **kwargs: b"")
+
+
+@pytest.fixture
+def team(db, no_wordnet):
+    return study.make_team()
+
+
+@pytest.fixture
+def project(team):
+    return team.project
+
+
+@pytest.fixture
+def source(project):
+    return study.import_sample(project)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """`relatum serve`, with a real worker and broker, and its first admin."""
+    with running(tmp_path_factory.mktemp("site")) as live:
+        live.create_admin()
+        yield live

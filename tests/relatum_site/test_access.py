@@ -1,0 +1,203 @@
+"""Every route against every kind of visitor. A route that is not listed here fails."""
+
+import re
+
+import pytest
+from django.apps import apps
+from django.contrib import admin
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver, reverse
+
+from annotate.actions import vocabularies
+from evaluation.models import Run
+from projects.actions import projects
+from projects.models import Membership
+from tests.study import finished_campaign, open_campaign
+
+RANKS = ["anonymous", "outsider", "viewer", "editor", "owner", "admin"]
+# Routes that take a secret, a rater's token or nothing, and that have tests of their own.
+OPEN = {
+    *("health", "sign-in", "sign-in-link", "sign-out", "first-admin", "invitation", "rate"),
+    *("rater-join", "rater-ratings", "rater-finish", "rater-batch", "api-schema"),
+    *("revoke-token", "api-tokens-detail"),
+}
+# For each page: its object, and the least that a visitor must be to GET and to POST.
+PAGES = {
+    "home": (None, "outsider", "outsider"),
+    "account": (None, "outsider", "outsider"),
+    "password": (None, "outsider", "outsider"),
+    "all-campaigns": (None, "admin", None),
+    "project": ("project", "viewer", None),
+    "edit-project": ("project", "owner", "owner"),
+    "people": ("project", "viewer", "owner"),
+    "membership": ("membership", None, "owner"),
+    "revoke-invitation": ("invitation", None, "owner"),
+    "job": ("job", "viewer", None),
+    "retry-job": ("job", None, "editor"),
+    "upload-folksonomy": ("project", "editor", "editor"),
+    "folksonomy": ("source", "viewer", None),
+    "set-up-folksonomy": ("source", "editor", "editor"),
+    "refilter-folksonomy": ("source", None, "editor"),
+    "discard-folksonomy": ("source", None, "editor"),
+    "frequency": ("source", "viewer", None),
+    "measures": ("project", "viewer", "editor"),
+    "remove-measure": ("measure", None, "editor"),
+    "new-vocabulary": ("source", None, "editor"),
+    "vocabulary": ("vocabulary", "viewer", "editor"),
+    "generate-pairs": ("vocabulary", "editor", "editor"),
+    "upload-pairs": ("project", "editor", "editor"),
+    "pair-set": ("pair-set", "viewer", "editor"),
+    "download-pairs": ("pair-set", "viewer", None),
+    "new-campaign": ("pair-set", "editor", "editor"),
+    "campaign": ("campaign", "viewer", None),
+    "edit-campaign": ("campaign", "editor", "editor"),
+    "change-campaign": ("campaign", None, "editor"),
+    "preview": ("campaign", "viewer", None),
+    "dashboard": ("campaign", "viewer", None),
+    "raters": ("campaign", "editor", None),
+    "deviation": ("campaign", "viewer", None),
+    "download-ratings": ("campaign", "viewer", None),
+    "benchmark": ("benchmark", "viewer", None),
+    "leaderboard": ("benchmark", "viewer", None),
+    "download-benchmark": ("benchmark", "viewer", None),
+    "run": ("run", "viewer", None),
+    "scatter": ("run", "viewer", None),
+}
+# In the API, viewers read and editors write, but for these.
+API_EXCEPTIONS = {
+    "api-projects-detail": ("viewer", "owner"),
+    "api-memberships-detail": ("viewer", "owner"),
+    "api-invitations-detail": ("owner", "owner"),
+    "api-campaigns-raters": ("editor", None),
+}
+
+
+def routes(resolver=None):
+    for entry in (resolver or get_resolver()).url_patterns:
+        if not isinstance(entry, URLResolver):
+            yield entry
+        elif entry.namespace != "admin":
+            yield from routes(entry)
+
+
+@pytest.fixture
+def rows(team, source):
+    campaign = finished_campaign(team.project)
+    run = Run.objects.first()
+    return {
+        "project": team.project,
+        "membership": Membership.objects.get(role="viewer"),
+        "invitation": projects.invite(project=team.project)[0],
+        "upload": source.upload,
+        "job": source.job,
+        "source": source,
+        "measure": run.measure,
+        "vocabulary": vocabularies.create_vocabulary(source=source),
+        "pair-set": campaign.pair_set,
+        "campaign": campaign,
+        "benchmark": run.benchmark,
+        "run": run,
+    }
+
+
+def address(route, row):
+    given = {"id": row and row.pk, "pk": row and row.pk, "style": "csv", "what": "ratings"}
+    return reverse(route.name, kwargs={key: given[key] for key in route.pattern.regex.groupindex})
+
+
+def check(clients, method, url, least):
+    for who, client in clients.items():
+        with transaction.atomic():
+            response = getattr(client, method)(url)
+            transaction.set_rollback(True)
+        status, case = response.status_code, f"{who}: {method} {url}"
+        if who == "anonymous":
+            assert status == 401 or response.url.startswith("/sign-in/"), case
+        elif RANKS.index(who) >= RANKS.index(least):
+            assert status in (200, 201, 204, 302, 400, 409, 415), case
+        else:
+            assert status == (404 if who == "outsider" and least != "admin" else 403), case
+
+
+def test_every_route(team, rows):
+    clients = {who: team.client(who) for who in RANKS}
+    for route in routes():
+        if route.name in OPEN:
+            continue
+        if not route.name.startswith("api-"):
+            key, *least = PAGES[route.name]
+            for method, role in zip(("get", "post"), least, strict=True):
+                if role:
+                    check(clients, method, address(route, rows.get(key)), role)
+        elif route.callback.initkwargs["detail"]:
+            key = re.sub("ies$", "y", route.callback.initkwargs["basename"][4:]).removesuffix("s")
+            reading, writing = API_EXCEPTIONS.get(route.name, ("viewer", "editor"))
+            for method in route.callback.actions.keys() - {"head"}:
+                check(
+                    clients,
+                    method,
+                    address(route, rows[key]),
+                    reading if method == "get" else writing,
+                )
+        else:
+            for method in route.callback.actions.keys() - {"head"}:
+                check(clients, method, address(route, None), "outsider")
+
+
+def test_an_outsiders_lists_are_empty(team, rows):
+    api = team.api("outsider")
+    for route in routes():
+        if route.name.endswith("-list") and route.name != "api-tokens-list":
+            path = reverse(route.name).removeprefix("/api/v1/")
+            assert api.get(path)["count"] == 0 < team.api("owner").get(path)["count"], path
+    assert "Study" not in team.client("outsider").get("/").text
+
+
+@pytest.mark.parametrize(("who", "status"), [("outsider", 400), ("viewer", 403)])
+def test_nothing_can_be_built_on_a_project_that_one_may_not_edit(team, rows, who, status):
+    for path, field, key in [
+        ("invitations/", "project", "project"),
+        ("sources/", "upload", "upload"),
+        ("sources/preview/", "upload", "upload"),
+        ("measures/", "source", "source"),
+        ("vocabularies/", "source", "source"),
+        ("pair-sets/", "project", "project"),
+        ("pair-sets/generate/", "vocabulary", "vocabulary"),
+        ("campaigns/", "pair_set", "pair-set"),
+    ]:
+        response = team.api(who).request("post", path, **{field: rows[key].pk})
+        assert response.status_code == status, path
+        assert status == 403 or "does not exist" in response.json()["fields"][field][0]
+
+
+def test_djangos_admin_shows_results_read_only(team, rows):
+    client = team.client("admin")
+    assert team.client("owner").get("/admin/").status_code == 302
+    for model in filter(admin.site.is_registered, apps.get_models()):
+        base = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
+        page = f"{base}{model.objects.first().pk}/"
+        assert client.get(base).status_code == client.get(page + "change/").status_code == 200
+        if model._meta.app_label != "projects":
+            for url in (base + "add/", page + "change/", page + "delete/"):
+                assert client.post(url).status_code == 403
+
+
+def test_lists_take_as_many_queries_for_three_rows_as_for_one(team, rows):
+    client = team.client("admin")
+    urls = ["/", "/campaigns/", team.project.get_absolute_url()]
+    urls += [reverse(route.name) for route in routes() if route.name.endswith("-list")]
+
+    def counts():
+        found = {}
+        for url in urls:
+            with CaptureQueriesContext(connection) as queries:
+                client.get(url)
+            found[url] = len(queries)
+        return found
+
+    before = counts()
+    finished_campaign(team.project)
+    open_campaign(projects.create_project(name="More", owner=team.users["owner"]))
+    vocabularies.create_vocabulary(source=rows["source"])
+    assert counts() == before

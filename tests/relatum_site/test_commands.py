@@ -1,0 +1,137 @@
+"""The commands of the public contract that need no running server."""
+
+import json
+import os
+
+import pytest
+from django.core.management import call_command
+
+from relatum_site.cli import main
+from tests.data import lastfm_files, real
+from tests.site import command
+from tests.study import FOLKSONOMY
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        main([*map(str, arguments), "--json"])
+        return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        (tmp_path / name).write_text(content)
+        return name
+
+    return write
+
+
+def test_folksonomy(run):
+    assignments, tags = lastfm_files()
+    shown = run("folksonomy", assignments, "--tags", tags, "--preset", "paper")
+    assert shown["raw"] == {"users": 1892, "tags": 9749, "resources": 12523, "assignments": 186479}
+    assert (shown["filtered"]["assignments"], shown["skipped_rows"]) == (116311, 0)
+    assert shown["top_tags"][0] == {"tag": "rock", "assignments": 7503}
+
+
+def test_folksonomy_filters(run, write):
+    filters = ["--pattern", "^c", "--top", "1", "--exclude-user", "u0"]
+    filters += ["--exclude-users", write("bots.txt", "u1\nu2\n")]
+    shown = run("folksonomy", write("f.csv", FOLKSONOMY), *filters)
+    assert (shown["filtered"]["users"], shown["filtered"]["tags"]) == (5, 1)
+
+
+def test_score_gives_results_in_the_order_asked_for(run, write, wordnet):
+    measures = ["--measure", "path", "--measure", "user-cosine", "--measure", "jiang-conrath"]
+    sources = ["--folksonomy", write("f.csv", FOLKSONOMY), "--taxonomy", "wordnet", "--ic", "brown"]
+    path, cosine, jiang = run(
+        "score", real("benchmarks/ws353-combined.csv"), *measures, *sources, "--skip-identical"
+    )["results"]
+    assert (path["measure"], path["pairs_scored"], path["pairs_total"]) == ("path", 347, 352)
+    assert path["spearman_ci"][0] < path["spearman"] < path["spearman_ci"][1]
+    assert (round(path["spearman"], 3), round(jiang["spearman"], 3)) == (0.308, 0.285)
+    assert (len(path["scores"]), path["scores"].count(None)) == (352, 5)
+    assert (cosine["spearman"], cosine["spearman_ci"], cosine["pearson"]) == (
+        None,
+        [None, None],
+        None,
+    )
+
+
+def test_agreement(run, write):
+    shown = run("agreement", real("ratings/ws353-set2.csv"))
+    assert (shown["ratings"], shown["raters"], round(shown["icc_1_k"], 4)) == (3200, 16, 0.9352)
+    alone = run("agreement", write("r.csv", "rater,word1,word2,rating\nx,a,b,0\n"))
+    assert alone["alpha_interval"] is None
+    assert alone["pairs"] == [
+        {"word1": "a", "word2": "b", "n": 1, "mean": 0, "sd": None, "adjusted": 0}
+    ]
+
+
+def test_plain_output(capsys, write):
+    folksonomy, pairs = (
+        write("f.csv", FOLKSONOMY),
+        write("p.csv", "cat,dog,9\ncat,bus,1\ncat,fish,5\n"),
+    )
+    main(["folksonomy", folksonomy])
+    main(["score", pairs, "--measure", "cooccurrence", "--folksonomy", folksonomy])
+    main(["agreement", write("r.csv", "w1,w2,x,y\na,b,0,10\nc,d,10,0\n"), "--pairs"])
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert ["filtered", "8", "8", "6", "96"] in lines
+    assert ["cooccurrence", "1.000", "-", "to", "-", "1.000", "3", "3"] in lines
+    assert ["Krippendorff's", "alpha", "-0.500"] in lines
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("score bad.csv --measure path", "bad.csv, line 3: the score “x” is not a number"),
+        ("score good.csv --measure pth", "Did you mean path?"),
+        ("score good.csv --measure tag-cosine", "needs --folksonomy"),
+        ("score good.csv --measure path", "relatum fetch wordnet"),
+        ("folksonomy gone.csv", "gone.csv: no such file"),
+        ("folksonomy .", "is a directory"),
+        ("folksonomy good.csv --top 0", "not a whole number from 1"),
+        ("demo --folksonomy gone.csv --exit", "gone.csv: no such file"),
+        ("campaign create gone.csv", "gone.csv: no such file"),
+        ("agrement", "Did you mean agreement?"),
+    ],
+)
+def test_bad_input_exits_with_a_sentence(capsys, write, no_wordnet, arguments, message):
+    write("good.csv", "a,b,1\n")
+    write("bad.csv", "a,b,1\nc,d,2\ne,f,x\n")
+    with pytest.raises(SystemExit) as stopped:
+        main([*arguments.split(), "--json"])
+    output = capsys.readouterr()
+    assert stopped.value.code != 0
+    assert message in output.err and output.out == ""
+
+
+def test_commands_on_files_need_no_database_or_data_folder(tmp_path, write):
+    environment = os.environ | {"RELATUM_DATA_DIR": "data", "DATABASE_URL": "nonsense"}
+    done = command("folksonomy", write("f.csv", FOLKSONOMY), "--json", environment=environment)
+    assert json.loads(done.stdout)["raw"]["tags"] == 8
+    assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize("name", ["DATABASE_URL", "CELERY_BROKER_URL", "RELATUM_URL"])
+def test_a_bad_setting_stops_the_start_with_a_hint(tmp_path, name):
+    environment = os.environ | {"RELATUM_DATA_DIR": str(tmp_path), name: "nonsense"}
+    environment.pop("DJANGO_SETTINGS_MODULE", None)
+    done = command("serve", "--port", "0", environment=environment)
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"relatum: {name} ") and "Traceback" not in done.stderr
+
+
+def test_the_openapi_schema_is_valid_and_served(db, client, tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
+    paths = client.get("/api/v1/schema/").json()["paths"]
+    assert {"/api/v1/join/", "/api/v1/ratings/", "/api/v1/finish/", "/api/v1/campaigns/"} <= set(
+        paths
+    )

@@ -1,0 +1,162 @@
+"""Building blocks for tests that run in this process."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import Count, Q
+from django.test import Client
+from django.utils import timezone
+
+from annotate.actions import campaigns, pair_sets
+from measures.actions import sources
+from projects import jobs
+from projects.actions import accounts, projects
+from projects.models import Job, Membership, Project, User
+from projects.sweep import run_sweep
+from relatum import WordPair
+
+PASSWORD = "a long test password"
+# Eight users tag six resources. Cat and dog go together, as do car and bus.
+FOLKSONOMY = "user,tag,resource\n" + "".join(
+    f"u{user},{tag},r{resource}\n"
+    for user in range(8)
+    for resource, tags in enumerate(
+        ["cat dog pet", "cat dog", "cat fish pet", "car bus road", "car bus", "car road train"]
+    )
+    for at, tag in enumerate(tags.split())
+    if (user + resource + at) % 4
+)
+
+
+@dataclass
+class Team:
+    project: Project
+    users: dict
+
+    def client(self, who):
+        client = Client()
+        if who != "anonymous":
+            client.force_login(self.users[who])
+        return client
+
+    def api(self, who):
+        _, secret = accounts.create_api_token(user=self.users[who], name="test")
+        return Api(secret)
+
+
+class Api:
+    def __init__(self, token=None):
+        self.client = Client(headers={"Authorization": f"Bearer {token}"} if token else {})
+
+    def request(self, method, path, **body):
+        send = getattr(self.client, method)
+        return send(f"/api/v1/{path}", body, content_type="application/json")
+
+    def get(self, path):
+        response = self.client.get(f"/api/v1/{path}")
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def post(self, path, **body):
+        response = self.request("post", path, **body)
+        assert response.status_code < 300, response.content
+        return response.json() if response.content else None
+
+
+def make_team():
+    users = {
+        who: User.objects.create_user(f"{who}@example.org", PASSWORD, is_superuser=who == "admin")
+        for who in ("owner", "editor", "viewer", "outsider", "admin")
+    }
+    project = projects.create_project(name="Study", owner=users["owner"])
+    for role in ("editor", "viewer"):
+        Membership.objects.create(project=project, user=users[role], role=role)
+    return Team(project, users)
+
+
+def upload(content, name="tags.csv"):
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+def work():
+    """Do what a worker would."""
+    while job := Job.objects.filter(state="queued").last():
+        jobs.run_job(job.id)
+
+
+def sweep(minutes=0):
+    run_sweep(timezone.now() + timedelta(minutes=minutes))
+
+
+def import_sample(project, content=FOLKSONOMY, **settings):
+    source = sources.upload_folksonomy(project=project, file=upload(content))
+    sources.start_import(source=source, settings=settings)
+    work()
+    source.refresh_from_db()
+    return source
+
+
+def open_campaign(project, pairs=4, **settings):
+    if isinstance(pairs, int):
+        pairs = [(f"a{n}", f"b{n}") for n in range(pairs)]
+    pair_set = pair_sets.create_pair_set(
+        project=project, name="Pairs", pairs=[WordPair(*pair) for pair in pairs]
+    )
+    campaign = campaigns.create_campaign(pair_set=pair_set, **{"name": "Campaign", **settings})
+    campaigns.change_state(campaign=campaign, step="launch")
+    return campaign
+
+
+def try_join(campaign, participant):
+    return Api().request("post", "join/", code=campaign.code, participant=participant)
+
+
+class Person:
+    """A rater who uses the rater routes."""
+
+    def __init__(self, campaign, participant):
+        joined = Api().post("join/", code=campaign.code, participant=participant)
+        self.api, self.items, self.joined = Api(joined["token"]), joined["items"], joined
+
+    def send(self, at, **answer):
+        return self.api.request("post", "ratings/", item=self.items[at]["id"], **answer)
+
+    def rate(self, at, value, **more):
+        assert self.send(at, value=value, **more).status_code == 200
+
+    def finish(self):
+        return self.api.post("finish/")["code"]
+
+    def complete(self, value=lambda pair: 5):
+        for at, item in enumerate(self.items):
+            self.rate(at, value(WordPair(item["word1"], item["word2"]).key))
+        return self.finish()
+
+
+def assert_books_balance(campaign):
+    campaign.refresh_from_db()
+    for pair in campaign.pairs.annotate(held=Count("items", filter=Q(items__holds_slot=True))):
+        assert pair.taken == pair.held <= campaign.ratings_per_pair
+
+
+RATED = {
+    ("cat", "dog"): 8,
+    ("bus", "car"): 9,
+    ("cat", "pet"): 7,
+    ("car", "road"): 6,
+    ("fish", "train"): 1,
+    ("bus", "dog"): 0,
+    ("cat", "unicorn"): 4,
+}
+
+
+def finished_campaign(project, **settings):
+    """Three raters give the values of RATED, plus 0, 1 and 1."""
+    campaign = open_campaign(project, list(RATED), ratings_per_pair=3, **settings)
+    for who, offset in enumerate([0, 1, 1]):
+        Person(campaign, f"person-{who}").complete(lambda pair, by=offset: RATED[pair] + by)
+    sweep()
+    work()
+    campaign.refresh_from_db()
+    return campaign
