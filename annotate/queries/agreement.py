@@ -25,7 +25,9 @@ class PairRow:
 def counted_ratings(campaign: Campaign) -> Ratings:
     """In a fixed order that tells nothing of when people rated."""
     rows = Rating.objects.of(campaign).counted()
-    rated: list[Any] = sorted(rows.values_list("item__pair", "item__batch__rater__pseudonym", "value"))
+    rated: list[Any] = sorted(
+        rows.values_list("item__pair", "item__batch__rater__pseudonym", "value")
+    )
     pairs = list(campaign.pairs.all())
     place = {pair.pk: at for at, pair in enumerate(pairs)}
     return Ratings.from_rows(
