@@ -1,5 +1,6 @@
 """Which assignments of a folksonomy are kept."""
 
+import math
 from dataclasses import dataclass
 
 import regex
@@ -9,6 +10,7 @@ from relatum.errors import RelatumError, quoted
 PAPER_PATTERN = r"^\w+$"
 PAPER_BOTS = ("dblp", "fbw_hannover", "fbw", "taggora")
 _PATTERN_SECONDS = 1.0
+_MAX_REPEATS = 100_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,11 @@ class Filters:
     def __post_init__(self) -> None:
         if self.top < 1:
             raise RelatumError("The number of top tags must be at least 1.")
+        # Compiling unrolls counted repeats, so nested ones can fill the memory.
+        repeats = (max(int(n[:9]), 1) for n in regex.findall(r"\{\s*([0-9]+)", self.pattern or ""))
+        if math.prod(repeats) > _MAX_REPEATS:
+            cause = f"The pattern {quoted(self.pattern or '')} repeats too much. Simplify it."
+            raise RelatumError(cause)
         try:
             regex.compile(self.pattern or "")
         except (regex.error, RecursionError, OverflowError) as error:

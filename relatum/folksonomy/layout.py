@@ -84,6 +84,13 @@ def column_notes(table: Table, columns: Columns, tag: int, *, has_names: bool) -
     notes = list(table.notes)
     if not columns.tag and all(table.find(role) is None for role in ROLES):
         notes.append(f"{table.file.name}: the columns were taken as user, tag and resource.")
+    else:
+        notes += [
+            f"{table.file.name}: no column is headed “{role}”, so {quoted(table.columns[at])} "
+            "was taken for it."
+            for role, at in guess_columns(table).items()
+            if at is not None and table.find(role) is None and not getattr(columns, role)
+        ]
     tags = [cells[tag] for _, cells in table.sample() if tag < len(cells)]
     if not has_names and all(parse_number(text) is not None for text in tags):
         notes.append(

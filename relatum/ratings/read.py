@@ -76,6 +76,14 @@ def _read_long(table: Table, rater: int) -> Ratings:
             )
         rows.append((cells[rater], at, read_number(table, row, column, what="rating")))
     notes = list(table.notes)
+    spellings: dict[tuple[str, str], WordPair] = {}
+    for pair in pairs:
+        folded = WordPair(*map(str.casefold, pair)).key
+        if (other := spellings.setdefault(folded, pair)) != pair:
+            notes.append(
+                f"{table.file.name}: {quoted(' / '.join(other))} and {quoted(' / '.join(pair))} "
+                "differ only in case, and count as two pairs."
+            )
     if unrated:
         notes.append(
             f"{table.file.name}: rows without a rating were left out ({len(unrated)}, "

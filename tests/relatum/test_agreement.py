@@ -175,3 +175,11 @@ def test_figure_1_sorts_by_mean_and_smooths_the_deviation():
     ]
     assert list(moving_average(np.array([1.0, 2, 6]), reach=1)) == [1.5, 3, 4]
     assert ratings.histograms(0, 10)[:2].tolist() == [[0] * 8 + [1, 0, 1], [2] + [0] * 10]
+
+
+def test_pairs_that_differ_only_in_case_are_pointed_out(tmp_path):
+    path = tmp_path / "ratings.csv"
+    path.write_text("rater,word1,word2,rating\na,bird,lamb,5\nb,lamb,Bird,3\n")
+    ratings = relatum.read_ratings(path)
+    assert len(ratings.pairs) == 2
+    assert "“bird / lamb” and “lamb / Bird” differ only in case" in ratings.notes[0]

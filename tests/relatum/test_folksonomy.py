@@ -192,3 +192,16 @@ def test_spelling_keys():
     assert len({spelling_key(t) for t in ["Rock & Roll", "rock and roll", "rock'n'roll"]}) == 1
     assert spelling_key("movies") == spelling_key("Movie") != spelling_key("music")
     assert spelling_key("cafés") == spelling_key("cafe")
+
+
+def test_a_column_with_another_name_is_not_taken_silently(tmp_path):
+    path = tmp_path / "tags.csv"
+    path.write_text("user,item,mood\nu1,r1,calm\nu2,r1,calm\n")
+    (note,) = relatum.read_folksonomy(path).report.notes
+    assert note.endswith("no column is headed “tag”, so “mood” was taken for it.")
+
+
+def test_a_pattern_that_would_fill_the_memory_is_refused():
+    with pytest.raises(relatum.RelatumError, match="repeats too much"):
+        relatum.Filters(pattern="((a{1000}){1000}){1000}")
+    assert relatum.Filters(pattern=r"^\w{3,40}$").matches(["ab", "abc"]) == [False, True]
