@@ -180,6 +180,6 @@ def test_figure_1_sorts_by_mean_and_smooths_the_deviation():
 def test_pairs_that_differ_only_in_case_are_pointed_out(tmp_path):
     path = tmp_path / "ratings.csv"
     path.write_text("rater,word1,word2,rating\na,bird,lamb,5\nb,lamb,Bird,3\n")
-    ratings = relatum.read_ratings(path)
+    ratings = read_ratings(path)
     assert len(ratings.pairs) == 2
     assert "“bird / lamb” and “lamb / Bird” differ only in case" in ratings.notes[0]
