@@ -10,7 +10,8 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:
+    # Kombu's own base classes name the second argument differently.
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # Kombu writes in place, and a worker that takes the file while it is empty dies of it.
         name = f"{time.time_ns()}_{uuid.uuid4()}"
         draft = Path(self.data_folder_out, f"{name}.draft")
