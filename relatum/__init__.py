@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 from relatum.version import __version__
 
 if TYPE_CHECKING:
+    from relatum.comparisons.comparisons import Comparisons
+    from relatum.comparisons.design import plan_comparisons
+    from relatum.comparisons.summary import summarise_comparisons
     from relatum.errors import InputError, RelatumError
     from relatum.estimate import Estimate
     from relatum.folksonomy.filters import Filters
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from relatum.ratings.agreement import Agreement, agreement
     from relatum.ratings.ratings import Ratings
     from relatum.ratings.read import read_ratings
+    from relatum.ratings.screening import screen_ratings
     from relatum.registry import make_measure
     from relatum.scoring.evaluate import Evaluation, evaluate
     from relatum.tables.table import TableFormat
@@ -30,6 +34,9 @@ if TYPE_CHECKING:
     from relatum.words import WordPair
 
 _MODULES = {
+    "comparisons.comparisons": ("Comparisons",),
+    "comparisons.design": ("plan_comparisons",),
+    "comparisons.summary": ("summarise_comparisons",),
     "errors": ("InputError", "RelatumError"),
     "estimate": ("Estimate",),
     "folksonomy.filters": ("Filters",),
@@ -43,6 +50,7 @@ _MODULES = {
     "ratings.agreement": ("Agreement", "agreement"),
     "ratings.ratings": ("Ratings",),
     "ratings.read": ("read_ratings",),
+    "ratings.screening": ("screen_ratings",),
     "registry": ("make_measure",),
     "scoring.evaluate": ("Evaluation", "evaluate"),
     "tables.table": ("TableFormat",),
@@ -55,6 +63,7 @@ __all__ = [
     "Agreement",
     "Benchmark",
     "Columns",
+    "Comparisons",
     "Estimate",
     "Evaluation",
     "Filters",
@@ -72,10 +81,13 @@ __all__ = [
     "generate_pairs",
     "load_wordnet",
     "make_measure",
+    "plan_comparisons",
     "read_benchmark",
     "read_folksonomy",
     "read_ratings",
+    "screen_ratings",
     "suggest_vocabulary",
+    "summarise_comparisons",
 ]
 
 

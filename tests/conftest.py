@@ -45,3 +45,8 @@ def site(tmp_path_factory):
     with running(tmp_path_factory.mktemp("site")) as live:
         live.create_admin()
         yield live
+
+
+def pytest_make_parametrize_id(val, argname):
+    # Packed files hold the time, and parallel workers must agree on every test's name.
+    return argname if isinstance(val, bytes) else None

@@ -53,7 +53,12 @@ def deviation_chart(ratings: Ratings, *, scale: tuple[int, int], simulated: bool
 
 
 def scatter_chart(
-    benchmark: Benchmark, scores: Floats, *, name: str, simulated: bool = False
+    benchmark: Benchmark,
+    scores: Floats,
+    *,
+    name: str,
+    across: str = "Mean rating",
+    simulated: bool = False,
 ) -> Chart:
     """A measure's score against people's, for each covered pair."""
     covered = ~np.isnan(scores)
@@ -61,7 +66,7 @@ def scatter_chart(
     def draw(axes: "Axes") -> None:
         x, y = benchmark.scores[covered], scores[covered]
         axes.scatter(x, y, s=18, color=ACCENT, alpha=0.7, linewidths=0)
-        axes.set(xlabel="Mean rating", ylabel=name if len(name) < 40 else name[:39] + "…")
+        axes.set(xlabel=across, ylabel=name if len(name) < 40 else name[:39] + "…")
         if len(y) and y.max() > 100:  # Counts span orders of magnitude, and include zero.
             axes.set_yscale("symlog", linthresh=1, linscale=0.4)
             axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")

@@ -23,6 +23,7 @@ class Ratings:
     rater: Ints
     value: Floats
     notes: tuple[str, ...] = ()
+    simulated: bool = False
 
     @classmethod
     def from_rows(
@@ -70,9 +71,10 @@ class Ratings:
         return np.sqrt(self.squares / np.where(self.counts > 1, self.counts - 1, np.nan))
 
     def histograms(self, low: int, high: int) -> Ints:
-        """For each pair, how often each whole point of the scale was given."""
-        points = high - low + 1
-        cell = self.pair * points + np.clip(np.rint(self.value), low, high).astype(np.int64) - low
+        """For each pair, how often each whole point was given; a long scale is cut into 11."""
+        points = high - low + 1 if high - low <= 20 else 11
+        point = np.rint((self.value - low) * (points - 1) / (high - low))
+        cell = self.pair * points + np.clip(point, 0, points - 1).astype(np.int64)
         return np.bincount(cell, minlength=len(self.pairs) * points).reshape(-1, points)
 
     def why_incomparable(self) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from relatum.errors import quoted
 from relatum.pairs.read import (
@@ -13,7 +14,7 @@ from relatum.pairs.read import (
     word_columns,
 )
 from relatum.ratings.ratings import Ratings
-from relatum.tables.table import Table, TableFormat, column_key, open_table
+from relatum.tables.table import Row, Table, TableFormat, column_key, open_table
 from relatum.tables.text import FileLike
 from relatum.words import WordPair
 
@@ -28,21 +29,38 @@ _SUMMARY = re.compile(
     r"|adjusted|id|index|pair|pairid|row|"
 )
 _UNRATED = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "."}
+Scale = tuple[float, float]
 
 
-def read_ratings(file: FileLike, *, table_format: TableFormat | None = None) -> Ratings:
-    """Read long ratings (rater, word1, word2, rating) or wide ones; empty cells are unrated."""
+def read_ratings(
+    file: FileLike, *, scale: Scale | None = None, table_format: TableFormat | None = None
+) -> Ratings:
+    """Read long ratings (rater, word1, word2, rating) or wide ones; empty cells are unrated.
+
+    With a `scale` of the lowest and highest rating, any other is refused.
+    """
     table = open_table(file, roles=_ROLES, min_width=3, table_format=table_format)
     rater, numeric = table.find("rater"), numeric_columns(table)
     if rater is None and table.width == 4 and 2 not in numeric and table.find("word1") != 0:
         rater = 0
-    ratings = _read_wide(table, numeric) if rater is None else _read_long(table, rater)
+    ratings = (
+        _read_wide(table, numeric, scale) if rater is None else _read_long(table, rater, scale)
+    )
     if len(ratings) == 0:
         raise table.error("there are no ratings in it.")
-    return ratings
+    marked = table.header is not None and table.header[-1] == "simulated"
+    return replace(ratings, simulated=marked and table.sample(1)[0][1][-1].lower() == "true")
 
 
-def _read_long(table: Table, rater: int) -> Ratings:
+def _read_rating(table: Table, row: Row, column: int, scale: Scale | None) -> float:
+    value = read_number(table, row, column, what="rating")
+    if scale and not scale[0] <= value <= scale[1]:
+        cause = f"the rating {value:g} is off the scale, from {scale[0]:,} to {scale[1]:,}."
+        raise table.error(cause, row[0])
+    return value
+
+
+def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
     column = table.find("rating")
     if table.width < 4:
         raise table.error(f"it needs a rater, two words and a rating. {table.describe_columns()}")
@@ -74,7 +92,7 @@ def _read_long(table: Table, rater: int) -> Ratings:
                 f"{quoted(pair.word2)} on line {earlier}. Keep one of the two rows.",
                 line,
             )
-        rows.append((cells[rater], at, read_number(table, row, column, what="rating")))
+        rows.append((cells[rater], at, _read_rating(table, row, column, scale)))
     notes = list(table.notes)
     spellings: dict[tuple[str, str], WordPair] = {}
     for pair in pairs:
@@ -92,7 +110,7 @@ def _read_long(table: Table, rater: int) -> Ratings:
     return Ratings.from_rows(pairs, rows, notes=notes)
 
 
-def _read_wide(table: Table, numeric: list[int]) -> Ratings:
+def _read_wide(table: Table, numeric: list[int], scale: Scale | None) -> Ratings:
     words = word_columns(table)
     others = [at for at in range(table.width) if at not in words]
     header = table.header or table.columns
@@ -116,7 +134,7 @@ def _read_wide(table: Table, numeric: list[int]) -> Ratings:
         cells = row[1]
         pairs.append(read_pair(table, row, words, needed=max(words) + 1))
         rows += [
-            (name[at], len(pairs) - 1, read_number(table, row, at, what="rating"))
+            (name[at], len(pairs) - 1, _read_rating(table, row, at, scale))
             for at in raters
             if at < len(cells) and cells[at].lower() not in _UNRATED
         ]

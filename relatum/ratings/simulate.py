@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from relatum.ratings.ratings import Ratings
+
 
 @dataclass(frozen=True)
 class SimulatedRater:
@@ -24,3 +26,19 @@ class SimulatedRater:
         doubt = 1.4 - 0.8 * abs(truth - 5) / 5
         value = 5 + self.offset + self.slope * (truth - 5) + self.rng.normal(0, self.noise * doubt)
         return min(max(round(value), 0), 10)
+
+
+def add_careless_raters(
+    ratings: Ratings, *, random: int, constant: int, rng: np.random.Generator
+) -> Ratings:
+    """Add simulated raters, `random-N` and `constant-N`, each on the pairs of a real one."""
+    names = [f"random-{n}" for n in range(random)] + [f"constant-{n}" for n in range(constant)]
+    low, high = round(ratings.value.min()), round(ratings.value.max())
+    parts = [(ratings.pair, ratings.rater, ratings.value)]
+    for number in range(len(names)):
+        pairs = ratings.pair[ratings.rater == rng.integers(len(ratings.raters))]
+        drawn = rng.integers(low, high + 1, len(pairs) if number < random else 1)
+        rater = np.full(len(pairs), len(ratings.raters) + number)
+        parts.append((pairs, rater, np.resize(drawn, len(pairs)).astype(np.float64)))
+    pair, rater, value = map(np.concatenate, zip(*parts, strict=True))
+    return Ratings(ratings.pairs, [*ratings.raters, *names], pair, rater, value, simulated=True)

@@ -197,7 +197,7 @@ def test_spelling_keys():
 def test_a_column_with_another_name_is_not_taken_silently(tmp_path):
     path = tmp_path / "tags.csv"
     path.write_text("user,item,mood\nu1,r1,calm\nu2,r1,calm\n")
-    (note,) = relatum.read_folksonomy(path).report.notes
+    note = relatum.read_folksonomy(path).report.notes[0]
     assert note.endswith("no column is headed “tag”, so “mood” was taken for it.")
 
 

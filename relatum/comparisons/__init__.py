@@ -1,0 +1,1 @@
+"""Judgments of which of two pairs is more related."""

@@ -1,0 +1,118 @@
+"""Signs that a rater did not try. A flag is a reason to look, not a verdict."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relatum.arrays import Floats, Ints
+from relatum.comparisons.comparisons import Comparisons
+from relatum.estimate import number_or_none
+from relatum.ratings.ratings import Ratings
+from relatum.scoring.correlation import grouped_spearman
+
+MIN_ANSWERS = 10
+MIN_SECONDS = 1.0
+MAX_SHARE_OF_ONE_ANSWER = 0.9
+MIN_CORRELATION = 0.25
+MIN_SHARE_MATCHING = 0.6
+
+
+@dataclass(frozen=True)
+class Flag:
+    code: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Screening:
+    spread: float | None = None
+    """The standard deviation of the rater's ratings."""
+    agreement: float | None = None
+    """Spearman with the others' means or, for comparisons, the share that follows their order."""
+    flags: tuple[Flag, ...] = ()
+
+
+def screen_ratings(ratings: Ratings, *, distrusted: Collection[str] = ()) -> dict[str, Screening]:
+    """Judge every rater against the others, leaving `distrusted` raters out of "the others"."""
+    trusted = _trusted(ratings.raters, distrusted)[ratings.rater].astype(np.float64)
+    others = ratings.sum_by_pair(trusted)[ratings.pair] - trusted
+    total = ratings.sum_by_pair(trusted * ratings.value)[ratings.pair] - trusted * ratings.value
+    shared = others > 0
+    keep = shared & (ratings.sum_by_rater(shared.astype(np.float64))[ratings.rater] >= MIN_ANSWERS)
+    agreement = np.full(len(ratings.raters), np.nan)
+    agreement[np.unique(ratings.rater[keep])] = grouped_spearman(
+        ratings.rater[keep], ratings.value[keep], (total[keep] / others[keep]).round(10)
+    )
+    floor = _floor(agreement, chance=0, usual=MIN_CORRELATION)
+    found = {}
+    for name, values, r in zip(
+        ratings.raters, _by_rater(ratings.rater, ratings.value), agreement, strict=False
+    ):
+        # Where nearly all pairs are unrelated, so are an honest rater's answers.
+        flag = None if r > 2 * MIN_CORRELATION else _straight_lining(values)
+        if flag is None and r < floor:
+            flag = Flag("random", f"Correlates {r:z.2f} with the others; chance is 0.")
+        spread = float(values.std(ddof=1)) if len(values) > 1 else None
+        found[name] = Screening(spread, number_or_none(r), (flag,) if flag else ())
+    return found
+
+
+def screen_comparisons(
+    comparisons: Comparisons, *, sides: Ints, distrusted: Collection[str] = ()
+) -> dict[str, Screening]:
+    """The same for comparisons. `sides` holds where on the screen each chosen pair stood."""
+    trusted = _trusted(comparisons.raters, distrusted)
+    crowd, size = comparisons.where(trusted[comparisons.rater]), len(comparisons.pairs)
+    agreement = np.full(len(comparisons.raters), np.nan)
+    places = _by_rater(comparisons.rater, np.arange(len(comparisons)))
+    for rater, own in enumerate(places):
+        winner, loser = comparisons.winner[own], comparisons.loser[own]
+        won, lost = (trusted[rater] * np.bincount(x, minlength=size) for x in (winner, loser))
+        counts = crowd.counts - won - lost
+        shares = (crowd.wins - won) / np.where(counts > 0, counts, np.nan)
+        leads = np.nan_to_num(shares[winner] - shares[loser])
+        if np.count_nonzero(leads) >= MIN_ANSWERS:
+            agreement[rater] = np.mean(leads[leads != 0] > 0)
+    floor = _floor(agreement, chance=0.5, usual=MIN_SHARE_MATCHING)
+    found = {}
+    for name, own, share in zip(comparisons.raters, places, agreement, strict=False):
+        flag = _straight_lining(sides[own])
+        if flag is None and share < floor:
+            flag = Flag("random", f"{share:.0%} of choices follow the others; chance is 50%.")
+        found[name] = Screening(None, number_or_none(share), (flag,) if flag else ())
+    return found
+
+
+def speeding(seconds: float | None, *, answers: int, typical: float | None) -> Flag | None:
+    """Flag a pace under a second an answer, or under a quarter of the typical rater's."""
+    if seconds is None or answers < MIN_ANSWERS or seconds >= max(MIN_SECONDS, (typical or 0) / 4):
+        return None
+    beside = f"; the typical rater takes {typical:.1f} s" if typical and typical > seconds else ""
+    return Flag("speeding", f"{seconds:.1f} s an answer{beside}.")
+
+
+def _trusted(raters: Sequence[str], distrusted: Collection[str]) -> NDArray[np.bool_]:
+    return np.array([name not in distrusted for name in raters], dtype=bool)
+
+
+def _by_rater(rater: Ints, values: np.ndarray) -> list[np.ndarray]:
+    ends = np.cumsum(np.bincount(rater))
+    return np.split(values[np.argsort(rater, kind="stable")], ends)[:-1]
+
+
+def _floor(agreement: Floats, *, chance: float, usual: float) -> float:
+    """The usual floor or, where even good raters agree little, halfway from chance to them."""
+    known = agreement[~np.isnan(agreement)]
+    return min(usual, (chance + float(np.quantile(known, 0.75))) / 2) if len(known) else usual
+
+
+def _straight_lining(values: np.ndarray) -> Flag | None:
+    if len(values) < MIN_ANSWERS:
+        return None
+    answers, counts = np.unique(values, return_counts=True)
+    if counts.max() < MAX_SHARE_OF_ONE_ANSWER * len(values):
+        return None
+    reason = f"Answered {answers[counts.argmax()]:g} in {counts.max()} of {len(values)} cases."
+    return Flag("straight-lining", reason)
