@@ -19,11 +19,11 @@ class CampaignAdmin(ReadOnlyAdmin):
 class RaterAdmin(ReadOnlyAdmin):
     list_display = ["pseudonym", "campaign", "batch__state", "created_at"]
     list_select_related = ["campaign", "batch"]
-    exclude = ["participant"]
+    exclude = ["participant", "submission"]
 
 
 @admin.register(Rating)
 class RatingAdmin(ReadOnlyAdmin):
     list_display = ["item", "value", "item__batch__rater", "item__holds_slot", "updated_at"]
-    list_select_related = ["item__pair", "item__batch__rater"]
+    list_select_related = ["item__unit__pair", "item__unit__second_pair", "item__batch__rater"]
     list_filter = ["item__batch__campaign"]

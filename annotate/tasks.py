@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django.dispatch import receiver
 
-from annotate.actions import campaigns, pair_sets
+from annotate.actions import pair_sets, states
 from projects import signals
 from projects.jobs import job_handler
 
@@ -11,4 +11,4 @@ job_handler(pair_sets.GENERATE_PAIRS)(pair_sets.generate)
 
 @receiver(signals.sweep)
 def sweep_campaigns(now: datetime, **_: object) -> None:
-    campaigns.sweep_campaigns(now=now)
+    states.sweep_campaigns(now=now)

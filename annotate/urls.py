@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotate.views import campaigns, pair_sets, rating, vocabularies
+from annotate.views import campaigns, pair_sets, people, rating, settings, vocabularies
 
 urlpatterns = [
     path(
@@ -11,14 +11,24 @@ urlpatterns = [
     path("projects/<id:id>/pair-sets/new/", pair_sets.upload_pairs, name="upload-pairs"),
     path("pair-sets/<id:id>/", pair_sets.pair_set, name="pair-set"),
     path("pair-sets/<id:id>/pairs.<slug:style>", pair_sets.download_pairs, name="download-pairs"),
-    path("pair-sets/<id:id>/campaigns/new/", campaigns.create_campaign, name="new-campaign"),
+    path("pair-sets/<id:id>/campaigns/new/", settings.create_campaign, name="new-campaign"),
+    path("projects/<id:id>/campaigns/import/", settings.import_ratings, name="import-ratings"),
     path("campaigns/", campaigns.all_campaigns, name="all-campaigns"),
     path("campaigns/<id:id>/", campaigns.campaign_page, name="campaign"),
-    path("campaigns/<id:id>/edit/", campaigns.edit_campaign, name="edit-campaign"),
+    path("campaigns/<id:id>/edit/<slug:section>/", settings.edit_campaign, name="edit-campaign"),
     path("campaigns/<id:id>/state/", campaigns.change_campaign, name="change-campaign"),
     path("campaigns/<id:id>/preview/", rating.preview, name="preview"),
     path("campaigns/<id:id>/agreement/", campaigns.dashboard, name="dashboard"),
-    path("campaigns/<id:id>/raters/", campaigns.raters, name="raters"),
+    path("campaigns/<id:id>/raters/", people.raters, name="raters"),
+    path("campaigns/<id:id>/raters.<slug:style>", people.download_raters, name="download-raters"),
+    path("raters/<id:id>/", people.rater_page, name="rater"),
+    path("campaigns/<id:id>/pay/", people.pay_page, name="pay"),
+    path("campaigns/<id:id>/pay/<slug:list>/", people.download_pay, name="download-pay"),
+    path(
+        "campaigns/<id:id>/invitations.<slug:style>",
+        campaigns.download_invitations,
+        name="download-invitations",
+    ),
     path("campaigns/<id:id>/deviation.<slug:style>", campaigns.deviation_chart, name="deviation"),
     path(
         "campaigns/<id:id>/<slug:what>.<slug:style>",

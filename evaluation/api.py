@@ -19,7 +19,7 @@ class BenchmarkSerializer(serializers.ModelSerializer):
         model = Benchmark
         fields = [
             *("id", "project", "campaign", "name", "version", "content_hash"),
-            *("simulated", "summary", "created_at"),
+            *("simulated", "comparative", "summary", "retired_at", "created_at"),
         ]
 
 

@@ -1,8 +1,11 @@
 """A benchmark version's files."""
 
+from http import HTTPStatus
+
 from evaluation.models import Benchmark
-from evaluation.queries import frozen_ratings, leaderboard
-from relatum.ratings.write import write_ratings
+from evaluation.queries import frozen_judgments, leaderboard
+from projects.errors import Refusal
+from relatum.judgments import write_judgments
 from relatum.tables.write import write_table
 
 _SIMULATED = b"# Simulated raters: this file shows the workings, and is no finding.\n"
@@ -21,7 +24,10 @@ def benchmark_file(benchmark: Benchmark, style: str) -> bytes:
 
 
 def ratings_file(benchmark: Benchmark, style: str) -> bytes:
-    return write_ratings(frozen_ratings(benchmark), style=style, simulated=benchmark.simulated)
+    if benchmark.retired_at:
+        cause = "A rater withdrew, so this version's raw ratings are retired. Take a later version."
+        raise Refusal("retired", cause, status=HTTPStatus.GONE)
+    return write_judgments(frozen_judgments(benchmark), style=style, simulated=benchmark.simulated)
 
 
 def leaderboard_file(benchmark: Benchmark, style: str) -> bytes:

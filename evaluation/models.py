@@ -10,7 +10,7 @@ FORMAT_VERSION = 1
 
 
 class Benchmark(ProjectPart):
-    """One version of a campaign's result. It never changes."""
+    """One version of a campaign's result. Its scores never change."""
 
     campaign = models.ForeignKey(Campaign, models.RESTRICT, related_name="benchmarks")
     name = models.CharField(max_length=100)
@@ -18,6 +18,10 @@ class Benchmark(ProjectPart):
     format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
     content_hash = models.CharField(max_length=64)
     simulated = models.BooleanField()
+    comparative = models.BooleanField(default=False, help_text="Its scores are shares of wins.")
+    retired_at = models.DateTimeField(
+        null=True, help_text="When a rater withdrew, after which its raw rows are incomplete."
+    )
     summary = models.JSONField(help_text="Counts, the scale and agreement, as they stood.")
 
     class Meta(ProjectPart.Meta):
@@ -41,7 +45,8 @@ class BenchmarkPair(PairFields):
 class FrozenRating(models.Model):
     pair = models.ForeignKey(BenchmarkPair, models.CASCADE, related_name="ratings")
     rater = models.CharField(max_length=20, help_text="The pseudonym.")
-    value = models.FloatField()
+    value = models.FloatField(help_text="1 for a comparison, which `pair` won.")
+    loser = models.ForeignKey(BenchmarkPair, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"{self.pair}: {self.value}"

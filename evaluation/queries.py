@@ -8,6 +8,8 @@ from projects.counting import count_of
 from projects.errors import Refusal
 from relatum.charts.chart import Chart
 from relatum.charts.plots import scatter_chart
+from relatum.comparisons.comparisons import Comparisons
+from relatum.judgments import Judgments
 from relatum.pairs import read
 from relatum.ratings.ratings import Ratings
 
@@ -17,17 +19,15 @@ def scored_pairs(benchmark: Benchmark) -> read.Benchmark:
     return read.Benchmark([pair.words for pair in pairs], np.array([pair.mean for pair in pairs]))
 
 
-def frozen_ratings(benchmark: Benchmark) -> Ratings:
-    pairs = list(benchmark.pairs.all())
-    place = {pair.pk: at for at, pair in enumerate(pairs)}
+def frozen_judgments(benchmark: Benchmark) -> Judgments:
+    stored = list(benchmark.pairs.all())
+    pairs, place = [pair.words for pair in stored], {pair.pk: at for at, pair in enumerate(stored)}
     rows = FrozenRating.objects.filter(pair__benchmark=benchmark).order_by("pk")
-    return Ratings.from_rows(
-        [pair.words for pair in pairs],
-        (
-            (rater, place[pair], value)
-            for rater, pair, value in rows.values_list("rater", "pair", "value")
-        ),
-    )
+    if benchmark.comparative:
+        won = rows.values_list("rater", "pair", "loser")
+        return Comparisons.from_rows(pairs, ((who, place[a], place[b]) for who, a, b in won))
+    rated = rows.values_list("rater", "pair", "value")
+    return Ratings.from_rows(pairs, ((who, place[pair], value) for who, pair, value in rated))
 
 
 def with_details(runs: QuerySet[Run]) -> QuerySet[Run]:
@@ -53,5 +53,6 @@ def run_scatter_chart(run: Run) -> Chart:
         scored_pairs(run.benchmark),
         np.array(run.scores, dtype=np.float64),
         name=run.measure.name,
+        across="Share of comparisons won" if run.benchmark.comparative else "Mean rating",
         simulated=run.benchmark.simulated,
     )

@@ -1,26 +1,31 @@
 from django.dispatch import receiver
 
 from annotate.models import Campaign
-from annotate.signals import campaign_settled
-from evaluation import actions
+from annotate.signals import campaign_settled, rater_withdrew
+from evaluation.actions import freezing, scoring
 from measures.models import RegisteredMeasure
 from measures.signals import measure_registered
 from projects.jobs import job_handler
 from projects.signals import sweep
 
-job_handler(actions.SCORE_MEASURE)(actions.score_measure)
+job_handler(scoring.SCORE_MEASURE)(scoring.score_measure)
 
 
 @receiver(campaign_settled)
 def freeze(campaign: Campaign, **_: object) -> None:
-    actions.freeze(campaign=campaign)
+    freezing.freeze(campaign=campaign)
+
+
+@receiver(rater_withdrew)
+def forget_rater(campaign: Campaign, pseudonym: str, **_: object) -> None:
+    freezing.forget_rater(campaign=campaign, pseudonym=pseudonym)
 
 
 @receiver(measure_registered)
 def score_new_measure(measure: RegisteredMeasure, **_: object) -> None:
-    actions.create_missing_runs(project=measure.project)
+    scoring.create_missing_runs(project=measure.project)
 
 
 @receiver(sweep)
 def sweep_runs(**_: object) -> None:
-    actions.sweep_runs()
+    scoring.sweep_runs()

@@ -9,6 +9,7 @@ from relatum.tables import write
 
 TABLE_STYLES = "|".join(write.MEDIA_TYPES)
 CHART_STYLES = "|".join(charts.MEDIA_TYPES)
+_MEDIA_TYPES = write.MEDIA_TYPES | charts.MEDIA_TYPES | {"txt": "text/plain; charset=utf-8"}
 
 
 def table_style(style: str) -> str:
@@ -21,7 +22,7 @@ def download(content: bytes, *, name: str, style: str, simulated: bool = False) 
     filename = f"{slugify(name) or 'relatum'}{'-simulated' * simulated}.{style}"
     return HttpResponse(
         content,
-        content_type=(write.MEDIA_TYPES | charts.MEDIA_TYPES)[style],
+        content_type=_MEDIA_TYPES[style],
         headers={"Content-Disposition": content_disposition_header(True, filename) or ""},
     )
 

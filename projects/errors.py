@@ -1,9 +1,16 @@
+from collections.abc import Mapping
+
 from relatum.errors import RelatumError
 
 
 class Refusal(RelatumError):
     """A sound request that the state of things does not allow. Scripts rely on `code`."""
 
-    def __init__(self, code: str, detail: str, *, status: int = 409) -> None:
+    def __init__(
+        self, code: str, detail: str, *, status: int = 409, more: Mapping[str, object] | None = None
+    ) -> None:
         super().__init__(detail)
-        self.code, self.status = code, status
+        self.code, self.status, self.more = code, status, more or {}
+
+    def as_json(self) -> dict[str, object]:
+        return {"code": self.code, "detail": str(self), **self.more}

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
+from projects.errors import Refusal
 from projects.pages import is_htmx, previous_page
 from relatum.errors import RelatumError
 
@@ -28,6 +29,7 @@ class PageMiddleware:
             return None
         back = previous_page(request)
         if request.method != "POST" or not back:
-            return render(request, "refused.html", {"cause": error}, status=HTTPStatus.CONFLICT)
+            status = error.status if isinstance(error, Refusal) else HTTPStatus.CONFLICT
+            return render(request, "refused.html", {"cause": error}, status=status)
         messages.error(request, str(error))
         return HttpResponseClientRefresh() if is_htmx(request) else redirect(back)

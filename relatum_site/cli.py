@@ -16,7 +16,7 @@ COMMANDS = {
     "folksonomy": "Show a folksonomy file's sizes and top tags.",
     "score": "Score measures against a benchmark file.",
     "agreement": "Show how far the raters in a ratings file agree.",
-    "campaign": "Open a campaign from a file of pairs, or print its ratings.",
+    "campaign": "Open a campaign on a file of pairs, import ratings, or print them.",
     "fetch": "Download WordNet.",
     "worker": "Run a Celery worker alone.",
     "sweep": "Run the sweep alone: it re-sends jobs, expires leases and freezes benchmarks.",

@@ -64,7 +64,8 @@ def database(folder: Path) -> dict[str, Any]:
         found["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+            "PRAGMA secure_delete=ON",  # What a rater withdraws must not linger in free pages.
         }
     return found | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 

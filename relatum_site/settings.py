@@ -137,6 +137,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "JobState": "projects.models.Job.State",
+        "CampaignKind": "annotate.models.Campaign.Kind",
         "SourceKind": "measures.models.Source.Kind",
     },
 }

@@ -1,5 +1,6 @@
 """Building blocks for tests that run in this process."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -8,7 +9,8 @@ from django.db.models import Count, Q
 from django.test import Client
 from django.utils import timezone
 
-from annotate.actions import campaigns, pair_sets
+from annotate.actions import campaigns, pair_sets, states
+from annotate.models import Item
 from measures.actions import sources
 from projects import jobs
 from projects.actions import accounts, projects
@@ -97,26 +99,35 @@ def import_sample(project, content=FOLKSONOMY, **settings):
     return source
 
 
-def open_campaign(project, pairs=4, **settings):
+def draft_campaign(project, pairs=4, **settings):
     if isinstance(pairs, int):
         pairs = [(f"a{n}", f"b{n}") for n in range(pairs)]
     pair_set = pair_sets.create_pair_set(
         project=project, name="Pairs", pairs=[WordPair(*pair) for pair in pairs]
     )
-    campaign = campaigns.create_campaign(pair_set=pair_set, **{"name": "Campaign", **settings})
-    campaigns.change_state(campaign=campaign, step="launch")
+    return campaigns.create_campaign(pair_set=pair_set, **{"name": "Campaign", **settings})
+
+
+def open_campaign(project, pairs=4, **settings):
+    campaign = draft_campaign(project, pairs, **settings)
+    states.change_state(campaign=campaign, step="launch")
     return campaign
 
 
-def try_join(campaign, participant):
-    return Api().request("post", "join/", code=campaign.code, participant=participant)
+def try_join(campaign, participant, **more):
+    return Api().request("post", "join/", code=campaign.code, participant=participant, **more)
+
+
+def refusal(response):
+    return response.status_code, response.json()["code"]
 
 
 class Person:
     """A rater who uses the rater routes."""
 
-    def __init__(self, campaign, participant):
-        joined = Api().post("join/", code=campaign.code, participant=participant)
+    def __init__(self, campaign, participant, **more):
+        joined = Api().post("join/", code=campaign.code, participant=participant, **more)
+        self.campaign = campaign
         self.api, self.items, self.joined = Api(joined["token"]), joined["items"], joined
 
     def send(self, at, **answer):
@@ -128,16 +139,34 @@ class Person:
     def finish(self):
         return self.api.post("finish/")["code"]
 
-    def complete(self, value=lambda pair: 5):
+    def answer_all(self, value=lambda pair: 5, *, misses=0):
+        """In a comparison, choose the pair with the higher value. Miss some attention checks."""
         for at, item in enumerate(self.items):
-            self.rate(at, value(WordPair(item["word1"], item["word2"]).key))
+            first = WordPair(item["word1"], item["word2"]).key
+            if "instruction" in item:
+                asked, misses = int(re.search(r"\d+", item["instruction"])[0]), misses - 1
+                wrong = next(point for point in self.campaign.scale if point != asked)
+                self.rate(at, asked if misses < 0 else wrong)
+            elif "word3" in item:
+                second = WordPair(item["word3"], item["word4"]).key
+                self.rate(at, 1 if value(first) > value(second) else 2)
+            else:
+                self.rate(at, value(first))
+
+    def complete(self, value=lambda pair: 5, **options):
+        self.answer_all(value, **options)
         return self.finish()
+
+    @property
+    def rater(self):
+        return Item.objects.get(pk=self.items[0]["id"]).batch.rater
 
 
 def assert_books_balance(campaign):
-    campaign.refresh_from_db()
-    for pair in campaign.pairs.annotate(held=Count("items", filter=Q(items__holds_slot=True))):
-        assert pair.taken == pair.held <= campaign.ratings_per_pair
+    for unit in campaign.units.annotate(held=Count("items", filter=Q(items__holds_slot=True))):
+        assert unit.taken == unit.held <= unit.target
+    holders = Item.objects.filter(holds_slot=True)
+    assert holders.count() == holders.eligible().count()
 
 
 RATED = {

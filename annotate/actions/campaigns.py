@@ -1,97 +1,178 @@
-from datetime import datetime
+"""Making and changing campaigns."""
+
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.utils import timezone
 
-from annotate import signals
-from annotate.actions import slots
-from annotate.actions.pair_sets import lock_finished
-from annotate.models import Batch, Campaign, CampaignPair, PairSet
+from annotate.actions.pair_sets import lock_finished, sift_pairs
+from annotate.actions.units import plan_units
+from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet
+from annotate.models.words import PairFields
+from annotate.queries.checklist import require_workable
+from annotate.study import templates
+from annotate.study.recruiters import PRESETS, default_exits
 from projects.errors import Refusal
 from projects.locks import lock
-from projects.sweep import isolated
+from projects.models import User
 from relatum.errors import RelatumError
+from relatum.words import WordPair
 
-State = Campaign.State
-# Each step, the states that it starts from, and the one that it leads to.
-STEPS = {
-    "launch": ((State.DRAFT,), State.OPEN),
-    "pause": ((State.OPEN,), State.PAUSED),
-    "resume": ((State.PAUSED,), State.OPEN),
-    "close": ((State.OPEN, State.PAUSED), State.CLOSED),
-}
+# What may change under the raters' feet. The rest would make early and late answers differ.
+LIVE_SETTINGS = (
+    *("name", "ratings_per_pair", "lease_minutes", "language", "texts", "consent"),
+    *("exits", "reward", "currency", "minimum_hourly"),
+)
+SETTINGS = (
+    *LIVE_SETTINGS,
+    *("kind", "question", "pairs_per_rater", "pad_batches", "simulated"),
+    *("scale_min", "scale_max", "labels", "examples", "practice", "comprehension"),
+    *("background", "ask_comment", "recruiter", "id_parameter"),
+    *("attention_checks", "failure_threshold", "exclude_failed"),
+    *("gold", "gold_per_batch", "repeats"),
+)
+
+
+def changeable(campaign: Campaign) -> tuple[str, ...]:
+    if campaign.imported:
+        return ("name",)
+    return SETTINGS if campaign.state == Campaign.State.DRAFT else LIVE_SETTINGS
+
+
+def safeguards(campaign: Campaign) -> dict[str, Any]:
+    """The settings that a study with paid strangers should start from."""
+    return {
+        "consent": templates.CONSENT,
+        "practice": templates.default_practice(
+            campaign.question, campaign.scale, comparative=campaign.is_comparative
+        ),
+        "comprehension": templates.default_comprehension(campaign.question),
+        "attention_checks": 2,
+        "ask_comment": True,
+    }
 
 
 @transaction.atomic
 def create_campaign(*, pair_set: PairSet, **settings: Any) -> Campaign:
-    """Make a draft with its own copy of the pairs. `settings` are fields of `Campaign`."""
+    """Make a draft with its own copy of the pairs. `settings` are among `SETTINGS`."""
     pairs = list(lock_finished(pair_set).pairs.all())
     if not pairs:
         raise RelatumError("A campaign needs at least one pair.")
-    campaign = Campaign.objects.create(project=pair_set.project, pair_set=pair_set, **settings)
-    CampaignPair.objects.bulk_create(
-        CampaignPair(campaign=campaign, **pair.copy_fields()) for pair in pairs
-    )
-    return campaign
+    recruiter = settings.get("recruiter", "open")
+    settings.setdefault("pad_batches", PRESETS[recruiter].is_service)
+    settings["exits"] = default_exits(recruiter) | settings.get("exits", {})
+    return _create(Campaign(project=pair_set.project, pair_set=pair_set, **settings), pairs)
 
 
 @transaction.atomic
-def edit_draft(*, campaign: Campaign, **settings: Any) -> None:
-    _lock_draft(campaign)
-    Campaign.objects.filter(pk=campaign.pk).update(**settings)
+def copy_campaign(*, campaign: Campaign) -> Campaign:
+    """A draft with the same pairs and settings, and codes of its own. Raters stay behind."""
+    settings = {name: getattr(campaign, name) for name in SETTINGS}
+    # Earlier raters know the old codes, and a service's exit URLs belong to one study.
+    settings |= {"name": f"Copy of {campaign}"[:100], "exits": default_exits(campaign.recruiter)}
+    if campaign.imported and not 0 <= campaign.scale_min < campaign.scale_max <= 10:
+        settings |= {"scale_min": 0, "scale_max": 10}
+    distinct = {p.words.key: p for p in campaign.pairs.all() if not p.words.is_identical}
+    copy = Campaign(project=campaign.project, pair_set=campaign.pair_set, **settings)
+    return _create(copy, list(distinct.values()))
+
+
+@transaction.atomic
+def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any) -> None:
+    """Change settings. `texts` and `exits` are merged into those there; an empty entry resets."""
+    locked = lock(campaign)
+    for name in settings.keys() & {"texts", "exits"}:
+        settings[name] = getattr(locked, name) | settings[name]
+    before = {name: getattr(locked, name) for name in SETTINGS}
+    for name, value in settings.items():
+        setattr(locked, name, value)
+    _tidy(locked)
+    changed = [name for name in SETTINGS if getattr(locked, name) != before[name]]
+    if fixed := [name for name in changed if name not in changeable(locked)]:
+        cause = f"After launch, these cannot be changed: {', '.join(fixed)}. Copy the campaign."
+        raise Refusal("launched", cause)
+    if "recruiter" in changed:
+        if "exits" not in changed:
+            locked.exits = default_exits(locked.recruiter)
+        if "pad_batches" not in changed:
+            locked.pad_batches |= locked.preset.is_service
+    locked.save()
+    if {"ratings_per_pair", "kind"} & set(changed):
+        plan_units(locked, rng=np.random.default_rng())
+    if changed and locked.state != Campaign.State.DRAFT and not locked.imported:
+        require_workable(locked)
+        fix_material(locked)
+        detail = ", ".join(
+            f"{name} from {before[name]} to {getattr(locked, name)}"
+            if isinstance(before[name], int)
+            else name
+            for name in changed
+        )
+        Event.objects.create(campaign=locked, by=by, action="changed", detail=detail)
     campaign.refresh_from_db()
+
+
+@transaction.atomic
+def add_campaign_pairs(
+    *, campaign: Campaign, pairs: Iterable[WordPair], by: User | None = None
+) -> list[str]:
+    """Add the pairs that are new, at once, and say why each of the others was left out."""
+    campaign = lock(campaign)
+    if campaign.imported:
+        raise Refusal("imported", "Imported ratings take no further pairs. Copy the campaign.")
+    added, left_out = sift_pairs(pairs, present=campaign.pairs.all(), origin=campaign.pair_set)
+    if added:
+        CampaignPair.objects.bulk_create(
+            CampaignPair(campaign=campaign, **pair._asdict()) for pair in added
+        )
+        plan_units(campaign, rng=np.random.default_rng())
+        if campaign.state != Campaign.State.DRAFT:
+            require_workable(campaign)
+            Event.objects.create(
+                campaign=campaign, by=by, action="added", detail=f"pairs: {len(added)}"
+            )
+    return left_out
 
 
 @transaction.atomic
 def delete_draft(*, campaign: Campaign) -> None:
-    _lock_draft(campaign).delete()
-
-
-@transaction.atomic
-def change_state(*, campaign: Campaign, step: str, wait: bool = True) -> None:
-    """Launch, pause, resume or close. Raters at work may finish, unless closing does not `wait`."""
-    sources, target = STEPS[step]
-    locked = lock(campaign)
-    if locked.state not in (*sources, target):
-        raise Refusal("wrong_state", f"You cannot {step} a campaign that is {locked.state}.")
-    locked.state = target
-    locked.save(update_fields=["state"])
-    if step == "close":
-        slots.expire_batches(locked, now=timezone.now(), everyone=not wait)
-        _settle(locked)
-    campaign.refresh_from_db()
-
-
-def sweep_campaigns(*, now: datetime) -> None:
-    """Expire leases, and settle the campaigns in which rating has ended."""
-    overdue = Batch.objects.filter(state=Batch.State.LIVE, expires_at__lte=now)
-    due = {*overdue.values_list("campaign", flat=True), *_ended().values_list("pk", flat=True)}
-    for campaign in Campaign.objects.filter(pk__in=due):
-        with isolated(f"campaign {campaign.id}"):
-            campaign = lock(campaign)
-            slots.expire_batches(campaign, now=now)
-            _settle(campaign)
-
-
-def _ended() -> QuerySet[Campaign]:
-    at_work = Batch.objects.filter(campaign=OuterRef("pk"), state=Batch.State.LIVE)
-    short = CampaignPair.objects.filter(
-        campaign=OuterRef("pk"), taken__lt=F("campaign__ratings_per_pair")
-    )
-    return Campaign.objects.filter(
-        ~Exists(at_work), Q(state=State.CLOSED) | ~Exists(short), settled=False
-    )
-
-
-def _settle(campaign: Campaign) -> None:
-    if _ended().filter(pk=campaign.pk).update(settled=True):
-        signals.campaign_settled.send(Campaign, campaign=campaign)
-
-
-def _lock_draft(campaign: Campaign) -> Campaign:
     campaign = lock(campaign)
-    if campaign.state != State.DRAFT:
-        raise Refusal("launched", "A campaign that has been launched cannot be changed or deleted.")
+    if campaign.state != Campaign.State.DRAFT:
+        raise Refusal("launched", "A campaign that has been launched cannot be deleted.")
+    campaign.delete()
+
+
+def fix_material(campaign: Campaign) -> None:
+    """Store what raters will see, so that neither a new template nor an edit rewrites the past."""
+    campaign.texts = campaign.default_texts | campaign.texts
+    campaign.examples = campaign.shown_examples
+    campaign.save(update_fields=["texts", "examples"])
+    latest = campaign.consents.last()
+    if campaign.consent and (latest is None or latest.text != campaign.consent):
+        version = latest.version + 1 if latest else 1
+        Consent.objects.create(campaign=campaign, version=version, text=campaign.consent)
+
+
+def _create(campaign: Campaign, pairs: Sequence[PairFields]) -> Campaign:
+    _tidy(campaign)
+    campaign.save()
+    CampaignPair.objects.bulk_create(
+        CampaignPair(campaign=campaign, **pair.copy_fields()) for pair in pairs
+    )
+    plan_units(campaign, rng=np.random.default_rng())
     return campaign
+
+
+def _tidy(campaign: Campaign) -> None:
+    if campaign.scale_min >= campaign.scale_max:
+        raise RelatumError("The scale must end above where it starts.")
+    defaults = campaign.default_texts
+    own = {key: text for key, text in campaign.texts.items() if text and text != defaults[key]}
+    is_fixed = campaign.state != Campaign.State.DRAFT and not campaign.imported
+    campaign.texts = defaults | own if is_fixed else own
+    campaign.exits = {
+        outcome: {"code": given.get("code", ""), "url": given.get("url", "")}
+        for outcome, given in campaign.exits.items()
+        if any(given.values())
+    }

@@ -8,8 +8,10 @@ from django.db import transaction
 from django.db.models import F
 
 from annotate.actions import slots
-from annotate.models import Batch, Campaign, CampaignPair, Item, Rater, RaterToken
-from annotate.queries.admission import refusal, why_no_batch
+from annotate.models import Batch, Campaign, Item, Rater, RaterToken, Unit
+from annotate.queries.admission import identify, turn_away, why_no_batch
+from annotate.queries.batches import compose_batch
+from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret, random_id
 from projects.locks import lock
 
@@ -18,83 +20,111 @@ FIRST_LEASE = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
+class Arrival:
+    participant: str
+    submission: str = ""
+    consent: int | None = None
+    """The version of the form that they agreed to."""
+
+
+@dataclass(frozen=True)
 class Joined:
     token: str
     is_first: bool
-    items: list[Item]
-    """What is left to rate."""
+    batch: Batch
 
 
 def join(
-    *, campaign: Campaign, participant: str, now: datetime, rng: np.random.Generator
+    *, campaign: Campaign, arrival: Arrival, now: datetime, rng: np.random.Generator
 ) -> Joined:
-    """Lease a batch to a new rater, or return what is left of an earlier one."""
+    """Lease a batch to a new rater, or return an earlier one."""
+    participant = identify(campaign, arrival.participant)
     with transaction.atomic():
         campaign = lock(campaign)
         slots.expire_batches(campaign, now=now)
         earlier = Batch.objects.filter(rater__campaign=campaign, rater__participant=participant)
         batch = earlier.first()
         is_first = batch is None
-        if batch is None:
-            batch = _lease(campaign, participant, now, rng)
-        else:
+        if batch is not None:
             batch = _resume(campaign, lock(batch), now)
+        elif campaign.state == Campaign.State.OPEN and (items := compose_batch(campaign, rng)):
+            batch = _lease(_enrol(campaign, participant, arrival, now), items, now)
         if batch is not None:
             token = new_secret()
             RaterToken.objects.create(
                 batch=batch, secret_hash=hash_secret(token), is_first=is_first
             )
-            left = batch.items.filter(rating=None).select_related("pair")
-            return Joined(token, is_first, list(left))
-        cause = why_no_batch(campaign) or refusal("held")
+            return Joined(token, is_first, batch)
+        cause = turn_away(campaign, why_no_batch(campaign) or "held", participant)
     raise cause  # Outside the transaction, so that the expiries above stand.
 
 
-def _lease(
-    campaign: Campaign, participant: str, now: datetime, rng: np.random.Generator
-) -> Batch | None:
-    if campaign.state != Campaign.State.OPEN:
-        return None
-    short = campaign.pairs.filter(taken__lt=campaign.ratings_per_pair).values_list("pk", "taken")
-    ids, taken = np.array(list(short), dtype=np.int64).reshape(-1, 2).T
-    if len(ids) == 0:
-        return None
-    # Least covered first. Breaking ties at random makes raters overlap widely.
-    least_covered = ids[np.lexsort((rng.random(len(ids)), taken))[: campaign.pairs_per_rater]]
-    chosen = rng.permutation(least_covered).tolist()
+@transaction.atomic
+def renew_lease(*, token: RaterToken, now: datetime) -> None:
+    """Keep the batch of someone who is reading, practising, or back after a break."""
+    campaign = lock(token.batch.campaign)
+    batch = lock(token.batch)
+    if batch.state == Batch.State.LIVE:
+        batch.expires_at = max(batch.expires_at, _first_end(campaign, now))
+        batch.save(update_fields=["expires_at"])
+    elif _resume(campaign, batch, now) is None:
+        raise turn_away(campaign, why_no_batch(campaign) or "held", batch.rater.participant)
 
-    rater = Rater.objects.create(
+
+def new_rater(campaign: Campaign, **fields: object) -> Rater:
+    return Rater(
+        project_id=campaign.project_id,
         campaign=campaign,
-        participant=participant,
         pseudonym=f"{'sim' if campaign.simulated else 'r'}-{random_id(8)}",
         completion_code=random_id(8).upper(),
-        created_at=now,
+        **fields,
     )
+
+
+def _enrol(campaign: Campaign, participant: str, arrival: Arrival, now: datetime) -> Rater:
+    rater = new_rater(
+        campaign, participant=participant, submission=arrival.submission, created_at=now
+    )
+    if campaign.consent:
+        rater.consent = campaign.consents.filter(version=arrival.consent or 0).first()
+        rater.consented_at = now
+        if rater.consent is None:
+            cause = "This study needs consent. Send the version of the form that was agreed to."
+            raise Refusal("consent_required", cause)
+    rater.save(force_insert=True)
+    return rater
+
+
+def _lease(rater: Rater, items: list[Item], now: datetime) -> Batch:
+    campaign = rater.campaign
     batch = Batch.objects.create(
-        rater=rater, campaign=campaign, expires_at=_first_end(campaign, now)
+        rater=rater,
+        campaign=campaign,
+        awaits_check=bool(campaign.comprehension),
+        expires_at=_first_end(campaign, now),
     )
-    Item.objects.bulk_create(
-        Item(batch=batch, position=position, pair_id=pair, flipped=bool(rng.integers(2)))
-        for position, pair in enumerate(chosen)
-    )
-    CampaignPair.objects.filter(pk__in=chosen).update(taken=F("taken") + 1)
+    for item in items:
+        item.batch = batch
+    Item.objects.bulk_create(items)  # In the order shown, so that an id tells nothing else.
+    held = [item.unit_id for item in items if item.holds_slot and item.unit_id]
+    Unit.objects.filter(pk__in=held).update(taken=F("taken") + 1)
     slots.unsettle(campaign)
     return batch
 
 
 def _resume(campaign: Campaign, batch: Batch, now: datetime) -> Batch | None:
-    """Lease an expired batch again, as far as its pairs are still short.
+    """Lease an expired batch again, as far as its units are still short.
 
     Someone who has begun may always finish. Someone who has not is turned away if all their work
     would be surplus.
     """
     if batch.state != Batch.State.EXPIRED:
         return batch
-    left = list(batch.items.filter(rating=None))
-    leased = slots.take_slots(campaign, left) if campaign.state == Campaign.State.OPEN else []
-    if not leased and len(left) == batch.items.count():
+    is_open = campaign.state == Campaign.State.OPEN
+    leased = slots.take_slots(batch.items.filter(rating=None)) if is_open else []
+    if not leased and not batch.items.exclude(rating=None).exists():
         return None
-    Item.objects.filter(pk__in=[item.pk for item in leased]).update(lapsed=False)
+    Item.objects.filter(pk__in=leased).update(lapsed=False)
     batch.state, batch.expires_at = Batch.State.LIVE, _first_end(campaign, now)
     batch.save(update_fields=["state", "expires_at"])
     slots.unsettle(campaign)

@@ -3,7 +3,7 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 
 from annotate.models import Pair, PairSet, Vocabulary
-from annotate.models.words import MAX_PAIRS
+from annotate.models.words import MAX_PAIRS, PairFields
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure, load_folksonomy
 from projects import jobs
@@ -91,9 +91,18 @@ def create_pair_set(*, project: Project, name: str, pairs: Iterable[WordPair] = 
 def add_pairs(*, pair_set: PairSet, pairs: Iterable[WordPair]) -> list[str]:
     """Add the pairs that are new, and say why each of the others was left out."""
     pair_set = lock_finished(pair_set)
-    vocabulary = pair_set.vocabulary
+    added, left_out = sift_pairs(pairs, present=pair_set.pairs.all(), origin=pair_set)
+    Pair.objects.bulk_create(Pair(pair_set=pair_set, **pair._asdict()) for pair in added)
+    return left_out
+
+
+def sift_pairs(
+    pairs: Iterable[WordPair], *, present: Iterable[PairFields], origin: PairSet | None
+) -> tuple[list[WordPair], list[str]]:
+    """The new pairs, in the case of their origin's folksonomy, and why the others are not."""
+    vocabulary = origin.vocabulary if origin else None
     lowercase = vocabulary is not None and load_folksonomy(vocabulary.source).lowercase
-    present = {pair.words.key for pair in pair_set.pairs.all()}
+    keys = {pair.words.key for pair in present}
     added, left_out = [], []
     for given in pairs:
         pair = WordPair(*(normalise(word, lowercase=lowercase) for word in given))
@@ -102,15 +111,14 @@ def add_pairs(*, pair_set: PairSet, pairs: Iterable[WordPair]) -> list[str]:
                 raise RelatumError(f"The word {quoted(word)} {fault}.")
         if pair.is_identical:
             left_out.append(f"{quoted(pair.word1)} cannot be paired with itself.")
-        elif pair.key in present:
+        elif pair.key in keys:
             left_out.append(f"{quoted(pair.word1)} and {quoted(pair.word2)} are already a pair.")
         else:
-            present.add(pair.key)
-            added.append(Pair(pair_set=pair_set, **pair._asdict()))
-    if len(present) > MAX_PAIRS:
-        raise RelatumError(f"A set holds at most {MAX_PAIRS:,} pairs, not {len(present):,}.")
-    Pair.objects.bulk_create(added)
-    return left_out
+            keys.add(pair.key)
+            added.append(pair)
+    if len(keys) > MAX_PAIRS:
+        raise RelatumError(f"A set holds at most {MAX_PAIRS:,} pairs, not {len(keys):,}.")
+    return added, left_out
 
 
 def remove_pairs(*, pair_set: PairSet, ids: Iterable[int]) -> None:

@@ -1,4 +1,4 @@
-"""Storing answers, and sealing a batch."""
+"""Storing answers."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -19,6 +19,7 @@ class Answer:
     value: float | None
     """None is a skip."""
     revision: int | None = None
+    seconds: float | None = None
 
     def replaces(self, stored: Rating) -> bool:
         """The highest revision wins. Among answers without one, the latest does."""
@@ -31,42 +32,31 @@ def store_answer(*, token: RaterToken, answer: Answer, now: datetime) -> None:
     """Store an answer once, however often it is sent. When this returns, it is committed."""
     campaign = token.batch.campaign
     if answer.value is not None and answer.value not in campaign.scale:
-        raise RelatumError(
-            f"A rating is a whole number from {campaign.scale_min} to {campaign.scale_max}."
-        )
-    if answer.value is not None:
-        # Under a live lease the slot is already held, so the batch's lock is enough.
-        with transaction.atomic():
-            batch = lock(token.batch)
-            item = _find_item(batch, answer)
-            if batch.state == Batch.State.LIVE and item.holds_slot:
-                _write(campaign, token, batch, item, answer, now)
-                return
+        low, high = campaign.scale[0], campaign.scale[-1]
+        raise RelatumError(f"A rating is a whole number from {low} to {high}.")
+    # Under a live lease, an answer that moves no slot needs only the batch's lock.
+    with transaction.atomic():
+        batch = lock(token.batch)
+        item = _find_item(batch, answer)
+        keeps_slot = item.holds_slot and answer.value is not None
+        if batch.state == Batch.State.LIVE and (keeps_slot or item.role not in Item.WORK):
+            _write(campaign, token, batch, item, answer, now)
+            return
     with transaction.atomic():
         campaign = lock(campaign)
         batch = lock(token.batch)
         item = _find_item(batch, answer)
         if _write(campaign, token, batch, item, answer, now):
             slots.unsettle(campaign)
-            if answer.value is None and item.holds_slot:
-                slots.release_slots(campaign, [item])
-            elif answer.value is not None and not item.holds_slot:
-                slots.take_slots(campaign, [item])
-
-
-@transaction.atomic
-def finish_batch(*, token: RaterToken, now: datetime) -> str:
-    """Seal a fully answered batch, and return its completion code."""
-    batch = lock(token.batch)
-    if batch.state != Batch.State.FINISHED:
-        if left := batch.items.filter(rating=None).count():
-            raise Refusal("unfinished", f"Not every pair is rated or skipped yet ({left} left).")
-        batch.state, batch.finished_at = Batch.State.FINISHED, now
-        batch.save(update_fields=["state", "finished_at"])
-    return batch.rater.completion_code
+            move = slots.release_slots if answer.value is None else slots.take_slots
+            move(Item.objects.filter(pk=item.pk))
 
 
 def _find_item(batch: Batch, answer: Answer) -> Item:
+    if batch.state == Batch.State.STOPPED:
+        raise Refusal("ended", "The study has ended for you.")
+    if batch.awaits_check:
+        raise Refusal("check_first", "Pass the comprehension check before you rate.")
     try:
         return Item.objects.select_related("rating").get(batch=batch, pk=answer.item)
     except Item.DoesNotExist:
@@ -81,7 +71,7 @@ def _write(
     stored: Rating | None = getattr(item, "rating", None)
     fields = {"value": answer.value, "revision": answer.revision or 0, "updated_at": now}
     if stored is None:
-        Rating.objects.create(item=item, created_at=now, **fields)
+        Rating.objects.create(item=item, seconds=answer.seconds, created_at=now, **fields)
     elif not answer.replaces(stored):
         return False
     elif not token.is_first or batch.state == Batch.State.FINISHED:

@@ -1,37 +1,61 @@
-"""The books of a campaign: which items are part of their pairs' targets.
+"""The books of a campaign: which items are part of their units' targets.
 
-A pair's `taken` is the number of its items that hold a slot, and never exceeds the target. Every
+A unit's `taken` is the number of its items that hold a slot, and never exceeds its target. Every
 function here needs the campaign's lock.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
-from annotate.models import Batch, Campaign, CampaignPair, Item, Rating
+from annotate.models import Batch, Campaign, Item, Rating, Unit
 from projects.locks import lock
 
+_ROWS_A_QUERY = 10_000
 
-def take_slots(campaign: Campaign, items: Sequence[Item]) -> list[Item]:
-    """Give a slot to each item whose pair is short, in order, and return those that got one."""
-    pairs = CampaignPair.objects.filter(pk__in={item.pair_id for item in items})
-    taken = dict(pairs.values_list("pk", "taken"))
-    served = []
-    for item in items:
-        if taken[item.pair_id] < campaign.ratings_per_pair:
-            taken[item.pair_id] += 1
-            served.append(item)
+
+def take_slots(items: QuerySet[Item]) -> list[int]:
+    """Give a slot to each eligible item whose unit is short, in order, and return their ids."""
+    waiting = Item.objects.eligible() & items.filter(holds_slot=False)
+    served, given = [], Counter[int]()
+    for pk, unit, room in waiting.values_list("pk", "unit", F("unit__target") - F("unit__taken")):
+        if given[unit] < room:
+            given[unit] += 1
+            served.append((pk, unit))
     _mark(served, holds_slot=True)
-    return served
+    return [pk for pk, _ in served]
 
 
-def release_slots(campaign: Campaign, items: Sequence[Item]) -> None:
-    """Give slots back. A surplus rating of the same pair takes one first, as it is paid for."""
-    _mark(items, holds_slot=False)
-    waiting = Rating.objects.surplus().filter(item__pair__in={item.pair_id for item in items})
-    take_slots(campaign, [r.item for r in waiting.select_related("item").order_by("created_at")])
+def release_slots(items: QuerySet[Item]) -> None:
+    """Give slots back. A surplus rating of the same unit takes one first, as it is paid for."""
+    held = list(items.filter(holds_slot=True).values_list("pk", "unit"))
+    _mark(held, holds_slot=False)
+    waiting = Rating.objects.surplus().filter(item__unit__in={unit for _, unit in held})
+    take_slots(Item.objects.filter(rating__in=waiting).order_by("rating__created_at"))
+
+
+def redistribute(units: QuerySet[Unit]) -> None:
+    """Deal the slots afresh: first to leases in the order given, then to late and padding ratings.
+
+    The result does not depend on who held them before, so a change that is undone leaves no trace.
+    """
+    claims = Item.objects.eligible().filter(
+        Q(rating__value__isnull=False) | Q(holds_slot=True), unit__in=units
+    )
+    rows = claims.values_list(
+        "pk", "unit", "unit__target", "holds_slot", "lapsed", "role", "rating__created_at"
+    )
+    gained, lost, given = [], [], Counter[int]()
+    for pk, unit, target, held, *_ in sorted(rows, key=_rank):
+        given[unit] += 1
+        if held and given[unit] > target:
+            lost.append((pk, unit))
+        elif not held and given[unit] <= target:
+            gained.append((pk, unit))
+    _mark(lost, holds_slot=False)
+    _mark(gained, holds_slot=True)
 
 
 def expire_batches(campaign: Campaign, *, now: datetime, everyone: bool = False) -> None:
@@ -41,9 +65,9 @@ def expire_batches(campaign: Campaign, *, now: datetime, everyone: bool = False)
         if batch.state == Batch.State.LIVE and (everyone or batch.expires_at <= now):
             batch.state = Batch.State.EXPIRED
             batch.save(update_fields=["state"])
-            unanswered = list(batch.items.filter(rating=None, holds_slot=True))
-            Item.objects.filter(pk__in=[item.pk for item in unanswered]).update(lapsed=True)
-            release_slots(campaign, unanswered)
+            unanswered = batch.items.filter(rating=None, holds_slot=True)
+            unanswered.update(lapsed=True)
+            release_slots(unanswered)
 
 
 def unsettle(campaign: Campaign) -> None:
@@ -53,13 +77,21 @@ def unsettle(campaign: Campaign) -> None:
         campaign.save(update_fields=["settled"])
 
 
-def _mark(items: Sequence[Item], *, holds_slot: bool) -> None:
-    if not items:
-        return
-    Item.objects.filter(pk__in=[item.pk for item in items]).update(holds_slot=holds_slot)
-    by_pair = Counter(item.pair_id for item in items)
-    for count in set(by_pair.values()):
-        pairs = CampaignPair.objects.filter(pk__in=[p for p, n in by_pair.items() if n == count])
-        pairs.update(taken=F("taken") + (count if holds_slot else -count))
-    for item in items:
-        item.holds_slot = holds_slot
+def _rank(claim: tuple) -> tuple[float, int]:
+    pk, *_, lapsed, role, rated_at = claim
+    is_extra = rated_at and (lapsed or role == Item.Role.PADDING)
+    return rated_at.timestamp() if is_extra else 0, pk
+
+
+def _mark(items: list[tuple[int, int]], *, holds_slot: bool) -> None:
+    for ids in _chunks([pk for pk, _ in items]):
+        Item.objects.filter(pk__in=ids).update(holds_slot=holds_slot)
+    by_unit = Counter(unit for _, unit in items)
+    for count in set(by_unit.values()):
+        change = F("taken") + (count if holds_slot else -count)
+        for ids in _chunks([unit for unit, n in by_unit.items() if n == count]):
+            Unit.objects.filter(pk__in=ids).update(taken=change)
+
+
+def _chunks(ids: list[int]) -> Iterable[list[int]]:
+    return (ids[at : at + _ROWS_A_QUERY] for at in range(0, len(ids), _ROWS_A_QUERY))

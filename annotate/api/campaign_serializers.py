@@ -1,43 +1,75 @@
 from rest_framework import serializers
 
-from annotate.models import Campaign, PairSet, Rater
+from annotate.actions.campaigns import SETTINGS
+from annotate.models import Campaign, Consent, PairSet
+from annotate.queries.links import entry_url
+from annotate.study.shapes import MaterialSerializer
 from projects.api.base import Reference
+from projects.models import Project
 from projects.pages import absolute_url
-from relatum.words import MAX_WORD_LENGTH
 
 
-class ExampleSerializer(serializers.Serializer):
-    word1 = serializers.CharField(max_length=MAX_WORD_LENGTH)
-    word2 = serializers.CharField(max_length=MAX_WORD_LENGTH)
-    rating = serializers.IntegerField(min_value=0, max_value=10)
-
-
-class CampaignSettingsSerializer(serializers.ModelSerializer):
-    examples = serializers.ListField(child=ExampleSerializer(), required=False, max_length=20)
-
+class CampaignSettingsSerializer(MaterialSerializer, serializers.ModelSerializer):
     class Meta:
         model = Campaign
-        fields = [
-            *("name", "ratings_per_pair", "pairs_per_rater", "lease_minutes"),
-            *("instructions", "examples", "simulated"),
-        ]
+        fields = list(SETTINGS)
 
 
 class CampaignSerializer(CampaignSettingsSerializer):
     pair_set = Reference(PairSet)
     status = serializers.CharField(read_only=True, help_text="draft, open, paused, full or closed.")
     url = serializers.SerializerMethodField(help_text="The link for raters.")
+    entry_url = serializers.SerializerMethodField(help_text="The same, to paste into a recruiter.")
+    wording = serializers.DictField(child=serializers.CharField(), read_only=True)
 
     class Meta(CampaignSettingsSerializer.Meta):
         fields = [
-            *("id", "project", "pair_set", "status", "code", "url", "scale_min", "scale_max"),
-            *CampaignSettingsSerializer.Meta.fields,
-            "created_at",
+            *("id", "project", "pair_set", "status", "code", "url", "entry_url", "imported"),
+            *(*SETTINGS, "wording", "created_at"),
         ]
-        read_only_fields = ["project", "scale_min", "scale_max"]
+        read_only_fields = ["project"]
 
     def get_url(self, campaign: Campaign) -> str:
         return absolute_url(self.context["request"], campaign.rater_path)
+
+    def get_entry_url(self, campaign: Campaign) -> str:
+        return entry_url(campaign, self.get_url(campaign))
+
+
+class ImportSerializer(serializers.Serializer):
+    project = Reference(Project)
+    file = serializers.FileField()
+    name = serializers.CharField(max_length=100, required=False)
+    scale_min = serializers.IntegerField(required=False)
+    scale_max = serializers.IntegerField(required=False)
+    simulated = serializers.BooleanField(default=False)
+
+
+class ImportedSerializer(serializers.Serializer):
+    campaign = CampaignSerializer()
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class ProblemSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    blocks = serializers.BooleanField(help_text="False for a warning.")
+
+
+class PlanSerializer(serializers.Serializer):
+    batch = serializers.IntegerField()
+    screens = serializers.IntegerField()
+    places = serializers.IntegerField(help_text="Raters to recruit, if none drops out.")
+    places_left = serializers.IntegerField()
+    minutes = serializers.FloatField(help_text="A rough guess.")
+    cost = serializers.DecimalField(None, 2, allow_null=True, help_text="Without fees.")
+    problems = ProblemSerializer(many=True)
+
+
+class ConsentSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Consent
+        fields = ["version", "text", "created_at"]
 
 
 class CloseSerializer(serializers.Serializer):
@@ -50,16 +82,18 @@ class ProgressSerializer(serializers.Serializer):
     target = serializers.IntegerField()
     counted = serializers.IntegerField()
     surplus = serializers.IntegerField()
+    excluded = serializers.IntegerField()
     late = serializers.IntegerField()
     skipped = serializers.IntegerField()
     raters_finished = serializers.IntegerField()
     raters_at_work = serializers.IntegerField()
     raters_left = serializers.IntegerField()
+    raters_stopped = serializers.IntegerField()
     last_answer_at = serializers.DateTimeField(allow_null=True)
 
 
 def _statistic() -> serializers.FloatField:
-    return serializers.FloatField(allow_null=True)
+    return serializers.FloatField(allow_null=True, required=False)
 
 
 class PairSummarySerializer(serializers.Serializer):
@@ -83,17 +117,9 @@ class AgreementSerializer(serializers.Serializer):
     icc_1_k = _statistic()
     spearman_pairwise = _statistic()
     spearman_rest = _statistic()
+    split_half = _statistic()
+    methods_spearman = _statistic()
     undefined = serializers.DictField(
         child=serializers.CharField(), help_text="The reason for each null statistic."
     )
     pairs = PairSummarySerializer(many=True)
-
-
-class RaterSerializer(serializers.ModelSerializer):
-    state = serializers.CharField(source="batch.state")
-    given = serializers.IntegerField()
-    answered = serializers.IntegerField()
-
-    class Meta:
-        model = Rater
-        fields = ["id", "pseudonym", "participant", "completion_code", "state", "given", "answered"]

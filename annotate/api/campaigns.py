@@ -1,25 +1,32 @@
 from dataclasses import asdict
+from http import HTTPStatus
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.actions import campaigns
+from annotate.actions import campaigns, imports, states
 from annotate.api import campaign_serializers as serializers
+from annotate.api.people import PeopleRoutes
+from annotate.api.word_serializers import LeftOutSerializer, PairsSerializer
 from annotate.models import Campaign
 from annotate.queries.agreement import campaign_agreement, campaign_deviation_chart
+from annotate.queries.checklist import problems
 from annotate.queries.exports import CAMPAIGN_FILES
-from annotate.queries.progress import campaign_progress, campaign_raters
-from projects.access import require
-from projects.api.base import ProjectViewSet, file_download, no_content
+from annotate.queries.plan import campaign_plan
+from annotate.queries.progress import campaign_progress
+from projects.actions.uploads import read_once
+from projects.api.base import file_download, no_content
 from projects.downloads import CHART_STYLES, TABLE_STYLES, chart_response, download
-from projects.models import Role
+from projects.pages import absolute_url
+from relatum.words import WordPair
 
 
-class Campaigns(ProjectViewSet):
-    """Campaigns. One is created as a draft, which can be changed or deleted until launched."""
+class Campaigns(PeopleRoutes):
+    """Campaigns. One starts as a draft; after launch only some of its settings can change."""
 
     model = Campaign
     serializer_class = serializers.CampaignSerializer
@@ -31,12 +38,55 @@ class Campaigns(ProjectViewSet):
     def partial_update(self, request: Request, pk: str) -> Response:
         campaign = self.get_object()
         given = self.checked(serializers.CampaignSettingsSerializer, partial=True)
-        campaigns.edit_draft(campaign=campaign, **given)
+        campaigns.edit_campaign(campaign=campaign, by=self.user, **given)
         return self.shown(campaign)
 
     def destroy(self, request: Request, pk: str) -> Response:
         campaigns.delete_draft(campaign=self.get_object())
         return no_content()
+
+    @extend_schema(
+        request=serializers.ImportSerializer, responses={201: serializers.ImportedSerializer}
+    )
+    @action(["POST"], detail=False, url_path="import", parser_classes=[MultiPartParser])
+    def import_ratings(self, request: Request) -> Response:
+        """Make a closed campaign from long or wide ratings that were gathered elsewhere."""
+        given = self.checked(serializers.ImportSerializer)
+        given["file"] = read_once(given["file"])
+        campaign, notes = imports.import_ratings(by=self.user, **given)
+        return Response({"campaign": self.shown(campaign).data, "notes": notes}, HTTPStatus.CREATED)
+
+    @extend_schema(request=None, responses={201: serializers.CampaignSerializer})
+    @action(["POST"], detail=True)
+    def copy(self, request: Request, pk: str) -> Response:
+        """Make a draft with the same pairs and settings."""
+        return self.created(campaigns.copy_campaign(campaign=self.get_object()))
+
+    @extend_schema(request=PairsSerializer, responses=LeftOutSerializer)
+    @action(["POST"], detail=True)
+    def add(self, request: Request, pk: str) -> Response:
+        """Add pairs, also while the campaign runs."""
+        campaign = self.get_object()
+        pairs = [WordPair(**pair) for pair in self.checked(PairsSerializer)["pairs"]]
+        left_out = campaigns.add_campaign_pairs(campaign=campaign, pairs=pairs, by=self.user)
+        return Response({"left_out": left_out})
+
+    @extend_schema(responses=serializers.PlanSerializer)
+    @action(detail=True)
+    def plan(self, request: Request, pk: str) -> Response:
+        """The places to buy, and the check before launch."""
+        campaign = self.get_object()
+        plan = campaign_plan(campaign)
+        found = problems(campaign, link=absolute_url(request, campaign.rater_path))
+        shown = asdict(plan) | {"cost": plan.cost, "problems": found}
+        return Response(serializers.PlanSerializer(shown).data)
+
+    @extend_schema(responses=serializers.ConsentSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def consents(self, request: Request, pk: str) -> Response:
+        """Every version of the consent form."""
+        versions = self.get_object().consents.all()
+        return Response(serializers.ConsentSerializer(versions, many=True).data)
 
     @extend_schema(request=None)
     @action(["POST"], detail=True)
@@ -56,10 +106,16 @@ class Campaigns(ProjectViewSet):
         """Admit raters again."""
         return self._step("resume")
 
+    @extend_schema(request=None)
+    @action(["POST"], detail=True)
+    def reopen(self, request: Request, pk: str) -> Response:
+        """Admit raters to a closed campaign. Its frozen versions stay."""
+        return self._step("reopen")
+
     @extend_schema(request=serializers.CloseSerializer)
     @action(["POST"], detail=True)
     def close(self, request: Request, pk: str) -> Response:
-        """End the campaign for good, and freeze what it gathered."""
+        """End the campaign, and freeze what it gathered."""
         return self._step("close", **self.checked(serializers.CloseSerializer))
 
     @extend_schema(responses=serializers.ProgressSerializer)
@@ -77,15 +133,6 @@ class Campaigns(ProjectViewSet):
         pairs = [asdict(r.summary) | {"histogram": r.histogram, "skipped": r.skipped} for r in rows]
         return Response(result.as_json() | {"pairs": pairs, "simulated": campaign.simulated})
 
-    @extend_schema(responses=serializers.RaterSerializer(many=True))
-    @action(detail=True, filter_backends=[])
-    def raters(self, request: Request, pk: str) -> Response:
-        """The raters with their own ids and completion codes. For editors and owners."""
-        campaign = self.get_object()
-        require(campaign, request.user, Role.EDITOR)
-        shown = self.paginate_queryset(campaign_raters(campaign))
-        return self.get_paginated_response(serializers.RaterSerializer(shown, many=True).data)
-
     @file_download
     @action(detail=True, url_path=f"ratings/(?P<style>{TABLE_STYLES})")
     def ratings(self, request: Request, pk: str, style: str) -> HttpResponse:
@@ -95,7 +142,7 @@ class Campaigns(ProjectViewSet):
     @file_download
     @action(detail=True, url_path=f"answers/(?P<style>{TABLE_STYLES})")
     def answers(self, request: Request, pk: str, style: str) -> HttpResponse:
-        """Every answer, with skipped, late and surplus ones marked."""
+        """Every answer, with checks and skipped, late, surplus and excluded ones marked."""
         return self._file("answers", style)
 
     @file_download
@@ -107,7 +154,7 @@ class Campaigns(ProjectViewSet):
 
     def _step(self, step: str, *, wait: bool = True) -> Response:
         campaign = self.get_object()
-        campaigns.change_state(campaign=campaign, step=step, wait=wait)
+        states.change_state(campaign=campaign, step=step, wait=wait, by=self.user)
         return self.shown(campaign)
 
     def _file(self, what: str, style: str) -> HttpResponse:

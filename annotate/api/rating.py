@@ -8,19 +8,24 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from annotate.actions import joining, rating
-from annotate.models import Batch, Campaign, Item, RaterToken
+from annotate.actions import joining, outcomes, rating
+from annotate.api import rater_serializers as shapes
+from annotate.models import Batch, Campaign, RaterToken
+from annotate.queries.admission import exit_for, rater_exit
+from annotate.queries.batches import as_shown
 from projects.api.errors import ErrorSerializer
 from projects.errors import Refusal
 from projects.identifiers import hash_secret
-from relatum.words import word_fault
+
+# A campaign's long fields, which storing a rating has no use for.
+_MATERIAL = ("texts", "consent", "examples", "practice", "comprehension", "gold", "exits")
 
 
 class RaterAuthentication(TokenAuthentication):
@@ -28,6 +33,7 @@ class RaterAuthentication(TokenAuthentication):
 
     def authenticate_credentials(self, key: str) -> tuple[Any, Any]:
         tokens = RaterToken.objects.select_related("batch__campaign")
+        tokens = tokens.defer(*(f"batch__campaign__{name}" for name in _MATERIAL))
         try:
             return AnonymousUser(), tokens.get(secret_hash=hash_secret(key))
         except RaterToken.DoesNotExist:
@@ -42,96 +48,65 @@ class RaterScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-ca
         return {"type": "http", "scheme": "bearer", "description": "From joining a campaign."}
 
 
-class JoinSerializer(serializers.Serializer):
-    code = serializers.CharField(help_text="The last part of the campaign's link.")
-    participant = serializers.CharField(max_length=200)
-
-    def validate_participant(self, participant: str) -> str:
-        if fault := word_fault(participant):
-            raise serializers.ValidationError(f"The id {fault}.")
-        return participant
+def _checked(shape: type[Serializer], request: Request) -> dict[str, Any]:
+    given = shape(data=request.data)
+    given.is_valid(raise_exception=True)
+    return given.validated_data
 
 
-class ItemSerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    word1 = serializers.CharField()
-    word2 = serializers.CharField()
+def _campaign(code: str) -> Campaign:
+    campaign = Campaign.objects.filter(code=code, imported=False).first()
+    if campaign is None:
+        raise Refusal("unknown", "No study has this code.", status=HTTPStatus.NOT_FOUND)
+    return campaign
 
 
-class JoinedSerializer(serializers.Serializer):
-    token = serializers.CharField()
-    can_revise = serializers.BooleanField(help_text="True for a rater's first token only.")
-    items = ItemSerializer(many=True)
+def _stage(batch: Batch) -> dict[str, object]:
+    tries = len(batch.rater.tries)
+    return {"awaits_check": batch.awaits_check, "tries": tries, "ended": batch.has_ended}
 
 
-class StrictNumber(serializers.FloatField):
-    def to_internal_value(self, data: Any) -> float:
-        if isinstance(data, bool):
-            self.fail("invalid")
-        return super().to_internal_value(data)
-
-
-class AnswerSerializer(serializers.Serializer):
-    item = serializers.IntegerField(min_value=0, max_value=2**63 - 1)
-    value = StrictNumber(required=False, allow_null=True)
-    skip = serializers.BooleanField(default=False)
-    revision = serializers.IntegerField(
-        required=False, allow_null=True, min_value=0, max_value=2**63 - 1
-    )
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if attrs["skip"] == (attrs.get("value") is not None):
-            raise serializers.ValidationError("Give either a value or skip.")
-        return attrs
-
-
-class StoredSerializer(serializers.Serializer):
-    stored = serializers.BooleanField()
-
-
-class FinishedSerializer(serializers.Serializer):
-    code = serializers.CharField()
-
-
-class AnsweredItemSerializer(ItemSerializer):
-    value = serializers.FloatField(required=False, allow_null=True, help_text="Null for a skip.")
-    revision = serializers.IntegerField(required=False)
-
-
-class BatchSerializer(serializers.Serializer):
-    finished = serializers.BooleanField()
-    items = AnsweredItemSerializer(many=True)
-
-
-def _shown(item: Item) -> dict[str, Any]:
-    word1, word2 = item.shown
-    return {"id": item.pk, "word1": word1, "word2": word2}
-
-
-class Join(APIView):
+class OpenView(APIView):
     authentication_classes = ()
     permission_classes = ()
 
+
+class Join(OpenView):
     @extend_schema(
         tags=["rater"],
-        request=JoinSerializer,
-        responses={200: JoinedSerializer, 409: ErrorSerializer},
+        request=shapes.JoinSerializer,
+        responses={200: shapes.JoinedSerializer, 409: shapes.TurnedAwaySerializer},
     )
     def post(self, request: Request) -> Response:
-        """Lease a batch, or get what is left of yours. 409: full, held, paused, closed, draft."""
-        given = JoinSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        campaign = Campaign.objects.filter(code=given.validated_data["code"]).first()
-        if campaign is None:
-            raise Refusal("unknown", "No study has this code.", status=HTTPStatus.NOT_FOUND)
+        """Lease a batch, or get what is left of yours.
+
+        409: full, held, paused, closed, draft or consent_required.
+        """
+        given = _checked(shapes.JoinSerializer, request)
+        campaign = _campaign(given.pop("code"))
         joined = joining.join(
             campaign=campaign,
-            participant=given.validated_data["participant"],
+            arrival=joining.Arrival(**given),
             now=timezone.now(),
             rng=np.random.default_rng(),
         )
-        items = [_shown(item) for item in joined.items]
-        return Response({"token": joined.token, "can_revise": joined.is_first, "items": items})
+        left = joined.batch.items.filter(rating=None).with_words()
+        items = [] if joined.batch.has_ended else [as_shown(item, campaign) for item in left]
+        found = {"token": joined.token, "can_revise": joined.is_first, "items": items}
+        return Response(found | _stage(joined.batch))
+
+
+class Decline(OpenView):
+    @extend_schema(
+        tags=["rater"], request=shapes.VisitorSerializer, responses=shapes.WayOutSerializer
+    )
+    def post(self, request: Request) -> Response:
+        """The exit for someone who does not consent. Nothing is stored."""
+        given = _checked(shapes.VisitorSerializer, request)
+        campaign = _campaign(given["code"])
+        if campaign.state == Campaign.State.DRAFT:
+            raise Refusal("draft", campaign.wording["draft"])
+        return Response(exit_for(campaign, "no_consent", given["participant"]))
 
 
 class RaterView(APIView):
@@ -147,40 +122,76 @@ class RaterView(APIView):
         return cast(RaterToken, self.request.auth)
 
 
+class Renew(RaterView):
+    @extend_schema(
+        tags=["rater"],
+        request=None,
+        responses={200: shapes.StoredSerializer, 409: shapes.TurnedAwaySerializer},
+    )
+    def post(self, request: Request) -> Response:
+        """Keep the batch for five more minutes, or take it up again if it expired."""
+        joining.renew_lease(token=self.token, now=timezone.now())
+        return Response({"stored": True})
+
+
+class Comprehension(RaterView):
+    @extend_schema(
+        tags=["rater"], request=shapes.TrySerializer, responses=shapes.CheckStateSerializer
+    )
+    def post(self, request: Request) -> Response:
+        """Try the comprehension check. A second wrong try ends the study."""
+        given = _checked(shapes.TrySerializer, request)
+        return Response(_stage(outcomes.take_check(token=self.token, now=timezone.now(), **given)))
+
+
 class Ratings(RaterView):
     @extend_schema(
         tags=["rater"],
-        request=AnswerSerializer,
-        responses={200: StoredSerializer, 400: ErrorSerializer},
+        request=shapes.AnswerSerializer,
+        responses={200: shapes.StoredSerializer, 400: ErrorSerializer},
     )
     def post(self, request: Request) -> Response:
         """Rate or skip an item. A resend is stored once; the highest revision wins."""
-        given = AnswerSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        fields = given.validated_data
-        answer = rating.Answer(fields["item"], fields.get("value"), fields.get("revision"))
+        given = _checked(shapes.AnswerSerializer, request)
+        seconds = given["milliseconds"] / 1000 if "milliseconds" in given else None
+        answer = rating.Answer(given["item"], given.get("value"), given.get("revision"), seconds)
         rating.store_answer(token=self.token, answer=answer, now=timezone.now())
         return Response({"stored": True})
 
 
 class Finish(RaterView):
     @extend_schema(
-        tags=["rater"], request=None, responses={200: FinishedSerializer, 409: ErrorSerializer}
+        tags=["rater"],
+        request=shapes.LastAnswersSerializer,
+        responses={200: shapes.WayOutSerializer, 409: ErrorSerializer},
     )
     def post(self, request: Request) -> Response:
-        """Seal the batch once every item is answered. The code is the same every time."""
-        return Response({"code": rating.finish_batch(token=self.token, now=timezone.now())})
+        """Seal the batch once every item is answered. The exit is the same every time."""
+        given = _checked(shapes.LastAnswersSerializer, request)
+        rater = outcomes.finish_batch(token=self.token, now=timezone.now(), **given)
+        return Response(rater_exit(self.token.batch.campaign, rater))
+
+
+class Withdraw(RaterView):
+    @extend_schema(
+        tags=["rater"], request=None, responses={200: shapes.WayOutSerializer, 403: ErrorSerializer}
+    )
+    def post(self, request: Request) -> Response:
+        """Delete your ratings, answers and comment. It needs your first token."""
+        rater = outcomes.withdraw_self(token=self.token, now=timezone.now())
+        return Response(rater_exit(self.token.batch.campaign, rater))
 
 
 class OwnBatch(RaterView):
-    @extend_schema(tags=["rater"], responses=BatchSerializer)
+    @extend_schema(tags=["rater"], responses=shapes.BatchSerializer)
     def get(self, request: Request) -> Response:
         """The batch with its answers. A later token sees only what is unrated."""
         batch, items = self.token.batch, []
-        for item in batch.items.select_related("pair", "rating"):
-            stored = getattr(item, "rating", None)
+        for item in batch.items.with_words().select_related("rating"):
+            shown, stored = as_shown(item, batch.campaign), getattr(item, "rating", None)
             if stored is None:
-                items.append(_shown(item))
+                items.append(shown)
             elif self.token.is_first:
-                items.append(_shown(item) | {"value": stored.value, "revision": stored.revision})
-        return Response({"finished": batch.state == Batch.State.FINISHED, "items": items})
+                items.append(shown | {"value": stored.value, "revision": stored.revision})
+        finished = batch.state == Batch.State.FINISHED
+        return Response({"finished": finished, "items": items} | _stage(batch))

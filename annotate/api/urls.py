@@ -11,5 +11,9 @@ RATER_ROUTES = [
     path("join/", rating.Join.as_view(), name="rater-join"),
     path("ratings/", rating.Ratings.as_view(), name="rater-ratings"),
     path("finish/", rating.Finish.as_view(), name="rater-finish"),
+    path("decline/", rating.Decline.as_view(), name="rater-decline"),
+    path("renew/", rating.Renew.as_view(), name="rater-renew"),
+    path("comprehension/", rating.Comprehension.as_view(), name="rater-comprehension"),
+    path("withdraw/", rating.Withdraw.as_view(), name="rater-withdraw"),
     path("batch/", rating.OwnBatch.as_view(), name="rater-batch"),
 ]

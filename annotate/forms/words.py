@@ -3,14 +3,13 @@ from typing import Any
 from django import forms
 
 from annotate.actions.pair_sets import usable_measures
-from annotate.models import Campaign, Vocabulary
+from annotate.models import Vocabulary
 from annotate.models.words import MAX_PAIRS, MAX_WORDS
 from annotate.queries.tags import SHOWS, SORTS
 from measures.models import RegisteredMeasure
 from projects.actions.uploads import read_once
-from relatum.errors import RelatumError, quoted
+from relatum.errors import RelatumError
 from relatum.pairs.read import PairList, read_pairs
-from relatum.tables.cells import split_cells
 from relatum.words import MAX_WORD_LENGTH
 
 
@@ -76,40 +75,3 @@ class PairFileForm(forms.Form):
             return read_pairs(read_once(self.cleaned_data["file"]))
         except RelatumError as error:
             raise forms.ValidationError(str(error)) from error
-
-
-class ExamplesField(forms.CharField):
-    """Lines of `word, word, rating`."""
-
-    def prepare_value(self, value: Any) -> str:
-        if not isinstance(value, list):
-            return value
-        cells = ([str(example[key]) for key in ("word1", "word2", "rating")] for example in value)
-        return "\n".join(", ".join(f'"{c}"' if "," in c else c for c in row) for row in cells)
-
-    def clean(self, value: Any) -> list[dict[str, str | int]]:
-        examples: list[dict[str, str | int]] = []
-        for line in filter(str.strip, super().clean(value).splitlines()):
-            cells = split_cells(line, ",")
-            if len(cells) != 3 or not all(cells) or cells[2] not in map(str, range(11)):
-                cause = f"{quoted(line)} is not two words and a rating from 0 to 10, with commas."
-                raise forms.ValidationError(cause)
-            examples.append({"word1": cells[0], "word2": cells[1], "rating": int(cells[2])})
-        return examples
-
-
-class CampaignForm(forms.ModelForm):
-    examples = ExamplesField(
-        required=False,
-        max_length=2000,
-        widget=forms.Textarea({"rows": 3}),
-        help_text="One a line: word, word, rating. Use pairs that are not in the study.",
-    )
-
-    class Meta:
-        model = Campaign
-        fields = [
-            *("name", "ratings_per_pair", "pairs_per_rater"),
-            *("instructions", "examples", "lease_minutes", "simulated"),
-        ]
-        widgets = {"instructions": forms.Textarea({"rows": 5})}

@@ -1,17 +1,22 @@
-from annotate.models.campaigns import Campaign, CampaignPair
+from annotate.models.campaigns import Campaign, CampaignPair, Consent, Unit
 from annotate.models.raters import Batch, Item, Rater, RaterToken, Rating
+from annotate.models.records import Event, Invitee
 from annotate.models.words import Pair, PairSet, Vocabulary, Word
 
 __all__ = [
     "Batch",
     "Campaign",
     "CampaignPair",
+    "Consent",
+    "Event",
+    "Invitee",
     "Item",
     "Pair",
     "PairSet",
     "Rater",
     "RaterToken",
     "Rating",
+    "Unit",
     "Vocabulary",
     "Word",
 ]

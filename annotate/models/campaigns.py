@@ -1,38 +1,64 @@
+from decimal import Decimal
+
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from annotate.models.words import MAX_PAIRS, PairFields, PairSet, between
+from annotate.study import templates
+from annotate.study.recruiters import PRESETS, Preset
+from annotate.study.wording import direction, fill
 from projects.identifiers import random_id
 from projects.models import ProjectPart
 
-INSTRUCTIONS = (
-    "You will see two words at a time. Rate how closely their meanings are related, "
-    "from 0 (not at all) to 10 (the same).\n\n"
-    "Any connection counts, and opposites are related too. Go with your first impression."
-)
+COMPARISON_SCALE = range(1, 3)
+NOT_NEGATIVE = [MinValueValidator(Decimal(0))]
 
 
-def default_examples() -> list[dict[str, str | int]]:
-    return [
-        {"word1": "sofa", "word2": "couch", "rating": 10},
-        {"word1": "pencil", "word2": "paper", "rating": 7},
-        {"word1": "pillow", "word2": "volcano", "rating": 0},
-    ]
+def _per_batch(name: str, help_text: str) -> models.PositiveSmallIntegerField:
+    return models.PositiveSmallIntegerField(
+        name, default=0, validators=[MaxValueValidator(50)], help_text=help_text
+    )
 
 
 class Campaign(ProjectPart):
+    """A study and all its settings. `annotate.study.shapes` describes the JSON ones."""
+
     class State(models.TextChoices):
         DRAFT = "draft"
         OPEN = "open"
         PAUSED = "paused"
         CLOSED = "closed"
 
+    class Kind(models.TextChoices):
+        RATING = "rating", "Rate each pair on a scale"
+        COMPARISON = "comparison", "Choose the closer of two pairs"
+
+    class Question(models.TextChoices):
+        RELATEDNESS = "relatedness", "Relatedness: any connection"
+        SIMILARITY = "similarity", "Similarity: the same kind of thing"
+
     name = models.CharField(max_length=100, help_text="Raters do not see it.")
     pair_set = models.ForeignKey(PairSet, models.SET_NULL, null=True, related_name="campaigns")
     code = models.CharField(max_length=12, unique=True, default=random_id, editable=False)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    settled = models.BooleanField(
+        default=False,
+        editable=False,
+        help_text="Rating has ended, and what it gave has been frozen.",
+    )
+    imported = models.BooleanField(default=False, editable=False)
+    simulated = models.BooleanField(
+        default=False, help_text="The raters are a program. Every page and export will say so."
+    )
+
+    kind = models.CharField("task", max_length=12, choices=Kind, default=Kind.RATING)
+    question = models.CharField(max_length=12, choices=Question, default=Question.RELATEDNESS)
     ratings_per_pair = models.PositiveIntegerField(
-        default=26, validators=between(1, 10_000), help_text="Bib100 has 26."
+        default=26,
+        validators=between(1, 10_000),
+        help_text="Bib100 has 26. When comparing: the comparisons that each pair is in.",
     )
     pairs_per_rater = models.PositiveIntegerField(
         default=50, validators=between(1, MAX_PAIRS), help_text="Each rater gets one batch."
@@ -43,17 +69,76 @@ class Campaign(ProjectPart):
         validators=between(1, 1440),
         help_text="After this long without a rating, a rater's remaining pairs go to others.",
     )
-    scale_min = models.IntegerField(default=0)
-    scale_max = models.IntegerField(default=10)
-    instructions = models.TextField(default=INSTRUCTIONS, max_length=5000)
-    examples = models.JSONField(default=default_examples)
-    simulated = models.BooleanField(
-        default=False, help_text="The raters are a program. Every page and export will say so."
-    )
-    settled = models.BooleanField(
+    pad_batches = models.BooleanField(
+        "give everyone equal work",
         default=False,
-        editable=False,
-        help_text="Rating has ended, and what it gave has been frozen.",
+        help_text="Fills a short last batch with pairs that are marked as surplus.",
+    )
+
+    scale_min = models.IntegerField("scale from", default=0, validators=between(0, 9))
+    scale_max = models.IntegerField("scale to", default=10, validators=between(1, 10))
+    labels = models.JSONField(default=dict, blank=True)
+    language = models.CharField(
+        max_length=35,
+        default="en",
+        validators=[RegexValidator(r"\A[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z", "Use a tag like de.")],
+        help_text="A tag such as de, pt-BR or ar. It also sets the direction of writing.",
+    )
+    texts = models.JSONField(default=dict, blank=True)
+    consent = models.TextField(
+        blank=True,
+        max_length=20_000,
+        help_text="Left empty, none is asked for. Each change after launch is a new version.",
+    )
+    examples = models.JSONField(null=True, blank=True)
+    practice = models.JSONField(default=list, blank=True)
+    comprehension = models.JSONField(default=list, blank=True)
+    background = models.JSONField(default=list, blank=True)
+    ask_comment = models.BooleanField("ask for a comment at the end", default=False)
+
+    attention_checks = _per_batch("attention checks", "In each batch: “choose 3 here”.")
+    failure_threshold = models.PositiveSmallIntegerField(
+        "missed checks that fail a rater", default=2, validators=between(1, 50)
+    )
+    exclude_failed = models.BooleanField(
+        "exclude those who fail",
+        default=True,
+        help_text="Their pairs reopen at once. You can undo it, and it does not decide their pay.",
+    )
+    gold = models.JSONField(default=list, blank=True)
+    gold_per_batch = _per_batch("gold pairs in a batch", "Drawn from your list.")
+    repeats = _per_batch("repeats", "Pairs that come again, with at least ten between.")
+
+    recruiter = models.CharField(
+        max_length=12, choices={key: preset.name for key, preset in PRESETS.items()}, default="open"
+    )
+    id_parameter = models.SlugField(
+        "URL parameter with the id",
+        blank=True,
+        db_index=False,
+        help_text="Empty for the usual one.",
+    )
+    exits = models.JSONField(default=dict, blank=True)
+    reward = models.DecimalField(
+        "reward for a batch",
+        max_digits=9,
+        decimal_places=2,
+        validators=NOT_NEGATIVE,
+        null=True,
+        blank=True,
+    )
+    currency = models.CharField(
+        max_length=3,
+        default="GBP",
+        validators=[RegexValidator(r"\A[A-Z]{3}\Z", "Use three capitals, such as USD.")],
+    )
+    minimum_hourly = models.DecimalField(
+        "lowest fair pay an hour",
+        max_digits=9,
+        decimal_places=2,
+        validators=NOT_NEGATIVE,
+        default=Decimal(6),
+        help_text="Prolific asks for GBP 6 or USD 8.",
     )
 
     def __str__(self) -> str:
@@ -67,17 +152,90 @@ class Campaign(ProjectPart):
         return reverse("rate", args=[self.code])
 
     @property
-    def scale(self) -> range:
-        return range(self.scale_min, self.scale_max + 1)
-
-    @property
     def status(self) -> str:
         """The state, or `full` once every pair has its ratings."""
         return "full" if self.settled and self.state != self.State.CLOSED else self.state
 
+    @property
+    def is_comparative(self) -> bool:
+        return self.kind == self.Kind.COMPARISON
+
+    @property
+    def scale(self) -> range:
+        """The possible answers."""
+        return (
+            COMPARISON_SCALE if self.is_comparative else range(self.scale_min, self.scale_max + 1)
+        )
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.recruiter]
+
+    @property
+    def parameter(self) -> str:
+        return self.id_parameter or self.preset.parameter
+
+    @property
+    def direction(self) -> str:
+        return direction(self.language)
+
+    @property
+    def default_texts(self) -> dict[str, str]:
+        return templates.default_texts(self.question, comparative=self.is_comparative)
+
+    @property
+    def wording(self) -> dict[str, str]:
+        """All texts as raters see them."""
+        ends = {"low": self.scale[0], "high": self.scale[-1]}
+        return {key: fill(text, ends) for key, text in (self.default_texts | self.texts).items()}
+
+    @property
+    def shown_examples(self) -> list[templates.Entry]:
+        if self.examples is not None:
+            return self.examples
+        return templates.default_examples(
+            self.question, self.scale, comparative=self.is_comparative
+        )
+
+
+class Consent(models.Model):
+    """One version of the form, as raters saw it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="consents")
+    version = models.PositiveIntegerField()
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint("campaign", "version", name="one_consent")]
+
+    def __str__(self) -> str:
+        return f"Version {self.version}"
+
 
 class CampaignPair(PairFields):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pairs")
+
+
+class Unit(models.Model):
+    """What needs answers: a pair to rate, or two pairs to compare."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="units")
+    pair = models.ForeignKey(CampaignPair, models.CASCADE, related_name="units")
+    second_pair = models.ForeignKey(CampaignPair, models.CASCADE, null=True, related_name="+")
+    round = models.PositiveIntegerField(default=0, help_text="Earlier rounds are given out first.")
+    target = models.PositiveIntegerField()
     taken = models.PositiveIntegerField(
-        default=0, help_text="Counted ratings plus live leases: its items that hold a slot."
+        default=0, help_text="Counted answers plus live leases: its items that hold a slot."
     )
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return " / ".join(self.words)
+
+    @property
+    def words(self) -> list[str]:
+        return [*self.pair.words, *(self.second_pair.words if self.second_pair else ())]

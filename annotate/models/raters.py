@@ -1,18 +1,46 @@
+from decimal import Decimal
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
-from annotate.models.campaigns import Campaign, CampaignPair
-from projects.models import PublicModel
+from annotate.models.campaigns import NOT_NEGATIVE, Campaign, Consent, Unit
+from projects.models import ProjectPart
 
 
-class Rater(PublicModel):
+class Rater(ProjectPart):
+    class Outcome(models.TextChoices):
+        COMPLETED = "completed"
+        FAILED_COMPREHENSION = "failed_comprehension", "Failed comprehension"
+        FAILED_ATTENTION = "failed_attention", "Failed attention"
+        WITHDRAWN = "withdrawn"
+
+    class Pay(models.TextChoices):
+        APPROVED = "approved"
+        DECLINED = "declined"
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="raters")
     participant = models.CharField(max_length=200, help_text="The id that the rater came with.")
+    submission = models.CharField(
+        max_length=200, blank=True, help_text="The recruiter's id for this piece of work."
+    )
     pseudonym = models.CharField(max_length=20, help_text="Random. All exports use it.")
     completion_code = models.CharField(max_length=20)
+    consent = models.ForeignKey(Consent, models.RESTRICT, null=True, related_name="raters")
+    consented_at = models.DateTimeField(null=True)
+    tries = models.JSONField(default=list, help_text="Its answers to the comprehension check.")
+    background = models.JSONField(default=list, help_text="In the order of the questions.")
+    comment = models.TextField(blank=True)
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    withdrawn_at = models.DateTimeField(null=True)
+    excluded = models.BooleanField(default=False)
+    pay = models.CharField(max_length=10, choices=Pay, blank=True, help_text="Empty if undecided.")
+    bonus = models.DecimalField(
+        max_digits=9, decimal_places=2, validators=NOT_NEGATIVE, default=Decimal(0)
+    )
 
     class Meta:
-        ordering = ["created_at"]
+        ordering = ["created_at", "id"]
         constraints = [
             models.UniqueConstraint("campaign", "participant", name="one_rater"),
             models.UniqueConstraint("campaign", "pseudonym", name="one_pseudonym"),
@@ -21,18 +49,28 @@ class Rater(PublicModel):
     def __str__(self) -> str:
         return self.pseudonym
 
+    @property
+    def standing(self) -> str:
+        if self.withdrawn_at and self.outcome != self.Outcome.WITHDRAWN:
+            return f"{self.get_outcome_display()}, then withdrew"
+        return self.get_outcome_display() if self.outcome else self.batch.get_state_display()
+
 
 class Batch(models.Model):
-    """A rater's work, and the lease under which its pairs are held."""
+    """A rater's work, and the lease under which its units are held."""
 
     class State(models.TextChoices):
         LIVE = "live", "At work"
         EXPIRED = "expired", "Left"
         FINISHED = "finished"
+        STOPPED = "stopped"
 
     rater = models.OneToOneField(Rater, models.CASCADE, related_name="batch")
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="batches")
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
+    awaits_check = models.BooleanField(
+        default=False, help_text="The rater has yet to pass the comprehension check."
+    )
     expires_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
 
@@ -49,6 +87,10 @@ class Batch(models.Model):
     def __str__(self) -> str:
         return f"Batch of {self.rater}"
 
+    @property
+    def has_ended(self) -> bool:
+        return self.state in (self.State.FINISHED, self.State.STOPPED)
+
 
 class RaterToken(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="tokens")
@@ -59,44 +101,82 @@ class RaterToken(models.Model):
         return f"Token for {self.batch}"
 
 
+class ItemQuerySet(models.QuerySet["Item"]):
+    def with_words(self) -> "ItemQuerySet":
+        return self.select_related("unit__pair", "unit__second_pair")
+
+    def eligible(self) -> "ItemQuerySet":
+        """Those that may hold a slot."""
+        return self.filter(role__in=Item.WORK, batch__rater__excluded=False)
+
+
 class Item(models.Model):
     """One screen of a batch."""
 
+    class Role(models.TextChoices):
+        LEASED = "leased"
+        PADDING = "padding"
+        REPEAT = "repeat"
+        GOLD = "gold"
+        ATTENTION = "attention"
+
+    WORK = (Role.LEASED, Role.PADDING)
+
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="items")
     position = models.PositiveIntegerField()
-    pair = models.ForeignKey(CampaignPair, models.CASCADE, related_name="items")
-    second_pair = models.ForeignKey(
-        CampaignPair,
-        models.CASCADE,
-        null=True,
-        related_name="+",
-        help_text="For an item that compares two pairs.",
+    role = models.CharField(max_length=10, choices=Role, default=Role.LEASED)
+    unit = models.ForeignKey(Unit, models.RESTRICT, null=True, related_name="items")
+    expected = models.JSONField(
+        null=True, help_text="For a check: its `words`, and the `low` and `high` accepted answer."
     )
-    flipped = models.BooleanField(help_text="The second word is shown first.")
+    flipped = models.BooleanField(default=False, help_text="Each second word is shown first.")
+    swapped = models.BooleanField(default=False, help_text="The second pair is shown first.")
     holds_slot = models.BooleanField(
-        default=True, help_text="It is part of its pair's target, as a lease or a counted rating."
+        default=False, help_text="It is part of its unit's target, as a lease or a counted answer."
     )
     lapsed = models.BooleanField(default=False, help_text="Its lease ran out before an answer.")
+
+    objects = ItemQuerySet.as_manager()
 
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint("batch", "position", name="one_position")]
 
     def __str__(self) -> str:
-        return " / ".join(self.shown)
+        return " / ".join(self.shown) or self.role
 
     @property
-    def shown(self) -> tuple[str, str]:
-        first, second = self.pair.words
-        return (second, first) if self.flipped else (first, second)
+    def words(self) -> list[str]:
+        return self.unit.words if self.unit else (self.expected or {})["words"]
+
+    @property
+    def shown(self) -> list[str]:
+        words = self.words
+        if self.swapped:
+            words = words[2:] + words[:2]
+        return [words[at ^ self.flipped] for at in range(len(words))]
+
+
+def as_planned(value: float, swapped: bool) -> float:
+    """An answer as it would be had the two pairs of a comparison not changed places."""
+    return 3 - value if swapped else value
+
+
+def passes(expected: Any, value: float | None, swapped: bool) -> bool:
+    return value is not None and expected["low"] <= as_planned(value, swapped) <= expected["high"]
 
 
 class RatingQuerySet(models.QuerySet["Rating"]):
     def counted(self) -> "RatingQuerySet":
         return self.filter(value__isnull=False, item__holds_slot=True)
 
+    def of_work(self) -> "RatingQuerySet":
+        """Without checks, repeats and excluded raters."""
+        return self.filter(item__role__in=Item.WORK, item__batch__rater__excluded=False)
+
     def surplus(self) -> "RatingQuerySet":
-        return self.filter(value__isnull=False, item__holds_slot=False)
+        """Those that would count if their unit were short."""
+        return self.of_work().filter(value__isnull=False, item__holds_slot=False)
 
     def of(self, campaign: Campaign) -> "RatingQuerySet":
         return self.filter(item__batch__campaign=campaign)
@@ -104,7 +184,10 @@ class RatingQuerySet(models.QuerySet["Rating"]):
 
 class Rating(models.Model):
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="rating")
-    value = models.FloatField(null=True, help_text="Empty if the rater did not know a word.")
+    value = models.FloatField(
+        null=True, help_text="For a comparison, 1 or 2 as shown. Empty if the rater skipped."
+    )
+    seconds = models.FloatField(null=True, help_text="To the first answer, by the browser's clock.")
     revision = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)

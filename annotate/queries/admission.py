@@ -1,26 +1,60 @@
-"""Whether a new rater can be given work, and what to tell them if not."""
+"""Who may join, what to tell those who may not, and where each outcome leads."""
 
-from annotate.models import Batch, Campaign, Item
+from urllib.parse import quote
+
+from django.db.models import F
+from django.utils.crypto import constant_time_compare
+
+from annotate.models import Batch, Campaign, Consent, Item, Rater
+from annotate.study.recruiters import RECRUITED_ID
+from annotate.study.wording import fill
 from projects.errors import Refusal
-
-_TOLD = {
-    "draft": "This study has not started yet.",
-    "paused": "This study is paused. Please come back later.",
-    "closed": "This study has closed. Thank you for your interest.",
-    "full": "This study has all the ratings it needs. Thank you for your interest.",
-    "held": "Other raters hold the last pairs. Some may come free, so try again in a few minutes.",
-}
+from projects.identifiers import ID_LENGTH
 
 
-def refusal(code: str) -> Refusal:
-    return Refusal(code, _TOLD[code])
+def identify(campaign: Campaign, given: str) -> str:
+    """The participant's id, from what their link carried."""
+    if campaign.recruiter == "invitations":
+        invitee = campaign.invitees.filter(pk=given[:ID_LENGTH]).first()
+        if invitee is None or not constant_time_compare(given, invitee.token):
+            raise Refusal("not_invited", campaign.wording["not_invited"], status=403)
+        return invitee.name
+    # A placeholder that the service did not fill would make everyone the same rater.
+    if campaign.preset.is_service and not RECRUITED_ID.fullmatch(given):
+        raise Refusal("id_wrong", campaign.wording["id_wrong"], status=400)
+    return given
 
 
-def why_no_batch(campaign: Campaign) -> Refusal | None:
+def current_consent(campaign: Campaign) -> Consent | None:
+    return campaign.consents.last() if campaign.consent else None
+
+
+def why_no_batch(campaign: Campaign) -> str | None:
     if campaign.state != Campaign.State.OPEN:
-        return refusal(campaign.state)
-    if campaign.pairs.filter(taken__lt=campaign.ratings_per_pair).exists():
+        return campaign.state
+    if campaign.units.filter(taken__lt=F("target")).exists():
         return None
     live = Batch.objects.filter(campaign=campaign, state=Batch.State.LIVE)
     leased = Item.objects.filter(batch__in=live, holds_slot=True, rating=None)
-    return refusal("held" if leased.exists() else "full")
+    return "held" if leased.exists() else "full"
+
+
+def turn_away(campaign: Campaign, code: str, participant: str) -> Refusal:
+    way_out = {"exit": exit_for(campaign, "full", participant)} if "full" in campaign.exits else {}
+    return Refusal(code, campaign.wording[code], more=way_out)
+
+
+def exit_for(
+    campaign: Campaign, outcome: str, participant: str, own_code: str = ""
+) -> dict[str, str]:
+    chosen = campaign.exits.get("no_consent" if outcome == Rater.Outcome.WITHDRAWN else outcome, {})
+    code = chosen.get("code") or own_code
+    url = fill(chosen.get("url", ""), {"id": quote(participant, ""), "code": quote(code, "")})
+    return {"outcome": outcome, "code": code, "url": url}
+
+
+def rater_exit(campaign: Campaign, rater: Rater) -> dict[str, object]:
+    did_the_work = rater.outcome in (Rater.Outcome.COMPLETED, Rater.Outcome.FAILED_ATTENTION)
+    own_code = rater.completion_code if did_the_work else ""
+    way_out = exit_for(campaign, rater.outcome, rater.participant, own_code)
+    return {**way_out, "withdrawn": rater.withdrawn_at is not None}

@@ -1,18 +1,25 @@
-"""A campaign's counted ratings as arrays, and the statistics shown from them."""
+"""A campaign's counted answers as arrays, and the statistics shown from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count
 
 from annotate.models import Campaign, Rating
+from annotate.models.raters import as_planned
+from projects.errors import Refusal
 from relatum.charts.chart import Chart
 from relatum.charts.plots import deviation_chart
-from relatum.ratings.agreement import Agreement, PairSummary, agreement
+from relatum.comparisons.comparisons import Comparisons
+from relatum.judgments import Judgments, Summary, summarise
+from relatum.ratings.agreement import PairSummary
 from relatum.ratings.alpha import krippendorff_alpha
 from relatum.ratings.ratings import Ratings
 from relatum.words import WordPair
+
+Answered = tuple[int, str, float, int | None, bool]
+"""A pair's id, a pseudonym and a value; for a comparison, the second pair and the swap."""
 
 
 @dataclass(frozen=True)
@@ -22,38 +29,55 @@ class PairRow:
     skipped: int
 
 
-def counted_ratings(campaign: Campaign) -> Ratings:
+def counted_judgments(campaign: Campaign) -> Judgments:
     """In a fixed order that tells nothing of when people rated."""
-    rows = Rating.objects.of(campaign).counted()
-    rated: list[Any] = sorted(
-        rows.values_list("item__pair", "item__batch__rater__pseudonym", "value")
-    )
-    pairs = list(campaign.pairs.all())
-    place = {pair.pk: at for at, pair in enumerate(pairs)}
-    return Ratings.from_rows(
-        [pair.words for pair in pairs],
-        ((rater, place[pair], value) for pair, rater, value in rated),
+    fields = ("item__unit__pair", "item__batch__rater__pseudonym", "value")
+    more = ("item__unit__second_pair", "item__swapped")
+    rows: Any = Rating.objects.of(campaign).counted().values_list(*fields, *more)
+    return as_judgments(campaign, sorted(rows))
+
+
+def as_judgments(campaign: Campaign, rows: Iterable[Answered]) -> Judgments:
+    stored = list(campaign.pairs.values_list("pk", "word1", "word2"))
+    pairs = [WordPair(word1, word2) for _, word1, word2 in stored]
+    place = {pk: at for at, (pk, _, _) in enumerate(stored)}
+    if not campaign.is_comparative:
+        return Ratings.from_rows(pairs, ((who, place[a], value) for a, who, value, _, _ in rows))
+    return Comparisons.from_rows(
+        pairs,
+        (
+            (who, place[a], place[b or 0])
+            if as_planned(value, swapped) == 1
+            else (who, place[b or 0], place[a])
+            for a, who, value, b, swapped in rows
+        ),
     )
 
 
-def campaign_agreement(campaign: Campaign) -> tuple[Agreement, list[PairRow]]:
-    ratings = counted_ratings(campaign)
-    result = agreement(ratings)
-    histograms = ratings.histograms(campaign.scale_min, campaign.scale_max).tolist()
-    skips = Rating.objects.of(campaign).filter(value=None)
-    counts = skips.values_list("item__pair__word1", "item__pair__word2").annotate(Count("pk"))
-    skipped = {(word1, word2): count for word1, word2, count in counts}
-    return result, [
-        PairRow(summary, histogram, skipped.get((summary.word1, summary.word2), 0))
-        for summary, histogram in zip(result.pairs, histograms, strict=True)
-    ]
+def campaign_agreement(campaign: Campaign) -> tuple[Summary, list[PairRow]]:
+    judgments = counted_judgments(campaign)
+    result = summarise(judgments)
+    if isinstance(judgments, Ratings):
+        histograms = judgments.histograms(campaign.scale_min, campaign.scale_max).tolist()
+    else:
+        lost = judgments.counts - judgments.wins
+        histograms = [[int(a), int(b)] for a, b in zip(lost, judgments.wins, strict=True)]
+    skipped = dict.fromkeys(campaign.pairs.values_list("pk", flat=True), 0)
+    skips = Rating.objects.of(campaign).filter(value=None).of_work()
+    by_unit: Any = skips.values_list("item__unit__pair", "item__unit__second_pair")
+    for *pairs, count in by_unit.annotate(Count("pk")):
+        for pair in filter(skipped.__contains__, pairs):
+            skipped[pair] += count
+    # Pairs that were added a moment ago are not in the result yet.
+    return result, list(map(PairRow, result.pairs, histograms, skipped.values()))
 
 
 def campaign_alphas(campaigns: Sequence[Campaign]) -> list[float | None]:
-    """Interval alpha for each campaign, from one query."""
-    rated = Rating.objects.counted().filter(item__batch__campaign__in=[c.pk for c in campaigns])
+    """Interval alpha for each campaign that has a scale, from one query."""
+    scaled = [campaign.pk for campaign in campaigns if not campaign.is_comparative]
+    rated = Rating.objects.counted().filter(item__batch__campaign__in=scaled)
     found: dict[str, list[tuple[int, int, float]]] = {campaign.pk: [] for campaign in campaigns}
-    fields = ("item__batch__campaign", "item__batch", "item__pair", "value")
+    fields = ("item__batch__campaign", "item__batch", "item__unit", "value")
     for campaign, batch, pair, value in rated.values_list(*fields):
         found[campaign].append((batch, pair, value))
     alphas = []
@@ -63,6 +87,13 @@ def campaign_alphas(campaigns: Sequence[Campaign]) -> list[float | None]:
         unnamed = [WordPair("", "")] * len(place)
         alphas.append(krippendorff_alpha(Ratings.from_rows(unnamed, numbered)).value)
     return alphas
+
+
+def counted_ratings(campaign: Campaign) -> Ratings:
+    ratings = counted_judgments(campaign)
+    if not isinstance(ratings, Ratings):
+        raise Refusal("comparative", "This needs ratings on a scale, not comparisons.")
+    return ratings
 
 
 def campaign_deviation_chart(campaign: Campaign) -> Chart:

@@ -1,8 +1,9 @@
-"""Files of pairs and of raw ratings."""
+"""Files of pairs and of what raters answered. Raters appear under their pseudonyms."""
 
-from annotate.models import Campaign, PairSet, Rating
-from annotate.queries.agreement import counted_ratings
-from relatum.ratings.write import write_ratings
+from annotate.models import Campaign, Item, PairSet, Rating
+from annotate.queries.agreement import counted_judgments
+from annotate.queries.quality import rater_reports
+from relatum.judgments import write_judgments
 from relatum.tables.write import write_table
 
 
@@ -12,30 +13,61 @@ def pair_set_file(pair_set: PairSet, style: str) -> bytes:
 
 
 def campaign_ratings_file(campaign: Campaign, style: str) -> bytes:
-    """The ratings that count, under pseudonyms."""
-    return write_ratings(counted_ratings(campaign), style=style, simulated=campaign.simulated)
+    """The answers that count."""
+    return write_judgments(counted_judgments(campaign), style=style, simulated=campaign.simulated)
+
+
+def answer_status(item: Item, *, excluded: bool) -> str:
+    """Why an answer counts or does not."""
+    if item.role not in Item.WORK:
+        return item.role
+    if item.rating.value is None:
+        return "skipped"
+    return "counted" if item.holds_slot else "excluded" if excluded else "surplus"
 
 
 def campaign_answers_file(campaign: Campaign, style: str) -> bytes:
-    """Everything that raters did, with skips and surplus ratings, each marked."""
-    answers = Rating.objects.of(campaign).select_related("item__pair", "item__batch__rater")
+    """Everything that raters answered, each with its status. Comparisons stand as shown."""
+    items = Item.objects.filter(rating__in=Rating.objects.of(campaign)).with_words()
+    items = items.select_related("rating", "batch__rater")
+    words = [f"word{number}" for number in range(1, 5 if campaign.is_comparative else 3)]
     rows = [
         (
-            answer.item.batch.rater.pseudonym,
-            *answer.item.pair.words,
-            answer.value,
-            "skipped"
-            if answer.value is None
-            else "counted"
-            if answer.item.holds_slot
-            else "surplus",
-            answer.item.lapsed,
-            answer.item.position + 1,
+            item.batch.rater.pseudonym,
+            *((item.shown if campaign.is_comparative else item.words) or [""] * len(words)),
+            item.rating.value,
+            answer_status(item, excluded=item.batch.rater.excluded),
+            item.lapsed,
+            None if campaign.imported else item.position + 1,
+            item.rating.seconds,
         )
-        for answer in answers.order_by("item__batch__rater__pseudonym", "item__position")
+        for item in items.order_by("batch__rater__pseudonym", "position")
     ]
-    header = ("rater", "word1", "word2", "rating", "status", "late", "position")
+    answer = "choice" if campaign.is_comparative else "rating"
+    header = ("rater", *words, answer, "status", "late", "position", "seconds")
     return write_table(header, rows, style=style, simulated=campaign.simulated)
+
+
+def campaign_raters_file(campaign: Campaign, style: str) -> bytes:
+    """Each rater's quality, background answers and comment."""
+    questions = [entry["question"] for entry in campaign.background]
+    header = (
+        *("rater", "outcome", "excluded", "withdrawn", "consent_version", "answered", "seconds"),
+        *("attention_passed", "attention_checks", "gold_passed", "gold_pairs"),
+        *("spread", "consistency", "agreement", "flags", *questions, "comment"),
+    )
+    rows = [
+        (
+            *(r.rater.pseudonym, r.rater.outcome, r.rater.excluded, bool(r.rater.withdrawn_at)),
+            *(r.rater.consent and r.rater.consent.version, r.answered, r.seconds),
+            *(*r.attention, *r.gold, r.spread, r.consistency, r.agreement),
+            " ".join(flag.code for flag in r.flags),
+            *(r.rater.background or [""] * len(questions)),
+            r.rater.comment,
+        )
+        for r in sorted(rater_reports(campaign), key=lambda report: report.rater.pseudonym)
+    ]
+    return write_table(header, rows, style=style, simulated=campaign.simulated, free_text=True)
 
 
 CAMPAIGN_FILES = {"ratings": campaign_ratings_file, "answers": campaign_answers_file}

@@ -4,9 +4,10 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 
-from annotate.models import Batch, Campaign, CampaignPair, Rater, Rating
+from annotate.models import Batch, Campaign, Item, Rater, Rating, Unit
 from projects.counting import count_of
 
 
@@ -18,11 +19,14 @@ class Progress:
     target: int
     counted: int
     surplus: int
+    excluded: int
     late: int
     skipped: int
     raters_finished: int
     raters_at_work: int
     raters_left: int
+    raters_stopped: int
+    decisions: int
     last_answer_at: datetime | None
 
     @property
@@ -37,39 +41,40 @@ class Progress:
 
 
 def campaign_progress(campaign: Campaign) -> Progress:
-    rated = Q(value__isnull=False)
+    rated, work = Q(value__isnull=False), Q(item__role__in=Item.WORK)
+    excluded = Q(item__batch__rater__excluded=True)
     answers = Rating.objects.of(campaign).aggregate(
         counted=Count("pk", filter=rated & Q(item__holds_slot=True)),
-        surplus=Count("pk", filter=rated & Q(item__holds_slot=False)),
+        surplus=Count("pk", filter=rated & work & ~excluded & Q(item__holds_slot=False)),
+        excluded=Count("pk", filter=rated & work & excluded),
         late=Count("pk", filter=rated & Q(item__lapsed=True)),
-        skipped=Count("pk", filter=~rated),
+        skipped=Count("pk", filter=~rated & work & ~excluded),
         last_answer_at=Max("updated_at"),
     )
     raters = campaign.batches.aggregate(
         raters_finished=Count("pk", filter=Q(state=Batch.State.FINISHED)),
         raters_at_work=Count("pk", filter=Q(state=Batch.State.LIVE)),
         raters_left=Count("pk", filter=Q(state=Batch.State.EXPIRED)),
+        raters_stopped=Count("pk", filter=Q(state=Batch.State.STOPPED)),
     )
-    pairs = campaign.pairs.count()
-    target = pairs * campaign.ratings_per_pair
-    return Progress(campaign.status, campaign.settled, pairs, target, **answers, **raters)
+    return Progress(
+        status=campaign.status,
+        settled=campaign.settled,
+        pairs=campaign.pairs.count(),
+        target=campaign.units.aggregate(total=Sum("target", default=0))["total"],
+        decisions=campaign.events.count(),
+        **answers,
+        **raters,
+    )
 
 
 def with_totals(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     """Add `target`, `counted`, `rater_count` and `at_work`, in one query for the whole list."""
     this = OuterRef("pk")
+    units = Unit.objects.filter(campaign=this).order_by().values("campaign")
     return campaigns.annotate(
-        target=count_of(CampaignPair.objects.filter(campaign=this)) * F("ratings_per_pair"),
+        target=Coalesce(Subquery(units.annotate(total=Sum("target")).values("total")), 0),
         counted=count_of(Rating.objects.counted().filter(item__batch__campaign=this)),
         rater_count=count_of(Rater.objects.filter(campaign=this)),
         at_work=count_of(Batch.objects.filter(campaign=this, state=Batch.State.LIVE)),
-    )
-
-
-def campaign_raters(campaign: Campaign) -> QuerySet[Rater]:
-    """The raters, each with `given` items and `answered` ones."""
-    return (
-        campaign.raters.select_related("batch")
-        .annotate(given=Count("batch__items"), answered=Count("batch__items__rating"))
-        .order_by("created_at")
     )

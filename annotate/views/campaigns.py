@@ -1,6 +1,5 @@
+from functools import partial
 from http import HTTPStatus
-from math import ceil
-from urllib.parse import urlsplit
 
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -9,77 +8,84 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotate.actions import campaigns
-from annotate.forms import CampaignForm
-from annotate.models import Campaign, PairSet
+from annotate.actions import campaigns, invitees, states
+from annotate.forms.words import PairFileForm, PairForm
+from annotate.models import Campaign
+from annotate.queries import links
+from annotate.queries.admission import exit_for
 from annotate.queries.agreement import (
     PairRow,
     campaign_agreement,
     campaign_alphas,
     campaign_deviation_chart,
 )
+from annotate.queries.checklist import is_local, problems
 from annotate.queries.exports import CAMPAIGN_FILES
-from annotate.queries.progress import campaign_progress, campaign_raters, with_totals
+from annotate.queries.plan import campaign_plan
+from annotate.queries.progress import campaign_progress, with_totals
+from annotate.study.recruiters import OUTCOMES
+from annotate.views.pair_sets import add_posted_pairs
 from projects.access import fetch
 from projects.downloads import chart_response, download, table_style
 from projects.models import Role
-from projects.pages import Request, absolute_url, bind, is_htmx, page, refusals_on
-from relatum.ratings.agreement import STATISTICS
+from projects.pages import Request, absolute_url, is_htmx, page
+from relatum.judgments import STATISTICS
+from relatum.tables.lists import split_list
 
 _ROWS_A_PAGE = 100
 
 
-def create_campaign(request: Request, id: str) -> HttpResponse:
-    pair_set = fetch(PairSet, request.user, id, Role.EDITOR)
-    number = Campaign.objects.filter(project=pair_set.project).count() + 1
-    initial = {"name": f"Campaign {number}", "examples": Campaign().examples}
-    form = bind(CampaignForm, request, initial=initial)
-    if form.is_valid():
-        with refusals_on(form):
-            return redirect(campaigns.create_campaign(pair_set=pair_set, **form.cleaned_data))
-    context = {"form": form, "pairs": pair_set.pairs.count()}
-    return page(request, "annotate/campaign_form.html", pair_set.project, **context)
-
-
-def edit_campaign(request: Request, id: str) -> HttpResponse:
-    campaign = fetch(Campaign, request.user, id, Role.EDITOR)
-    form = bind(CampaignForm, request, instance=campaign)
-    if form.is_valid():
-        with refusals_on(form):
-            campaigns.edit_draft(campaign=campaign, **form.cleaned_data)
-            return redirect(campaign)
-    context = {"form": form, "campaign": campaign, "pairs": campaign.pairs.count()}
-    return page(request, "annotate/campaign_form.html", campaign.project, **context)
-
-
 def campaign_page(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
-    progress = campaign_progress(campaign)
-    batch = min(campaign.pairs_per_rater, progress.pairs)
+    if campaign.imported:
+        return redirect("dashboard", id)
     link = absolute_url(request, campaign.rater_path)
+    found = problems(campaign, link=link)
+    exits = [(*words, exit_for(campaign, outcome, "ID")) for outcome, words in OUTCOMES.items()]
     return page(
         request,
         "annotate/campaign.html",
         campaign.project,
         campaign=campaign,
-        progress=progress,
-        batch=batch,
-        raters_needed=ceil(progress.target / batch),
-        link=link,
-        link_is_local=urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"),
+        progress=campaign_progress(campaign),
+        plan=campaign_plan(campaign),
+        problems=found,
+        is_blocked=any(problem.blocks for problem in found),
+        link=links.entry_url(campaign, link),
+        link_is_local=is_local(link),
+        exits=exits if campaign.exits else [],
+        invitees=links.personal_links(campaign, link),
+        pair_form=PairForm(),
+        file_form=PairFileForm(),
     )
 
 
 @require_POST
 def change_campaign(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
-    step = request.POST.get("step", "")
+    step, by = request.POST.get("step", ""), request.user
     if step == "delete":
         campaigns.delete_draft(campaign=campaign)
         return redirect(campaign.project)
-    if step in campaigns.STEPS:
-        campaigns.change_state(campaign=campaign, step=step, wait="now" not in request.POST)
+    if step == "copy":
+        return redirect(campaigns.copy_campaign(campaign=campaign))
+    if step == "add":
+        add = partial(campaigns.add_campaign_pairs, campaign=campaign, by=by)
+        add_posted_pairs(request, lambda pairs: add(pairs=pairs))
+    elif step == "invite":
+        invitees.invite(campaign=campaign, names=split_list(request.POST.get("names", "")))
+    elif revoked := request.POST.getlist("revoke"):
+        invitees.revoke(campaign=campaign, ids=revoked)
+    elif step in states.STEPS:
+        states.change_state(campaign=campaign, step=step, wait="now" not in request.POST, by=by)
     return redirect("dashboard", id) if step == "close" else redirect(campaign)
+
+
+def download_invitations(request: Request, id: str, style: str) -> HttpResponse:
+    campaign = fetch(Campaign, request.user, id, Role.EDITOR)
+    link = absolute_url(request, campaign.rater_path)
+    content = links.personal_links_file(campaign, link, table_style(style))
+    return download(content, name=f"{campaign} invitations", style=style)
 
 
 def dashboard(request: Request, id: str) -> HttpResponse:
@@ -101,12 +107,6 @@ def dashboard(request: Request, id: str) -> HttpResponse:
         shown=Paginator(_sorted(rows, sort), _ROWS_A_PAGE).get_page(request.GET.get("page")),
         sort=sort,
     )
-
-
-def raters(request: Request, id: str) -> HttpResponse:
-    campaign = fetch(Campaign, request.user, id, Role.EDITOR)
-    shown = Paginator(campaign_raters(campaign), 200).get_page(request.GET.get("page"))
-    return page(request, "annotate/raters.html", campaign.project, campaign=campaign, shown=shown)
 
 
 def deviation_chart(request: Request, id: str, style: str) -> HttpResponse:
@@ -138,6 +138,7 @@ def _sorted(rows: list[PairRow], sort: str) -> list[PairRow]:
 
     def key(row: PairRow) -> tuple[bool, float]:
         values = {"sd": row.summary.sd, "n": row.summary.n, "skipped": row.skipped}
+        values["adjusted"] = row.summary.adjusted
         value = values.get(sort, row.summary.mean)
         return value is None, -(value or 0)
 

@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 from django.contrib import messages
@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from annotate.actions import pair_sets
-from annotate.forms import GenerateForm, PairFileForm, PairForm
+from annotate.forms.words import GenerateForm, PairFileForm, PairForm
 from annotate.models import PairSet, Vocabulary
 from annotate.queries.exports import pair_set_file
 from measures.queries import wordnet_source
@@ -78,13 +78,18 @@ def _change(request: Request, found: PairSet) -> None:
         ids = [pair.pk for pair in found.pairs.all() if str(pair.pk) in removed]
         pair_sets.remove_pairs(pair_set=found, ids=ids)
         return
+    add_posted_pairs(request, lambda pairs: pair_sets.add_pairs(pair_set=found, pairs=pairs))
+
+
+def add_posted_pairs(request: Request, add: Callable[[list[WordPair]], list[str]]) -> None:
+    """Pass a typed pair, or those of a file, to `add`, and tell the user what became of them."""
     form = bind(PairForm, request) if "word1" in request.POST else bind(PairFileForm, request)
     if not form.is_valid():
         messages.error(request, first_error(form))
         return
     file = form.cleaned_data.get("file")
     pairs = file.pairs if file else [WordPair(**form.cleaned_data)]
-    left_out = pair_sets.add_pairs(pair_set=found, pairs=pairs)
+    left_out = add(pairs)
     _tell(request, len(pairs) - len(left_out), [*(file.notes if file else ()), *left_out])
 
 

@@ -1,15 +1,19 @@
 """The rater's page. Opening it changes nothing: only its script joins and rates."""
 
-import random
 from http import HTTPStatus
+from typing import Any
 
+import numpy as np
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from annotate.models import Campaign
-from annotate.queries.admission import why_no_batch
+from annotate.queries.checklist import require_showable
+from annotate.queries.plan import screens_in_batch
+from annotate.queries.rater_page import live_study, preview_study, scale_points
+from annotate.study.wording import fill
 from projects.access import fetch
 from projects.pages import Request
 
@@ -17,24 +21,32 @@ from projects.pages import Request
 @login_not_required
 @never_cache
 def rate(request: HttpRequest, code: str) -> HttpResponse:
-    campaign = Campaign.objects.filter(code=code).first()
+    campaign = Campaign.objects.filter(code=code, imported=False).first()
     if campaign is None:
         return render(request, "annotate/unknown_study.html", status=HTTPStatus.NOT_FOUND)
+    if campaign.state == Campaign.State.DRAFT:
+        # Its material has not been checked yet, and is not for raters' eyes.
+        campaign.practice, campaign.comprehension, campaign.consent = [], [], ""
     # The page is whole even when the study is closed, so that someone who has begun can finish.
-    refusal = why_no_batch(campaign)
-    told = refusal and {"code": refusal.code, "detail": str(refusal)}
-    return _rater_page(request, campaign, {"code": campaign.code, "refusal": told})
+    study = live_study(campaign, request.GET.get(campaign.parameter, ""))
+    return _rater_page(request, campaign, study)
 
 
 def preview(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
-    pairs = list(campaign.pairs.values("id", "word1", "word2"))
-    items = random.sample(pairs, min(len(pairs), campaign.pairs_per_rater))
-    return _rater_page(request, campaign, {"preview": items})
+    require_showable(campaign)
+    return _rater_page(request, campaign, preview_study(campaign, np.random.default_rng()))
 
 
-def _rater_page(request: HttpRequest, campaign: Campaign, study: dict[str, object]) -> HttpResponse:
-    batch = min(campaign.pairs_per_rater, campaign.pairs.count())
-    return render(
-        request, "annotate/rate.html", {"campaign": campaign, "study": study, "batch": batch}
-    )
+def _rater_page(request: HttpRequest, campaign: Campaign, study: dict[str, Any]) -> HttpResponse:
+    scale, texts = campaign.scale, study["texts"]
+    keys = f"{scale[0]}\N{EN DASH}{min(scale[-1], 9)}" + (", T = 10" if 10 in scale else "")
+    context = {
+        "campaign": campaign,
+        "study": study,
+        "t": texts,
+        "points": scale_points(campaign),
+        "size": fill(texts["size"], {"count": screens_in_batch(campaign)}),
+        "keys": fill(texts["keys"], {"keys": keys}),
+    }
+    return render(request, "annotate/rate.html", context)

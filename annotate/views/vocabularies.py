@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from annotate.actions import vocabularies
-from annotate.forms import SuggestForm, TagSearchForm
+from annotate.forms.words import SuggestForm, TagSearchForm
 from annotate.models import Vocabulary
 from annotate.queries.tags import TagList
 from measures.models import Source

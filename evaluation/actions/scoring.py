@@ -1,14 +1,9 @@
-"""Freezing benchmarks, and scoring measures against them."""
-
-import hashlib
-import json
+"""Scoring measures against benchmarks."""
 
 from django.db import transaction
 from django.db.models import F, OuterRef
 
-from annotate.models import Campaign
-from annotate.queries.agreement import counted_ratings
-from evaluation.models import FORMAT_VERSION, Benchmark, BenchmarkPair, FrozenRating, Run
+from evaluation.models import Benchmark, Run
 from evaluation.queries import scored_pairs
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure
@@ -18,65 +13,11 @@ from projects.locks import lock
 from projects.models import Project
 from projects.sweep import isolated
 from relatum.estimate import number_or_none
-from relatum.ratings.agreement import agreement
-from relatum.ratings.ratings import Ratings
 from relatum.scoring.evaluate import evaluate
 from relatum.version import __version__
 
 SCORE_MEASURE = "score-measure"
 SEED = 0
-
-
-def freeze(*, campaign: Campaign) -> Benchmark | None:
-    """Freeze the counted ratings as a new version, unless there are none or they are unchanged.
-
-    The caller holds the campaign's lock. Pairs that nobody rated are left out.
-    """
-    ratings = counted_ratings(campaign)
-    digest = content_hash(ratings, campaign)
-    latest = campaign.benchmarks.order_by("version").last()
-    if len(ratings) == 0 or (latest and latest.content_hash == digest):
-        return None
-    result = agreement(ratings)
-    rated = {at: pair for at, pair in enumerate(result.pairs) if pair.mean is not None}
-    benchmark = Benchmark.objects.create(
-        project=campaign.project,
-        campaign=campaign,
-        name=campaign.name,
-        version=latest.version + 1 if latest else 1,
-        content_hash=digest,
-        simulated=campaign.simulated,
-        summary=result.as_json()
-        | {
-            "pairs": len(rated),
-            "pairs_unrated": len(result.pairs) - len(rated),
-            "words": len({word for at in rated for word in ratings.pairs[at]}),
-            "fewest_ratings": min(pair.n for pair in rated.values()),
-            "scale": [campaign.scale_min, campaign.scale_max],
-        },
-    )
-    origins = list(campaign.pairs.all())
-    frozen = {
-        at: BenchmarkPair(benchmark=benchmark, **origins[at].copy_fields() | vars(pair))
-        for at, pair in rated.items()
-    }
-    BenchmarkPair.objects.bulk_create(frozen.values())
-    FrozenRating.objects.bulk_create(
-        FrozenRating(pair=frozen[pair], rater=ratings.raters[rater], value=value)
-        for pair, rater, value in zip(ratings.pair, ratings.rater, ratings.value, strict=True)
-    )
-    create_missing_runs(project=campaign.project)
-    return benchmark
-
-
-def content_hash(ratings: Ratings, campaign: Campaign) -> str:
-    """SHA-256 of the scale and of who gave which pair what, whatever their order."""
-    rows = sorted(
-        [*ratings.pairs[pair], ratings.raters[rater], float(value)]
-        for pair, rater, value in zip(ratings.pair, ratings.rater, ratings.value, strict=True)
-    )
-    content = [FORMAT_VERSION, [campaign.scale_min, campaign.scale_max], campaign.simulated, rows]
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 @transaction.atomic

@@ -2,7 +2,7 @@
 
 import re
 from http import HTTPStatus
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
@@ -16,7 +16,7 @@ from rest_framework.viewsets import GenericViewSet
 
 from projects.access import require, visible
 from projects.identifiers import ID_PATTERN
-from projects.models import Project, ProjectPart, Role
+from projects.models import Project, ProjectPart, Role, User
 
 file_download = extend_schema(
     parameters=[OpenApiParameter("style", str, "path", description="The file's format.")],
@@ -66,6 +66,10 @@ class ProjectViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, GenericVi
     lookup_value_regex = ID_PATTERN
     filter_backends = [ByProject]
     http_method_names = ["get", "post", "patch", "delete", "head"]
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
 
     def get_queryset(self) -> QuerySet:
         role = self.read_role if self.action == "list" else Role.VIEWER

@@ -20,24 +20,28 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     from rest_framework.views import exception_handler  # That module loads these settings.
 
     if isinstance(error, Refusal):
-        return Response({"code": error.code, "detail": str(error)}, error.status)
+        return Response(error.as_json(), error.status)
     if isinstance(error, RelatumError):
         return Response({"code": "invalid", "detail": str(error)}, HTTPStatus.BAD_REQUEST)
     response = exception_handler(error, context)
     if response is None:
         return None
     if isinstance(error, ValidationError):
-        response.data = {"code": "invalid", "detail": _flat(response.data), "fields": response.data}
+        response.data = {
+            "code": "invalid",
+            "detail": flat_errors(response.data),
+            "fields": response.data,
+        }
     else:
         detail = response.data["detail"]
         response.data = {"code": detail.code, "detail": detail}
     return response
 
 
-def _flat(errors: Any) -> str:
+def flat_errors(errors: Any) -> str:
     if isinstance(errors, dict):
         return " ".join(
-            _flat(inner) if name == "non_field_errors" else f"{name}: {_flat(inner)}"
+            flat_errors(inner) if name == "non_field_errors" else f"{name}: {flat_errors(inner)}"
             for name, inner in errors.items()
         )
-    return " ".join(map(_flat, errors)) if isinstance(errors, list) else str(errors)
+    return " ".join(map(flat_errors, errors)) if isinstance(errors, list) else str(errors)

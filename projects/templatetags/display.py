@@ -43,3 +43,9 @@ def bars(counts: Sequence[int], height: int = 20) -> str:
 def along(value: float, low: float) -> str:
     """Where a correlation lies on an axis from `low` to 1, as a percentage."""
     return f"{100 * (value - low) / (1 - low):.1f}%"
+
+
+@register.filter
+def clock(seconds: float | None) -> str:
+    """Minutes and seconds, as 4:07."""
+    return "\N{EN DASH}" if seconds is None else "{}:{:02}".format(*divmod(round(seconds), 60))

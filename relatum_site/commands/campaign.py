@@ -1,16 +1,26 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from relatum.errors import RelatumError, quoted
+from relatum.errors import InputError, RelatumError, quoted
 from relatum.pairs.read import read_pairs
+from relatum.tables.text import InputFile, detect_encoding, read_lines
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, warn
 from relatum_site.startup import prepare_site, site_url
 
+if TYPE_CHECKING:
+    from projects.models import Project
+
+_PASSED_ON = (
+    *("ratings_per_pair", "pairs_per_rater", "lease_minutes", "question", "recruiter"),
+    *("attention_checks", "repeats", "simulated"),
+)
+
 
 def configure(parser: ArgumentParser) -> None:
-    commands = parser.add_subparsers(required=True, metavar="{create,ratings}")
+    commands = parser.add_subparsers(required=True, metavar="{create,import,ratings}")
     create = commands.add_parser("create", help="open a campaign on a file of pairs")
     create.add_argument("file", metavar="PAIRS", help="two words on each row")
     count = options.whole_number(1, 10_000)
@@ -23,12 +33,27 @@ def configure(parser: ArgumentParser) -> None:
         metavar="MINUTES",
         help="how long an idle rater's pairs are held (30)",
     )
-    create.add_argument("--name", help="(the file's name)")
-    create.add_argument("--project", metavar="ID", help="(a new project, which admins see)")
-    create.add_argument("--simulated", action="store_true", help="its raters will not be people")
-    options.add_json(create)
-    options.add_table_format(create)
+    create.add_argument("--question", choices=["relatedness", "similarity"], default="relatedness")
+    create.add_argument("--comparative", action="store_true", help="ask which pair is closer")
+    create.add_argument("--recruiter", choices=["open", "prolific"], default="open")
+    create.add_argument("--consent", metavar="FILE", help="a consent form, as plain text")
+    create.add_argument("--pad", action="store_true", help="fill a short last batch with surplus")
+    for name in ("--attention-checks", "--repeats"):
+        few = options.whole_number(0, 50)
+        create.add_argument(name, type=few, default=0, metavar="N", help="in each batch (0)")
     create.set_defaults(action=_create)
+
+    imported = commands.add_parser("import", help="make a campaign of ratings from elsewhere")
+    imported.add_argument("file", metavar="RATINGS", help="long or wide")
+    imported.set_defaults(action=_import)
+    for command in (create, imported):
+        command.add_argument("--scale", type=int, nargs=2, metavar=("LOW", "HIGH"))
+        command.add_argument("--name", help="(the file's name)")
+        command.add_argument("--project", metavar="ID", help="(a new project, which admins see)")
+        command.add_argument("--simulated", action="store_true", help="its raters are not people")
+        options.add_json(command)
+        options.add_table_format(command)
+
     ratings = commands.add_parser("ratings", help="print the counted ratings as CSV")
     ratings.add_argument("id", metavar="ID")
     ratings.set_defaults(action=_ratings)
@@ -41,35 +66,89 @@ def run(args: Namespace) -> None:
 def _create(args: Namespace) -> None:
     listed = read_pairs(args.file, table_format=options.table_format(args))
     warn(listed.notes)
+    low, high = args.scale or (0, 10)
+    if not 0 <= low < high <= 10:
+        raise RelatumError("A scale for raters lies within 0 to 10, such as --scale 1 7.")
+    consent = ""
+    if args.consent:
+        form = InputFile.of(args.consent)
+        consent = "\n".join(line for _, line in read_lines(form, detect_encoding(form))).strip()
+        if not consent:
+            raise InputError(form.name, "the file is empty.")
     prepare_site()
     from django.db import transaction
 
-    from annotate.actions import campaigns, pair_sets
-    from projects.actions.projects import create_project
-    from projects.models import Project
+    from annotate.actions import campaigns, pair_sets, states
+    from annotate.queries.checklist import problems
+    from annotate.queries.links import entry_url
+    from annotate.queries.plan import campaign_plan
 
-    name = (args.name or Path(args.file).stem)[:100]
+    name = _name(args)
     with transaction.atomic():
-        if not args.project:
-            project = create_project(name=name, owner=None)
-        elif found := Project.objects.filter(pk=args.project).first():
-            project = found
-        else:
-            raise RelatumError(f"There is no project {quoted(args.project)}.")
+        project = _project(args)
         campaign = campaigns.create_campaign(
             pair_set=pair_sets.create_pair_set(project=project, name=name, pairs=listed.pairs),
             name=name,
-            ratings_per_pair=args.ratings_per_pair,
-            pairs_per_rater=args.pairs_per_rater,
-            lease_minutes=args.lease_minutes,
-            simulated=args.simulated,
+            kind="comparison" if args.comparative else "rating",
+            scale_min=low,
+            scale_max=high,
+            consent=consent,
+            pad_batches=args.pad,
+            failure_threshold=1 if args.attention_checks == 1 else 2,
+            **{setting: getattr(args, setting) for setting in _PASSED_ON},
         )
-        campaigns.change_state(campaign=campaign, step="launch")
+        states.change_state(campaign=campaign, step="launch")
     url = site_url() + campaign.rater_path
+    warn(problem.detail for problem in problems(campaign, link=url))
+    entry, places = entry_url(campaign, url), campaign_plan(campaign).places
+    codes = {outcome: way_out["code"] for outcome, way_out in campaign.exits.items()}
     if args.json:
-        print_json({"id": campaign.id, "code": campaign.code, "url": url, "project": project.id})
+        made = {"id": campaign.id, "code": campaign.code, "url": url, "project": project.id}
+        print_json(made | {"entry_url": entry, "places": places, "codes": codes})
+        return
+    print(f"Campaign {campaign.id} is open, with {places:,} places. Raters join at {entry}")
+    for outcome, code in codes.items():
+        print(f"  {code}  {outcome}")
+
+
+def _import(args: Namespace) -> None:
+    prepare_site()
+    from django.db import transaction
+
+    from annotate.actions.imports import import_ratings
+
+    low, high = args.scale or (None, None)
+    with transaction.atomic():
+        campaign, notes = import_ratings(
+            project=_project(args),
+            file=InputFile.of(args.file),
+            name=_name(args),
+            scale_min=low,
+            scale_max=high,
+            simulated=args.simulated,
+            table_format=options.table_format(args),
+        )
+    warn(notes)
+    url = site_url() + campaign.get_absolute_url()
+    if args.json:
+        print_json({"id": campaign.id, "url": url, "project": campaign.project_id})
     else:
-        print(f"Campaign {campaign.id} is open. Raters join at {url}")
+        print(f"Campaign {campaign.id} holds the ratings. Its dashboard is at {url}")
+
+
+def _name(args: Namespace) -> str:
+    return (args.name or Path(args.file).stem)[:100]
+
+
+def _project(args: Namespace) -> "Project":
+    from projects.actions.projects import create_project
+    from projects.models import Project
+
+    if not args.project:
+        return create_project(name=_name(args), owner=None)
+    if found := Project.objects.filter(pk=args.project).first():
+        return found
+    raise RelatumError(f"There is no project {quoted(args.project)}.")
 
 
 def _ratings(args: Namespace) -> None:

@@ -4,10 +4,9 @@ const LONGEST_WAIT = 5000;
 const PATIENCE = 15000;
 
 export class Refused extends Error {
-  constructor(status, body) {
-    super(body.detail);
-    this.status = status;
-    this.code = body.code;
+  constructor({ detail, code, exit }) {
+    super(detail);
+    Object.assign(this, { code, exit });
   }
 }
 
@@ -24,27 +23,19 @@ export class Batch {
     this.state = this.#load() ?? { participant: participant || randomId(), items: [], at: 0 };
   }
 
-  // The history entry survives a reload even where the browser blocks cookies and storage.
+  // Where the browser blocks cookies and storage, the history entry still survives a reload. Only
+  // the address survives a reload that fails, so it carries the state while answers are unsent.
   #load() {
-    try {
-      return JSON.parse(localStorage.getItem(this.#key)) ?? history.state?.[this.#key];
-    } catch {
-      return history.state?.[this.#key];
-    }
+    const carried = () => JSON.parse(decodeURIComponent(location.hash.slice(1)))[this.#key];
+    const stores = [() => JSON.parse(localStorage.getItem(this.#key)), () => history.state[this.#key], carried];
+    return stores.map(orNothing).find(Boolean);
   }
 
   save() {
-    const stores = [
-      () => localStorage.setItem(this.#key, JSON.stringify(this.state)),
-      () => history.replaceState({ [this.#key]: this.state }, ""),
-    ];
-    for (const store of stores) {
-      try {
-        store();
-      } catch {
-        // Blocked or full; the other store, and the server, still have it.
-      }
-    }
+    const entry = { [this.#key]: this.state };
+    const isStored = orNothing(() => (localStorage.setItem(this.#key, JSON.stringify(this.state)), true));
+    const carried = !isStored && this.hasUnsent ? `#${encodeURIComponent(JSON.stringify(entry))}` : "";
+    orNothing(() => history.replaceState(entry, "", location.pathname + location.search + carried));
   }
 
   // Asks until the server gives a real answer, and throws if that is a refusal.
@@ -64,7 +55,7 @@ export class Batch {
         if (response.status < 500 && response.status !== 429) {
           this.#onTrouble(false);
           if (response.ok) return reply;
-          throw new Refused(response.status, reply);
+          throw new Refused(reply);
         }
       } catch (error) {
         if (error instanceof Refused) throw error;
@@ -77,18 +68,38 @@ export class Batch {
     }
   }
 
-  async join() {
+  async join(more) {
     this.save(); // Keep the id first, so that a lost reply does not make a second rater.
-    const { participant } = this.state;
-    const joined = await this.request("join", { code: this.#code, participant });
+    const joined = await this.request("join", { ...this.#visitor, ...more });
     Object.assign(this.state, { token: joined.token, canRevise: joined.can_revise, items: joined.items });
+    this.#noteStage(joined);
+  }
+
+  get #visitor() {
+    return { code: this.#code, participant: this.state.participant };
+  }
+
+  #noteStage({ awaits_check: awaitsCheck, tries, ended }) {
+    Object.assign(this.state, { awaitsCheck, tries, ended });
     this.save();
   }
 
+  decline() {
+    return this.request("decline", this.#visitor);
+  }
+
+  renew() {
+    return this.request("renew", {});
+  }
+
+  async takeCheck(answers) {
+    this.#noteStage(await this.request("comprehension", { attempt: this.state.tries + 1, answers }));
+  }
+
   // A value of null is a skip. Revisions rise even if the clock is set back.
-  answer(item, value) {
+  answer(item, value, milliseconds) {
     const revision = Math.max(Date.now(), (item.revision ?? 0) + 1);
-    Object.assign(item, { value, revision, unsent: true });
+    Object.assign(item, { value, revision, milliseconds: item.milliseconds ?? milliseconds, unsent: true });
     this.save();
   }
 
@@ -102,12 +113,13 @@ export class Batch {
 
   async #sendAll() {
     for (let item; (item = this.state.items.find((one) => one.unsent)); ) {
-      const { id, value, revision } = item;
+      const { id, value, revision, milliseconds } = item;
       try {
-        await this.request("ratings", { item: id, revision, ...(value === null ? { skip: true } : { value }) });
+        await this.request("ratings", { item: id, revision, milliseconds, value, skip: value === null });
       } catch (error) {
-        // These mean that the server already has an answer, given in another window.
-        if (!["already_rated", "finished"].includes(error.code)) throw error;
+        // These mean that the matter was settled in another window.
+        if (error.code === "ended") this.state.items = [];
+        if (!["already_rated", "finished", "unknown_item"].includes(error.code)) throw error;
       }
       if (item.revision === revision) delete item.unsent;
       this.save();
@@ -116,7 +128,14 @@ export class Batch {
 
   async finish() {
     while (this.hasUnsent) await this.send();
-    this.state.completion = (await this.request("finish", {})).code;
+    this.state.exit = await this.request("finish", this.state.last ?? {});
+    this.save();
+  }
+
+  async withdraw() {
+    Object.assign(this.state, { items: [], last: undefined, withdrawing: true });
+    this.save();
+    Object.assign(this.state, { exit: await this.request("withdraw", {}), withdrawing: false });
     this.save();
   }
 
@@ -129,15 +148,32 @@ export class Batch {
 
 // Behaves like a batch, but stores and sends nothing.
 export class Preview extends Batch {
-  constructor(items) {
+  constructor(sample) {
     super("preview", null, () => {});
-    this.items = items;
+    this.sample = sample;
   }
 
   save() {}
 
-  async request() {
-    return { token: "preview", can_revise: true, items: this.items, code: "PREVIEW" };
+  async request(path, body) {
+    const { items, answers } = this.sample;
+    const exit = (outcome) => ({ outcome, code: "PREVIEW", withdrawn: outcome === "withdrawn" });
+    if (path === "join") return { token: "preview", can_revise: true, items, awaits_check: answers.length > 0, tries: 0 };
+    if (path === "comprehension") {
+      const wrong = String(body.answers) !== String(answers);
+      return { awaits_check: wrong, tries: body.attempt, ended: wrong && body.attempt === 2 };
+    }
+    if (path === "finish") return exit(this.state.ended ? "failed_comprehension" : "completed");
+    return exit(path === "decline" ? "no_consent" : "withdrawn");
+  }
+}
+
+// A store may be blocked, full or empty; the others, and the server, still have the answers.
+function orNothing(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,60 +1,70 @@
-// The rater's screens and keys.
+// The rater's way through a study, and the keys.
 
 import { Batch, Preview } from "./batch.js";
+import { $, all, drawExit, drawFeedback, drawItem, screen, show, study, text } from "./screens.js";
 
 // The same answer again within this many milliseconds is a bounce, not a judgment.
 const BOUNCE = 350;
+const [BACK, ON] = document.dir === "rtl" ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
 
-const $ = (id) => document.getElementById(id);
-const study = JSON.parse($("study").textContent);
-const participant = new URLSearchParams(location.search).get("participant");
+const query = new URLSearchParams(location.search);
+const participant = query.get(study.parameter)?.trim();
 const batch = study.preview ? new Preview(study.preview) : new Batch(study.code, participant, showTrouble);
 const { state } = batch;
-let screen;
+const points = all("#scale button").map((button) => Number(button.dataset.value));
 let last = { value: undefined, time: -Infinity };
-
-function show(name) {
-  if (name === screen) return;
-  screen = name;
-  for (const section of document.querySelectorAll("section")) section.hidden = section.id !== name;
-  $(name).querySelector("h1").focus();
-}
+let shownAt;
 
 function showTrouble(trouble) {
-  const kept = state.token ? "Your answers are kept here, and sent when it returns." : "Trying again …";
-  $("trouble").textContent = trouble ? `No connection. ${kept}` : "";
+  $("trouble").textContent = trouble ? text("offline") : "";
 }
 
-function showRefusal({ code, message }) {
-  $("why").textContent = message;
-  $("again").hidden = ["closed", "full"].includes(code);
-  show("refused");
+function showRefusal({ code, exit }) {
+  if (code === "ended") return finish();
+  if (code === "consent_required") return study.consent ? show("consent") : location.reload();
+  if (code === "id_wrong") {
+    $("id-wrong").textContent = text(code);
+    return show("identify");
+  }
+  const why = text(["draft", "paused", "closed", "full", "held", "not_invited"].includes(code) ? code : "problem");
+  drawExit({ title: "refused_title", why, ...exit, mayRetry: !["closed", "full", "not_invited"].includes(code) });
 }
+
+function showExit(exit) {
+  drawExit({ title: "exit_title", why: text(exit.withdrawn ? "withdrawn" : exit.outcome), ...exit });
+}
+
+const practising = () => study.practice[state.practised];
+const canGoBack = () => state.canRevise && state.at > 0 && !practising();
 
 function render() {
-  if (state.completion) {
-    $("code").textContent = state.completion;
-    return show("done");
+  for (const link of all("[data-withdraw]")) link.hidden = !state.canRevise || Boolean(state.exit?.withdrawn);
+  if (state.withdrawing) return withdraw();
+  if (state.exit) return showExit(state.exit);
+  if (!state.token) return show(study.consent ? "consent" : "intro");
+  if (state.finishing || state.ended) return finish();
+  if (!state.read) return show("intro");
+  if (practising()) {
+    return drawItem(practising(), { place: "practice", at: state.practised, count: study.practice.length });
   }
-  if (!state.token) return show("intro");
-  if (state.finishing || state.items.length === 0) return finish();
+  if (state.awaitsCheck) {
+    $("check-wrong").textContent = state.tries ? text("check_wrong") : "";
+    $("check-help").hidden = state.tries > 0;
+    return show("check");
+  }
   $("back").disabled = $("review").disabled = !canGoBack();
+  shownAt = performance.now();
   const item = state.items[state.at];
-  if (!item) return show("last");
-  $("word1").textContent = item.word1;
-  $("word2").textContent = item.word2;
-  $("pair").classList.toggle("long", Math.max(item.word1.length, item.word2.length) > 36);
-  $("place").textContent = `${state.at + 1} of ${state.items.length}`;
-  Object.assign($("progress"), { max: state.items.length, value: state.at });
-  for (const button of $("scale").children) {
-    button.setAttribute("aria-pressed", item.value === Number(button.dataset.value));
-  }
-  $("skip").setAttribute("aria-pressed", item.value === null);
-  show("rating");
+  if (item) drawItem(item, { place: "place", at: state.at, count: state.items.length });
+  else show("last");
 }
 
-function canGoBack() {
-  return state.canRevise && state.at > 0;
+// Moves on from a step before the pairs, whose lease would otherwise run out during reading.
+function advance(changes) {
+  Object.assign(state, changes);
+  batch.save();
+  render();
+  batch.renew().catch(showRefusal);
 }
 
 function move(step) {
@@ -68,22 +78,40 @@ function move(step) {
 
 function answer(value, event) {
   const bounced = value === last.value && event.timeStamp - last.time < BOUNCE;
-  if (screen !== "rating" || bounced) return;
+  if (screen !== "rating" || bounced || (practising() && value === null)) return;
   last = { value, time: event.timeStamp };
-  batch.answer(state.items[state.at++], value);
+  if (practising()) {
+    const tried = { ...practising(), value };
+    drawItem(tried, { place: "practice", at: state.practised, count: study.practice.length });
+    return drawFeedback(tried);
+  }
+  batch.answer(state.items[state.at++], value, Math.round(performance.now() - shownAt));
   batch.send().catch(showRefusal);
   render();
 }
 
-async function start() {
-  $("start").disabled = true;
+// Runs one request at a time from a screen, so that a double click sends nothing twice.
+let busy = false;
+async function attempt(work) {
+  if (busy) return;
+  busy = true;
   try {
-    if (!state.token) await batch.join();
-    render();
+    await work();
   } catch (refusal) {
     showRefusal(refusal);
+  } finally {
+    busy = false;
   }
-  $("start").disabled = false;
+}
+
+function join(consent) {
+  return attempt(async () => {
+    await batch.join({ consent, submission: query.get("SESSION_ID")?.match(/^[\w-]{1,200}$/)?.[0] });
+    const isBack = !state.canRevise && !state.awaitsCheck;
+    Object.assign(state, { read: !consent || isBack, practised: isBack ? study.practice.length : 0 });
+    batch.save();
+    render();
+  });
 }
 
 async function finish() {
@@ -101,52 +129,96 @@ async function finish() {
   render();
 }
 
+function withdraw() {
+  show("saving");
+  batch.withdraw().then(render, showRefusal);
+}
+
 // By position as well as by letter, so that the keys work on every keyboard layout.
 function valueOfKey({ key, code }) {
   const digit = /^\d$/.test(key) ? key : /^Digit(\d)$/.exec(code)?.[1];
-  if (digit) return Number(digit);
   const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : /^Key(.)$/.exec(code)?.[1];
-  return { T: 10, S: null }[letter];
+  const value = digit ? Number(digit) : { T: 10, S: null }[letter];
+  return value === null || points.includes(value) ? value : undefined;
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter") event.preventDefault(); // It would click again.
+  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input, select, textarea")) return;
   if (event.key === "Enter" && !event.target.closest("button, a")) {
     if (screen === "intro") $("start").click();
     else if (screen === "last") finish();
+    else if (screen === "rating" && !$("feedback").hidden) $("next").click();
   } else if (screen === "rating" || screen === "last") {
     const value = valueOfKey(event);
     if (value !== undefined) answer(value, event);
-    else if (event.key === "ArrowLeft" || event.key === "Backspace") move(-1);
-    else if (event.key === "ArrowRight") move(1);
+    else if (event.key === BACK || event.key === "Backspace") move(-1);
+    else if (event.key === ON) move(1);
   }
 });
+
+// The second tap of a double tap must not land on whatever the next screen has in that place.
+let tapped = { screen, timeStamp: -Infinity };
+function dropSecondTap(event) {
+  const { timeStamp, x, y, detail: isPointer } = event;
+  const near = Math.hypot(x - tapped.x, y - tapped.y) < 16;
+  if (isPointer && near && screen !== tapped.screen && timeStamp - tapped.timeStamp < BOUNCE) {
+    event.stopPropagation();
+    event.preventDefault();
+  } else if (isPointer) tapped = { screen, timeStamp, x, y };
+}
+document.addEventListener("click", dropSecondTap, true);
 
 for (const button of $("scale").children) {
   button.onclick = (event) => answer(Number(button.dataset.value), event);
 }
 $("skip").onclick = (event) => answer(null, event);
 $("back").onclick = $("review").onclick = () => move(-1);
-$("start").onclick = start;
-$("finish").onclick = (event) => event.timeStamp - last.time > BOUNCE && finish();
+$("next").onclick = () => advance({ practised: state.practised + 1 });
+$("agree").onclick = () => join(study.consent);
+$("decline").onclick = () => attempt(async () => showExit(await batch.decline()));
+$("start").onclick = () => (state.token ? advance({ read: true }) : join());
+$("finish").onclick = finish;
 $("again").onclick = () => location.reload();
 $("help").onclick = () => {
-  $("start").textContent = "Continue";
+  $("start").textContent = text("continue");
   show("intro");
 };
-$("copy").onclick = async () => {
-  getSelection().selectAllChildren($("code"));
-  await (navigator.clipboard?.writeText(state.completion) ?? document.execCommand("copy"));
-  $("copy").textContent = "Copied";
+for (const link of all("[data-withdraw]")) link.onclick = () => show("leaving");
+$("stay").onclick = render;
+$("withdraw").onclick = withdraw;
+$("id-form").onsubmit = (event) => {
+  event.preventDefault();
+  query.set(study.parameter, $("participant").value.trim());
+  location.search = query;
+};
+$("check-form").onsubmit = (event) => {
+  event.preventDefault();
+  attempt(async () => {
+    await batch.takeCheck([...new FormData(event.target).values()].map(Number));
+    event.target.reset(); // Or a second click would spend the second try on the same answers.
+    advance({});
+  });
+};
+
+const questions = all("[data-background]");
+questions.forEach((field, at) => (field.value = state.last?.background[at] ?? ""));
+if ($("comment")) $("comment").value = state.last?.comment ?? "";
+$("last").oninput = () => {
+  const clean = (field) => field?.value.toWellFormed?.().replaceAll("\0", "") ?? field?.value ?? "";
+  state.last = { background: questions.map(clean), comment: clean($("comment")) };
+  batch.save();
 };
 addEventListener("beforeunload", (event) => batch.hasUnsent && event.preventDefault());
 
-if (study.refusal && !state.token) {
-  // Someone who began in another browser may still finish, and only the server knows them.
-  if (participant) start();
-  else showRefusal({ code: study.refusal.code, message: study.refusal.detail });
-} else {
+if (state.token) {
   render();
-  batch.send().catch(showRefusal);
-}
+  if (!state.exit && !state.withdrawing) batch.send().then(() => batch.renew()).catch(showRefusal);
+} else if (study.refusal) {
+  // Someone who began in another browser may still finish, and only the server knows them.
+  if (participant) join();
+  else showRefusal(study.refusal);
+} else if (!participant && study.needsInvitation) showRefusal({ code: "not_invited" });
+else if (!participant && study.needsId) show("identify");
+else render();

@@ -28,3 +28,13 @@ document.addEventListener("htmx:afterRequest", (event) => {
   const failed = event.detail.xhr.status === 0 || event.detail.xhr.status >= 400;
   document.getElementById("offline").hidden = !failed;
 });
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-tick-all]")) return;
+  for (const box of target.closest("table").querySelectorAll("tbody [type=checkbox]")) box.checked = target.checked;
+});
+
+// Enter in a reason or amount would press the first of several buttons that decide different things.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches(".decide input")) event.preventDefault();
+});

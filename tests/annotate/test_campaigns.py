@@ -10,11 +10,13 @@ from tests.study import Person, finished_campaign, open_campaign, try_join
 
 FORM = {
     "name": "First",
+    "kind": "rating",
+    "question": "relatedness",
+    "recruiter": "open",
     "ratings_per_pair": 2,
     "pairs_per_rater": 5,
-    "lease_minutes": 30,
-    "instructions": "Rate <b>these</b>.",
-    "examples": 'sun, "moon, full", 8',
+    "scale_min": 0,
+    "scale_max": 10,
 }
 
 
@@ -33,8 +35,10 @@ def test_draft_preview_launch_pause_resume_and_close(team, pair_set):
     client = team.client("editor")
     page = client.post(f"/pair-sets/{pair_set.id}/campaigns/new/", FORM).url
     campaign = Campaign.objects.get()
-    assert campaign.examples == [{"word1": "sun", "word2": "moon, full", "rating": 8}]
-    assert "sun, &quot;moon, full&quot;, 8" in client.get(page + "edit/").text
+    client.post(page + "edit/steps/", {"examples": 'sun, "moon, full", 8'})
+    client.post(page + "edit/wording/", {"language": "en", "text_title": "Rate <b>these</b>"})
+    assert Campaign.objects.get().examples == [{"word1": "sun", "word2": "moon, full", "rating": 8}]
+    assert "sun, &quot;moon, full&quot;, 8" in client.get(page + "edit/steps/").text
     preview = client.get(page + "preview/").text
     assert "Rate &lt;b&gt;these" in preview and "<i>" not in preview
     assert (try_join(campaign, "a").json()["code"], Rater.objects.count()) == ("draft", 0)
@@ -51,7 +55,8 @@ def test_draft_preview_launch_pause_resume_and_close(team, pair_set):
     assert campaign.pairs.count() == 1
     for step in ("resume", "launch", "delete"):
         assert client.post(page + "state/", {"step": step}).status_code == 409
-    assert "cannot be changed" in client.post(page + "edit/", FORM).text
+    refused = team.api("editor").request("patch", f"campaigns/{campaign.id}/", scale_max=7)
+    assert "cannot be changed: scale_max" in refused.json()["detail"]
     assert "closed without ratings" in client.get(page + "agreement/").text
 
 
@@ -59,7 +64,8 @@ def test_draft_preview_launch_pause_resume_and_close(team, pair_set):
     ("wrong", "message"),
     [
         ({"ratings_per_pair": 0}, "greater than or equal to 1"),
-        ({"examples": "a, b, 11"}, "from 0 to 10"),
+        ({"scale_min": 5, "scale_max": 5}, "must end above"),
+        ({"scale_max": 100}, "less than or equal to 10"),
     ],
 )
 def test_wrong_settings(team, pair_set, wrong, message):
@@ -118,7 +124,7 @@ def test_exports_use_pseudonyms_and_keep_what_did_not_count(team):
         ("0", "counted"),
         ("", "skipped"),
     ]
-    assert ann.finish() in team.client("editor").get(f"/campaigns/{campaign.id}/raters/").text
+    assert ann.finish() in team.client("editor").get(f"/campaigns/{campaign.id}/pay/").text
 
 
 def test_admins_see_all_campaigns_with_progress_and_alpha(team):

@@ -7,18 +7,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotate.actions import campaigns
+from annotate.actions import states
 from annotate.models import Batch, Rater, RaterToken, Rating
 from annotate.queries.progress import campaign_progress
-from tests.study import Api, Person, assert_books_balance, open_campaign, sweep, try_join
+from tests.study import Api, Person, assert_books_balance, open_campaign, refusal, sweep, try_join
 
 
 def counted():
     return sorted(Rating.objects.counted().values_list("value", flat=True))
-
-
-def refusal(response):
-    return response.status_code, response.json()["code"]
 
 
 @pytest.fixture
@@ -111,7 +107,7 @@ def test_an_untouched_batch_expires_early_and_a_rating_renews_the_lease(project)
         "busy": "live",
     }
     sweep(minutes=31)
-    assert sorted(campaign.pairs.values_list("taken", flat=True)) == [0, 1]
+    assert sorted(campaign.units.values_list("taken", flat=True)) == [0, 1]
     assert counted() == [5]
 
 
@@ -163,7 +159,7 @@ def test_changing_a_skip_into_a_rating_and_back(campaign, ann):
 def test_those_at_work_finish_while_newcomers_are_turned_away(project, client, step, code):
     campaign = open_campaign(project)
     ann = Person(campaign, "ann")
-    campaigns.change_state(campaign=campaign, step=step)
+    states.change_state(campaign=campaign, step=step)
     assert refusal(try_join(campaign, "bob")) == (409, code)
     assert f'"code": "{code}"' in client.get(campaign.rater_path).text
     assert Person(campaign, "ann").items == ann.items
@@ -183,7 +179,7 @@ def test_batches_are_balanced_shuffled_and_overlap_widely(project):
     batches = []
     for number in range(40):
         batches.append(Person(campaign, f"p{number}").items)
-        taken = campaign.pairs.values_list("taken", flat=True)
+        taken = campaign.units.values_list("taken", flat=True)
         assert max(taken) - min(taken) <= 1
     assert set(taken) == {10}
     assert 60 < sum(item["word1"][0] == "a" for items in batches for item in items) < 140
@@ -209,11 +205,11 @@ def test_the_books_balance_whatever_people_do(project, seed):
             assert sent.status_code in (200, 403)
         assert_books_balance(campaign)
     sweep(minutes=31)
-    per_pair = Counter(Rating.objects.counted().values_list("item__pair", flat=True))
-    assert all(per_pair[pair.pk] == pair.taken for pair in campaign.pairs.all())
+    per_pair = Counter(Rating.objects.counted().values_list("item__unit", flat=True))
+    assert all(per_pair[pair.pk] == pair.taken for pair in campaign.units.all())
     assert all(
         per_pair[pair] == 3
-        for pair in Rating.objects.surplus().values_list("item__pair", flat=True)
+        for pair in Rating.objects.surplus().values_list("item__unit", flat=True)
     )
 
 

@@ -1,6 +1,9 @@
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 BOUNCE = 400  # Just past the time in which the page takes a repeated answer for a slip.
+GRAVE = ("serious", "critical")
+_checked = set()
 
 
 def button(page, name):
@@ -23,7 +26,6 @@ def pair_on(page):
 
 
 def finish(page):
-    page.wait_for_timeout(BOUNCE)
     button(page, "Finish").click()
     expect(page.locator("#code")).to_be_visible()
     return page.locator("#code").inner_text()
@@ -35,3 +37,16 @@ def fits(page, *, across_only=False):
     )
     size = page.viewport_size
     return width <= size["width"] and (across_only or height <= size["height"])
+
+
+def on(page, screen):
+    """Wait for one of the rater's screens, and check it with axe and against the screen's width."""
+    expect(page.locator(f"section#{screen}")).to_be_visible()
+    look = page.evaluate("[innerWidth, getComputedStyle(document.body).color]")
+    seen = (page.locator(f"section#{screen}").inner_html(), *look)
+    if seen not in _checked:
+        found = Axe().run(page).response["violations"]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in GRAVE] == []
+        _checked.add(seen)
+    assert fits(page, across_only=True)
+    return page

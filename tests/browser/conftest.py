@@ -14,15 +14,20 @@ expect.set_options(timeout=60_000)
 
 # Playwright runs an event loop, under which Django refuses to query; so it ends with each module.
 @pytest.fixture(scope="module")
-def chromium():
+def driver():
     with sync_playwright() as playwright:
         program = os.environ.get("RELATUM_TEST_CHROMIUM") or shutil.which("chromium")
         program = program or playwright.chromium.executable_path
         if not Path(program).exists():
             unavailable("Chromium is not on PATH; install it, or set RELATUM_TEST_CHROMIUM")
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium, {"executable_path": program, "args": QUIET}
+
+
+@pytest.fixture(scope="module")
+def chromium(driver):
+    browser_type, options = driver
+    with browser_type.launch(**options) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
@@ -30,12 +35,10 @@ def visitor(chromium, site):
     """Opens a page in a browser of its own. Script errors and foreign requests fail the test."""
     contexts, faults = [], []
 
-    def visit(url, *, phone=False, script=None):
-        context = chromium.new_context(**(PHONE if phone else {}))
+    def visit(url, *, phone=False, **options):
+        context = chromium.new_context(**(PHONE if phone else {}), **options)
         contexts.append(context)
         context.set_default_timeout(60_000)
-        if script:
-            context.add_init_script(script)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))

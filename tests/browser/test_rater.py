@@ -1,14 +1,13 @@
 """The rater's page."""
 
+import json
+from contextlib import suppress
+
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from relatum_site.demo.client import wait_for
 from tests.browser.actions import BOUNCE, button, finish, fits, pair_on, start
-
-NO_STORAGE = """Object.defineProperty(window, "localStorage", {
-    get() { throw new DOMException("blocked", "SecurityError"); }
-});"""
 
 
 def means(site, campaign):
@@ -51,10 +50,46 @@ def test_a_held_key_or_a_double_tap_rates_one_pair(site, visitor):
     expect(page.locator("#place")).to_have_text("3 of 6")
 
 
-@pytest.mark.parametrize("script", [None, NO_STORAGE], ids=["storage", "storage blocked"])
-def test_a_reload_resumes_and_shows_the_same_code(site, visitor, script):
-    campaign = site.open_campaign(2)
-    page = start(visitor(campaign["url"], script=script))
+@pytest.fixture(params=["cookies allowed", "cookies blocked"])
+def tab(request, driver, tmp_path):
+    """A tab in a profile with Chromium's own setting for cookies and site data."""
+    blocked = request.param == "cookies blocked"
+    (tmp_path / "Default").mkdir()
+    setting = {"profile": {"default_content_setting_values": {"cookies": 2 if blocked else 1}}}
+    (tmp_path / "Default" / "Preferences").write_text(json.dumps(setting))
+    browser_type, options = driver
+    with browser_type.launch_persistent_context(tmp_path, **options) as context:
+        page = context.new_page()
+        yield page
+        can_store = "() => { try { return Boolean(localStorage); } catch { return false; } }"
+        assert page.evaluate(can_store) != blocked
+
+
+def test_ratings_made_offline_survive_a_reload_and_are_sent_on_return(site, tab):
+    campaign = site.open_campaign(4)
+    tab.on("dialog", lambda dialog: dialog.accept())
+    tab.goto(campaign["url"])
+    expected = {press(start(tab), "1"): 1}
+    wait_for(lambda: means(site, campaign), seconds=30)
+    tab.context.set_offline(True)
+    expected |= {press(tab, str(value)): value for value in (2, 3)}
+    expect(tab.locator("#trouble")).to_contain_text("No connection")
+    with pytest.raises(Error, match="DISCONNECTED"):
+        tab.reload()
+    assert len(means(site, campaign)) == 1
+    tab.wait_for_url("chrome-error://**")
+    tab.context.set_offline(False)
+    with suppress(Error):  # Chromium may already be reloading by itself.
+        tab.reload()
+    expect(tab.locator("#place")).to_have_text("4 of 4")
+    wait_for(lambda: means(site, campaign) == expected, seconds=30)
+    expect(tab).to_have_url(campaign["url"])
+
+
+def test_a_reload_resumes_and_shows_the_same_code(site, tab):
+    campaign, page = site.open_campaign(2), tab
+    page.goto(campaign["url"])
+    start(page)
     press(page, "1")
     second = pair_on(page)
     page.reload()
@@ -95,8 +130,8 @@ def test_a_participant_continues_in_another_browser(site, visitor):
     expect(other.locator("#place")).to_have_text("1 of 1")
     press(other, "9")
     code = finish(other)
-    (rater,) = site.api.get(f"campaigns/{campaign['id']}/raters/")["results"]
-    assert (rater["participant"], rater["completion_code"]) == ("p-17", code)
+    (rater,) = site.api.get(f"campaigns/{campaign['id']}/payments/")["results"]
+    assert (rater["participant"], rater["code"]) == ("p-17", code)
 
 
 def test_the_page_is_small_fits_a_phone_and_shows_words_as_text(site, visitor):

@@ -2,8 +2,8 @@ import pytest
 from scipy.stats import spearmanr
 
 import relatum
-from annotate.actions import campaigns
-from evaluation import actions
+from annotate.actions import states
+from evaluation.actions import scoring
 from evaluation.models import Benchmark, Run
 from measures.queries import load_folksonomy
 from relatum.tables.text import InputFile
@@ -60,9 +60,9 @@ def test_a_measure_removed_while_it_waits_ends_quietly(team, source, benchmark):
 
 
 def test_a_failing_measure_marks_its_own_run_only(team, source, monkeypatch):
-    build = actions.build_measure
+    build = scoring.build_measure
     monkeypatch.setattr(
-        actions, "build_measure", lambda m: None if m.kind == "tag-cosine" else build(m)
+        scoring, "build_measure", lambda m: None if m.kind == "tag-cosine" else build(m)
     )
     finished_campaign(team.project)
     assert sorted(Run.objects.values_list("job__state", flat=True)) == ["done"] * 3 + ["failed"]
@@ -73,10 +73,10 @@ def test_a_failing_measure_marks_its_own_run_only(team, source, monkeypatch):
 def test_closing_waits_for_those_at_work_and_leaves_out_unrated_pairs(project):
     campaign = open_campaign(project, 3)
     Person(campaign, "ann").rate(0, 4)
-    campaigns.change_state(campaign=campaign, step="close")
+    states.change_state(campaign=campaign, step="close")
     sweep()
     assert not Benchmark.objects.exists()
-    campaigns.change_state(campaign=campaign, step="close", wait=False)
+    states.change_state(campaign=campaign, step="close", wait=False)
     summary = Benchmark.objects.get().summary
     assert (summary["pairs"], summary["pairs_unrated"], summary["ratings"]) == (1, 2, 1)
 
@@ -85,7 +85,7 @@ def test_late_ratings_make_one_new_version_and_leave_the_old_one_alone(team):
     campaign, client = open_campaign(team.project, 3), team.client("viewer")
     ann = Person(campaign, "ann")
     ann.rate(0, 4)
-    campaigns.change_state(campaign=campaign, step="close", wait=False)
+    states.change_state(campaign=campaign, step="close", wait=False)
     first = Benchmark.objects.get()
     before = client.get(f"/benchmarks/{first.id}/ratings.csv").content
     for at in range(3):

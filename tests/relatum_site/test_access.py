@@ -20,6 +20,7 @@ RANKS = ["anonymous", "outsider", "viewer", "editor", "owner", "admin"]
 OPEN = {
     *("health", "sign-in", "sign-in-link", "sign-out", "first-admin", "invitation", "rate"),
     *("rater-join", "rater-ratings", "rater-finish", "rater-batch", "api-schema"),
+    *("rater-decline", "rater-renew", "rater-comprehension", "rater-withdraw"),
     *("revoke-token", "api-tokens-detail"),
 }
 # For each page: its object, and the least that a visitor must be to GET and to POST.
@@ -55,7 +56,13 @@ PAGES = {
     "change-campaign": ("campaign", None, "editor"),
     "preview": ("campaign", "viewer", None),
     "dashboard": ("campaign", "viewer", None),
-    "raters": ("campaign", "editor", None),
+    "raters": ("campaign", "editor", "editor"),
+    "download-raters": ("campaign", "editor", None),
+    "rater": ("rater", "editor", "editor"),
+    "pay": ("campaign", "editor", "editor"),
+    "download-pay": ("campaign", "editor", None),
+    "download-invitations": ("campaign", "editor", None),
+    "import-ratings": ("project", "editor", "editor"),
     "deviation": ("campaign", "viewer", None),
     "download-ratings": ("campaign", "viewer", None),
     "benchmark": ("benchmark", "viewer", None),
@@ -69,7 +76,18 @@ API_EXCEPTIONS = {
     "api-projects-detail": ("viewer", "owner"),
     "api-memberships-detail": ("viewer", "owner"),
     "api-invitations-detail": ("owner", "owner"),
-    "api-campaigns-raters": ("editor", None),
+    **{
+        f"api-campaigns-{name}": ("editor", None)
+        for name in (
+            "raters",
+            "raters-file",
+            "log",
+            "invitees",
+            "payments",
+            "pay-summary",
+            "pay-file",
+        )
+    },
 }
 
 
@@ -96,6 +114,7 @@ def rows(team, source):
         "vocabulary": vocabularies.create_vocabulary(source=source),
         "pair-set": campaign.pair_set,
         "campaign": campaign,
+        "rater": campaign.raters.first(),
         "benchmark": run.benchmark,
         "run": run,
     }
@@ -103,6 +122,7 @@ def rows(team, source):
 
 def address(route, row):
     given = {"id": row and row.pk, "pk": row and row.pk, "style": "csv", "what": "ratings"}
+    given |= {"section": "design", "list": "approve"}
     return reverse(route.name, kwargs={key: given[key] for key in route.pattern.regex.groupindex})
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import krippendorff
 import pytest
@@ -76,3 +77,30 @@ def test_one_participant_and_one_rating_sent_many_times_at_once(site):
     assert all(batch["items"] == first["items"] for batch in batches)
     assert client.get("batch/")["items"][0]["value"] == 7
     assert site.api.get(f"campaigns/{campaign['id']}/progress/")["counted"] == 1
+
+
+def test_a_hundred_arrive_at_once_and_no_rating_is_surplus(site):
+    campaign, gate = site.open_campaign(4, ratings_per_pair=26, pairs_per_rater=2), Barrier(100)
+
+    def visit(number):
+        gate.wait()
+        batch = join(site, campaign["code"], f"p{number}")
+        for item in [] if isinstance(batch, str) else batch["items"]:
+            Client(site.url, batch["token"]).post("ratings/", item=item["id"], value=5)
+
+    with ThreadPoolExecutor(100) as pool:
+        list(pool.map(visit, range(100)))
+    path = f"campaigns/{campaign['id']}/"
+    assert [pair["n"] for pair in site.api.get(path + "agreement/")["pairs"]] == [26] * 4
+    assert site.api.get(path + "progress/")["surplus"] == 0
+
+
+def test_the_command_opens_a_paid_study_and_imports_ratings(site, tmp_path):
+    (tmp_path / "consent.txt").write_text("May we?")
+    file = real("ratings/ws353-set1.csv")
+    paid = ("--recruiter", "prolific", "--consent", tmp_path / "consent.txt", "--pad")
+    made = site.json("campaign", "create", file, *paid, "--attention-checks", 2, "--scale", 1, 7)
+    assert made["entry_url"].startswith(made["url"] + "?PROLIFIC_PID=") and len(made["codes"]) == 5
+    assert join(site, made["code"], "p1") == "consent_required"
+    imported = site.json("campaign", "import", file)
+    assert site.api.get(f"campaigns/{imported['id']}/progress/")["counted"] == 13 * 153

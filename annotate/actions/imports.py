@@ -1,0 +1,106 @@
+"""Ratings that were gathered elsewhere, as a closed campaign."""
+
+import math
+from pathlib import PurePath
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotate.actions.joining import new_rater
+from annotate.actions.states import settle
+from annotate.models import Batch, Campaign, CampaignPair, Event, Item, Rater, Rating, Unit
+from annotate.models.words import MAX_PAIRS
+from projects.models import Project, User
+from relatum.errors import InputError, RelatumError, quoted
+from relatum.ratings.ratings import Ratings
+from relatum.ratings.read import read_ratings
+from relatum.tables.table import TableFormat
+from relatum.tables.text import InputFile
+from relatum.words import word_fault
+
+MAX_RATINGS = 200_000
+MAX_SCALE = 1_000_000
+
+
+def import_ratings(
+    *,
+    project: Project,
+    file: InputFile,
+    name: str = "",
+    scale_min: int | None = None,
+    scale_max: int | None = None,
+    simulated: bool = False,
+    table_format: TableFormat | None = None,
+    by: User | None = None,
+) -> tuple[Campaign, list[str]]:
+    """Return the campaign, which is frozen at once, and notes on how the file was read."""
+    low = -MAX_SCALE if scale_min is None else scale_min
+    high = MAX_SCALE if scale_max is None else scale_max
+    if not -MAX_SCALE <= low < high <= MAX_SCALE:
+        raise RelatumError(f"The scale must end above where it starts, within ±{MAX_SCALE:,}.")
+    ratings = read_ratings(file, scale=(low, high), table_format=table_format)
+    _check(file, ratings)
+    notes = list(ratings.notes)
+    if scale_min is None:
+        low = min(math.floor(ratings.value.min()), high - 1)
+    if scale_max is None:
+        high = max(math.ceil(ratings.value.max()), low + 1)
+    if scale_min is None or scale_max is None:
+        notes.append(f"The scale was taken to run from {low} to {high}.")
+    with transaction.atomic():
+        campaign = Campaign.objects.create(
+            project=project,
+            name=(name or PurePath(file.name).stem)[:100],
+            state=Campaign.State.CLOSED,
+            imported=True,
+            simulated=simulated or ratings.simulated,
+            ratings_per_pair=min(int(ratings.counts.max()), 10_000),
+            scale_min=low,
+            scale_max=high,
+        )
+        _store(campaign, ratings)
+        Event.objects.create(campaign=campaign, by=by, action="imported", detail=file.name)
+        settle(campaign)
+    campaign.refresh_from_db()
+    return campaign, notes
+
+
+def _check(file: InputFile, ratings: Ratings) -> None:
+    for what, count, most in (
+        ("ratings", len(ratings), MAX_RATINGS),
+        ("pairs", len(ratings.pairs), MAX_PAIRS),
+    ):
+        if count > most:
+            cause = f"it holds {count:,} {what}, and a campaign takes {most:,}."
+            raise InputError(file.name, f"{cause} `relatum agreement` reads any size.")
+    for rater in ratings.raters:
+        if fault := word_fault(rater):
+            raise InputError(file.name, f"the rater's name {quoted(rater)} {fault}.")
+
+
+def _store(campaign: Campaign, ratings: Ratings) -> None:
+    now = timezone.now()
+    pairs = CampaignPair.objects.bulk_create(
+        CampaignPair(campaign=campaign, **pair._asdict()) for pair in ratings.pairs
+    )
+    units = Unit.objects.bulk_create(
+        Unit(campaign=campaign, pair=pair, target=count, taken=count)
+        for pair, count in zip(pairs, ratings.counts.tolist(), strict=True)
+    )
+    raters = Rater.objects.bulk_create(
+        new_rater(campaign, participant=name, outcome=Rater.Outcome.COMPLETED)
+        for name in ratings.raters
+    )
+    batches = Batch.objects.bulk_create(
+        Batch(campaign=campaign, rater=rater, state=Batch.State.FINISHED, expires_at=now)
+        for rater in raters
+    )
+    rows = enumerate(zip(ratings.rater.tolist(), ratings.pair.tolist(), strict=True))
+    items = Item.objects.bulk_create(
+        Item(batch_id=batches[rater].pk, unit_id=units[pair].pk, position=at, holds_slot=True)
+        for at, (rater, pair) in rows
+    )
+    Rating.objects.bulk_create(
+        Rating(item_id=item.pk, value=value, created_at=now, updated_at=now)
+        for item, value in zip(items, ratings.value.tolist(), strict=True)
+    )

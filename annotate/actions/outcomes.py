@@ -1,0 +1,118 @@
+"""The ways in which a rater's visit ends."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from http import HTTPStatus
+
+from django.db import transaction
+
+from annotate import signals
+from annotate.actions import review, slots
+from annotate.models import Batch, Event, Item, Rater, RaterToken, Rating
+from annotate.models.raters import passes
+from projects.errors import Refusal
+from projects.locks import lock
+from projects.models import User
+from relatum.errors import RelatumError
+
+TRIES = 2
+
+
+@transaction.atomic
+def take_check(*, token: RaterToken, attempt: int, answers: Sequence[int], now: datetime) -> Batch:
+    """Mark a try at the comprehension check. A try that is sent again counts once."""
+    campaign = lock(token.batch.campaign)
+    batch = lock(token.batch)
+    rater, questions = batch.rater, campaign.comprehension
+    if not batch.awaits_check or batch.has_ended or attempt <= len(rater.tries):
+        return batch
+    if len(answers) != len(questions):
+        raise RelatumError(f"The check has {len(questions)} questions; answer each of them.")
+    rater.tries.append(list(answers))
+    rater.save(update_fields=["tries"])
+    if list(answers) == [question["answer"] for question in questions]:
+        batch.awaits_check = False
+        batch.save(update_fields=["awaits_check"])
+    elif len(rater.tries) >= TRIES:
+        _end(batch, Batch.State.STOPPED, Rater.Outcome.FAILED_COMPREHENSION, now)
+        slots.release_slots(batch.items.all())
+        slots.unsettle(campaign)
+    return batch
+
+
+@transaction.atomic
+def finish_batch(
+    *, token: RaterToken, now: datetime, background: Sequence[str] = (), comment: str = ""
+) -> Rater:
+    """Seal a fully answered batch, with the optional last answers. A second call does nothing."""
+    campaign = token.batch.campaign
+    if campaign.attention_checks:
+        campaign = lock(campaign)  # Failing can exclude, which moves slots.
+    batch = lock(token.batch)
+    rater = batch.rater
+    if batch.has_ended:
+        return rater
+    if left := batch.items.filter(rating=None).count():
+        raise Refusal("unfinished", f"Not every pair is rated or skipped yet ({left} left).")
+    _check_background(campaign.background, background)
+    rater.background, rater.comment = list(background), comment if campaign.ask_comment else ""
+    rater.save(update_fields=["background", "comment"])
+
+    checks = batch.items.filter(role=Item.Role.ATTENTION)
+    missed = sum(
+        not passes(*row) for row in checks.values_list("expected", "rating__value", "swapped")
+    )
+    if missed < campaign.failure_threshold:
+        _end(batch, Batch.State.FINISHED, Rater.Outcome.COMPLETED, now)
+    else:
+        _end(batch, Batch.State.FINISHED, Rater.Outcome.FAILED_ATTENTION, now)
+        if campaign.exclude_failed:
+            reason = f"Missed {missed} of {campaign.attention_checks} attention checks."
+            review.set_excluded(campaign=campaign, ids=[rater.id], excluded=True, reason=reason)
+    return rater
+
+
+def withdraw_self(*, token: RaterToken, now: datetime) -> Rater:
+    if not token.is_first:
+        cause = "You can withdraw only from the browser in which you started. Ask the researcher."
+        raise Refusal("not_first", cause, status=HTTPStatus.FORBIDDEN)
+    return withdraw(rater=token.batch.rater, now=now)
+
+
+@transaction.atomic
+def withdraw(*, rater: Rater, now: datetime, by: User | None = None) -> Rater:
+    """Delete all that a rater answered, and keep what is needed to pay them."""
+    campaign = lock(rater.campaign)
+    batch = lock(rater.batch)
+    rater = batch.rater
+    if rater.withdrawn_at:
+        return rater
+    if not batch.has_ended:
+        _end(batch, Batch.State.STOPPED, Rater.Outcome.WITHDRAWN, now)
+    rater.tries, rater.background, rater.comment, rater.withdrawn_at = [], [], "", now
+    rater.save(update_fields=["tries", "background", "comment", "withdrawn_at"])
+    Rating.objects.filter(item__batch=batch).delete()
+    slots.release_slots(batch.items.all())
+    batch.items.all().delete()
+    slots.unsettle(campaign)
+    Event.objects.create(campaign=campaign, rater=rater, by=by, action="withdrew")
+    signals.rater_withdrew.send(Rater, campaign=campaign, pseudonym=rater.pseudonym)
+    return rater
+
+
+def _end(batch: Batch, state: Batch.State, outcome: Rater.Outcome, now: datetime) -> None:
+    batch.state, batch.finished_at = state, now
+    batch.save(update_fields=["state", "finished_at"])
+    rater = batch.rater
+    rater.outcome = outcome
+    if outcome == Rater.Outcome.COMPLETED and not rater.pay:
+        rater.pay = Rater.Pay.APPROVED
+    rater.save(update_fields=["outcome", "pay"])
+
+
+def _check_background(questions: list[dict], answers: Sequence[str]) -> None:
+    if answers and len(answers) != len(questions):
+        raise RelatumError(f"There are {len(questions)} background questions, not {len(answers)}.")
+    for number, (question, answer) in enumerate(zip(questions, answers, strict=False), 1):
+        if answer and answer not in (question.get("options") or [answer]):
+            raise RelatumError(f"The answer to question {number} is not one of its options.")

@@ -1,0 +1,81 @@
+"""A researcher's decisions about raters. Whether to use their work and to pay them are separate."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from django.db import transaction
+
+from annotate.actions import slots
+from annotate.models import Campaign, Event, Item, Rater, Unit
+from projects.locks import lock
+from projects.models import User
+from relatum.errors import RelatumError, quoted
+
+
+@transaction.atomic
+def set_excluded(
+    *,
+    campaign: Campaign,
+    ids: Collection[str],
+    excluded: bool,
+    reason: str = "",
+    by: User | None = None,
+) -> int:
+    """Take raters out of the analysis and reopen their pairs, or undo that. Return how many."""
+    campaign = lock(campaign)
+    raters = [rater for rater in _raters(campaign, ids) if rater.excluded != excluded]
+    for rater in raters:
+        batch = lock(rater.batch)
+        rater.excluded = excluded
+        rater.save(update_fields=["excluded"])
+        if excluded:
+            slots.release_slots(batch.items.all())
+        else:
+            slots.redistribute(Unit.objects.filter(items__batch=batch))
+            if batch.state == batch.State.LIVE:
+                slots.take_slots(batch.items.filter(rating=None, role=Item.Role.LEASED))
+        action = "excluded" if excluded else "reinstated"
+        Event.objects.create(campaign=campaign, rater=rater, by=by, action=action, detail=reason)
+        slots.unsettle(campaign)
+    return len(raters)
+
+
+@transaction.atomic
+def set_pay(
+    *,
+    campaign: Campaign,
+    ids: Collection[str],
+    pay: str | None = None,
+    bonus: Decimal | None = None,
+    reason: str = "",
+    by: User | None = None,
+) -> int:
+    """Record who is to be paid and any bonus, for the lists. Relatum itself moves no money."""
+    if pay == Rater.Pay.DECLINED and not reason:
+        raise RelatumError("Give a reason for declining pay.")
+    raters = _raters(campaign, ids)
+    for rater in raters:
+        lock(rater.batch)  # Finishing approves pay, under the same lock.
+        rater = lock(rater)
+        done = []
+        if pay is not None and pay != rater.pay:
+            rater.pay = pay
+            done.append((f"pay {pay or 'undecided'}", reason))
+        if bonus is not None and bonus != rater.bonus:
+            rater.bonus = bonus
+            done.append(("bonus", f"{campaign.currency} {bonus:.2f} {reason}".strip()))
+        rater.save(update_fields=["pay", "bonus"])
+        for action, detail in done:
+            Event.objects.create(
+                campaign=campaign, rater=rater, by=by, action=action, detail=detail
+            )
+    return len(raters)
+
+
+def _raters(campaign: Campaign, ids: Collection[str]) -> list[Rater]:
+    if not ids:
+        raise RelatumError("Choose at least one rater.")
+    raters = list(campaign.raters.filter(pk__in=ids).select_related("batch"))
+    for missing in set(ids) - {rater.id for rater in raters}:
+        raise RelatumError(f"This campaign has no rater {quoted(missing)}.")
+    return raters

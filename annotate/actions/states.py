@@ -1,0 +1,77 @@
+"""Opening and closing a campaign, and noticing when its rating has ended."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from annotate import signals
+from annotate.actions import slots
+from annotate.actions.campaigns import fix_material
+from annotate.models import Batch, Campaign, Event, Unit
+from annotate.queries.checklist import require_workable
+from projects.errors import Refusal
+from projects.locks import lock
+from projects.models import User
+from projects.sweep import isolated
+
+State = Campaign.State
+# Each step, the states that it starts from, the one that it leads to, and its word in the log.
+STEPS = {
+    "launch": ((State.DRAFT,), State.OPEN, "launched"),
+    "pause": ((State.OPEN,), State.PAUSED, "paused"),
+    "resume": ((State.PAUSED,), State.OPEN, "resumed"),
+    "close": ((State.OPEN, State.PAUSED), State.CLOSED, "closed"),
+    "reopen": ((State.CLOSED,), State.OPEN, "reopened"),
+}
+
+
+@transaction.atomic
+def change_state(
+    *, campaign: Campaign, step: str, wait: bool = True, by: User | None = None
+) -> None:
+    """Take one of `STEPS`. Raters at work may finish, unless closing does not `wait`."""
+    sources, target, done = STEPS[step]
+    locked = lock(campaign)
+    if locked.imported or locked.state not in (*sources, target):
+        state = "imported" if locked.imported else locked.state
+        raise Refusal("wrong_state", f"You cannot {step} a campaign that is {state}.")
+    if locked.state == State.DRAFT:
+        require_workable(locked)
+        fix_material(locked)
+    if locked.state != target:
+        Event.objects.create(campaign=locked, by=by, action=done)
+    locked.state = target
+    locked.save(update_fields=["state"])
+    if step == "close":
+        slots.expire_batches(locked, now=timezone.now(), everyone=not wait)
+    elif step == "reopen":
+        slots.unsettle(locked)
+    settle(locked)
+    campaign.refresh_from_db()
+
+
+def sweep_campaigns(*, now: datetime) -> None:
+    """Expire leases, and settle the campaigns in which rating has ended."""
+    overdue = Batch.objects.filter(state=Batch.State.LIVE, expires_at__lte=now)
+    due = {*overdue.values_list("campaign", flat=True), *_ended().values_list("pk", flat=True)}
+    for campaign in Campaign.objects.filter(pk__in=due):
+        with isolated(f"campaign {campaign.id}"):
+            campaign = lock(campaign)
+            slots.expire_batches(campaign, now=now)
+            settle(campaign)
+
+
+def settle(campaign: Campaign) -> None:
+    """Have the campaign frozen, if it is full or closed and nobody is at work. Needs its lock."""
+    if _ended().filter(pk=campaign.pk).update(settled=True):
+        signals.campaign_settled.send(Campaign, campaign=campaign)
+
+
+def _ended() -> QuerySet[Campaign]:
+    at_work = Batch.objects.filter(campaign=OuterRef("pk"), state=Batch.State.LIVE)
+    short = Unit.objects.filter(campaign=OuterRef("pk"), taken__lt=F("target"))
+    return Campaign.objects.exclude(state=State.DRAFT).filter(
+        ~Exists(at_work), Q(state=State.CLOSED) | ~Exists(short), settled=False
+    )

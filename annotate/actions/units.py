@@ -1,0 +1,61 @@
+"""Turning a campaign's pairs and target into units of work. The caller holds its lock."""
+
+from collections import Counter
+
+import numpy as np
+
+from annotate.actions import slots
+from annotate.models import Campaign, Unit
+from relatum.comparisons.design import plan_comparisons
+from relatum.errors import RelatumError
+
+MAX_COMPARISONS = 200_000
+
+
+def plan_units(campaign: Campaign, *, rng: np.random.Generator) -> None:
+    """Bring the units in line with the pairs and the target. Answers are never discarded."""
+    if campaign.state == Campaign.State.DRAFT:
+        campaign.units.all().delete()
+    if campaign.is_comparative:
+        _plan_comparisons(campaign, rng)
+    else:
+        Unit.objects.bulk_create(
+            Unit(campaign=campaign, pair=pair, target=campaign.ratings_per_pair)
+            for pair in campaign.pairs.filter(units=None)
+        )
+        campaign.units.update(target=campaign.ratings_per_pair)
+    slots.redistribute(campaign.units.all())
+    slots.unsettle(campaign)
+
+
+def _plan_comparisons(campaign: Campaign, rng: np.random.Generator) -> None:
+    pairs, target = list(campaign.pairs.values_list("pk", flat=True)), campaign.ratings_per_pair
+    if (total := len(pairs) * target // 2) > MAX_COMPARISONS:
+        raise RelatumError(f"That makes {total:,} comparisons; the most is {MAX_COMPARISONS:,}.")
+    place = {pk: at for at, pk in enumerate(pairs)}
+    units = {(place[u.pair_id], place[u.second_pair_id or 0]): u for u in campaign.units.all()}
+    before = {match: unit.target for match, unit in units.items()}
+
+    counts = Counter[int]()
+    for match, times in before.items():
+        counts.update(dict.fromkeys(match, times))
+    for (a, b), unit in reversed(units.items()):
+        spare = max(min(unit.target - unit.taken, counts[a] - target, counts[b] - target), 0)
+        unit.target -= spare
+        counts.subtract({a: spare, b: spare})
+
+    kept = {match: unit.target for match, unit in units.items() if unit.target}
+    first_round = max((unit.round + 1 for unit in units.values()), default=0)
+    for at, (a, b) in enumerate(plan_comparisons(len(pairs), target, rng, kept)):
+        if (a, b) not in units:
+            units[a, b] = Unit(
+                campaign=campaign,
+                pair_id=pairs[a],
+                second_pair_id=pairs[b],
+                round=first_round + at // (len(pairs) // 2),
+                target=0,
+            )
+        units[a, b].target += 1
+    changed = [units[match] for match, times in before.items() if units[match].target != times]
+    Unit.objects.bulk_update(changed, ["target"], batch_size=500)
+    Unit.objects.bulk_create(unit for match, unit in units.items() if match not in before)

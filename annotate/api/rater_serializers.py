@@ -1,0 +1,117 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from projects.api.errors import ErrorSerializer
+from relatum.words import word_fault
+
+_LARGEST = 2**63 - 1
+
+
+def _printable(text: str) -> None:
+    if fault := word_fault(text):
+        raise serializers.ValidationError(f"The id {fault}.")
+
+
+class VisitorSerializer(serializers.Serializer):
+    code = serializers.CharField(help_text="The last part of the campaign's link.")
+    participant = serializers.CharField(
+        max_length=200, validators=[_printable], help_text="Their id, or their invitation."
+    )
+
+
+class JoinSerializer(VisitorSerializer):
+    submission = serializers.CharField(max_length=200, required=False, validators=[_printable])
+    consent = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=2**31 - 1,
+        help_text="The version of the consent form that was agreed to.",
+    )
+
+
+class ItemSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    word1 = serializers.CharField()
+    word2 = serializers.CharField()
+    word3 = serializers.CharField(required=False, help_text="With word4, a pair to compare.")
+    word4 = serializers.CharField(required=False)
+    instruction = serializers.CharField(required=False, help_text="An attention check.")
+
+
+class CheckStateSerializer(serializers.Serializer):
+    awaits_check = serializers.BooleanField(help_text="The comprehension check is still to pass.")
+    tries = serializers.IntegerField(help_text="How many have been used.")
+    ended = serializers.BooleanField(help_text="Nothing is left but to finish, for the exit.")
+
+
+class JoinedSerializer(CheckStateSerializer):
+    token = serializers.CharField()
+    can_revise = serializers.BooleanField(help_text="True for a rater's first token only.")
+    items = ItemSerializer(many=True)
+
+
+class TrySerializer(serializers.Serializer):
+    attempt = serializers.IntegerField(
+        min_value=1, max_value=2, help_text="Guards against resends."
+    )
+    answers = serializers.ListField(child=serializers.IntegerField(min_value=0, max_value=100))
+
+
+class StrictNumber(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class AnswerSerializer(serializers.Serializer):
+    item = serializers.IntegerField(min_value=0, max_value=_LARGEST)
+    value = StrictNumber(
+        required=False, allow_null=True, help_text="In a comparison: 1 or 2, for the closer pair."
+    )
+    skip = serializers.BooleanField(default=False)
+    revision = serializers.IntegerField(
+        required=False, allow_null=True, min_value=0, max_value=_LARGEST
+    )
+    milliseconds = serializers.IntegerField(
+        required=False, min_value=0, max_value=_LARGEST, help_text="The time taken to answer."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["skip"] == (attrs.get("value") is not None):
+            raise serializers.ValidationError("Give either a value or skip.")
+        return attrs
+
+
+class StoredSerializer(serializers.Serializer):
+    stored = serializers.BooleanField()
+
+
+class LastAnswersSerializer(serializers.Serializer):
+    background = serializers.ListField(
+        child=serializers.CharField(max_length=500, allow_blank=True), required=False, max_length=20
+    )
+    comment = serializers.CharField(max_length=5000, allow_blank=True, required=False)
+
+
+class WayOutSerializer(serializers.Serializer):
+    outcome = serializers.CharField()
+    code = serializers.CharField(help_text="Empty if this outcome has none.")
+    url = serializers.CharField(help_text="Where to send the rater; empty if nowhere.")
+    withdrawn = serializers.BooleanField(required=False)
+
+
+class TurnedAwaySerializer(ErrorSerializer):
+    exit = WayOutSerializer(required=False)
+
+
+class AnsweredItemSerializer(ItemSerializer):
+    value = serializers.FloatField(required=False, allow_null=True, help_text="Null for a skip.")
+    revision = serializers.IntegerField(required=False)
+
+
+class BatchSerializer(CheckStateSerializer):
+    finished = serializers.BooleanField()
+    items = AnsweredItemSerializer(many=True)

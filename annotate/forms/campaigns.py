@@ -1,0 +1,237 @@
+"""A new campaign, and the sections of its settings."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+
+from annotate.actions.campaigns import SETTINGS, changeable
+from annotate.forms.lists import LabelsField, LinesField, QuestionsField, TextField, checked
+from annotate.models import Campaign
+from annotate.study.recruiters import OUTCOMES
+from annotate.study.shapes import MAX_TEXT_LENGTH
+from annotate.study.wording import GROUPS
+
+_FOUR_WORDS = ("word1", "word2", "word3", "word4")
+_FOUR_WORDS_HELP = "One a line: four words, the closer pair first"
+
+
+class NewCampaignForm(forms.ModelForm):
+    class Meta:
+        model = Campaign
+        fields = [
+            *("name", "kind", "question", "recruiter", "ratings_per_pair", "pairs_per_rater"),
+            *("scale_min", "scale_max", "simulated"),
+        ]
+        labels = {"recruiter": "Raters come from"}
+        help_texts = {
+            "recruiter": "A recruiting service starts with consent, practice, checks and equal "
+            "work switched on."
+        }
+
+
+class SectionForm(forms.ModelForm):
+    """Some of a campaign's settings. Those that launching has fixed are shown, but disabled."""
+
+    title: str
+    lead: str
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.add_fields(self.instance)
+        for name, field in self.fields.items():
+            field.disabled = name in SETTINGS and name not in changeable(self.instance)
+
+    def add_fields(self, campaign: Campaign) -> None:
+        """Add what depends on the campaign."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if name in SETTINGS and not (name in self.fields and self.fields[name].disabled)
+        }
+
+    def _add(self, name: str, field: forms.Field, initial: object) -> None:
+        self.fields[name] = field
+        self.initial = {name: initial, **self.initial}
+
+
+class NameForm(SectionForm):
+    title, lead = "Name", "Imported ratings have no other settings."
+
+    class Meta:
+        model = Campaign
+        fields = ["name"]
+
+
+class DesignForm(SectionForm):
+    title, lead = "Design", "How much is asked, and on which scale."
+
+    class Meta:
+        model = Campaign
+        fields = [
+            *("name", "question", "ratings_per_pair", "pairs_per_rater", "lease_minutes"),
+            *("scale_min", "scale_max", "pad_batches", "simulated"),
+        ]
+
+    def add_fields(self, campaign: Campaign) -> None:
+        if campaign.is_comparative:
+            del self.fields["scale_min"], self.fields["scale_max"]
+        else:
+            help_text = "Beside those of its ends. One a line, as in: 5, somewhat"
+            field = LabelsField("labels", label="Labels on the scale", help_text=help_text, rows=2)
+            self._add("labels", field, campaign.labels)
+
+
+class StepsForm(SectionForm):
+    title, lead = "Steps", "What raters meet before and after the pairs. Each is optional."
+
+    class Meta:
+        model = Campaign
+        fields = ["consent", "ask_comment"]
+        field_classes = {"consent": TextField}
+        labels = {"consent": "Consent form"}
+        widgets = {"consent": forms.Textarea({"rows": 8, "dir": "auto"})}
+
+    def add_fields(self, campaign: Campaign) -> None:
+        example, practice = ("word1", "word2", "rating"), ("word1", "word2", "low", "high")
+        helps = ("One a line: word, word, rating", "One a line: word, word, lowest, highest")
+        if campaign.is_comparative:
+            example = practice = _FOUR_WORDS  # type: ignore[assignment]
+            helps = (_FOUR_WORDS_HELP, _FOUR_WORDS_HELP)
+        self._shown_examples = campaign.shown_examples
+        field: forms.Field = LinesField("examples", example, help_text=f"{helps[0]}.")
+        self._add("examples", field, campaign.shown_examples)
+        help_text = f"{helps[1]}, then the feedback."
+        field = LinesField("practice", (*practice, "feedback"), help_text=help_text)
+        self._add("practice", field, campaign.practice)
+        help_text = "A question, then its options: the right one after *, the others after -."
+        field = QuestionsField(
+            "comprehension", label="Comprehension check", help_text=help_text, rows=8
+        )
+        self._add("comprehension", field, campaign.comprehension)
+        help_text = "A question, then any options after -. Without options, raters type an answer."
+        field = QuestionsField(
+            "background", label="Background questions", help_text=help_text, rows=4
+        )
+        self._add("background", field, campaign.background)
+        self.order_fields(["consent", "examples", "practice", "comprehension", "background"])
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        settings = super().settings
+        if settings.get("examples") == self._shown_examples:
+            del settings["examples"]  # The template's then keep following the scale.
+        return settings
+
+
+class QualityForm(SectionForm):
+    title = "Checks"
+    lead = "They are mixed into each batch, and count towards neither targets nor scores."
+
+    class Meta:
+        model = Campaign
+        fields = [
+            *("attention_checks", "failure_threshold", "repeats", "gold_per_batch"),
+            "exclude_failed",
+        ]
+
+    def add_fields(self, campaign: Campaign) -> None:
+        columns: tuple[str, ...] = ("word1", "word2", "low", "high")
+        help_text = "One a line: word, word, lowest and highest accepted rating"
+        if campaign.is_comparative:
+            columns, help_text = _FOUR_WORDS, _FOUR_WORDS_HELP
+        help_text += ". Missing gold may flag a rater, but never fails them."
+        field = LinesField("gold", columns, label="Gold pairs", help_text=help_text, rows=5)
+        self._add("gold", field, campaign.gold)
+
+
+class WordingForm(SectionForm):
+    title = "Wording"
+    lead = "Every text that raters see. Keep what stands in {braces}; an emptied text resets."
+
+    class Meta:
+        model = Campaign
+        fields = ["language"]
+
+    def add_fields(self, campaign: Campaign) -> None:
+        texts = campaign.default_texts | campaign.texts
+        for group in GROUPS.values():
+            for key, (label, _) in group.items():
+                rows = 6 if key == "instructions" else 1 + len(texts[key]) // 80
+                field = TextField(
+                    label=label,
+                    required=False,
+                    max_length=MAX_TEXT_LENGTH,
+                    widget=forms.Textarea({"rows": rows, "dir": "auto"}),
+                )
+                self._add(f"text_{key}", field, texts[key])
+
+    @property
+    def groups(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
+        return ((name, [self[f"text_{key}"] for key in keys]) for name, keys in GROUPS.items())
+
+    def clean(self) -> None:
+        given = (item for item in self.cleaned_data.items() if item[0] in self.data)
+        texts = {name[5:]: text for name, text in given if name.startswith("text_")}
+        self.cleaned_data["texts"] = checked("texts", texts)
+
+
+class RecruitingForm(SectionForm):
+    title, lead = "Recruiting", "Where raters come from, where each outcome sends them, and pay."
+
+    class Meta:
+        model = Campaign
+        fields = ["recruiter", "id_parameter", "reward", "currency", "minimum_hourly"]
+        labels = {"recruiter": "Raters come from"}
+
+    def add_fields(self, campaign: Campaign) -> None:
+        for outcome, (label, _) in OUTCOMES.items():
+            for part, name in (("code", "code"), ("url", "URL")):
+                field = forms.CharField(label=f"{label}: {name}", required=False)
+                self._add(f"{outcome}_{part}", field, campaign.exits.get(outcome, {}).get(part))
+
+    @property
+    def exits(self) -> Iterator[tuple[forms.BoundField, forms.BoundField]]:
+        return ((self[f"{outcome}_code"], self[f"{outcome}_url"]) for outcome in OUTCOMES)
+
+    def clean(self) -> None:
+        exits: dict[str, object] = {}
+        for outcome, (label, _) in OUTCOMES.items():
+            given = {
+                part: self.cleaned_data.get(f"{outcome}_{part}", "") for part in ("code", "url")
+            }
+            exits |= checked("exits", {outcome: given}, place=f"{label}: ")
+        self.cleaned_data["exits"] = exits
+
+
+def sections(campaign: Campaign) -> dict[str, type[SectionForm]]:
+    if campaign.imported:
+        return {"design": NameForm}
+    return {
+        "design": DesignForm,
+        "steps": StepsForm,
+        "quality": QualityForm,
+        "wording": WordingForm,
+        "recruiting": RecruitingForm,
+    }
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        label="File of ratings",
+        help_text="Long (rater, word1, word2, rating) or wide (two words, then a column a rater).",
+    )
+    name = forms.CharField(max_length=100, required=False, help_text="Empty for the file's name.")
+    scale_min = forms.IntegerField(label="Scale from", required=False)
+    scale_max = forms.IntegerField(label="Scale to", required=False)
+    simulated = forms.BooleanField(
+        required=False, help_text="The raters were a program. Every page and export will say so."
+    )
+
+
+class DecisionForm(forms.Form):
+    reason = forms.CharField(max_length=500, required=False)
+    bonus = forms.DecimalField(min_value=0, max_digits=9, decimal_places=2, required=False)

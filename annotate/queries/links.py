@@ -1,0 +1,19 @@
+"""The addresses that a researcher hands out."""
+
+from annotate.models import Campaign, Invitee
+from relatum.tables.write import write_table
+
+
+def entry_url(campaign: Campaign, link: str) -> str:
+    """What to paste into the recruiter's site, with its placeholders for ids."""
+    preset = campaign.preset
+    return link + preset.entry.replace(f"?{preset.parameter}=", f"?{campaign.parameter}=")
+
+
+def personal_links(campaign: Campaign, link: str) -> list[tuple[Invitee, str]]:
+    return [(one, f"{link}?{campaign.parameter}={one.token}") for one in campaign.invitees.all()]
+
+
+def personal_links_file(campaign: Campaign, link: str, style: str) -> bytes:
+    rows = [(invitee.name, url) for invitee, url in personal_links(campaign, link)]
+    return write_table(("name", "url"), rows, style=style, free_text=True)

@@ -1,0 +1,58 @@
+"""What a campaign asks of each rater, and how many raters it takes."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from annotate.models import Campaign
+from relatum.pairs.batch import batches_needed
+
+# Rough guesses, for use until people have been timed.
+SECONDS_A_RATING = 4
+SECONDS_A_COMPARISON = 6
+_SECONDS_A_PAGE = 30
+
+
+@dataclass(frozen=True)
+class Plan:
+    batch: int
+    """Pairs or comparisons in a full batch."""
+    screens: int
+    """The same with checks and repeats."""
+    places: int
+    places_left: int
+    is_uneven: bool
+    """The last batch is short."""
+    minutes: float
+    reward: Decimal | None
+
+    @property
+    def hourly(self) -> float | None:
+        return None if self.reward is None else float(self.reward) * 60 / self.minutes
+
+    @property
+    def cost(self) -> Decimal | None:
+        return None if self.reward is None else self.reward * self.places
+
+
+def screens_in_batch(campaign: Campaign) -> int:
+    batch = campaign.units.filter(target__gt=0)[: campaign.pairs_per_rater].count()
+    return batch + campaign.attention_checks + campaign.gold_per_batch + campaign.repeats
+
+
+def campaign_plan(campaign: Campaign) -> Plan:
+    units = list(campaign.units.filter(target__gt=0).values_list("target", "taken"))
+    targets = [target for target, _ in units]
+    batch = min(campaign.pairs_per_rater, len(units))
+    screens = screens_in_batch(campaign)
+    pages = 1 + sum(map(bool, (campaign.consent, campaign.comprehension, campaign.background)))
+    pace = SECONDS_A_COMPARISON if campaign.is_comparative else SECONDS_A_RATING
+    places = batches_needed(targets, batch)
+    return Plan(
+        batch=batch,
+        screens=screens,
+        places=places,
+        places_left=batches_needed([target - taken for target, taken in units], batch),
+        is_uneven=places * batch != sum(targets),
+        minutes=(pages * _SECONDS_A_PAGE + (screens + 2 * len(campaign.practice)) * pace) / 60,
+        reward=campaign.reward,
+    )

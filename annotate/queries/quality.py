@@ -1,0 +1,130 @@
+"""How each rater worked: time, checks, spread, consistency and agreement."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from annotate.models import Campaign, Item, Rater
+from annotate.models.raters import as_planned, passes
+from annotate.queries.agreement import as_judgments
+from relatum.ratings.ratings import Ratings
+from relatum.ratings.screening import Flag, Screening, screen_comparisons, screen_ratings, speeding
+
+
+class Tally(NamedTuple):
+    passed: int
+    total: int
+
+    @property
+    def missed(self) -> int:
+        return self.total - self.passed
+
+
+@dataclass(frozen=True)
+class RaterReport:
+    rater: Rater
+    given: int
+    answered: int
+    seconds: float | None
+    """From joining to the end."""
+    pace: float | None
+    """Seconds an answer."""
+    attention: Tally
+    gold: Tally
+    spread: float | None
+    consistency: float | None
+    """On repeats: the mean gap in points or, for comparisons, the share that changed."""
+    agreement: float | None
+    flags: list[Flag]
+
+
+def rater_reports(campaign: Campaign) -> list[RaterReport]:
+    raters = list(campaign.raters.select_related("batch", "consent"))
+    items: dict[str, list[Any]] = defaultdict(list)
+    for item in Item.objects.filter(batch__campaign=campaign).values_list(
+        *("batch__rater", "role", "unit", "unit__pair", "unit__second_pair", "expected", "swapped"),
+        *("rating", "rating__value", "rating__seconds", "rating__created_at"),
+        named=True,
+    ):
+        items[item.batch__rater].append(item)
+    answers = {r.id: [item for item in items[r.id] if item.rating is not None] for r in raters}
+    paces = {r.id: None if campaign.imported else _pace(r, answers[r.id]) for r in raters}
+    timed = [pace for pace in paces.values() if pace is not None]
+    typical = median(timed) if timed else None
+    screened = _screen(campaign, raters, answers)
+
+    reports = []
+    for rater in raters:
+        own, found = answers[rater.id], screened.get(rater.id, Screening())
+        attention = _tally([item for item in own if item.role == Item.Role.ATTENTION])
+        gold = _tally([i for i in own if i.role == Item.Role.GOLD and i.rating__value is not None])
+        flags = [speeding(paces[rater.id], answers=len(own), typical=typical), *found.flags]
+        if attention.missed >= campaign.failure_threshold:
+            flags.append(
+                Flag("attention", f"Missed {attention.missed} of {attention.total} checks.")
+            )
+        if gold.missed > max(gold.passed, 1):
+            flags.append(Flag("gold", f"Missed {gold.missed} of {gold.total} gold pairs."))
+        reports.append(
+            RaterReport(
+                rater=rater,
+                given=len(items[rater.id]),
+                answered=len(own),
+                seconds=seconds_taken(rater),
+                pace=paces[rater.id],
+                attention=attention,
+                gold=gold,
+                spread=found.spread,
+                consistency=_consistency(own),
+                agreement=found.agreement,
+                flags=[flag for flag in flags if flag],
+            )
+        )
+    return reports
+
+
+def seconds_taken(rater: Rater) -> float | None:
+    ended = rater.batch.finished_at
+    return (ended - rater.created_at).total_seconds() if ended else None
+
+
+def _screen(
+    campaign: Campaign, raters: list[Rater], answers: dict[str, list[Any]]
+) -> dict[str, Screening]:
+    rows = [
+        (item.unit__pair, rater, item.rating__value, item.unit__second_pair, item.swapped)
+        for rater, own in answers.items()
+        for item in own
+        if item.role in Item.WORK and item.rating__value is not None
+    ]
+    judgments, excluded = as_judgments(campaign, rows), {r.id for r in raters if r.excluded}
+    if isinstance(judgments, Ratings):
+        return screen_ratings(judgments, distrusted=excluded)
+    sides = np.array([value for _, _, value, _, _ in rows], dtype=np.int64)
+    return screen_comparisons(judgments, sides=sides, distrusted=excluded)
+
+
+def _pace(rater: Rater, answers: list[Any]) -> float | None:
+    """The browser's median, as answers can arrive in bursts, but at most what the server saw."""
+    if not answers:
+        return None
+    last = max(item.rating__created_at for item in answers)
+    overall = (last - rater.created_at).total_seconds() / len(answers)
+    told = [item.rating__seconds for item in answers if item.rating__seconds is not None]
+    return min(overall, median(told)) if told else overall
+
+
+def _tally(checks: list[Any]) -> Tally:
+    return Tally(sum(passes(i.expected, i.rating__value, i.swapped) for i in checks), len(checks))
+
+
+def _consistency(answers: list[Any]) -> float | None:
+    given = defaultdict(list)
+    for item in answers:
+        if item.unit and item.rating__value is not None:
+            given[item.unit].append(as_planned(item.rating__value, item.swapped))
+    gaps = [max(values) - min(values) for values in given.values() if len(values) > 1]
+    return fmean(gaps) if gaps else None

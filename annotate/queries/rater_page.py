@@ -1,0 +1,54 @@
+"""What the rater's page is told. It holds no right answers to checks, and no exit but its own."""
+
+from typing import Any
+
+import numpy as np
+
+from annotate.models import Campaign, Unit
+from annotate.queries.admission import current_consent, turn_away, why_no_batch
+from annotate.queries.batches import accepted, as_shown, compose_batch
+from annotate.study.shapes import words_of
+
+
+def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
+    consent, refused = current_consent(campaign), why_no_batch(campaign)
+    return _study(campaign) | {
+        "code": campaign.code,
+        "parameter": campaign.parameter,
+        "needsId": campaign.preset.is_service,
+        "needsInvitation": campaign.recruiter == "invitations",
+        "consent": consent and consent.version,
+        "refusal": refused and turn_away(campaign, refused, participant).as_json(),
+    }
+
+
+def preview_study(campaign: Campaign, rng: np.random.Generator) -> dict[str, Any]:
+    items = compose_batch(campaign, rng, sample=True)
+    units = Unit.objects.select_related("pair", "second_pair").in_bulk(
+        [item.unit_id for item in items if item.unit_id]
+    )
+    for item in items:
+        item.pk, item.unit = item.position, units.get(item.unit_id)
+    answers = [question["answer"] for question in campaign.comprehension]
+    return _study(campaign) | {
+        "consent": bool(campaign.consent),
+        "preview": {"items": [as_shown(item, campaign) for item in items], "answers": answers},
+    }
+
+
+def scale_points(campaign: Campaign) -> list[tuple[int, str]]:
+    """Each point with its label, if it has one."""
+    wording, scale = campaign.wording, campaign.scale
+    labels = {str(scale[0]): wording["label_low"], str(scale[-1]): wording["label_high"]}
+    return [(point, (labels | campaign.labels).get(str(point), "")) for point in scale]
+
+
+def _study(campaign: Campaign) -> dict[str, Any]:
+    practice = []
+    for at, entry in enumerate(campaign.practice):
+        words, right = words_of(entry), accepted(entry)
+        if campaign.is_comparative and at % 2:  # Or the answer would always be the first.
+            words, right = words[2:] + words[:2], {"low": 2, "high": 2}
+        shown = {f"word{number}": word for number, word in enumerate(words, 1)}
+        practice.append(shown | right | {"feedback": entry.get("feedback", "")})
+    return {"texts": campaign.wording, "practice": practice}

@@ -1,0 +1,1 @@
+"""What a study is made of, apart from its pairs: wording, material and recruiters."""

@@ -1,0 +1,89 @@
+"""One kind of recruiter: a URL parameter that brings an id, and an exit for each outcome."""
+
+import re
+from dataclasses import dataclass
+
+from projects.identifiers import random_id
+
+# The outcomes that have an exit, and what a researcher should do about each.
+OUTCOMES = {
+    "completed": ("Completed", "Approve and pay."),
+    "no_consent": ("No consent", "Ask for a return. Also for withdrawing before the end."),
+    "failed_comprehension": ("Failed comprehension", "Ask for a return; do not reject."),
+    "failed_attention": ("Failed attention", "Review by hand."),
+    "full": ("No place", "Ask for a return. The study was full, held, paused or closed."),
+}
+# Recruiters' ids go into payment lists, so nothing in them may act as a separator or formula.
+RECRUITED_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,199}")
+LONG_STUDY_MINUTES = 5
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    parameter: str
+    entry: str
+    """The query that follows the study's address."""
+    advice: str
+    is_service: bool = True
+    exit_url: str = ""
+
+
+PRESETS = {
+    "open": Preset(
+        "An open link",
+        "participant",
+        "",
+        "Raters need no account. To match them with a list of your own, add ?participant=ID.",
+        is_service=False,
+    ),
+    "invitations": Preset(
+        "Personal invitations",
+        "invitation",
+        "",
+        "Each person gets a link of their own, and nobody else can join.",
+        is_service=False,
+    ),
+    "prolific": Preset(
+        "Prolific",
+        "PROLIFIC_PID",
+        "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
+        "Paste this as the study's URL, and add each code below as a completion code.",
+        exit_url="https://app.prolific.com/submissions/complete?cc={code}",
+    ),
+    "connect": Preset(
+        "CloudResearch Connect",
+        "participantId",
+        "",
+        "Paste this as the project's URL; Connect adds the participant's id. Copy its redirect "
+        "URL into the exit for completion, and its screen-out URL into the others.",
+    ),
+    "sona": Preset(
+        "SONA",
+        "id",
+        "?id=%SURVEY_CODE%",
+        "Paste this as the study's URL. Copy SONA's client-side completion URL into the exit for "
+        "completion.",
+    ),
+    "other": Preset(
+        "Another service",
+        "participant",
+        "",
+        "Have the service add each participant's id to this address, under the parameter's name.",
+    ),
+}
+
+
+def default_exits(recruiter: str) -> dict[str, dict[str, str]]:
+    url = PRESETS[recruiter].exit_url
+    return {outcome: {"code": random_id(8).upper(), "url": url} for outcome in OUTCOMES if url}
+
+
+def with_id_placeholder(url: str) -> str:
+    """SONA shows its completion URL with `XXXX`, or nothing, where the id belongs."""
+    return re.sub(r"(?<=[?&]survey_code=)X*(?=&|$)", "{id}", url)
+
+
+def failures_to_refuse_pay(minutes: float) -> int:
+    """Prolific's rule: two failed attention checks, or one in a study under five minutes."""
+    return 2 if minutes >= LONG_STUDY_MINUTES else 1

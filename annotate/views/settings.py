@@ -1,0 +1,76 @@
+"""Making a campaign, and editing its settings."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+
+from annotate.actions import campaigns, imports
+from annotate.forms.campaigns import ImportForm, NewCampaignForm, sections
+from annotate.models import Campaign, PairSet
+from annotate.queries.checklist import problems
+from projects.access import fetch
+from projects.actions.uploads import read_once
+from projects.models import Project, Role
+from projects.pages import Request, bind, listed, page, refusals_on
+
+
+def create_campaign(request: Request, id: str) -> HttpResponse:
+    pair_set = fetch(PairSet, request.user, id, Role.EDITOR)
+    number = Campaign.objects.filter(project=pair_set.project).count() + 1
+    form = bind(NewCampaignForm, request, initial={"name": f"Campaign {number}"})
+    if form.is_valid():
+        wanted, settings = form.instance, form.cleaned_data
+        if wanted.preset.is_service and wanted.scale:
+            settings = campaigns.safeguards(wanted) | settings
+        with refusals_on(form):
+            return redirect(campaigns.create_campaign(pair_set=pair_set, **settings))
+    context = {"form": form, "pairs": pair_set.pairs.count()}
+    return page(request, "annotate/campaign_form.html", pair_set.project, **context)
+
+
+def edit_campaign(request: Request, id: str, section: str) -> HttpResponse:
+    campaign = fetch(Campaign, request.user, id, Role.EDITOR)
+    parts = sections(campaign)
+    if section not in parts:
+        raise Http404
+    lacking = {
+        name: value
+        for name, value in campaigns.safeguards(campaign).items()
+        if not getattr(campaign, name) and name in campaigns.changeable(campaign)
+    }
+    # A form writes what was posted into its instance, valid or not, so it gets its own.
+    form = bind(
+        parts[section],
+        request,
+        instance=Campaign.objects.get(pk=id),
+        initial=lacking if "template" in request.GET else {},
+    )
+    if form.is_valid():
+        with refusals_on(form):
+            campaigns.edit_campaign(campaign=campaign, by=request.user, **form.settings)
+            messages.success(request, "Saved.")
+            return redirect("edit-campaign", id, section)
+    return page(
+        request,
+        "annotate/settings.html",
+        campaign.project,
+        campaign=campaign,
+        form=form,
+        section=section,
+        sections=[(key, part.title) for key, part in parts.items()],
+        has_template=section == "steps" and bool(lacking.keys() & form.fields.keys()),
+        problems=[problem for problem in problems(campaign) if problem.section == section],
+    )
+
+
+def import_ratings(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id, Role.EDITOR)
+    form = bind(ImportForm, request)
+    if form.is_valid():
+        with refusals_on(form):
+            given = form.cleaned_data | {"file": read_once(form.cleaned_data["file"])}
+            campaign, notes = imports.import_ratings(project=project, by=request.user, **given)
+            if notes:
+                messages.warning(request, listed(notes))
+            return redirect("dashboard", campaign.id)
+    return page(request, "annotate/import_ratings.html", project, form=form)

@@ -1,0 +1,1 @@
+"""Every write: freezing benchmarks, and scoring measures against them."""
