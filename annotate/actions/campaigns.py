@@ -85,9 +85,14 @@ def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any
     for name in settings.keys() & {"texts", "exits"}:
         settings[name] = getattr(locked, name) | settings[name]
     before = {name: getattr(locked, name) for name in SETTINGS}
+    as_templated = safeguards(locked)
     for name, value in settings.items():
         setattr(locked, name, value)
     _tidy(locked)
+    # The template's right answers depend on the question and the scale, and must follow them.
+    for name in ("practice", "comprehension"):
+        if getattr(locked, name) == as_templated[name]:
+            setattr(locked, name, safeguards(locked)[name])
     changed = [name for name in SETTINGS if getattr(locked, name) != before[name]]
     if fixed := [name for name in changed if name not in changeable(locked)]:
         cause = f"After launch, these cannot be changed: {', '.join(fixed)}. Copy the campaign."

@@ -72,8 +72,8 @@ class DesignForm(SectionForm):
     class Meta:
         model = Campaign
         fields = [
-            *("name", "question", "ratings_per_pair", "pairs_per_rater", "lease_minutes"),
-            *("scale_min", "scale_max", "pad_batches", "simulated"),
+            *("name", "question", "ratings_per_pair", "pairs_per_rater"),
+            *("scale_min", "scale_max", "lease_minutes", "pad_batches", "simulated"),
         ]
 
     def add_fields(self, campaign: Campaign) -> None:

@@ -167,3 +167,12 @@ def test_simulated_ratings_stay_marked_when_they_are_imported_again(team, style)
     file = upload(client.get(f"/campaigns/{campaign.id}/ratings.{style}").content)
     made = client.post("/api/v1/campaigns/import/", {"project": team.project.id, "file": file})
     assert made.json()["campaign"]["simulated"]
+
+
+def test_the_templates_right_answers_follow_the_question_and_the_scale(team):
+    campaign = draft_campaign(team.project, **safeguards(Campaign()))
+    path = f"campaigns/{campaign.id}/"
+    shown = team.api("editor").request("patch", path, question="similarity", scale_max=4).json()
+    opposites = shown["comprehension"][1]
+    assert opposites["options"][opposites["answer"]] == "No"
+    assert (shown["practice"][1]["low"], shown["practice"][1]["high"]) == (0, 1)
