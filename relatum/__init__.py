@@ -23,11 +23,15 @@ if TYPE_CHECKING:
     from relatum.pairs.generate import generate_pairs
     from relatum.pairs.read import Benchmark, read_benchmark
     from relatum.ratings.agreement import Agreement, agreement
+    from relatum.ratings.enough import forecast
+    from relatum.ratings.planning import Assumptions, plan_study
+    from relatum.ratings.rater_model import fit_rater_model
     from relatum.ratings.ratings import Ratings
     from relatum.ratings.read import read_ratings
     from relatum.ratings.screening import screen_ratings
     from relatum.registry import make_measure
-    from relatum.scoring.evaluate import Evaluation, evaluate
+    from relatum.scoring.evaluate import Evaluation, evaluate, worst_pairs
+    from relatum.scoring.ranking import rank_measures
     from relatum.tables.table import TableFormat
     from relatum.taxonomy.taxonomy import Taxonomy
     from relatum.taxonomy.wordnet import load_wordnet
@@ -48,11 +52,15 @@ _MODULES = {
     "pairs.generate": ("generate_pairs",),
     "pairs.read": ("Benchmark", "read_benchmark"),
     "ratings.agreement": ("Agreement", "agreement"),
+    "ratings.enough": ("forecast",),
+    "ratings.planning": ("Assumptions", "plan_study"),
+    "ratings.rater_model": ("fit_rater_model",),
     "ratings.ratings": ("Ratings",),
     "ratings.read": ("read_ratings",),
     "ratings.screening": ("screen_ratings",),
     "registry": ("make_measure",),
-    "scoring.evaluate": ("Evaluation", "evaluate"),
+    "scoring.evaluate": ("Evaluation", "evaluate", "worst_pairs"),
+    "scoring.ranking": ("rank_measures",),
     "tables.table": ("TableFormat",),
     "taxonomy.taxonomy": ("Taxonomy",),
     "taxonomy.wordnet": ("load_wordnet",),
@@ -61,6 +69,7 @@ _MODULES = {
 
 __all__ = [
     "Agreement",
+    "Assumptions",
     "Benchmark",
     "Columns",
     "Comparisons",
@@ -78,16 +87,21 @@ __all__ = [
     "__version__",
     "agreement",
     "evaluate",
+    "fit_rater_model",
+    "forecast",
     "generate_pairs",
     "load_wordnet",
     "make_measure",
     "plan_comparisons",
+    "plan_study",
+    "rank_measures",
     "read_benchmark",
     "read_folksonomy",
     "read_ratings",
     "screen_ratings",
     "suggest_vocabulary",
     "summarise_comparisons",
+    "worst_pairs",
 ]
 
 

@@ -1,7 +1,10 @@
 """A statistic that may be undefined."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -10,10 +13,20 @@ class Estimate:
 
     value: float | None
     reason: str | None = None
+    interval: Interval | None = None
+    """A 95% interval, where there are enough data for one."""
 
     @classmethod
     def undefined(cls, reason: str) -> "Estimate":
         return cls(None, reason)
+
+
+def estimates_as_json(estimates: Mapping[str, Estimate]) -> dict[str, object]:
+    """Each value under its name, and its interval under the name with `_ci`."""
+    shown: dict[str, object] = {}
+    for name, estimate in estimates.items():
+        shown[name], shown[f"{name}_ci"] = estimate.value, list(estimate.interval or (None, None))
+    return shown
 
 
 def number_or_none(value: float) -> float | None:

@@ -70,6 +70,10 @@ class Chart:
         return _follow_theme(out.getvalue()) if themed and style == "svg" else out.getvalue()
 
 
+def shortened(name: str, length: int) -> str:
+    return name if len(name) <= length else name[: length - 1] + "…"
+
+
 def _follow_theme(svg: bytes) -> bytes:
     text, light, dark = svg.decode(), "", ""
     for at, (colour, at_night) in enumerate(_DARK.items()):

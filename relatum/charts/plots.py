@@ -1,18 +1,26 @@
 """The charts of a study."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from relatum.arrays import Floats
-from relatum.charts.chart import ACCENT, CONTRAST, MUTED, Chart
+from relatum.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
 from relatum.estimate import number_or_none
 from relatum.pairs.read import Benchmark
-from relatum.ratings.ratings import Ratings
+from relatum.scoring.ranking import Ranking
+from relatum.tables.write import Cell
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_INTERVAL_LINE: dict[str, Any] = {
+    "color": ACCENT,
+    "alpha": 0.35,
+    "linewidth": 5,
+    "solid_capstyle": "round",
+}
 
 
 def frequency_chart(curve: Sequence[Sequence[int]]) -> Chart:
@@ -29,27 +37,45 @@ def frequency_chart(curve: Sequence[Sequence[int]]) -> Chart:
     return Chart(("rank", "uses"), curve, draw)
 
 
-def deviation_chart(ratings: Ratings, *, scale: tuple[int, int], simulated: bool = False) -> Chart:
-    """The Bib100 study's figure 1: pairs by ascending mean, with the smoothed deviation."""
-    order = np.argsort(ratings.means, kind="stable")[: np.count_nonzero(ratings.counts)]
-    means, deviations = ratings.means[order], ratings.deviations[order]
-    smoothed = moving_average(deviations, reach=max(len(order) // 20, 1))
-    places = np.arange(1, len(order) + 1)
+def ranking_chart(
+    ranking: Ranking,
+    *,
+    ceiling: float | None = None,
+    typical_rater: float | None = None,
+    choosers: Collection[str] = (),
+    simulated: bool = False,
+) -> Chart:
+    """Each measure's Spearman with its interval and groups, beside what people reach."""
+    ranked = [(s, s.shared.spearman) for s in ranking.standings if s.groups]
+    marks = [("Ceiling", ceiling, "-", CONTRAST), ("One typical rater", typical_rater, "--", MUTED)]
 
     def draw(axes: "Axes") -> None:
-        axes.plot(places, means, "--", color=ACCENT, linewidth=1.8, label="Mean rating")
-        axes.plot(places, deviations, ".", color=CONTRAST, markersize=3, alpha=0.35)
-        axes.plot(places, smoothed, color=CONTRAST, linewidth=1.8, label="Deviation, smoothed")
-        axes.set(xlabel="Pairs, by ascending mean", ylabel="Points of the scale")
-        axes.set_ylim(min(scale[0], 0), scale[1] + 0.2)
-        axes.locator_params(axis="x", integer=True)
-        axes.legend(loc="upper left")
+        for at, (_, result) in enumerate(ranked):
+            axes.plot(result.interval or [], [at] * len(result.interval or []), **_INTERVAL_LINE)
+            axes.plot([result.value or 0], [at], "o", color=ACCENT)
+        for label, value, style, colour in marks:
+            if value is not None:
+                axes.axvline(value, linestyle=style, color=colour, label=f"{label}, {value:.2f}")
+        names = (shortened(s.measure, 24) + "*" * (s.measure in choosers) for s, _ in ranked)
+        axes.set_yticks(range(len(ranked)), list(names))
+        groups = axes.secondary_yaxis("right")
+        groups.set_yticks(range(len(ranked)), ["".join(s.groups) for s, _ in ranked])
+        groups.tick_params(length=0)
+        groups.spines["right"].set_visible(False)
+        note = "\n* drew some of the pairs" if choosers else ""
+        axes.set(xlabel=f"Spearman on {ranking.pairs_shared:,} pairs{note}")
+        axes.set(xlim=(min(axes.get_xlim()[0], 0), 1.02), ylim=(len(ranked) - 0.4, -0.6))
+        if ceiling is not None or typical_rater is not None:
+            axes.legend(
+                loc="lower right", bbox_to_anchor=(1, 1), ncols=2, fontsize=7, columnspacing=1
+            )
 
-    rows = [
-        (int(place), *ratings.pairs[at], *map(number_or_none, values))
-        for place, at, *values in zip(places, order, means, deviations, smoothed, strict=True)
+    rows: list[Sequence[Cell]] = [
+        (s.measure, result.value, *(result.interval or (None, None)), " ".join(s.groups))
+        for s, result in ranked
     ]
-    return Chart(("rank", "word1", "word2", "mean", "sd", "sd_smoothed"), rows, draw, simulated)
+    rows += [(label, value, None, None, "") for label, value, *_ in marks if value is not None]
+    return Chart(("measure", "spearman", "low", "high", "groups"), rows, draw, simulated)
 
 
 def scatter_chart(
@@ -66,7 +92,7 @@ def scatter_chart(
     def draw(axes: "Axes") -> None:
         x, y = benchmark.scores[covered], scores[covered]
         axes.scatter(x, y, s=18, color=ACCENT, alpha=0.7, linewidths=0)
-        axes.set(xlabel=across, ylabel=name if len(name) < 40 else name[:39] + "…")
+        axes.set(xlabel=across, ylabel=shortened(name, 40))
         if len(y) and y.max() > 100:  # Counts span orders of magnitude, and include zero.
             axes.set_yscale("symlog", linthresh=1, linscale=0.4)
             axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
@@ -79,12 +105,3 @@ def scatter_chart(
         for pair, mean, score in zip(benchmark.pairs, benchmark.scores, scores, strict=True)
     ]
     return Chart(("word1", "word2", "mean", "measure"), rows, draw, simulated)
-
-
-def moving_average(values: Floats, *, reach: int) -> Floats:
-    """The mean of each value and `reach` neighbours on either side, passing over NaN."""
-    places = np.arange(len(values))
-    start, end = np.maximum(places - reach, 0), np.minimum(places + reach + 1, len(values))
-    totals, counts = (np.cumsum([0, *x]) for x in (np.nan_to_num(values), ~np.isnan(values)))
-    known = counts[end] - counts[start]
-    return (totals[end] - totals[start]) / np.where(known > 0, known, np.nan)

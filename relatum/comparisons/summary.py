@@ -6,18 +6,15 @@ import numpy as np
 
 from relatum.comparisons.bradley_terry import bradley_terry
 from relatum.comparisons.comparisons import Comparisons
-from relatum.estimate import Estimate, number_or_none
+from relatum.estimate import Estimate, estimates_as_json, number_or_none
+from relatum.ratings.agreement import STATISTICS as RATING_STATISTICS
 from relatum.ratings.agreement import PairSummary
 from relatum.scoring.correlation import spearman
 
 SPLITS = 100
 MIN_PAIRS = 3
 STATISTICS = {
-    "split_half": (
-        "Split-half reliability",
-        "How closely the pairs' order would repeat with a fresh crowd. "
-        "The benchmark is made of this order.",
-    ),
+    "split_half": RATING_STATISTICS["split_half"],
     "methods_spearman": (
         "Counting against Bradley-Terry",
         "How alike the two ways of scoring order the pairs. Near 1, the choice does not matter.",
@@ -43,7 +40,7 @@ class ComparisonSummary:
         return {
             "ratings": self.ratings,
             "raters": self.raters,
-            **{name: estimate.value for name, estimate in self.statistics.items()},
+            **estimates_as_json(self.statistics),
             "undefined": {name: e.reason for name, e in self.statistics.items() if e.reason},
             "pairs": [asdict(pair) for pair in self.pairs],
         }

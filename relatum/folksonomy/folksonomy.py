@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from relatum.arrays import File, Ints, load_arrays, save_arrays
+from relatum.arrays import File, Floats, Ints, load_arrays, save_arrays
+from relatum.folksonomy.maturity import maturity
 from relatum.words import normalise
 
 FORMAT_VERSION = 1
@@ -44,6 +45,8 @@ class Folksonomy:
     """How many users gave the tag to each resource."""
     by_user: csr_array
     """How many resources each user gave the tag."""
+    stability: Floats
+    """How alike each tag's company is between random halves of the users, from 0 to 1."""
     lowercase: bool
     report: ImportReport
 
@@ -58,6 +61,10 @@ class Folksonomy:
     @cached_property
     def resources(self) -> Ints:
         return np.diff(self.by_resource.indptr).astype(np.int64)
+
+    @cached_property
+    def maturity(self) -> Floats:
+        return maturity(self.users, self.stability)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -77,7 +84,7 @@ class Folksonomy:
 
     def save(self, file: File) -> None:
         facts = {"tags": self.tags, "lowercase": self.lowercase, "report": asdict(self.report)}
-        arrays = {"by_tag": self.by_tag, "by_resource": self.by_resource, "by_user": self.by_user}
+        arrays = {n: getattr(self, n) for n in ("by_tag", "by_resource", "by_user", "stability")}
         save_arrays(file, kind="folksonomy", version=FORMAT_VERSION, facts=facts, arrays=arrays)
 
     @classmethod

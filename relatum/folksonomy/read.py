@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from relatum.errors import quoted
 from relatum.folksonomy import layout
 from relatum.folksonomy.filters import Filters
 from relatum.folksonomy.folksonomy import Folksonomy, ImportReport, Sizes
 from relatum.folksonomy.layout import Columns
+from relatum.folksonomy.maturity import USER_GROUPS, context_stability
 from relatum.tables.database import Scratch, scratch_database
 from relatum.tables.table import Table, TableFormat
 from relatum.tables.text import FileLike
@@ -62,19 +63,18 @@ def read_folksonomy(
             )
         filtered = _sizes(db, "kept")
         report(0.85, "Counting the tags' contexts")
-        posts = _context(db, "who, what", len(kept))
+        contexts = _cooccurrence_by_group(db, len(kept))
         by_resource, by_user = _context(db, "what", len(kept)), _context(db, "who", len(kept))
 
-    by_tag = (posts @ posts.T).tocsr()
-    by_tag.setdiag(0)
-    by_tag.eliminate_zeros()
+    by_tag = sum(contexts[1:], contexts[0]).astype(np.int32)
     by_tag.sort_indices()
     if by_tag.nnz == 0:
         notes.append("No post holds two of the kept tags, so nothing co-occurs.")
     if by_resource.max() < 2 <= filtered.users:
         notes.append("No two users gave a resource the same tag. Check the resource column.")
     summary = ImportReport(raw, filtered, skipped.count, skipped.examples, notes, curve)
-    return Folksonomy(kept, by_tag, by_resource, by_user, filters.lowercase, summary)
+    stability = context_stability(contexts)
+    return Folksonomy(kept, by_tag, by_resource, by_user, stability, filters.lowercase, summary)
 
 
 def _row(db: Scratch, query: str) -> tuple[Any, ...]:
@@ -153,6 +153,24 @@ def _keep_top(db: Scratch, filters: Filters) -> list[int]:
         DROP TABLE assignments
     """)
     return [row[0] for row in db.sql.execute("SELECT tag FROM top ORDER BY rank").fetchall()]
+
+
+def _cooccurrence_by_group(db: Scratch, tags: int) -> list[csr_array]:
+    """Co-occurrence within each of a few random groups of users. Their sum is that of all."""
+    found = db.sql.execute("""
+        SELECT tag, (dense_rank() OVER (ORDER BY who) - 1)::INTEGER AS who,
+               (dense_rank() OVER (ORDER BY who, what) - 1)::INTEGER AS post
+        FROM kept
+    """).fetchnumpy()
+    users, shape = int(found["who"].max()) + 1, (tags, int(found["post"].max()) + 1)
+    groups = (np.random.default_rng(0).permutation(users) % USER_GROUPS)[found["who"]]
+    contexts = []
+    for group in range(USER_GROUPS):
+        tag, post = (found[name][groups == group] for name in ("tag", "post"))
+        posts = csr_array((np.ones(len(tag)), (tag, post)), shape=shape)
+        together = posts @ posts.T
+        contexts.append((together - diags_array(together.diagonal())).tocsr())
+    return contexts
 
 
 def _context(db: Scratch, key: str, tags: int) -> csr_array:

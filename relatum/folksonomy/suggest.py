@@ -50,13 +50,13 @@ def objection(folksonomy: Folksonomy, row: int) -> str | None:
 def suggest_vocabulary(
     folksonomy: Folksonomy, *, size: int = 122, top: int = 3000, keep: Sequence[str] = ()
 ) -> list[str]:
-    """Fill `keep` up to `size` words with the tags, among the `top`, that most people share.
+    """Fill `keep` up to `size` words with the most mature tags among the `top`.
 
-    Junk and personal tags are passed over, and only the commonest spelling of a word is taken.
+    Junk and personal tags are passed over, and only the most mature spelling of a word is taken.
     The result is shorter if too few tags qualify.
     """
     chosen, keys = list(keep), {spelling_key(word) for word in keep}
-    for row in np.argsort(-folksonomy.users[:top], kind="stable").tolist():
+    for row in np.lexsort((-folksonomy.users[:top], -folksonomy.maturity[:top])).tolist():
         if len(chosen) >= size:
             break
         key = spelling_key(folksonomy.tags[row])

@@ -9,6 +9,7 @@ import numpy as np
 
 from relatum.arrays import Floats
 from relatum.errors import quoted
+from relatum.ratings.precision import precision_weights
 from relatum.tables.cells import parse_number
 from relatum.tables.table import Row, Table, TableFormat, column_key, open_table
 from relatum.tables.text import FileLike
@@ -23,6 +24,9 @@ SCORE_NAMES = (
     *("rating", "meanrating", "average", "avg", "gold", "human"),
 )
 _ROLES = {**WORD_ROLES, "score": SCORE_NAMES}
+_DEVIATION_NAMES = ("sd", "std", "stdev", "stddev", "sdsimlex")
+_COUNT_NAMES = ("n", "count", "ratings")
+_USUAL_COUNT = 20
 _PART_OF_SPEECH = re.compile(r".+-[nvj]")
 
 
@@ -33,10 +37,13 @@ class Benchmark:
     pairs: list[WordPair]
     scores: Floats
     notes: tuple[str, ...] = ()
+    weights: Floats | None = None
+    """The precision of each score, where the deviation of its ratings is known."""
 
     def without_identical(self) -> "Benchmark":
         keep = [at for at, pair in enumerate(self.pairs) if not pair.is_identical]
-        return Benchmark([self.pairs[at] for at in keep], self.scores[keep], self.notes)
+        weights = None if self.weights is None else self.weights[keep]
+        return Benchmark([self.pairs[at] for at in keep], self.scores[keep], self.notes, weights)
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,7 @@ def read_benchmark(
         notes.append(f"{table.file.name}: rows that repeat an earlier pair are kept ({repeats}).")
     if identical := sum(pair.is_identical for pair in pairs):
         notes.append(f"{table.file.name}: some rows pair a word with itself ({identical}).")
-    return Benchmark(pairs, np.array(scores), tuple(notes))
+    return Benchmark(pairs, np.array(scores), tuple(notes), _read_weights(table, rows))
 
 
 def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> PairList:
@@ -141,6 +148,25 @@ def _read_pair_cells(
         pairs = [WordPair(a[:-2], b[:-2]) for a, b in pairs]
         notes.append(f"{table.file.name}: the endings -n, -v and -j were dropped from the words.")
     return pairs, notes
+
+
+def _read_weights(table: Table, rows: Sequence[Row]) -> Floats | None:
+    """From columns of deviations and counts. Without counts, all pairs have the usual one."""
+    keys = [column_key(name) for name in table.header or []]
+
+    def column(names: Sequence[str]) -> Floats | None:
+        at = next((keys.index(name) for name in names if name in keys), None)
+        if at is None:
+            return None
+        cells = (cells[at] if at < len(cells) else "" for _, cells in rows)
+        return np.array([parse_number(cell) for cell in cells], dtype=np.float64)
+
+    deviations, counts = column(_DEVIATION_NAMES), column(_COUNT_NAMES)
+    if counts is None:
+        counts = np.full(len(rows), float(_USUAL_COUNT))
+    if deviations is None or not np.all((counts == 1) | ((counts > 1) & (deviations >= 0))):
+        return None
+    return precision_weights(np.minimum(counts, 1e9).astype(np.int64), deviations)
 
 
 def _score_column(table: Table, words: tuple[int, int]) -> int:

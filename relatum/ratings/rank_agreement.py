@@ -3,33 +3,54 @@
 import numpy as np
 from scipy import sparse
 
-from relatum.arrays import Floats, Ints, expand
+from relatum.arrays import Floats, expand
 from relatum.estimate import Estimate
 from relatum.ratings.ratings import Ratings
 from relatum.scoring.correlation import grouped_spearman
 
 MIN_SHARED_PAIRS = 10
+MOST_MEETINGS = 4_000_000
+_MEETINGS_AT_ONCE = 200_000
 
 
-def spearman_pairwise(ratings: Ratings) -> Estimate:
-    """The mean correlation of two raters, over all who share ten pairs and vary on them."""
+def spearman_pairwise(ratings: Ratings, *, seed: int = 0) -> Estimate:
+    """The mean correlation of two raters, over all who share ten pairs and vary on them.
+
+    The work grows with the square of a pair's count. Past `MOST_MEETINGS`, a seeded sample of the
+    raters is set against everyone else.
+    """
     if reason := ratings.why_incomparable():
         return Estimate.undefined(reason)
     # Entries are positions in `ratings`, plus one so that none is a sparse zero.
     places = (np.arange(1, len(ratings) + 1), (ratings.rater, ratings.pair))
     by_rater = sparse.csr_array(places, shape=(len(ratings.raters), len(ratings.pairs)))
-    by_pair = by_rater.tocsc()
+    by_pair, sizes = by_rater.tocsc(), np.diff(by_rater.indptr).astype(np.int64)
+
+    line = np.random.default_rng(seed).permutation(len(sizes))[ratings.rater_ranks]
+    raters = np.argsort(line)
+    raters = raters[sizes[raters] >= MIN_SHARED_PAIRS]
+    work = np.cumsum(ratings.sum_by_rater(ratings.counts[ratings.pair].astype(np.float64))[raters])
+    taken = max(int(np.searchsorted(work, MOST_MEETINGS, side="right")), 1)
+    is_all = taken >= len(raters)
+    ends = np.flatnonzero(np.diff(work[:taken] // _MEETINGS_AT_ONCE)) + 1
+
     values = []
-    for rater in np.flatnonzero(np.diff(by_rater.indptr) >= MIN_SHARED_PAIRS):
-        mine = by_rater.data[by_rater.indptr[rater] : by_rater.indptr[rater + 1]] - 1
+    for some in np.split(raters[:taken], ends):
+        _, at = expand(by_rater.indptr[some].astype(np.int64), sizes[some])
+        mine = by_rater.data[at] - 1
         pairs = ratings.pair[mine]
         owner, at = expand(by_pair.indptr[pairs].astype(np.int64), ratings.counts[pairs])
-        other: Ints = by_pair.indices[at]
-        keep = (other > rater) & (np.bincount(other)[other] >= MIN_SHARED_PAIRS)
-        x, y = ratings.value[mine[owner[keep]]], ratings.value[by_pair.data[at[keep]] - 1]
-        values.append(grouped_spearman(other[keep], x, y))
+        first, second = mine[owner], by_pair.data[at] - 1
+        one, other = ratings.rater[first], ratings.rater[second]
+        keep = np.flatnonzero(other > one if is_all else other != one)
+        _, couple, shared = np.unique(
+            one[keep] * len(sizes) + other[keep], return_inverse=True, return_counts=True
+        )
+        enough = shared[couple] >= MIN_SHARED_PAIRS
+        x, y = (ratings.value[side[keep[enough]]] for side in (first, second))
+        values.append(grouped_spearman(couple[enough], x, y))
     reason = f"No two raters share {MIN_SHARED_PAIRS} pairs on which both vary."
-    return _mean(np.concatenate([np.empty(0), *values]), reason)
+    return _mean(np.concatenate(values), reason)
 
 
 def spearman_against_rest(ratings: Ratings) -> Floats:

@@ -1,10 +1,11 @@
 """Ratings as three parallel arrays, so that a sparse design costs only what it holds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from relatum.arrays import Floats, Ints
 from relatum.words import WordPair
@@ -44,6 +45,19 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.value)
 
+    def where(self, keep: NDArray[np.bool_]) -> "Ratings":
+        """Some of the ratings, with all the pairs and raters."""
+        return replace(self, pair=self.pair[keep], rater=self.rater[keep], value=self.value[keep])
+
+    def places(self, keys: Floats) -> Ints:
+        """Each rating's place among those of its pair, from 0, in the order of `keys`."""
+        order = np.lexsort((keys, self.pair))
+        places = np.empty(len(self), dtype=np.int64)
+        places[order] = (
+            np.arange(len(self)) - (np.cumsum(self.counts) - self.counts)[self.pair[order]]
+        )
+        return places
+
     def sum_by_pair(self, values: Floats) -> Floats:
         return np.bincount(self.pair, values, len(self.pairs)).astype(np.float64)
 
@@ -69,6 +83,36 @@ class Ratings:
     def deviations(self) -> Floats:
         """Each pair's sample standard deviation; NaN under two ratings."""
         return np.sqrt(self.squares / np.where(self.counts > 1, self.counts - 1, np.nan))
+
+    @cached_property
+    def typical_count(self) -> float:
+        """The harmonic mean count of the rated pairs, on which the noise in their means depends."""
+        counts = self.counts[self.counts > 0]
+        return float(len(counts) / np.sum(1 / counts)) if len(counts) else 0.0
+
+    @cached_property
+    def is_complete(self) -> bool:
+        """Whether everyone who rated has rated every pair that has ratings."""
+        raters = np.count_nonzero(np.bincount(self.rater))
+        return bool(len(self) == raters * np.count_nonzero(self.counts) > 0)
+
+    @cached_property
+    def rater_ranks(self) -> Ints:
+        """An order of the raters by what they did, so that seeds ignore names and rows' order."""
+        names = [f"{a}\0{b}" if a <= b else f"{b}\0{a}" for a, b in self.pairs]
+        by_name = sorted(range(len(names)), key=names.__getitem__)
+        pair = np.argsort(by_name).astype(np.uint64)[self.pair]
+        level = np.unique(self.value, return_inverse=True)[1].astype(np.uint64)
+        mixed = ((pair << np.uint64(32)) + level + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+        marks = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) >> np.uint64(34)
+        return np.argsort(np.argsort(self.sum_by_rater(marks.astype(np.float64)), kind="stable"))
+
+    def without_offsets(self) -> "Ratings":
+        """Each rating less its rater's mean."""
+        counts = np.maximum(self.sum_by_rater(np.ones(len(self))), 1)
+        return replace(
+            self, value=self.value - (self.sum_by_rater(self.value) / counts)[self.rater]
+        )
 
     def histograms(self, low: int, high: int) -> Ints:
         """For each pair, how often each whole point was given; a long scale is cut into 11."""

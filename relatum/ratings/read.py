@@ -1,9 +1,13 @@
 """Files of raw ratings: long, with a row per rating, or wide, with a column per rater."""
 
 import re
+from array import array
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+
+from relatum.arrays import Ints
 from relatum.errors import quoted
 from relatum.pairs.read import (
     SCORE_NAMES,
@@ -73,26 +77,33 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
 
     pairs: list[WordPair] = []
     index: dict[tuple[str, str], int] = {}
-    first_line: dict[tuple[str, int], int] = {}
-    rows, unrated = [], []
+    # A large file repeats the same few cells, so each is checked and converted once.
+    seen_pairs: dict[tuple[str, str], int] = {}
+    seen_values: dict[str, float] = {}
+    raters: dict[str, int] = {}
+    numbers, values, unrated = array("q"), array("d"), []
+    (first, second), needed = words, max(rater, column, *words) + 1
     for row in table.rows():
         line, cells = row
-        pair = read_pair(table, row, words, needed=max(rater, column, *words) + 1)
+        at = seen_pairs.get((cells[first], cells[second])) if len(cells) == table.width else None
+        if at is None:
+            pair = read_pair(table, row, words, needed=needed)
         if not cells[rater]:
             raise table.error("the rater is missing.", line)
-        if cells[column].lower() in _UNRATED:
-            unrated.append(line)
-            continue
-        at = index.setdefault(pair.key, len(pairs))
-        if at == len(pairs):
-            pairs.append(pair)
-        if (earlier := first_line.setdefault((cells[rater], at), line)) != line:
-            raise table.error(
-                f"rater {quoted(cells[rater])} already rated {quoted(pair.word1)} and "
-                f"{quoted(pair.word2)} on line {earlier}. Keep one of the two rows.",
-                line,
-            )
-        rows.append((cells[rater], at, _read_rating(table, row, column, scale)))
+        if (value := seen_values.get(cells[column])) is None:
+            if cells[column].lower() in _UNRATED:
+                unrated.append(line)
+                continue
+            value = seen_values[cells[column]] = _read_rating(table, row, column, scale)
+        if at is None:
+            at = seen_pairs[cells[first], cells[second]] = index.setdefault(pair.key, len(pairs))
+            if at == len(pairs):
+                pairs.append(pair)
+        numbers.extend((at, raters.setdefault(cells[rater], len(raters)), line))
+        values.append(value)
+    pair_of, rater_of, lines = np.array(numbers, dtype=np.int64).reshape(-1, 3).T.copy()
+    ratings = Ratings(pairs, list(raters), pair_of, rater_of, np.array(values))
+    _refuse_repeats(table, ratings, lines)
     notes = list(table.notes)
     spellings: dict[tuple[str, str], WordPair] = {}
     for pair in pairs:
@@ -107,7 +118,20 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
             f"{table.file.name}: rows without a rating were left out ({len(unrated)}, "
             f"the first on line {unrated[0]})."
         )
-    return Ratings.from_rows(pairs, rows, notes=notes)
+    return replace(ratings, notes=tuple(notes))
+
+
+def _refuse_repeats(table: Table, ratings: Ratings, lines: Ints) -> None:
+    keys = ratings.pair * len(ratings.raters) + ratings.rater
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    for at in np.flatnonzero(lines[first[which]] != lines)[:1]:
+        pair = ratings.pairs[ratings.pair[at]]
+        raise table.error(
+            f"rater {quoted(ratings.raters[ratings.rater[at]])} already rated {quoted(pair.word1)} "
+            f"and {quoted(pair.word2)} on line {lines[first[which[at]]]}. "
+            "Keep one of the two rows.",
+            int(lines[at]),
+        )
 
 
 def _read_wide(table: Table, numeric: list[int], scale: Scale | None) -> Ratings:

@@ -93,6 +93,12 @@ def speeding(seconds: float | None, *, answers: int, typical: float | None) -> F
     return Flag("speeding", f"{seconds:.1f} s an answer{beside}.")
 
 
+def skipping(skipped: int, *, answers: int) -> Flag | None:
+    if answers < MIN_ANSWERS or 2 * skipped <= answers:
+        return None
+    return Flag("skipping", f"Skipped {skipped} of {answers}.")
+
+
 def _trusted(raters: Sequence[str], distrusted: Collection[str]) -> NDArray[np.bool_]:
     return np.array([name not in distrusted for name in raters], dtype=bool)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from relatum.arrays import Floats, Ints
 from relatum.ratings.ratings import Ratings
 
 
@@ -12,20 +13,30 @@ from relatum.ratings.ratings import Ratings
 class SimulatedRater:
     """Rates from 0 to 10 with a bias of their own, and is least sure in the middle."""
 
-    offset: float
-    slope: float
-    noise: float
+    offset: Floats
+    slope: Floats
+    noise: Floats
     rng: np.random.Generator
 
     @classmethod
     def draw(cls, seed: int | Sequence[int]) -> "SimulatedRater":
-        rng = np.random.default_rng(seed)
-        return cls(rng.normal(0, 0.7), rng.normal(1, 0.12), rng.uniform(0.9, 1.7), rng)
+        return cls.crowd(np.zeros(1, dtype=np.int64), np.random.default_rng(seed))
+
+    @classmethod
+    def crowd(cls, who: Ints, rng: np.random.Generator) -> "SimulatedRater":
+        """Many at once: `who` numbers the rater of each rating that `rate_all` will give."""
+        size = int(who.max()) + 1
+        drawn = (rng.normal(0, 0.7, size), rng.normal(1, 0.12, size), rng.uniform(0.9, 1.7, size))
+        offset, slope, noise = (values[who] for values in drawn)
+        return cls(offset, slope, noise, rng)
 
     def rate(self, truth: float) -> int:
+        return int(self.rate_all(np.array([truth]))[0])
+
+    def rate_all(self, truth: Floats) -> Floats:
         doubt = 1.4 - 0.8 * abs(truth - 5) / 5
         value = 5 + self.offset + self.slope * (truth - 5) + self.rng.normal(0, self.noise * doubt)
-        return min(max(round(value), 0), 10)
+        return np.clip(np.rint(value), 0, 10)
 
 
 def add_careless_raters(

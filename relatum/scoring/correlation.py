@@ -47,21 +47,3 @@ def pearson(x: Floats, y: Floats) -> float:
 
 def spearman(x: Floats, y: Floats) -> float:
     return pearson(average_ranks(x), average_ranks(y))
-
-
-def resampled_spearman(x: Floats, y: Floats, weights: Floats) -> Floats:
-    """Spearman's rho for each row of `weights`, which says how often each point was drawn.
-
-    Ranks follow from running totals of the weights, so nothing is sorted again per resample.
-    """
-
-    def centred_ranks(values: Floats) -> Floats:
-        order = np.argsort(values, kind="stable")
-        _, starts, level = np.unique(values[order], return_index=True, return_inverse=True)
-        ties = np.add.reduceat(weights[:, order], starts, axis=1)
-        ranks = np.cumsum(ties, axis=1) - ties / 2 - ties.sum(axis=1, keepdims=True) / 2
-        return ranks[:, level[np.argsort(order)]]
-
-    a, b = centred_ranks(x), centred_ranks(y)
-    spread = np.sqrt((weights * a * a).sum(axis=1) * (weights * b * b).sum(axis=1))
-    return np.clip((weights * a * b).sum(axis=1) / np.where(spread > 0, spread, np.nan), -1, 1)

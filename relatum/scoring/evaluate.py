@@ -6,24 +6,30 @@ import numpy as np
 
 from relatum.arrays import Floats
 from relatum.errors import RelatumError
-from relatum.estimate import Estimate
+from relatum.estimate import Estimate, Interval, estimates_as_json
 from relatum.measure import Measure
 from relatum.pairs.read import Benchmark
-from relatum.scoring.correlation import pearson, resampled_spearman, spearman
+from relatum.scoring import resampling
+from relatum.scoring.correlation import average_ranks
 
-RESAMPLES = 2000
 MIN_PAIRS = 3
 MIN_PAIRS_FOR_INTERVAL = 10
-_CELLS_AT_ONCE = 1_000_000
+CORRELATIONS = ("spearman", "pearson", "kendall", "weighted_spearman")
 
 
 @dataclass(frozen=True)
 class Evaluation:
     spearman: Estimate
-    spearman_ci: tuple[float, float] | None
     pearson: Estimate
+    kendall: Estimate
+    weighted_spearman: Estimate
+    """Spearman with each pair weighted by the precision of its mean."""
     scores: Floats
     """The measure's score for each pair, in the benchmark's order; NaN where not covered."""
+
+    @property
+    def spearman_ci(self) -> Interval | None:
+        return self.spearman.interval
 
     @property
     def pairs_scored(self) -> int:
@@ -33,25 +39,68 @@ class Evaluation:
     def pairs_total(self) -> int:
         return len(self.scores)
 
+    def as_json(self) -> dict[str, object]:
+        """Everything but the scores."""
+        return estimates_as_json({name: getattr(self, name) for name in CORRELATIONS}) | {
+            "pairs_scored": self.pairs_scored,
+            "pairs_total": self.pairs_total,
+            "undefined": self.spearman.reason,
+        }
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A pair's place among the covered pairs, from 1 for the closest."""
+
+    word1: str
+    word2: str
+    people_rank: float
+    measure_rank: float
+
 
 def evaluate(measure: Measure, benchmark: Benchmark, *, seed: int = 0) -> Evaluation:
     """Correlate a measure with people's scores, on the pairs that it covers.
 
-    The interval is a 95% percentile bootstrap over those pairs, and needs ten of them.
+    Intervals are 95% percentile bootstraps over those pairs, and need ten of them.
     """
-    scores = np.asarray(measure.score(benchmark.pairs), dtype=np.float64)
+    return evaluate_scores(
+        np.asarray(measure.score(benchmark.pairs), np.float64), benchmark, seed=seed
+    )
+
+
+def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> Evaluation:
     if scores.shape != benchmark.scores.shape or np.isinf(scores).any():
         raise RelatumError("A measure must give one finite number, or NaN, for each pair.")
     covered = ~np.isnan(scores)
     ours, theirs = scores[covered], benchmark.scores[covered]
     if reason := _why_undefined(ours, theirs):
-        return Evaluation(Estimate.undefined(reason), None, Estimate.undefined(reason), scores)
+        return Evaluation(scores=scores, **dict.fromkeys(CORRELATIONS, Estimate.undefined(reason)))
+    samples = np.ones((1, len(ours)))
+    if len(ours) >= MIN_PAIRS_FOR_INTERVAL:
+        drawn = resampling.draw_samples(len(ours), np.random.default_rng(seed))
+        samples = np.concatenate([samples, drawn])
+    weighted = Estimate.undefined("The benchmark does not say how well raters agreed on each pair.")
+    if benchmark.weights is not None:
+        trusted = samples * benchmark.weights[covered]
+        weighted = _estimate(resampling.weighted_spearman(ours, theirs, trusted))
     return Evaluation(
-        spearman=Estimate(spearman(ours, theirs)),
-        spearman_ci=_interval(ours, theirs, np.random.default_rng(seed)),
-        pearson=Estimate(pearson(ours, theirs)),
+        spearman=_estimate(resampling.weighted_spearman(ours, theirs, samples)),
+        pearson=_estimate(resampling.weighted_pearson(ours, theirs, samples)),
+        kendall=_estimate(resampling.weighted_kendall(ours, theirs, samples)),
+        weighted_spearman=weighted,
         scores=scores,
     )
+
+
+def worst_pairs(scores: Floats, benchmark: Benchmark, *, count: int = 10) -> list[Miss]:
+    """The covered pairs that a measure ranks furthest from where people do."""
+    covered = np.flatnonzero(~np.isnan(scores))
+    theirs, ours = average_ranks(-benchmark.scores[covered]), average_ranks(-scores[covered])
+    return [
+        Miss(*benchmark.pairs[int(covered[at])], float(theirs[at]), float(ours[at]))
+        for at in np.argsort(-np.abs(ours - theirs), kind="stable")[:count]
+        if ours[at] != theirs[at]
+    ]
 
 
 def _why_undefined(ours: Floats, theirs: Floats) -> str | None:
@@ -64,16 +113,9 @@ def _why_undefined(ours: Floats, theirs: Floats) -> str | None:
     return None
 
 
-def _interval(ours: Floats, theirs: Floats, rng: np.random.Generator) -> tuple[float, float] | None:
-    size = len(ours)
-    if size < MIN_PAIRS_FOR_INTERVAL:
-        return None
-    step = max(_CELLS_AT_ONCE // size, 1)
-    values = []
-    for done in range(0, RESAMPLES, step):
-        rows = min(step, RESAMPLES - done)
-        drawn = rng.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
-        weights = np.bincount(drawn.ravel(), minlength=rows * size).reshape(rows, size)
-        values.append(resampled_spearman(ours, theirs, weights.astype(np.float64)))
-    low, high = np.nanquantile(np.concatenate(values), [0.025, 0.975])
-    return float(low), float(high)
+def _estimate(values: Floats) -> Estimate:
+    """From the correlation in the data themselves, followed by that in each sample."""
+    if len(values) == 1:
+        return Estimate(float(values[0]))
+    low, high = np.nanquantile(values[1:], [0.025, 0.975])
+    return Estimate(float(values[0]), interval=(float(low), float(high)))

@@ -6,8 +6,7 @@ import pytest
 from scipy import stats
 
 from relatum import InputError, Ratings, WordPair, agreement, read_ratings
-from relatum.charts.plots import deviation_chart, moving_average
-from relatum.ratings.rater_model import adjusted_scores
+from relatum.charts.agreement import RatingSet, deviation_chart, moving_average
 from relatum.ratings.write import write_ratings
 from relatum.tables.text import InputFile
 from tests.data import real
@@ -108,26 +107,6 @@ def test_sparse_designs_against_other_libraries(seed):
     assert result.spearman_rest.value == pytest.approx(np.mean(rest))
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_order_and_scale_do_not_matter(seed):
-    table = random_table(seed)
-    first, second = agreement(from_table(table)), agreement(from_table(3 * table[::-1, ::-1] + 1))
-    for name in NAMES:
-        assert getattr(second, name).value == pytest.approx(getattr(first, name).value)
-    moved = [None if pair.n == 0 else 3 * pair.adjusted + 1 for pair in first.pairs]
-    assert [pair.adjusted for pair in second.pairs[::-1]] == pytest.approx(moved)
-
-
-def test_adjusted_scores_see_through_strict_and_random_raters():
-    rng = np.random.default_rng(0)
-    truth = rng.uniform(0, 10, 200)
-    table = truth + rng.normal(0, 2, (30, 1)) + rng.normal(0, 1, (30, 200))
-    table[:6] = rng.uniform(0, 10, (6, 200))
-    ratings = from_table(np.where(rng.random(table.shape) < 0.25, table, np.nan))
-    plain, adjusted = (np.std(x - truth) for x in (ratings.means, adjusted_scores(ratings)))
-    assert adjusted < 0.8 * plain
-
-
 def test_long_and_wide_files_agree():
     long = "rating,word2,word1,worker_id\n0,b,a,x\n2.5,a,b,y\n4,d,c,x\n,d,c,y\n"
     for content in (
@@ -168,7 +147,7 @@ def test_written_ratings_read_back(style):
 
 def test_figure_1_sorts_by_mean_and_smooths_the_deviation():
     ratings = from_table([[8, 0, 4, np.nan], [10, 0, np.nan, np.nan]])
-    assert deviation_chart(ratings, scale=(0, 10)).rows == [
+    assert [tuple(row) for row in deviation_chart(RatingSet("", ratings, (0, 10))).rows] == [
         (1, "w", "1", 0, 0, 0),
         (2, "w", "2", 4, None, pytest.approx(2**0.5 / 2)),
         (3, "w", "0", 9, pytest.approx(2**0.5), pytest.approx(2**0.5)),

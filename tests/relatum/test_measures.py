@@ -10,7 +10,7 @@ from scipy import stats
 import relatum
 from relatum import Benchmark, RelatumError, WordPair, make_measure
 from relatum.registry import MEASURE_KINDS
-from relatum.scoring.correlation import resampled_spearman
+from relatum.scoring.resampling import weighted_spearman
 
 WORDS = ["rock", "pop", "jazz", "guitar", "piano", "love", "hip-hop", "Blues", "no such word", ""]
 PAIRS = [(a, b) for a in WORDS for b in WORDS]
@@ -73,7 +73,7 @@ def test_correlations_and_interval_equal_scipys(seed):
     ranks = [stats.rankdata(values[draws], axis=1) for values in (ours, theirs)]
     resampled = stats.pearsonr(*ranks, axis=1).statistic
     weights = np.array([np.bincount(draw, minlength=100) for draw in draws], dtype=float)
-    assert resampled_spearman(ours, theirs, weights) == pytest.approx(resampled)
+    assert weighted_spearman(ours, theirs, weights) == pytest.approx(resampled)
     assert result.spearman_ci == pytest.approx(np.quantile(resampled, [0.025, 0.975]), abs=0.025)
 
 

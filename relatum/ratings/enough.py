@@ -1,0 +1,97 @@
+"""When there are enough ratings: a forecast, and rules for stopping."""
+
+from bisect import bisect_left
+from dataclasses import asdict, dataclass
+from decimal import Decimal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relatum.errors import RelatumError
+from relatum.estimate import Estimate
+from relatum.pairs.batch import batches_needed
+from relatum.ratings.icc import one_way_icc, step_up
+from relatum.ratings.intervals import Doubt, jackknife
+from relatum.ratings.precision import margins
+from relatum.ratings.ratings import Ratings
+from relatum.ratings.totals import one_way_of
+
+MIN_RATINGS = 10
+MOST_RATINGS = 10_000
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What it takes to reach a reliability, if further raters agree as well as those so far."""
+
+    reliability: float
+    ratings_per_pair: int
+    more_ratings: int
+    more_raters: int
+    cost: Decimal | None
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"cost": None if self.cost is None else float(self.cost)}
+
+    def in_words(self, currency: str = "") -> str:
+        if not self.more_raters:
+            return f"The means have reached a reliability of {self.reliability:g}."
+        who = "rater reaches" if self.more_raters == 1 else "raters reach"
+        price = f", for about {currency} {self.cost:,.2f}".replace("  ", " ") if self.cost else ""
+        return (
+            f"{self.more_raters:,} more {who} a reliability of {self.reliability:g}{price}: "
+            f"that is {self.ratings_per_pair:,} ratings a pair."
+        )
+
+
+def reliability_curve(
+    ratings: Ratings, *, up_to: int, with_intervals: bool = True
+) -> list[tuple[int, Estimate]]:
+    """The reliability that means of k ratings would have, at up to 200 values of k."""
+    single = one_way_icc(ratings)[0].value
+    if single is None or single <= 0:
+        return []
+    (doubt,) = jackknife(ratings, one_way_of) if with_intervals else [Doubt(None)]
+    counts = np.unique(np.linspace(1, up_to, 200).round().astype(int)).tolist()
+    return [(k, doubt.around(Estimate(step_up(single, k)), k=k)) for k in counts]
+
+
+def forecast(
+    ratings: Ratings,
+    *,
+    reliability: float = 0.95,
+    pairs_per_rater: int = 50,
+    reward: Decimal | None = None,
+) -> Forecast | None:
+    """The fewest ratings a pair at which ICC(1,k) reaches `reliability`; None if out of reach."""
+    if not 0 < reliability < 1:
+        raise RelatumError("A reliability to aim for lies between 0 and 1, such as 0.95.")
+    single = one_way_icc(ratings)[0].value
+    if single is None or single <= 0:
+        return None
+
+    def is_enough(least: int) -> bool:
+        counts = np.maximum(ratings.counts, least)
+        return step_up(single, len(counts) / np.sum(1 / counts)) >= reliability
+
+    least = bisect_left(range(1, MOST_RATINGS + 1), True, key=is_enough) + 1
+    if least > MOST_RATINGS:
+        return None
+    missing = np.maximum(least - ratings.counts, 0).tolist()
+    raters = batches_needed(missing, pairs_per_rater)
+    return Forecast(reliability, least, sum(missing), raters, reward and reward * raters)
+
+
+def enough_for_reliability(
+    ratings: Ratings, *, reliability: float, minimum: int = MIN_RATINGS
+) -> NDArray[np.bool_]:
+    """Which pairs can stop: those with the minimum, once ICC(1,k) has reached `reliability`."""
+    reached = (one_way_icc(ratings)[1].value or 0) >= reliability
+    return reached & (ratings.counts >= minimum)
+
+
+def enough_for_precision(
+    ratings: Ratings, *, margin: float, minimum: int = MIN_RATINGS
+) -> NDArray[np.bool_]:
+    """Which pairs can stop: those with the minimum whose mean is known to within `margin`."""
+    return (margins(ratings.counts, ratings.deviations) <= margin) & (ratings.counts >= minimum)
