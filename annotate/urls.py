@@ -1,6 +1,15 @@
 from django.urls import path
 
-from annotate.views import campaigns, pair_sets, people, rating, settings, vocabularies
+from annotate.views import (
+    campaigns,
+    dashboard,
+    pair_sets,
+    people,
+    planner,
+    rating,
+    settings,
+    vocabularies,
+)
 
 urlpatterns = [
     path(
@@ -18,7 +27,7 @@ urlpatterns = [
     path("campaigns/<id:id>/edit/<slug:section>/", settings.edit_campaign, name="edit-campaign"),
     path("campaigns/<id:id>/state/", campaigns.change_campaign, name="change-campaign"),
     path("campaigns/<id:id>/preview/", rating.preview, name="preview"),
-    path("campaigns/<id:id>/agreement/", campaigns.dashboard, name="dashboard"),
+    path("campaigns/<id:id>/agreement/", dashboard.dashboard, name="dashboard"),
     path("campaigns/<id:id>/raters/", people.raters, name="raters"),
     path("campaigns/<id:id>/raters.<slug:style>", people.download_raters, name="download-raters"),
     path("raters/<id:id>/", people.rater_page, name="rater"),
@@ -29,7 +38,13 @@ urlpatterns = [
         campaigns.download_invitations,
         name="download-invitations",
     ),
-    path("campaigns/<id:id>/deviation.<slug:style>", campaigns.deviation_chart, name="deviation"),
+    path("campaigns/<id:id>/deviation.<slug:style>", dashboard.deviation_chart, name="deviation"),
+    path(
+        "campaigns/<id:id>/reliability.<slug:style>",
+        dashboard.reliability_chart,
+        name="reliability",
+    ),
+    path("projects/<id:id>/planner/", planner.planner, name="planner"),
     path(
         "campaigns/<id:id>/<slug:what>.<slug:style>",
         campaigns.download_ratings,

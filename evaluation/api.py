@@ -1,17 +1,21 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evaluation import queries
+from evaluation import queries, rankings
 from evaluation.exports import BENCHMARK_FILES
 from evaluation.models import Benchmark, BenchmarkPair, Run
 from projects.api.base import ProjectViewSet, file_download
-from projects.api.serializers import JobSerializer
+from projects.api.serializers import EstimatesSerializer, JobSerializer
 from projects.downloads import CHART_STYLES, TABLE_STYLES, chart_response, download
+from relatum.estimate import Estimate, estimates_as_json
+from relatum.scoring.evaluate import CORRELATIONS
 
 
 class BenchmarkSerializer(serializers.ModelSerializer):
@@ -26,29 +30,88 @@ class BenchmarkSerializer(serializers.ModelSerializer):
 class BenchmarkPairSerializer(serializers.ModelSerializer):
     class Meta:
         model = BenchmarkPair
-        fields = ["word1", "word2", "n", "mean", "sd", "adjusted", "chosen_by"]
-
-
-class ResultSerializer(serializers.ModelSerializer):
-    name = serializers.CharField(source="measure.name")
-    simulated = serializers.BooleanField(source="benchmark.simulated")
-    spearman_ci = serializers.ListField(child=serializers.FloatField(allow_null=True))
-    pairs_total = serializers.IntegerField(source="benchmark.summary.pairs")
-    pairs_chosen = serializers.IntegerField(help_text="How many pairs this measure drew.")
-    job = JobSerializer()
-
-    class Meta:
-        model = Run
         fields = [
-            *("id", "benchmark", "measure", "name", "simulated", "job"),
-            *("spearman", "spearman_ci", "pearson", "undefined"),
-            *("pairs_scored", "pairs_total", "pairs_chosen", "provenance"),
+            "word1",
+            "word2",
+            "n",
+            "mean",
+            "sd",
+            "margin",
+            "adjusted",
+            "adjusted_se",
+            "chosen_by",
         ]
 
 
+class CorrelationsSerializer(EstimatesSerializer):
+    estimates = CORRELATIONS
+
+    undefined = serializers.CharField(allow_null=True, help_text="Why they are null.")
+    pairs_scored = serializers.IntegerField(allow_null=True)
+    pairs_total = serializers.IntegerField()
+
+
+class ResultSerializer(CorrelationsSerializer):
+    id = serializers.CharField()
+    benchmark = serializers.CharField()
+    measure = serializers.CharField()
+    name = serializers.CharField()
+    simulated = serializers.BooleanField()
+    pairs_chosen = serializers.IntegerField(help_text="How many pairs this measure drew.")
+    provenance = serializers.JSONField(allow_null=True)
+    job = JobSerializer()
+
+    def to_representation(self, run: Run) -> dict[str, Any]:
+        unscored = estimates_as_json(dict.fromkeys(CORRELATIONS, Estimate(None)))
+        named = {
+            "benchmark": run.benchmark_id,
+            "measure": run.measure_id,
+            "name": run.measure.name,
+            "simulated": run.benchmark.simulated,
+            "pairs_total": run.benchmark.summary["pairs"],
+            "job": run.job,
+        }
+        return super().to_representation(unscored | vars(run) | (run.result or {}) | named)
+
+
 class RunSerializer(ResultSerializer):
-    class Meta(ResultSerializer.Meta):
-        fields = [*ResultSerializer.Meta.fields, "scores"]
+    scores = serializers.ListField(child=serializers.FloatField(allow_null=True), allow_null=True)
+
+
+class MissSerializer(serializers.Serializer):
+    word1 = serializers.CharField()
+    word2 = serializers.CharField()
+    people_rank = serializers.FloatField()
+    measure_rank = serializers.FloatField()
+
+
+class StandingSerializer(CorrelationsSerializer):
+    measure = serializers.CharField(help_text="Its name.")
+    groups = serializers.ListField(
+        child=serializers.CharField(), help_text="Those that share a letter cannot be told apart."
+    )
+
+
+class DifferenceSerializer(serializers.Serializer):
+    better = serializers.CharField()
+    worse = serializers.CharField()
+    difference = serializers.FloatField()
+    p = serializers.FloatField()
+    p_holm = serializers.FloatField()
+
+
+class RankingSerializer(serializers.Serializer):
+    pairs_shared = serializers.IntegerField()
+    simulated = serializers.BooleanField()
+    ceiling = serializers.FloatField(allow_null=True)
+    typical_rater = serializers.FloatField(allow_null=True)
+    standings = StandingSerializer(many=True)
+    differences = DifferenceSerializer(many=True)
+
+
+_SELECTION = extend_schema(
+    parameters=[OpenApiParameter("measure", many=True, description="The ids of those to rank.")]
+)
 
 
 class Benchmarks(ProjectViewSet):
@@ -66,8 +129,25 @@ class Benchmarks(ProjectViewSet):
     @extend_schema(responses=ResultSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])
     def leaderboard(self, request: Request, pk: str) -> Response:
-        """Every registered measure's result, best first."""
+        """Every registered measure's result on the pairs that it covers, best first."""
         return Response(ResultSerializer(queries.leaderboard(self.get_object()), many=True).data)
+
+    @_SELECTION
+    @extend_schema(responses=RankingSerializer)
+    @action(detail=True)
+    def ranking(self, request: Request, pk: str) -> Response:
+        """The measures on the pairs that they all cover, with paired tests and groups."""
+        found = rankings.board(self.get_object(), request.query_params.getlist("measure"))
+        people = {"ceiling": found.ceiling, "typical_rater": found.typical_rater}
+        return Response(found.ranking.as_json() | people | {"simulated": found.benchmark.simulated})
+
+    @_SELECTION
+    @file_download
+    @action(detail=True, url_path=f"chart/(?P<style>{CHART_STYLES})")
+    def ranking_chart(self, request: Request, pk: str, style: str) -> HttpResponse:
+        """The ranking's chart, as svg, pdf, png or csv."""
+        found = rankings.board(self.get_object(), request.query_params.getlist("measure"))
+        return chart_response(request, rankings.board_chart(found), name="ranking", style=style)
 
     @file_download
     @action(
@@ -89,6 +169,12 @@ class Runs(ProjectViewSet):
 
     def get_queryset(self) -> QuerySet:
         return queries.with_details(super().get_queryset())
+
+    @extend_schema(responses=MissSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def worst(self, request: Request, pk: str) -> Response:
+        """The pairs that the measure ranks furthest from where people do."""
+        return Response(MissSerializer(queries.run_misses(self.get_object()), many=True).data)
 
     @file_download
     @action(detail=True, url_path=f"scatter/(?P<style>{CHART_STYLES})")

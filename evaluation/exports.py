@@ -1,12 +1,15 @@
 """A benchmark version's files."""
 
+from collections.abc import Callable, Collection
 from http import HTTPStatus
 
 from evaluation.models import Benchmark
-from evaluation.queries import frozen_judgments, leaderboard
+from evaluation.queries import frozen_judgments
+from evaluation.rankings import board, pairs_drawn
 from projects.errors import Refusal
 from relatum.judgments import write_judgments
-from relatum.tables.write import write_table
+from relatum.scoring.evaluate import CORRELATIONS
+from relatum.tables.write import Cell, write_table
 
 _SIMULATED = b"# Simulated raters: this file shows the workings, and is no finding.\n"
 
@@ -18,8 +21,21 @@ def benchmark_file(benchmark: Benchmark, style: str) -> bytes:
         scores = [(*pair.words, pair.mean) for pair in pairs]
         table = write_table(("# word1", "word2", "score"), scores, style=style)
         return _SIMULATED * benchmark.simulated + table
-    header = ("word1", "word2", "score", "n", "sd", "adjusted", "chosen_by")
-    rows = [(*p.words, p.mean, p.n, p.sd, p.adjusted, p.chosen_by) for p in pairs]
+    header = (
+        "word1",
+        "word2",
+        "score",
+        "n",
+        "sd",
+        "margin",
+        "adjusted",
+        "adjusted_se",
+        "chosen_by",
+    )
+    rows = [
+        (*p.words, p.mean, p.n, p.sd, p.margin, p.adjusted, p.adjusted_se, p.chosen_by)
+        for p in pairs
+    ]
     return write_table(header, rows, style=style, simulated=benchmark.simulated)
 
 
@@ -30,17 +46,27 @@ def ratings_file(benchmark: Benchmark, style: str) -> bytes:
     return write_judgments(frozen_judgments(benchmark), style=style, simulated=benchmark.simulated)
 
 
-def leaderboard_file(benchmark: Benchmark, style: str) -> bytes:
-    header = ("measure", "spearman", "low", "high", "pearson", "pairs_scored", "pairs_total")
-    total = benchmark.summary["pairs"]
-    rows = [
-        (run.measure.name, run.spearman, *run.spearman_ci, run.pearson, run.pairs_scored, total)
-        for run in leaderboard(benchmark)
-    ]
+def leaderboard_file(benchmark: Benchmark, style: str, measures: Collection[str] = ()) -> bytes:
+    """The ranking on shared pairs, with each measure's own coverage and score beside it."""
+    found, parts = board(benchmark, measures), ("", "_low", "_high")
+    header = (
+        *("measure", "groups", "pairs_shared"),
+        *(name + part for name in CORRELATIONS for part in parts),
+        *("own_spearman", "pairs_scored", "pairs_total", "pairs_drawn"),
+    )
+    rows = []
+    for run, standing in found.rows:
+        shared: list[Cell] = [None] * (2 + len(CORRELATIONS) * len(parts))
+        if standing:
+            shared = [" ".join(standing.groups), found.ranking.pairs_shared]
+            for estimate in (getattr(standing.shared, name) for name in CORRELATIONS):
+                shared += [estimate.value, *(estimate.interval or (None, None))]
+        own = (run.spearman, run.pairs_scored, benchmark.summary["pairs"], pairs_drawn(run))
+        rows.append((run.measure.name, *shared, *own))
     return write_table(header, rows, style=style, simulated=benchmark.simulated)
 
 
-BENCHMARK_FILES = {
+BENCHMARK_FILES: dict[str, Callable[[Benchmark, str], bytes]] = {
     "benchmark": benchmark_file,
     "ratings": ratings_file,
     "leaderboard": leaderboard_file,

@@ -40,6 +40,8 @@ class BenchmarkPair(PairFields):
     mean = models.FloatField()
     sd = models.FloatField(null=True)
     adjusted = models.FloatField(null=True)
+    adjusted_se = models.FloatField(null=True)
+    margin = models.FloatField(null=True, help_text="Half the width of the mean's 95% interval.")
 
 
 class FrozenRating(models.Model):
@@ -59,10 +61,7 @@ class Run(ProjectPart):
     measure = models.ForeignKey(RegisteredMeasure, models.CASCADE, related_name="runs")
     job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
     spearman = models.FloatField(null=True)
-    spearman_low = models.FloatField(null=True)
-    spearman_high = models.FloatField(null=True)
-    pearson = models.FloatField(null=True)
-    undefined = models.CharField(max_length=200, blank=True, help_text="Why Spearman is null.")
+    result = models.JSONField(null=True, help_text="Each correlation with its interval.")
     pairs_scored = models.PositiveIntegerField(null=True)
     scores = models.JSONField(null=True, help_text="In the benchmark's order; null if not covered.")
     provenance = models.JSONField(null=True, help_text="All that the result depends on.")
@@ -75,7 +74,3 @@ class Run(ProjectPart):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.id])
-
-    @property
-    def spearman_ci(self) -> tuple[float | None, float | None]:
-        return self.spearman_low, self.spearman_high

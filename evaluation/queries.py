@@ -1,5 +1,7 @@
 """Benchmarks as the library's objects, and their leaderboards."""
 
+from collections.abc import Collection
+
 import numpy as np
 from django.db.models import F, OuterRef, QuerySet
 
@@ -11,18 +13,30 @@ from relatum.charts.plots import scatter_chart
 from relatum.comparisons.comparisons import Comparisons
 from relatum.judgments import Judgments
 from relatum.pairs import read
+from relatum.ratings.precision import precision_weights
 from relatum.ratings.ratings import Ratings
+from relatum.scoring.evaluate import Miss, worst_pairs
+
+SEED = 0
 
 
 def scored_pairs(benchmark: Benchmark) -> read.Benchmark:
     pairs = list(benchmark.pairs.all())
-    return read.Benchmark([pair.words for pair in pairs], np.array([pair.mean for pair in pairs]))
+    means, deviations, counts = np.array([(p.mean, p.sd, p.n) for p in pairs], dtype=np.float64).T
+    weights = (
+        None if benchmark.comparative else precision_weights(counts.astype(np.int64), deviations)
+    )
+    return read.Benchmark([pair.words for pair in pairs], means, weights=weights)
 
 
-def frozen_judgments(benchmark: Benchmark) -> Judgments:
+def frozen_judgments(benchmark: Benchmark, *, without: Collection[str] = ()) -> Judgments:
     stored = list(benchmark.pairs.all())
     pairs, place = [pair.words for pair in stored], {pair.pk: at for at, pair in enumerate(stored)}
-    rows = FrozenRating.objects.filter(pair__benchmark=benchmark).order_by("pk")
+    rows = (
+        FrozenRating.objects.filter(pair__benchmark=benchmark)
+        .exclude(rater__in=without)
+        .order_by("pk")
+    )
     if benchmark.comparative:
         won = rows.values_list("rater", "pair", "loser")
         return Comparisons.from_rows(pairs, ((who, place[a], place[b]) for who, a, b in won))
@@ -44,6 +58,12 @@ def leaderboard(benchmark: Benchmark) -> QuerySet[Run]:
     return (
         with_details(Run.objects.filter(benchmark=benchmark)).defer("scores").order_by(*best_first)
     )
+
+
+def run_misses(run: Run) -> list[Miss]:
+    if run.scores is None:
+        return []
+    return worst_pairs(np.array(run.scores, dtype=np.float64), scored_pairs(run.benchmark))
 
 
 def run_scatter_chart(run: Run) -> Chart:

@@ -1,11 +1,13 @@
+from urllib.parse import urlencode
+
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 
 from annotate.models import Campaign, PairSet, Vocabulary
 from annotate.queries.progress import with_totals
-from evaluation import queries
-from evaluation.exports import BENCHMARK_FILES
+from evaluation import queries, rankings
+from evaluation.exports import BENCHMARK_FILES, leaderboard_file
 from evaluation.models import Benchmark, Run
 from evaluation.steps import next_step, project_steps
 from measures.queries import folksonomies, wordnet_source
@@ -13,6 +15,7 @@ from projects.access import fetch
 from projects.downloads import chart_response, download, table_style
 from projects.models import Project
 from projects.pages import Request, page
+from relatum.ratings.published import SPREAD_CAVEAT
 
 _PAIRS_A_PAGE = 200
 
@@ -54,7 +57,8 @@ def benchmark_page(request: Request, id: str) -> HttpResponse:
 
 def leaderboard(request: Request, id: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
-    runs = list(queries.leaderboard(benchmark))
+    found = rankings.board(benchmark, request.GET.getlist("measure"))
+    runs = [run for run, _ in found.rows]
     scored = [run for run in runs if run.pairs_scored]
     plotted = [run for run in scored if run.id == request.GET.get("plot")] or scored
     return page(
@@ -63,12 +67,29 @@ def leaderboard(request: Request, id: str) -> HttpResponse:
         benchmark.project,
         benchmark=benchmark,
         newest=benchmark.campaign.benchmarks.first(),
-        runs=runs,
+        board=found,
+        rows=found.rows,
+        letters=sorted({letter for _, standing in found.ranked for letter in standing.groups}),
+        selection=urlencode([("measure", run.measure_id) for run, _ in found.ranked]),
+        styles=[("tsv", "TSV"), ("csv", "CSV"), ("xlsx", "Excel")],
+        caveat=SPREAD_CAVEAT,
         plotted=plotted[0] if plotted else None,
         waiting=[run.job for run in runs if run.job.is_active],
-        axis_low=-1 if any((run.spearman_low or run.spearman or 0) < 0 for run in runs) else 0,
         wordnet=wordnet_source(benchmark.project),
     )
+
+
+def ranking_chart(request: Request, id: str, style: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id)
+    chart = rankings.board_chart(rankings.board(benchmark, request.GET.getlist("measure")))
+    return chart_response(request, chart, name=f"{benchmark.name} ranking", style=style)
+
+
+def download_ranking(request: Request, id: str, style: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id)
+    content = leaderboard_file(benchmark, table_style(style), request.GET.getlist("measure"))
+    name = f"{benchmark.name} v{benchmark.version} leaderboard"
+    return download(content, name=name, style=style, simulated=benchmark.simulated)
 
 
 def run_page(request: Request, id: str) -> HttpResponse:
@@ -76,7 +97,12 @@ def run_page(request: Request, id: str) -> HttpResponse:
     pairs = zip(run.benchmark.pairs.all(), run.scores or [], strict=False)
     rows = sorted(pairs, key=lambda row: -row[0].mean)
     shown = Paginator(rows, _PAIRS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"run": run, "benchmark": run.benchmark, "shown": shown}
+    context = {
+        "run": run,
+        "benchmark": run.benchmark,
+        "shown": shown,
+        "misses": queries.run_misses(run),
+    }
     return page(request, "evaluation/run.html", run.project, **context)
 
 

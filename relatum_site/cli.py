@@ -16,6 +16,7 @@ COMMANDS = {
     "folksonomy": "Show a folksonomy file's sizes and top tags.",
     "score": "Score measures against a benchmark file.",
     "agreement": "Show how far the raters in a ratings file agree.",
+    "plan": "Work out a study's cost, and the least difference that it can find.",
     "campaign": "Open a campaign on a file of pairs, import ratings, or print them.",
     "fetch": "Download WordNet.",
     "worker": "Run a Celery worker alone.",

@@ -5,22 +5,27 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 
+from annotate.actions import slots
 from annotate.actions.pair_sets import lock_finished, sift_pairs
-from annotate.actions.units import plan_units
+from annotate.actions.stopping import apply_rule
+from annotate.actions.units import mark_retired, plan_units
 from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet
 from annotate.models.words import PairFields
 from annotate.queries.checklist import require_workable
 from annotate.study import templates
-from annotate.study.recruiters import PRESETS, default_exits
+from annotate.study.recruiters import PRESETS, carry_exits, default_exits, merge_exits
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import User
-from relatum.errors import RelatumError
+from relatum.errors import RelatumError, quoted
 from relatum.words import WordPair
 
+STOPPING = ("stop_rule", "min_ratings", "target_reliability", "target_margin")
 # What may change under the raters' feet. The rest would make early and late answers differ.
 LIVE_SETTINGS = (
+    *STOPPING,
     *("name", "ratings_per_pair", "lease_minutes", "language", "texts", "consent"),
     *("exits", "reward", "currency", "minimum_hourly"),
 )
@@ -48,7 +53,8 @@ def safeguards(campaign: Campaign) -> dict[str, Any]:
             campaign.question, campaign.scale, comparative=campaign.is_comparative
         ),
         "comprehension": templates.default_comprehension(campaign.question),
-        "attention_checks": 2,
+        # With two answers to choose from, one key pressed throughout passes half the checks.
+        "attention_checks": 4 if campaign.is_comparative else 2,
         "ask_comment": True,
     }
 
@@ -61,7 +67,7 @@ def create_campaign(*, pair_set: PairSet, **settings: Any) -> Campaign:
         raise RelatumError("A campaign needs at least one pair.")
     recruiter = settings.get("recruiter", "open")
     settings.setdefault("pad_batches", PRESETS[recruiter].is_service)
-    settings["exits"] = default_exits(recruiter) | settings.get("exits", {})
+    settings["exits"] = merge_exits(default_exits(recruiter), settings.get("exits", {}))
     return _create(Campaign(project=pair_set.project, pair_set=pair_set, **settings), pairs)
 
 
@@ -71,6 +77,8 @@ def copy_campaign(*, campaign: Campaign) -> Campaign:
     settings = {name: getattr(campaign, name) for name in SETTINGS}
     # Earlier raters know the old codes, and a service's exit URLs belong to one study.
     settings |= {"name": f"Copy of {campaign}"[:100], "exits": default_exits(campaign.recruiter)}
+    if campaign.examples == campaign.template_examples:
+        settings["examples"] = None  # So that they follow the copy's question and scale.
     if campaign.imported and not 0 <= campaign.scale_min < campaign.scale_max <= 10:
         settings |= {"scale_min": 0, "scale_max": 10}
     distinct = {p.words.key: p for p in campaign.pairs.all() if not p.words.is_identical}
@@ -82,8 +90,8 @@ def copy_campaign(*, campaign: Campaign) -> Campaign:
 def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any) -> None:
     """Change settings. `texts` and `exits` are merged into those there; an empty entry resets."""
     locked = lock(campaign)
-    for name in settings.keys() & {"texts", "exits"}:
-        settings[name] = getattr(locked, name) | settings[name]
+    settings["texts"] = locked.texts | settings.get("texts", {})
+    settings["exits"] = merge_exits(locked.exits, settings.get("exits", {}))
     before = {name: getattr(locked, name) for name in SETTINGS}
     as_templated = safeguards(locked)
     for name, value in settings.items():
@@ -98,8 +106,8 @@ def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any
         cause = f"After launch, these cannot be changed: {', '.join(fixed)}. Copy the campaign."
         raise Refusal("launched", cause)
     if "recruiter" in changed:
-        if "exits" not in changed:
-            locked.exits = default_exits(locked.recruiter)
+        moved = (before["recruiter"], locked.recruiter)
+        locked.exits = carry_exits(before["exits"], locked.exits, *moved)
         if "pad_batches" not in changed:
             locked.pad_batches |= locked.preset.is_service
     locked.save()
@@ -108,9 +116,11 @@ def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any
     if changed and locked.state != Campaign.State.DRAFT and not locked.imported:
         require_workable(locked)
         fix_material(locked)
+        if set(STOPPING) & set(changed):
+            apply_rule(locked)
         detail = ", ".join(
             f"{name} from {before[name]} to {getattr(locked, name)}"
-            if isinstance(before[name], int)
+            if isinstance(before[name], int | float)
             else name
             for name in changed
         )
@@ -138,6 +148,21 @@ def add_campaign_pairs(
                 campaign=campaign, by=by, action="added", detail=f"pairs: {len(added)}"
             )
     return left_out
+
+
+@transaction.atomic
+def set_retired(
+    *, campaign: Campaign, pair: WordPair, retired: bool, by: User | None = None
+) -> None:
+    """Stop asking for a pair, such as one that nobody knows, or ask again. Its answers stay."""
+    campaign = lock(campaign)
+    either_way = Q(word1=pair.word1, word2=pair.word2) | Q(word1=pair.word2, word2=pair.word1)
+    if not campaign.pairs.filter(either_way).update(retired=retired):
+        raise RelatumError(f"This campaign has no pair {quoted(' / '.join(pair))}.")
+    mark_retired(campaign)
+    slots.unsettle(campaign)
+    action = "retired" if retired else "restored"
+    Event.objects.create(campaign=campaign, by=by, action=action, detail=" / ".join(pair))
 
 
 @transaction.atomic

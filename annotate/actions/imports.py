@@ -55,6 +55,7 @@ def import_ratings(
             imported=True,
             simulated=simulated or ratings.simulated,
             ratings_per_pair=min(int(ratings.counts.max()), 10_000),
+            pairs_per_rater=round(len(ratings) / len(ratings.raters)),
             scale_min=low,
             scale_max=high,
         )

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from django.db import transaction
 from django.db.models import F
+from django.utils.crypto import salted_hmac
 
 from annotate.actions import slots
 from annotate.models import Batch, Campaign, Item, Rater, RaterToken, Unit
@@ -25,6 +26,8 @@ class Arrival:
     submission: str = ""
     consent: int | None = None
     """The version of the form that they agreed to."""
+    secret: str = ""
+    """Random, and known to their browser only. With it, a lost reply costs no first token."""
 
 
 @dataclass(frozen=True)
@@ -46,28 +49,29 @@ def join(
         batch = earlier.first()
         is_first = batch is None
         if batch is not None:
-            batch = _resume(campaign, lock(batch), now)
+            batch = _resume(campaign, lock(batch), now, rng)
         elif campaign.state == Campaign.State.OPEN and (items := compose_batch(campaign, rng)):
             batch = _lease(_enrol(campaign, participant, arrival, now), items, now)
         if batch is not None:
-            token = new_secret()
-            RaterToken.objects.create(
-                batch=batch, secret_hash=hash_secret(token), is_first=is_first
+            seed = f"{batch.rater_id}:{arrival.secret or new_secret()}"
+            token = salted_hmac("rater", seed, algorithm="sha256").hexdigest()
+            stored, _ = RaterToken.objects.get_or_create(
+                batch=batch, secret_hash=hash_secret(token), defaults={"is_first": is_first}
             )
-            return Joined(token, is_first, batch)
+            return Joined(token, stored.is_first, batch)
         cause = turn_away(campaign, why_no_batch(campaign) or "held", participant)
     raise cause  # Outside the transaction, so that the expiries above stand.
 
 
 @transaction.atomic
-def renew_lease(*, token: RaterToken, now: datetime) -> None:
+def renew_lease(*, token: RaterToken, now: datetime, rng: np.random.Generator) -> None:
     """Keep the batch of someone who is reading, practising, or back after a break."""
     campaign = lock(token.batch.campaign)
     batch = lock(token.batch)
     if batch.state == Batch.State.LIVE:
         batch.expires_at = max(batch.expires_at, _first_end(campaign, now))
         batch.save(update_fields=["expires_at"])
-    elif _resume(campaign, batch, now) is None:
+    elif _resume(campaign, batch, now, rng) is None:
         raise turn_away(campaign, why_no_batch(campaign) or "held", batch.rater.participant)
 
 
@@ -76,7 +80,6 @@ def new_rater(campaign: Campaign, **fields: object) -> Rater:
         project_id=campaign.project_id,
         campaign=campaign,
         pseudonym=f"{'sim' if campaign.simulated else 'r'}-{random_id(8)}",
-        completion_code=random_id(8).upper(),
         **fields,
     )
 
@@ -103,26 +106,41 @@ def _lease(rater: Rater, items: list[Item], now: datetime) -> Batch:
         awaits_check=bool(campaign.comprehension),
         expires_at=_first_end(campaign, now),
     )
+    _hand_out(batch, items)
+    slots.unsettle(campaign)
+    return batch
+
+
+def _hand_out(batch: Batch, items: list[Item]) -> None:
     for item in items:
         item.batch = batch
     Item.objects.bulk_create(items)  # In the order shown, so that an id tells nothing else.
     held = [item.unit_id for item in items if item.holds_slot and item.unit_id]
     Unit.objects.filter(pk__in=held).update(taken=F("taken") + 1)
-    slots.unsettle(campaign)
-    return batch
 
 
-def _resume(campaign: Campaign, batch: Batch, now: datetime) -> Batch | None:
+def _resume(
+    campaign: Campaign, batch: Batch, now: datetime, rng: np.random.Generator
+) -> Batch | None:
     """Lease an expired batch again, as far as its units are still short.
 
-    Someone who has begun may always finish. Someone who has not is turned away if all their work
-    would be surplus.
+    Someone who has begun may always finish. Someone who has not gets a fresh batch if part of
+    theirs has gone to others, and is turned away if there is none.
     """
     if batch.state != Batch.State.EXPIRED:
         return batch
-    is_open = campaign.state == Campaign.State.OPEN
-    leased = slots.take_slots(batch.items.filter(rating=None)) if is_open else []
-    if not leased and not batch.items.exclude(rating=None).exists():
+    is_open, left = campaign.state == Campaign.State.OPEN, batch.items.filter(rating=None)
+    if batch.items.exclude(rating=None).exists():
+        leased = slots.take_slots(left.filter(unit__retired="")) if is_open else []
+    elif not is_open or batch.rater.excluded:
+        return None
+    elif not left.filter(role=Item.Role.LEASED).exclude(unit__in=campaign.units.short()).exists():
+        leased = slots.take_slots(left.filter(role=Item.Role.LEASED))
+    elif items := compose_batch(campaign, rng):
+        leased = []
+        left.delete()
+        _hand_out(batch, items)
+    else:
         return None
     Item.objects.filter(pk__in=leased).update(lapsed=False)
     batch.state, batch.expires_at = Batch.State.LIVE, _first_end(campaign, now)

@@ -7,10 +7,12 @@ from http import HTTPStatus
 from django.db import transaction
 
 from annotate import signals
-from annotate.actions import review, slots
-from annotate.models import Batch, Event, Item, Rater, RaterToken, Rating
-from annotate.models.raters import passes
+from annotate.actions import slots
+from annotate.models import Batch, Event, Rater, RaterToken, Rating
+from annotate.queries.admission import exit_for
+from annotate.study.recruiters import WITH_OWN_CODE
 from projects.errors import Refusal
+from projects.identifiers import random_id
 from projects.locks import lock
 from projects.models import User
 from relatum.errors import RelatumError
@@ -58,17 +60,9 @@ def finish_batch(
     rater.background, rater.comment = list(background), comment if campaign.ask_comment else ""
     rater.save(update_fields=["background", "comment"])
 
-    checks = batch.items.filter(role=Item.Role.ATTENTION)
-    missed = sum(
-        not passes(*row) for row in checks.values_list("expected", "rating__value", "swapped")
-    )
-    if missed < campaign.failure_threshold:
-        _end(batch, Batch.State.FINISHED, Rater.Outcome.COMPLETED, now)
-    else:
-        _end(batch, Batch.State.FINISHED, Rater.Outcome.FAILED_ATTENTION, now)
-        if campaign.exclude_failed:
-            reason = f"Missed {missed} of {campaign.attention_checks} attention checks."
-            review.set_excluded(campaign=campaign, ids=[rater.id], excluded=True, reason=reason)
+    failed = campaign.attention_checks and slots.judge_attention(campaign, batch)
+    outcome = Rater.Outcome.FAILED_ATTENTION if failed else Rater.Outcome.COMPLETED
+    _end(batch, Batch.State.FINISHED, outcome, now)
     return rater
 
 
@@ -105,9 +99,11 @@ def _end(batch: Batch, state: Batch.State, outcome: Rater.Outcome, now: datetime
     batch.save(update_fields=["state", "finished_at"])
     rater = batch.rater
     rater.outcome = outcome
+    own_code = random_id(8).upper() if outcome in WITH_OWN_CODE else ""
+    rater.completion_code = exit_for(batch.campaign, outcome, "")["code"] or own_code
     if outcome == Rater.Outcome.COMPLETED and not rater.pay:
         rater.pay = Rater.Pay.APPROVED
-    rater.save(update_fields=["outcome", "pay"])
+    rater.save(update_fields=["outcome", "completion_code", "pay"])
 
 
 def _check_background(questions: list[dict], answers: Sequence[str]) -> None:

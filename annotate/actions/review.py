@@ -53,7 +53,7 @@ def set_pay(
     """Record who is to be paid and any bonus, for the lists. Relatum itself moves no money."""
     if pay == Rater.Pay.DECLINED and not reason:
         raise RelatumError("Give a reason for declining pay.")
-    raters = _raters(campaign, ids)
+    raters = _raters(lock(campaign), ids)
     for rater in raters:
         lock(rater.batch)  # Finishing approves pay, under the same lock.
         rater = lock(rater)

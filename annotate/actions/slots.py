@@ -10,7 +10,8 @@ from datetime import datetime
 
 from django.db.models import F, Q, QuerySet
 
-from annotate.models import Batch, Campaign, Item, Rating, Unit
+from annotate.models import Batch, Campaign, Event, Item, Rating, Unit
+from annotate.models.raters import passes
 from projects.locks import lock
 
 _ROWS_A_QUERY = 10_000
@@ -68,6 +69,25 @@ def expire_batches(campaign: Campaign, *, now: datetime, everyone: bool = False)
             unanswered = batch.items.filter(rating=None, holds_slot=True)
             unanswered.update(lapsed=True)
             release_slots(unanswered)
+            judge_attention(campaign, batch)  # Leaving must not be a way round the checks.
+
+
+def judge_attention(campaign: Campaign, batch: Batch) -> bool:
+    """Whether the rater missed too many attention checks. If so they may be excluded, once."""
+    checks = batch.items.filter(role=Item.Role.ATTENTION).exclude(rating=None)
+    answers = checks.values_list("expected", "rating__value", "swapped")
+    missed = sum(not passes(*answer) for answer in answers)
+    if missed < campaign.failure_threshold:
+        return False
+    rater = batch.rater
+    if campaign.exclude_failed and not rater.events.filter(action="excluded").exists():
+        rater.excluded = True
+        rater.save(update_fields=["excluded"])
+        release_slots(batch.items.all())
+        reason = f"Missed {missed} of {campaign.attention_checks} attention checks."
+        Event.objects.create(campaign=campaign, rater=rater, action="excluded", detail=reason)
+        unsettle(campaign)
+    return True
 
 
 def unsettle(campaign: Campaign) -> None:

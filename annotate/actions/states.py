@@ -3,11 +3,11 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotate import signals
-from annotate.actions import slots
+from annotate.actions import slots, stopping
 from annotate.actions.campaigns import fix_material
 from annotate.models import Batch, Campaign, Event, Unit
 from annotate.queries.checklist import require_workable
@@ -53,7 +53,8 @@ def change_state(
 
 
 def sweep_campaigns(*, now: datetime) -> None:
-    """Expire leases, and settle the campaigns in which rating has ended."""
+    """Apply stopping rules, expire leases, and settle the campaigns in which rating has ended."""
+    stopping.sweep_rules()
     overdue = Batch.objects.filter(state=Batch.State.LIVE, expires_at__lte=now)
     due = {*overdue.values_list("campaign", flat=True), *_ended().values_list("pk", flat=True)}
     for campaign in Campaign.objects.filter(pk__in=due):
@@ -65,13 +66,15 @@ def sweep_campaigns(*, now: datetime) -> None:
 
 def settle(campaign: Campaign) -> None:
     """Have the campaign frozen, if it is full or closed and nobody is at work. Needs its lock."""
+    if campaign.stop_rule:
+        stopping.apply_rule(campaign)  # The last ratings may have changed its verdict.
     if _ended().filter(pk=campaign.pk).update(settled=True):
         signals.campaign_settled.send(Campaign, campaign=campaign)
 
 
 def _ended() -> QuerySet[Campaign]:
     at_work = Batch.objects.filter(campaign=OuterRef("pk"), state=Batch.State.LIVE)
-    short = Unit.objects.filter(campaign=OuterRef("pk"), taken__lt=F("target"))
+    short = Unit.objects.short().filter(campaign=OuterRef("pk"))
     return Campaign.objects.exclude(state=State.DRAFT).filter(
         ~Exists(at_work), Q(state=State.CLOSED) | ~Exists(short), settled=False
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+from django.db.models import Q
 
 from annotate.actions import slots
 from annotate.models import Campaign, Unit
@@ -24,8 +25,18 @@ def plan_units(campaign: Campaign, *, rng: np.random.Generator) -> None:
             for pair in campaign.pairs.filter(units=None)
         )
         campaign.units.update(target=campaign.ratings_per_pair)
+    mark_retired(campaign)
     slots.redistribute(campaign.units.all())
     slots.unsettle(campaign)
+
+
+def mark_retired(campaign: Campaign) -> None:
+    """Retire the units of the pairs that the researcher retired, and no others in their name."""
+    theirs = Unit.Retired.BY_RESEARCHER
+    campaign.units.filter(retired=theirs).update(retired="")
+    campaign.units.filter(Q(pair__retired=True) | Q(second_pair__retired=True)).update(
+        retired=theirs
+    )
 
 
 def _plan_comparisons(campaign: Campaign, rng: np.random.Generator) -> None:

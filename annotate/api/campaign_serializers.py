@@ -1,18 +1,25 @@
+from functools import cached_property
+from typing import Any
+
 from rest_framework import serializers
 
 from annotate.actions.campaigns import SETTINGS
 from annotate.models import Campaign, Consent, PairSet
 from annotate.queries.links import entry_url
 from annotate.study.shapes import MaterialSerializer
+from projects.access import visible
 from projects.api.base import Reference
-from projects.models import Project
+from projects.api.serializers import EstimatesSerializer
+from projects.models import Project, Role
 from projects.pages import absolute_url
+from relatum.judgments import STATISTICS
 
 
 class CampaignSettingsSerializer(MaterialSerializer, serializers.ModelSerializer):
     class Meta:
         model = Campaign
         fields = list(SETTINGS)
+        extra_kwargs = {"name": {"required": False}}
 
 
 class CampaignSerializer(CampaignSettingsSerializer):
@@ -28,6 +35,17 @@ class CampaignSerializer(CampaignSettingsSerializer):
             *(*SETTINGS, "wording", "created_at"),
         ]
         read_only_fields = ["project"]
+        extra_kwargs = {}
+
+    @cached_property
+    def _editable(self) -> set[str]:
+        projects = visible(Project, self.context["request"].user, Role.EDITOR)
+        return set(projects.values_list("pk", flat=True))
+
+    def to_representation(self, campaign: Campaign) -> dict[str, Any]:
+        """A completion code is money, so viewers do not get it."""
+        shown = super().to_representation(campaign)
+        return shown if campaign.project_id in self._editable else shown | {"exits": {}}
 
     def get_url(self, campaign: Campaign) -> str:
         return absolute_url(self.context["request"], campaign.rater_path)
@@ -48,6 +66,12 @@ class ImportSerializer(serializers.Serializer):
 class ImportedSerializer(serializers.Serializer):
     campaign = CampaignSerializer()
     notes = serializers.ListField(child=serializers.CharField())
+
+
+class RetireSerializer(serializers.Serializer):
+    word1 = serializers.CharField()
+    word2 = serializers.CharField()
+    retired = serializers.BooleanField(default=True, help_text="False to ask for it again.")
 
 
 class ProblemSerializer(serializers.Serializer):
@@ -89,37 +113,43 @@ class ProgressSerializer(serializers.Serializer):
     raters_at_work = serializers.IntegerField()
     raters_left = serializers.IntegerField()
     raters_stopped = serializers.IntegerField()
+    retired = serializers.IntegerField(help_text="Pairs that the stopping rule has retired.")
     last_answer_at = serializers.DateTimeField(allow_null=True)
 
 
-def _statistic() -> serializers.FloatField:
-    return serializers.FloatField(allow_null=True, required=False)
+def _number() -> serializers.FloatField:
+    return serializers.FloatField(allow_null=True)
 
 
 class PairSummarySerializer(serializers.Serializer):
     word1 = serializers.CharField()
     word2 = serializers.CharField()
     n = serializers.IntegerField()
-    mean = _statistic()
-    sd = _statistic()
-    adjusted = _statistic()
+    mean, margin, sd, adjusted, adjusted_se = (_number() for _ in range(5))
+
+
+class PairRowSerializer(PairSummarySerializer):
     histogram = serializers.ListField(child=serializers.IntegerField())
     skipped = serializers.IntegerField()
 
 
-class AgreementSerializer(serializers.Serializer):
+class ForecastSerializer(serializers.Serializer):
+    reliability = serializers.FloatField()
+    ratings_per_pair = serializers.IntegerField()
+    more_ratings = serializers.IntegerField()
+    more_raters = serializers.IntegerField()
+    cost = _number()
+
+
+class AgreementSerializer(EstimatesSerializer):
+    estimates = tuple(STATISTICS)
+
     ratings = serializers.IntegerField()
     raters = serializers.IntegerField()
     simulated = serializers.BooleanField()
-    alpha_interval = _statistic()
-    alpha_ordinal = _statistic()
-    icc_1_1 = _statistic()
-    icc_1_k = _statistic()
-    spearman_pairwise = _statistic()
-    spearman_rest = _statistic()
-    split_half = _statistic()
-    methods_spearman = _statistic()
     undefined = serializers.DictField(
         child=serializers.CharField(), help_text="The reason for each null statistic."
     )
-    pairs = PairSummarySerializer(many=True)
+    forecast = ForecastSerializer(allow_null=True)
+    most_disputed = PairSummarySerializer(many=True)
+    pairs = PairRowSerializer(many=True)

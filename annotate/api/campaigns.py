@@ -2,7 +2,7 @@ from dataclasses import asdict
 from http import HTTPStatus
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -13,7 +13,8 @@ from annotate.api import campaign_serializers as serializers
 from annotate.api.people import PeopleRoutes
 from annotate.api.word_serializers import LeftOutSerializer, PairsSerializer
 from annotate.models import Campaign
-from annotate.queries.agreement import campaign_agreement, campaign_deviation_chart
+from annotate.queries import charts
+from annotate.queries.agreement import campaign_dashboard
 from annotate.queries.checklist import problems
 from annotate.queries.exports import CAMPAIGN_FILES
 from annotate.queries.plan import campaign_plan
@@ -37,7 +38,9 @@ class Campaigns(PeopleRoutes):
     @extend_schema(request=serializers.CampaignSettingsSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         campaign = self.get_object()
-        given = self.checked(serializers.CampaignSettingsSerializer, partial=True)
+        # Not `partial`, which would also let the entries of lists be incomplete.
+        checked = self.checked(serializers.CampaignSettingsSerializer)
+        given = {name: value for name, value in checked.items() if name in request.data}
         campaigns.edit_campaign(campaign=campaign, by=self.user, **given)
         return self.shown(campaign)
 
@@ -70,6 +73,15 @@ class Campaigns(PeopleRoutes):
         pairs = [WordPair(**pair) for pair in self.checked(PairsSerializer)["pairs"]]
         left_out = campaigns.add_campaign_pairs(campaign=campaign, pairs=pairs, by=self.user)
         return Response({"left_out": left_out})
+
+    @extend_schema(request=serializers.RetireSerializer, responses={204: None})
+    @action(["POST"], detail=True)
+    def retire(self, request: Request, pk: str) -> Response:
+        """Stop asking for a pair, such as one that nobody knows. Its answers stay."""
+        campaign, given = self.get_object(), self.checked(serializers.RetireSerializer)
+        pair = WordPair(given["word1"], given["word2"])
+        campaigns.set_retired(campaign=campaign, pair=pair, retired=given["retired"], by=self.user)
+        return no_content()
 
     @extend_schema(responses=serializers.PlanSerializer)
     @action(detail=True)
@@ -129,9 +141,17 @@ class Campaigns(PeopleRoutes):
     def agreement(self, request: Request, pk: str) -> Response:
         """Agreement and each pair's statistics, from the ratings counted so far."""
         campaign = self.get_object()
-        result, rows = campaign_agreement(campaign)
-        pairs = [asdict(r.summary) | {"histogram": r.histogram, "skipped": r.skipped} for r in rows]
-        return Response(result.as_json() | {"pairs": pairs, "simulated": campaign.simulated})
+        found = campaign_dashboard(campaign)
+        more = {
+            "pairs": [
+                vars(row.summary) | {"histogram": row.histogram, "skipped": row.skipped}
+                for row in found.rows
+            ],
+            "most_disputed": [vars(pair) for pair in found.disputed],
+            "forecast": found.forecast and found.forecast.as_json(),
+            "simulated": campaign.simulated,
+        }
+        return Response(found.summary.as_json() | more)
 
     @file_download
     @action(detail=True, url_path=f"ratings/(?P<style>{TABLE_STYLES})")
@@ -145,12 +165,22 @@ class Campaigns(PeopleRoutes):
         """Every answer, with checks and skipped, late, surplus and excluded ones marked."""
         return self._file("answers", style)
 
+    @extend_schema(parameters=[OpenApiParameter("overlay", description="Another campaign's id.")])
     @file_download
     @action(detail=True, url_path=f"deviation/(?P<style>{CHART_STYLES})")
     def deviation(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The chart of means and deviations, as svg, pdf, png or csv."""
-        chart = campaign_deviation_chart(self.get_object())
+        campaign = self.get_object()
+        overlay = charts.find_overlay(campaign, self.user, request.query_params.get("overlay"))
+        chart = charts.campaign_deviation_chart(campaign, overlay)
         return chart_response(request, chart, name="deviation", style=style)
+
+    @file_download
+    @action(detail=True, url_path=f"reliability/(?P<style>{CHART_STYLES})")
+    def reliability(self, request: Request, pk: str, style: str) -> HttpResponse:
+        """The curve of reliability against ratings a pair, as svg, pdf, png or csv."""
+        chart = charts.campaign_reliability_chart(self.get_object())
+        return chart_response(request, chart, name="reliability", style=style)
 
     def _step(self, step: str, *, wait: bool = True) -> Response:
         campaign = self.get_object()

@@ -22,6 +22,12 @@ class VisitorSerializer(serializers.Serializer):
 
 class JoinSerializer(VisitorSerializer):
     submission = serializers.CharField(max_length=200, required=False, validators=[_printable])
+    secret = serializers.CharField(
+        required=False,
+        min_length=16,
+        max_length=100,
+        help_text="Random. Joining again with the same one gives the same token.",
+    )
     consent = serializers.IntegerField(
         required=False,
         allow_null=True,
@@ -49,6 +55,7 @@ class CheckStateSerializer(serializers.Serializer):
 class JoinedSerializer(CheckStateSerializer):
     token = serializers.CharField()
     can_revise = serializers.BooleanField(help_text="True for a rater's first token only.")
+    has_begun = serializers.BooleanField()
     items = ItemSerializer(many=True)
 
 

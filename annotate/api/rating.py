@@ -93,6 +93,7 @@ class Join(OpenView):
         left = joined.batch.items.filter(rating=None).with_words()
         items = [] if joined.batch.has_ended else [as_shown(item, campaign) for item in left]
         found = {"token": joined.token, "can_revise": joined.is_first, "items": items}
+        found["has_begun"] = joined.batch.items.exclude(rating=None).exists()
         return Response(found | _stage(joined.batch))
 
 
@@ -121,17 +122,31 @@ class RaterView(APIView):
     def token(self) -> RaterToken:
         return cast(RaterToken, self.request.auth)
 
+    def batch_response(self) -> Response:
+        batch, items = self.token.batch, []
+        for item in batch.items.with_words().select_related("rating"):
+            shown, stored = as_shown(item, batch.campaign), getattr(item, "rating", None)
+            if stored is None:
+                items.append(shown)
+            elif self.token.is_first:
+                items.append(shown | {"value": stored.value, "revision": stored.revision})
+        finished = batch.state == Batch.State.FINISHED
+        return Response({"finished": finished, "items": items} | _stage(batch))
+
 
 class Renew(RaterView):
     @extend_schema(
         tags=["rater"],
         request=None,
-        responses={200: shapes.StoredSerializer, 409: shapes.TurnedAwaySerializer},
+        responses={200: shapes.BatchSerializer, 409: shapes.TurnedAwaySerializer},
     )
     def post(self, request: Request) -> Response:
-        """Keep the batch for five more minutes, or take it up again if it expired."""
-        joining.renew_lease(token=self.token, now=timezone.now())
-        return Response({"stored": True})
+        """Keep the batch for five more minutes, or take it up again if it expired.
+
+        An expired batch without answers may come back with other items.
+        """
+        joining.renew_lease(token=self.token, now=timezone.now(), rng=np.random.default_rng())
+        return self.batch_response()
 
 
 class Comprehension(RaterView):
@@ -186,12 +201,4 @@ class OwnBatch(RaterView):
     @extend_schema(tags=["rater"], responses=shapes.BatchSerializer)
     def get(self, request: Request) -> Response:
         """The batch with its answers. A later token sees only what is unrated."""
-        batch, items = self.token.batch, []
-        for item in batch.items.with_words().select_related("rating"):
-            shown, stored = as_shown(item, batch.campaign), getattr(item, "rating", None)
-            if stored is None:
-                items.append(shown)
-            elif self.token.is_first:
-                items.append(shown | {"value": stored.value, "revision": stored.revision})
-        finished = batch.state == Batch.State.FINISHED
-        return Response({"finished": finished, "items": items} | _stage(batch))
+        return self.batch_response()

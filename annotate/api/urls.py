@@ -1,11 +1,12 @@
 from django.urls import path
 
-from annotate.api import campaigns, rating, words
+from annotate.api import campaigns, planner, rating, words
 
 VIEWSETS = {
     "vocabularies": words.Vocabularies,
     "pair-sets": words.PairSets,
     "campaigns": campaigns.Campaigns,
+    "planner": planner.Planner,
 }
 RATER_ROUTES = [
     path("join/", rating.Join.as_view(), name="rater-join"),

@@ -33,6 +33,8 @@ class TagSerializer(serializers.Serializer):
     uses = serializers.IntegerField()
     users = serializers.IntegerField()
     resources = serializers.IntegerField()
+    stability = serializers.FloatField(help_text="Of its context, between halves of the users.")
+    maturity = serializers.FloatField(help_text="The stability, times users / (users + 10).")
     neighbours = serializers.ListField(child=serializers.CharField())
     in_wordnet = serializers.BooleanField(allow_null=True)
     objection = serializers.CharField(allow_null=True, help_text="junk, personal or null.")

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from annotate.actions.campaigns import SETTINGS, changeable
+from annotate.actions.campaigns import SETTINGS, STOPPING, changeable
 from annotate.forms.lists import LabelsField, LinesField, QuestionsField, TextField, checked
 from annotate.models import Campaign
 from annotate.study.recruiters import OUTCOMES
@@ -148,6 +148,18 @@ class QualityForm(SectionForm):
         self._add("gold", field, campaign.gold)
 
 
+class StoppingForm(SectionForm):
+    title = "Stopping"
+    lead = (
+        "Stop before the target, once there are enough ratings. Batches that are already given out "
+        "are finished, so release places in waves if you want to save."
+    )
+
+    class Meta:
+        model = Campaign
+        fields = STOPPING
+
+
 class WordingForm(SectionForm):
     title = "Wording"
     lead = "Every text that raters see. Keep what stands in {braces}; an emptied text resets."
@@ -214,6 +226,7 @@ def sections(campaign: Campaign) -> dict[str, type[SectionForm]]:
         "design": DesignForm,
         "steps": StepsForm,
         "quality": QualityForm,
+        **({} if campaign.is_comparative else {"stopping": StoppingForm}),
         "wording": WordingForm,
         "recruiting": RecruitingForm,
     }

@@ -71,9 +71,12 @@ class LinesField(_ListField):
         for number, line in enumerate(text.splitlines(), 1):
             if not line.strip():
                 continue
-            cells = split_cells(line, "\t" if "\t" in line else ",")
+            separator = "\t" if "\t" in line else ","
+            cells = split_cells(line, separator)
             if self.columns[-1] == "feedback" and len(cells) >= width - 1:
-                cells[width - 1 :] = [", ".join(cells[width - 1 :])]
+                inside = sum(cell.count(separator) for cell in cells[: width - 1])
+                rest = "".join(line.split(separator, width - 1 + inside)[width - 1 + inside :])
+                cells[width - 1 :] = cells[width - 1 :] if len(cells) == width else [rest]
             if len(cells) != width:
                 cause = f"Line {number}: {quoted(line)} needs {', '.join(self.columns)}."
                 raise forms.ValidationError(cause)

@@ -200,6 +200,63 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "stop_rule",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "When every pair has its target"),
+                            ("reliability", "As soon as the means are reliable"),
+                            ("precision", "Each pair as soon as its mean is precise"),
+                        ],
+                        max_length=12,
+                        verbose_name="stop",
+                    ),
+                ),
+                (
+                    "min_ratings",
+                    models.PositiveIntegerField(
+                        default=10,
+                        help_text="The most is the campaign's ratings per pair.",
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                        verbose_name="fewest ratings a pair",
+                    ),
+                ),
+                (
+                    "target_reliability",
+                    models.FloatField(
+                        default=0.95,
+                        help_text="ICC(1,k). The dashboard's forecast aims for it too.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0.5),
+                            django.core.validators.MaxValueValidator(0.999),
+                        ],
+                        verbose_name="reliability to reach",
+                    ),
+                ),
+                (
+                    "target_margin",
+                    models.FloatField(
+                        default=1.0,
+                        help_text="A mean's 95% interval reaches this far to either side.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0.01),
+                            django.core.validators.MaxValueValidator(10),
+                        ],
+                        verbose_name="precision to reach, in points",
+                    ),
+                ),
+                (
+                    "rule_judged",
+                    models.TextField(
+                        blank=True,
+                        editable=False,
+                        help_text="The state in which the rule was last judged.",
+                    ),
+                ),
+                (
                     "scale_min",
                     models.IntegerField(
                         default=0,
@@ -441,6 +498,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "retired",
+                    models.BooleanField(
+                        default=False, help_text="The researcher stopped asking for it."
+                    ),
+                ),
+                (
                     "campaign",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -679,7 +742,10 @@ class Migration(migrations.Migration):
                     "pseudonym",
                     models.CharField(help_text="Random. All exports use it.", max_length=20),
                 ),
-                ("completion_code", models.CharField(max_length=20)),
+                (
+                    "completion_code",
+                    models.CharField(blank=True, help_text="As it was issued.", max_length=100),
+                ),
                 ("consented_at", models.DateTimeField(null=True)),
                 (
                     "tries",
@@ -854,6 +920,15 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(
                         default=0,
                         help_text="Counted answers plus live leases: its items that hold a slot.",
+                    ),
+                ),
+                (
+                    "retired",
+                    models.CharField(
+                        blank=True,
+                        choices=[("rule", "By Rule"), ("researcher", "By Researcher")],
+                        help_text="If so, nobody further is given it.",
+                        max_length=10,
                     ),
                 ),
                 (

@@ -11,6 +11,7 @@ from annotate.study.recruiters import PRESETS, Preset
 from annotate.study.wording import direction, fill
 from projects.identifiers import random_id
 from projects.models import ProjectPart
+from relatum.ratings.enough import MIN_RATINGS
 
 COMPARISON_SCALE = range(1, 3)
 NOT_NEGATIVE = [MinValueValidator(Decimal(0))]
@@ -38,6 +39,11 @@ class Campaign(ProjectPart):
     class Question(models.TextChoices):
         RELATEDNESS = "relatedness", "Relatedness: any connection"
         SIMILARITY = "similarity", "Similarity: the same kind of thing"
+
+    class StopRule(models.TextChoices):
+        NONE = "", "When every pair has its target"
+        RELIABILITY = "reliability", "As soon as the means are reliable"
+        PRECISION = "precision", "Each pair as soon as its mean is precise"
 
     name = models.CharField(max_length=100, help_text="Raters do not see it.")
     pair_set = models.ForeignKey(PairSet, models.SET_NULL, null=True, related_name="campaigns")
@@ -73,6 +79,29 @@ class Campaign(ProjectPart):
         "give everyone equal work",
         default=False,
         help_text="Fills a short last batch with pairs that are marked as surplus.",
+    )
+
+    stop_rule = models.CharField("stop", max_length=12, choices=StopRule, blank=True)
+    min_ratings = models.PositiveIntegerField(
+        "fewest ratings a pair",
+        default=MIN_RATINGS,
+        validators=between(2, 10_000),
+        help_text="The most is the campaign's ratings per pair.",
+    )
+    target_reliability = models.FloatField(
+        "reliability to reach",
+        default=0.95,
+        validators=[MinValueValidator(0.5), MaxValueValidator(0.999)],
+        help_text="ICC(1,k). The dashboard's forecast aims for it too.",
+    )
+    target_margin = models.FloatField(
+        "precision to reach, in points",
+        default=1.0,
+        validators=[MinValueValidator(0.01), MaxValueValidator(10)],
+        help_text="A mean's 95% interval reaches this far to either side.",
+    )
+    rule_judged = models.TextField(
+        blank=True, editable=False, help_text="The state in which the rule was last judged."
     )
 
     scale_min = models.IntegerField("scale from", default=0, validators=between(0, 9))
@@ -191,8 +220,10 @@ class Campaign(ProjectPart):
 
     @property
     def shown_examples(self) -> list[templates.Entry]:
-        if self.examples is not None:
-            return self.examples
+        return self.template_examples if self.examples is None else self.examples
+
+    @property
+    def template_examples(self) -> list[templates.Entry]:
         return templates.default_examples(
             self.question, self.scale, comparative=self.is_comparative
         )
@@ -216,10 +247,26 @@ class Consent(models.Model):
 
 class CampaignPair(PairFields):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pairs")
+    retired = models.BooleanField(default=False, help_text="The researcher stopped asking for it.")
+
+
+class UnitQuerySet(models.QuerySet["Unit"]):
+    def short(self) -> "UnitQuerySet":
+        return self.filter(taken__lt=models.F("target"), retired="")
+
+    def with_aim(self) -> "UnitQuerySet":
+        """Add `aim`: the target or, for a retired unit, what it has."""
+        return self.annotate(
+            aim=models.Case(models.When(retired="", then="target"), default="taken")
+        )
 
 
 class Unit(models.Model):
     """What needs answers: a pair to rate, or two pairs to compare."""
+
+    class Retired(models.TextChoices):
+        BY_RULE = "rule"
+        BY_RESEARCHER = "researcher"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="units")
     pair = models.ForeignKey(CampaignPair, models.CASCADE, related_name="units")
@@ -229,6 +276,11 @@ class Unit(models.Model):
     taken = models.PositiveIntegerField(
         default=0, help_text="Counted answers plus live leases: its items that hold a slot."
     )
+    retired = models.CharField(
+        max_length=10, choices=Retired, blank=True, help_text="If so, nobody further is given it."
+    )
+
+    objects = UnitQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -25,7 +25,7 @@ class Rater(ProjectPart):
         max_length=200, blank=True, help_text="The recruiter's id for this piece of work."
     )
     pseudonym = models.CharField(max_length=20, help_text="Random. All exports use it.")
-    completion_code = models.CharField(max_length=20)
+    completion_code = models.CharField(max_length=100, blank=True, help_text="As it was issued.")
     consent = models.ForeignKey(Consent, models.RESTRICT, null=True, related_name="raters")
     consented_at = models.DateTimeField(null=True)
     tries = models.JSONField(default=list, help_text="Its answers to the comprehension check.")

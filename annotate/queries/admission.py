@@ -2,7 +2,6 @@
 
 from urllib.parse import quote
 
-from django.db.models import F
 from django.utils.crypto import constant_time_compare
 
 from annotate.models import Batch, Campaign, Consent, Item, Rater
@@ -32,7 +31,7 @@ def current_consent(campaign: Campaign) -> Consent | None:
 def why_no_batch(campaign: Campaign) -> str | None:
     if campaign.state != Campaign.State.OPEN:
         return campaign.state
-    if campaign.units.filter(taken__lt=F("target")).exists():
+    if campaign.units.short().exists():
         return None
     live = Batch.objects.filter(campaign=campaign, state=Batch.State.LIVE)
     leased = Item.objects.filter(batch__in=live, holds_slot=True, rating=None)
@@ -45,16 +44,14 @@ def turn_away(campaign: Campaign, code: str, participant: str) -> Refusal:
 
 
 def exit_for(
-    campaign: Campaign, outcome: str, participant: str, own_code: str = ""
+    campaign: Campaign, outcome: str, participant: str, issued: str = ""
 ) -> dict[str, str]:
     chosen = campaign.exits.get("no_consent" if outcome == Rater.Outcome.WITHDRAWN else outcome, {})
-    code = chosen.get("code") or own_code
+    code = issued or chosen.get("code", "")
     url = fill(chosen.get("url", ""), {"id": quote(participant, ""), "code": quote(code, "")})
     return {"outcome": outcome, "code": code, "url": url}
 
 
 def rater_exit(campaign: Campaign, rater: Rater) -> dict[str, object]:
-    did_the_work = rater.outcome in (Rater.Outcome.COMPLETED, Rater.Outcome.FAILED_ATTENTION)
-    own_code = rater.completion_code if did_the_work else ""
-    way_out = exit_for(campaign, rater.outcome, rater.participant, own_code)
+    way_out = exit_for(campaign, rater.outcome, rater.participant, rater.completion_code)
     return {**way_out, "withdrawn": rater.withdrawn_at is not None}

@@ -4,17 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from django.db.models import Count
 
 from annotate.models import Campaign, Rating
 from annotate.models.raters import as_planned
 from projects.errors import Refusal
-from relatum.charts.chart import Chart
-from relatum.charts.plots import deviation_chart
 from relatum.comparisons.comparisons import Comparisons
-from relatum.judgments import Judgments, Summary, summarise
-from relatum.ratings.agreement import PairSummary
+from relatum.comparisons.summary import summarise_comparisons
+from relatum.estimate import Estimate
+from relatum.judgments import Judgments, Summary
+from relatum.ratings.agreement import FOR_COMPLETE_DESIGNS, PairSummary, agreement
 from relatum.ratings.alpha import krippendorff_alpha
+from relatum.ratings.enough import Forecast, forecast
 from relatum.ratings.ratings import Ratings
 from relatum.words import WordPair
 
@@ -27,6 +29,16 @@ class PairRow:
     summary: PairSummary
     histogram: list[int]
     skipped: int
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    summary: Summary
+    rows: list[PairRow]
+    statistics: dict[str, Estimate]
+    """Those that the design allows."""
+    forecast: Forecast | None = None
+    disputed: Sequence[PairSummary] = ()
 
 
 def counted_judgments(campaign: Campaign) -> Judgments:
@@ -54,14 +66,27 @@ def as_judgments(campaign: Campaign, rows: Iterable[Answered]) -> Judgments:
     )
 
 
-def campaign_agreement(campaign: Campaign) -> tuple[Summary, list[PairRow]]:
+def campaign_dashboard(campaign: Campaign) -> Dashboard:
     judgments = counted_judgments(campaign)
-    result = summarise(judgments)
-    if isinstance(judgments, Ratings):
-        histograms = judgments.histograms(campaign.scale_min, campaign.scale_max).tolist()
-    else:
-        lost = judgments.counts - judgments.wins
-        histograms = [[int(a), int(b)] for a, b in zip(lost, judgments.wins, strict=True)]
+    if not isinstance(judgments, Ratings):
+        compared = summarise_comparisons(judgments)
+        tallies = np.column_stack([judgments.counts - judgments.wins, judgments.wins]).tolist()
+        return Dashboard(compared, _rows(campaign, compared, tallies), compared.statistics)
+    result = agreement(judgments)
+    histograms = judgments.histograms(campaign.scale_min, campaign.scale_max).tolist()
+    hidden = () if judgments.is_complete and result.raters > 1 else FOR_COMPLETE_DESIGNS
+    ahead = forecast(
+        judgments,
+        reliability=campaign.target_reliability,
+        pairs_per_rater=campaign.pairs_per_rater,
+        reward=campaign.reward,
+    )
+    statistics = {name: e for name, e in result.statistics.items() if name not in hidden}
+    rows = _rows(campaign, result, histograms)
+    return Dashboard(result, rows, statistics, ahead, result.most_disputed(8))
+
+
+def _rows(campaign: Campaign, result: Summary, histograms: list[list[int]]) -> list[PairRow]:
     skipped = dict.fromkeys(campaign.pairs.values_list("pk", flat=True), 0)
     skips = Rating.objects.of(campaign).filter(value=None).of_work()
     by_unit: Any = skips.values_list("item__unit__pair", "item__unit__second_pair")
@@ -69,7 +94,7 @@ def campaign_agreement(campaign: Campaign) -> tuple[Summary, list[PairRow]]:
         for pair in filter(skipped.__contains__, pairs):
             skipped[pair] += count
     # Pairs that were added a moment ago are not in the result yet.
-    return result, list(map(PairRow, result.pairs, histograms, skipped.values()))
+    return list(map(PairRow, result.pairs, histograms, skipped.values()))
 
 
 def campaign_alphas(campaigns: Sequence[Campaign]) -> list[float | None]:
@@ -94,8 +119,3 @@ def counted_ratings(campaign: Campaign) -> Ratings:
     if not isinstance(ratings, Ratings):
         raise Refusal("comparative", "This needs ratings on a scale, not comparisons.")
     return ratings
-
-
-def campaign_deviation_chart(campaign: Campaign) -> Chart:
-    scale = (campaign.scale_min, campaign.scale_max)
-    return deviation_chart(counted_ratings(campaign), scale=scale, simulated=campaign.simulated)

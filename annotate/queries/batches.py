@@ -3,7 +3,7 @@
 import numpy as np
 from django.db.models import F
 
-from annotate.models import Campaign, Item
+from annotate.models import Campaign, Item, Unit
 from annotate.study.shapes import words_of
 from annotate.study.wording import fill
 from relatum.pairs.batch import arrange, choose_work
@@ -13,8 +13,9 @@ def compose_batch(
     campaign: Campaign, rng: np.random.Generator, *, sample: bool = False
 ) -> list[Item]:
     """The next rater's items, or none if no unit is short. A `sample` ignores what is taken."""
-    missing = F("target") if sample else F("target") - F("taken")
-    units = campaign.units.annotate(missing=missing).filter(target__gt=0)
+    missing = F("target") if sample else F("aim") - F("taken")
+    units = campaign.units.with_aim().annotate(missing=missing).filter(target__gt=0)
+    units = units.exclude(retired=Unit.Retired.BY_RESEARCHER)
     if not campaign.pad_batches:
         units = units.filter(missing__gt=0)
     rows = np.array(list(units.values_list("pk", "missing", "round")), dtype=np.int64)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from annotate.models import Campaign
 from annotate.queries.admission import exit_for
 from annotate.queries.plan import Plan, campaign_plan
-from annotate.study.recruiters import OUTCOMES, failures_to_refuse_pay
+from annotate.study.recruiters import OUTCOMES, WITH_OWN_CODE, failures_to_refuse_pay
 from annotate.study.shapes import words_of
 from annotate.study.templates import CONTACT_BLANK
 from projects.errors import Refusal
@@ -33,7 +33,7 @@ def problems(campaign: Campaign, *, link: str | None = None) -> list[Problem]:
     found = [
         *_design(campaign, plan),
         *_material(campaign),
-        *_recruiting(campaign),
+        *_recruiting(campaign, plan),
         *_fairness(campaign, plan),
     ]
     if link and is_local(link) and campaign.recruiter != "open":
@@ -73,6 +73,14 @@ def _design(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
             f"holds only {campaign.attention_checks}."
         )
         yield Problem("too_few_checks", "quality", detail)
+    elif campaign.is_comparative and 0 < campaign.attention_checks < 2 * campaign.failure_threshold:
+        detail = "One key pressed throughout passes half the checks, so it would fail nobody."
+        yield Problem("checks_too_easy", "quality", detail, blocks=False)
+    if campaign.stop_rule and campaign.is_comparative:
+        yield Problem("no_rule_for_comparisons", "design", "Stopping rules need a rating scale.")
+    elif campaign.stop_rule and campaign.min_ratings >= campaign.ratings_per_pair:
+        detail = "The fewest ratings are no fewer than the target, so the rule can save nothing."
+        yield Problem("rule_saves_nothing", "stopping", detail, blocks=False)
     if campaign.gold_per_batch > len(campaign.gold):
         detail = (
             f"Each batch should hold {campaign.gold_per_batch} gold pairs, but the list has "
@@ -128,7 +136,7 @@ def _material(campaign: Campaign) -> Iterator[Problem]:
         yield Problem("untranslated", "wording", detail, blocks=False)
 
 
-def _recruiting(campaign: Campaign) -> Iterator[Problem]:
+def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     done = exit_for(campaign, "completed", "ID")
     if campaign.preset.is_service and "completed" not in campaign.exits:
         detail = f"There is no code or URL for completion, so {campaign.preset.name} cannot pay."
@@ -138,7 +146,8 @@ def _recruiting(campaign: Campaign) -> Iterator[Problem]:
         yield Problem("no_id_in_exit", "recruiting", detail)
     for outcome, given in campaign.exits.items():
         name, other = OUTCOMES[outcome][0], exit_for(campaign, outcome, "ID")
-        if "{code}" in given["url"] and not given["code"]:
+        has_own = outcome in WITH_OWN_CODE and campaign.recruiter != "prolific"
+        if "{code}" in given["url"] and not (given["code"] or has_own):
             yield Problem("no_code", "recruiting", f"The URL for “{name}” needs a code.")
         elif outcome != "completed" and any(
             done[k] and other[k] == done[k] for k in ("code", "url")
@@ -146,8 +155,17 @@ def _recruiting(campaign: Campaign) -> Iterator[Problem]:
             # Those who fail attention did the work, and a researcher may choose to pay them.
             detail = f"“{name}” has the same exit as “Completed”, so it would be paid."
             yield Problem("same_exit", "recruiting", detail, blocks=outcome != "failed_attention")
-    if campaign.recruiter == "invitations" and not campaign.invitees.exists():
-        yield Problem("nobody_invited", "", "Nobody has been invited yet.", blocks=False)
+    possible = {"no_consent": campaign.consent, "failed_comprehension": campaign.comprehension}
+    possible |= {"failed_attention": bool(campaign.attention_checks), "full": True}
+    lacking = [
+        OUTCOMES[key][0] for key, can in possible.items() if can and key not in campaign.exits
+    ]
+    if lacking and campaign.preset.is_service:
+        detail = f"These outcomes do not lead back to the service: {', '.join(lacking).lower()}."
+        yield Problem("missing_exits", "recruiting", detail, blocks=False)
+    if campaign.recruiter == "invitations" and (count := campaign.invitees.count()) < plan.places:
+        detail = f"It takes {plan.places} raters to fill the campaign; {count} are invited."
+        yield Problem("too_few_invited", "", detail, blocks=False)
 
 
 def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:

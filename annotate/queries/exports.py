@@ -52,14 +52,14 @@ def campaign_raters_file(campaign: Campaign, style: str) -> bytes:
     """Each rater's quality, background answers and comment."""
     questions = [entry["question"] for entry in campaign.background]
     header = (
-        *("rater", "outcome", "excluded", "withdrawn", "consent_version", "answered", "seconds"),
-        *("attention_passed", "attention_checks", "gold_passed", "gold_pairs"),
+        *("rater", "outcome", "excluded", "withdrawn", "consent_version", "answered", "skipped"),
+        *("seconds", "attention_passed", "attention_checks", "gold_passed", "gold_pairs"),
         *("spread", "consistency", "agreement", "flags", *questions, "comment"),
     )
     rows = [
         (
             *(r.rater.pseudonym, r.rater.outcome, r.rater.excluded, bool(r.rater.withdrawn_at)),
-            *(r.rater.consent and r.rater.consent.version, r.answered, r.seconds),
+            *(r.rater.consent and r.rater.consent.version, r.answered, r.skipped, r.seconds),
             *(*r.attention, *r.gold, r.spread, r.consistency, r.agreement),
             " ".join(flag.code for flag in r.flags),
             *(r.rater.background or [""] * len(questions)),

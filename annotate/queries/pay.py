@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
 
-from annotate.models import Batch, Campaign, Rater
-from annotate.queries.admission import rater_exit
+from annotate.models import Batch, Campaign, Rater, Rating
 from annotate.queries.quality import seconds_taken
 from annotate.study.recruiters import failures_to_refuse_pay
 from relatum.tables.write import write_table
@@ -17,8 +16,13 @@ from relatum.tables.write import write_table
 @dataclass(frozen=True)
 class Payment:
     rater: Rater
-    code: str
     minutes: float | None
+    needs_review: bool
+    """Nothing is decided, though they finished, or left ratings that count."""
+
+    @property
+    def code(self) -> str:
+        return self.rater.completion_code
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,19 @@ class PaySummary:
 
 
 def payments(campaign: Campaign) -> list[Payment]:
+    used = set(
+        Rating.objects.of(campaign)
+        .counted()
+        .values_list("item__batch__rater", flat=True)
+        .distinct()
+    )
     rows = []
     for rater in campaign.raters.select_related("batch", "consent"):
-        seconds = seconds_taken(rater)
-        code = str(rater_exit(campaign, rater)["code"]) if rater.outcome else ""
-        rows.append(Payment(rater, code, None if seconds is None else seconds / 60))
+        seconds, state = seconds_taken(rater), rater.batch.state
+        worked = state == Batch.State.FINISHED or (
+            state == Batch.State.EXPIRED and rater.id in used
+        )
+        rows.append(Payment(rater, seconds and seconds / 60, worked and not rater.pay))
     return rows
 
 
@@ -55,11 +67,13 @@ def pay_summary(campaign: Campaign, rows: Sequence[Payment]) -> PaySummary:
         fair = campaign.minimum_hourly * Decimal(round(minutes * 60_000)) / 3_600_000
         top_up = max(fair - reward, Decimal(0)).quantize(Decimal("0.01"), "ROUND_UP")
     approved = sum(row.rater.pay == Rater.Pay.APPROVED for row in rows)
-    bonuses = sum((row.rater.bonus for row in rows), Decimal(0))
+    bonuses = sum(
+        (row.rater.bonus for row in rows if row.rater.pay != Rater.Pay.DECLINED), Decimal(0)
+    )
     return PaySummary(
         approved=approved,
         declined=sum(row.rater.pay == Rater.Pay.DECLINED for row in rows),
-        to_review=sum(not row.rater.pay for row in finished),
+        to_review=sum(row.needs_review for row in rows),
         median_minutes=minutes,
         hourly=hourly,
         below_minimum=bool(top_up),
@@ -77,8 +91,8 @@ def approval_list(campaign: Campaign) -> bytes:
 
 def bonus_list(campaign: Campaign) -> bytes:
     """Lines of `id,amount`, in pounds or dollars and not in cents."""
-    owed = campaign.raters.filter(bonus__gt=0).values_list("participant", "bonus")
-    return _lines((participant, f"{bonus:.2f}") for participant, bonus in owed)
+    owed = campaign.raters.filter(bonus__gt=0).exclude(pay=Rater.Pay.DECLINED)
+    return _lines((rater.participant, f"{rater.bonus:.2f}") for rater in owed)
 
 
 def payment_sheet(campaign: Campaign) -> bytes:

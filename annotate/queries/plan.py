@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from annotate.models import Campaign
 from relatum.pairs.batch import batches_needed
+from relatum.ratings.planning import StudyPlan, plan_study
 
 # Rough guesses, for use until people have been timed.
 SECONDS_A_RATING = 4
@@ -40,7 +41,8 @@ def screens_in_batch(campaign: Campaign) -> int:
 
 
 def campaign_plan(campaign: Campaign) -> Plan:
-    units = list(campaign.units.filter(target__gt=0).values_list("target", "taken"))
+    rows = campaign.units.filter(target__gt=0).values_list("target", "taken", "retired")
+    units = [(taken if retired else target, taken) for target, taken, retired in rows]
     targets = [target for target, _ in units]
     batch = min(campaign.pairs_per_rater, len(units))
     screens = screens_in_batch(campaign)
@@ -56,3 +58,11 @@ def campaign_plan(campaign: Campaign) -> Plan:
         minutes=(pages * _SECONDS_A_PAGE + (screens + 2 * len(campaign.practice)) * pace) / 60,
         reward=campaign.reward,
     )
+
+
+def campaign_power(campaign: Campaign) -> StudyPlan | None:
+    """What a full campaign of ratings could detect, under the planner's usual assumptions."""
+    pairs = campaign.pairs.count()
+    if campaign.is_comparative or not pairs:
+        return None
+    return plan_study(pairs=pairs, ratings_per_pair=campaign.ratings_per_pair)

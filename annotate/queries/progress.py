@@ -1,13 +1,15 @@
 """How far a campaign has come."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from annotate.models import Batch, Campaign, Item, Rater, Rating, Unit
+from annotate.models import Batch, Campaign, CampaignPair, Item, Rater, Rating, Unit
 from projects.counting import count_of
 
 
@@ -26,6 +28,7 @@ class Progress:
     raters_at_work: int
     raters_left: int
     raters_stopped: int
+    retired: int
     decisions: int
     last_answer_at: datetime | None
 
@@ -61,7 +64,8 @@ def campaign_progress(campaign: Campaign) -> Progress:
         status=campaign.status,
         settled=campaign.settled,
         pairs=campaign.pairs.count(),
-        target=campaign.units.aggregate(total=Sum("target", default=0))["total"],
+        target=campaign.units.with_aim().aggregate(total=Sum("aim", default=0))["total"],
+        retired=campaign.units.filter(retired=Unit.Retired.BY_RULE).count(),
         decisions=campaign.events.count(),
         **answers,
         **raters,
@@ -71,10 +75,25 @@ def campaign_progress(campaign: Campaign) -> Progress:
 def with_totals(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     """Add `target`, `counted`, `rater_count` and `at_work`, in one query for the whole list."""
     this = OuterRef("pk")
-    units = Unit.objects.filter(campaign=this).order_by().values("campaign")
+    units = Unit.objects.filter(campaign=this).with_aim().order_by().values("campaign")
     return campaigns.annotate(
-        target=Coalesce(Subquery(units.annotate(total=Sum("target")).values("total")), 0),
+        target=Coalesce(Subquery(units.annotate(total=Sum("aim")).values("total")), 0),
         counted=count_of(Rating.objects.counted().filter(item__batch__campaign=this)),
         rater_count=count_of(Rater.objects.filter(campaign=this)),
         at_work=count_of(Batch.objects.filter(campaign=this, state=Batch.State.LIVE)),
     )
+
+
+def troubled_pairs(campaign: Campaign) -> list[tuple[CampaignPair, int]]:
+    """Pairs that most raters skip, or that were retired for it, each with its skips."""
+    skips, answers = Counter[int](), Counter[int]()
+    rows = Rating.objects.of(campaign).of_work()
+    counts: Any = rows.values_list("item__unit__pair", "item__unit__second_pair")
+    for first, second, given, rated in counts.annotate(Count("pk"), Count("value")):
+        skips.update(dict.fromkeys((first, second), given - rated))
+        answers.update(dict.fromkeys((first, second), rated))
+    return [
+        (pair, skips[pair.pk])
+        for pair in campaign.pairs.all()
+        if pair.retired or skips[pair.pk] > max(answers[pair.pk], 1)
+    ]

@@ -9,9 +9,17 @@ import numpy as np
 
 from annotate.models import Campaign, Item, Rater
 from annotate.models.raters import as_planned, passes
-from annotate.queries.agreement import as_judgments
+from annotate.queries.agreement import as_judgments, counted_ratings
+from relatum.ratings.rater_model import fit_rater_model, rater_rows
 from relatum.ratings.ratings import Ratings
-from relatum.ratings.screening import Flag, Screening, screen_comparisons, screen_ratings, speeding
+from relatum.ratings.screening import (
+    Flag,
+    Screening,
+    screen_comparisons,
+    screen_ratings,
+    skipping,
+    speeding,
+)
 
 
 class Tally(NamedTuple):
@@ -28,6 +36,7 @@ class RaterReport:
     rater: Rater
     given: int
     answered: int
+    skipped: int
     seconds: float | None
     """From joining to the end."""
     pace: float | None
@@ -38,6 +47,7 @@ class RaterReport:
     consistency: float | None
     """On repeats: the mean gap in points or, for comparisons, the share that changed."""
     agreement: float | None
+    model: dict[str, object] | None
     flags: list[Flag]
 
 
@@ -54,7 +64,7 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
     paces = {r.id: None if campaign.imported else _pace(r, answers[r.id]) for r in raters}
     timed = [pace for pace in paces.values() if pace is not None]
     typical = median(timed) if timed else None
-    screened = _screen(campaign, raters, answers)
+    screened, modelled = _screen(campaign, raters, answers), modelled_raters(campaign)
 
     reports = []
     for rater in raters:
@@ -62,6 +72,8 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
         attention = _tally([item for item in own if item.role == Item.Role.ATTENTION])
         gold = _tally([i for i in own if i.role == Item.Role.GOLD and i.rating__value is not None])
         flags = [speeding(paces[rater.id], answers=len(own), typical=typical), *found.flags]
+        skipped = sum(item.rating__value is None for item in own)
+        flags.append(skipping(skipped, answers=len(own)))
         if attention.missed >= campaign.failure_threshold:
             flags.append(
                 Flag("attention", f"Missed {attention.missed} of {attention.total} checks.")
@@ -73,6 +85,7 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
                 rater=rater,
                 given=len(items[rater.id]),
                 answered=len(own),
+                skipped=skipped,
                 seconds=seconds_taken(rater),
                 pace=paces[rater.id],
                 attention=attention,
@@ -80,10 +93,19 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
                 spread=found.spread,
                 consistency=_consistency(own),
                 agreement=found.agreement,
+                model=modelled.get(rater.pseudonym),
                 flags=[flag for flag in flags if flag],
             )
         )
     return reports
+
+
+def modelled_raters(campaign: Campaign) -> dict[str, dict[str, object]]:
+    """The rater model's offset, slope and noise for each pseudonym whose ratings count."""
+    if campaign.is_comparative:
+        return {}
+    ratings = counted_ratings(campaign)
+    return {str(row.pop("rater")): row for row in rater_rows(ratings, fit_rater_model(ratings))}
 
 
 def seconds_taken(rater: Rater) -> float | None:

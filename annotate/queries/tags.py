@@ -11,7 +11,7 @@ from measures.queries import load_folksonomy, load_project_wordnet
 from relatum.folksonomy.suggest import objection
 from relatum.words import normalise
 
-SORTS = ("uses", "users", "resources", "tag")
+SORTS = ("uses", "users", "resources", "maturity", "tag")
 SHOWS = {
     "all": "All tags",
     "clean": "No junk or personal tags",
@@ -28,6 +28,8 @@ class TagRow:
     uses: int
     users: int
     resources: int
+    stability: float
+    maturity: float
     neighbours: list[str]
     in_wordnet: bool | None
     objection: str | None
@@ -73,6 +75,8 @@ class TagList:
                 uses=int(folksonomy.uses[row]),
                 users=int(folksonomy.users[row]),
                 resources=int(folksonomy.resources[row]),
+                stability=float(folksonomy.stability[row]),
+                maturity=float(folksonomy.maturity[row]),
                 neighbours=folksonomy.neighbours(row, count=3),
                 in_wordnet=None if self.wordnet is None else self.wordnet.knows(tag),
                 objection=objection(folksonomy, row),

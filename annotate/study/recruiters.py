@@ -16,6 +16,9 @@ OUTCOMES = {
 # Recruiters' ids go into payment lists, so nothing in them may act as a separator or formula.
 RECRUITED_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,199}")
 LONG_STUDY_MINUTES = 5
+Exits = dict[str, dict[str, str]]
+"""For each outcome, its `code` and `url`."""
+WITH_OWN_CODE = ("completed", "failed_attention")
 
 
 @dataclass(frozen=True)
@@ -74,9 +77,28 @@ PRESETS = {
 }
 
 
-def default_exits(recruiter: str) -> dict[str, dict[str, str]]:
+def default_exits(recruiter: str) -> Exits:
     url = PRESETS[recruiter].exit_url
     return {outcome: {"code": random_id(8).upper(), "url": url} for outcome in OUTCOMES if url}
+
+
+def merge_exits(old: Exits, new: Exits) -> Exits:
+    return {key: old.get(key, {}) | new.get(key, {}) for key in OUTCOMES if key in old | new}
+
+
+def carry_exits(before: Exits, now: Exits, old: str, new: str) -> Exits:
+    """For a change of recruiter: what the researcher typed stays, and presets supply the rest."""
+    typed = {}
+    for outcome, way_out in now.items():
+        earlier = before.get(outcome, {})
+        was_preset = earlier.get("url") == PRESETS[old].exit_url != ""
+        typed[outcome] = {
+            part: text
+            for part, text in way_out.items()
+            if text and not (was_preset and text == earlier[part])
+        }
+    merged = merge_exits(default_exits(new), typed).items()
+    return {outcome: {"code": "", "url": ""} | way_out for outcome, way_out in merged if way_out}
 
 
 def with_id_placeholder(url: str) -> str:

@@ -34,7 +34,10 @@ def forget_rater(*, campaign: Campaign, pseudonym: str) -> None:
     campaign.benchmarks.filter(pk__in=holders, retired_at=None).update(retired_at=timezone.now())
     latest = campaign.benchmarks.order_by("version").last()
     if latest and latest.pk in holders:
-        _freeze(campaign, frozen_judgments(latest), list(latest.pairs.all()))
+        excluded = campaign.raters.filter(excluded=True).values_list("pseudonym", flat=True)
+        _freeze(
+            campaign, frozen_judgments(latest, without=list(excluded)), list(latest.pairs.all())
+        )
 
 
 def content_hash(judgments: Judgments, campaign: Campaign) -> str:

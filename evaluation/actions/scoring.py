@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef
 
 from evaluation.models import Benchmark, Run
-from evaluation.queries import scored_pairs
+from evaluation.queries import SEED, scored_pairs
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure
 from projects import jobs
@@ -17,7 +17,6 @@ from relatum.scoring.evaluate import evaluate
 from relatum.version import __version__
 
 SCORE_MEASURE = "score-measure"
-SEED = 0
 
 
 @transaction.atomic
@@ -55,13 +54,9 @@ def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:
     attempt.report(0.2, "Scoring")
     measure = run.measure
     result = evaluate(build_measure(measure), scored_pairs(run.benchmark), seed=SEED)
-    low, high = result.spearman_ci or (None, None)
     return {
         "spearman": result.spearman.value,
-        "spearman_low": low,
-        "spearman_high": high,
-        "pearson": result.pearson.value,
-        "undefined": result.spearman.reason or "",
+        "result": result.as_json(),
         "pairs_scored": result.pairs_scored,
         "scores": [number_or_none(score) for score in result.scores],
         "provenance": {

@@ -102,6 +102,13 @@ class Migration(migrations.Migration):
                 ("mean", models.FloatField()),
                 ("sd", models.FloatField(null=True)),
                 ("adjusted", models.FloatField(null=True)),
+                ("adjusted_se", models.FloatField(null=True)),
+                (
+                    "margin",
+                    models.FloatField(
+                        help_text="Half the width of the mean's 95% interval.", null=True
+                    ),
+                ),
                 (
                     "benchmark",
                     models.ForeignKey(
@@ -164,12 +171,9 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
                 ("spearman", models.FloatField(null=True)),
-                ("spearman_low", models.FloatField(null=True)),
-                ("spearman_high", models.FloatField(null=True)),
-                ("pearson", models.FloatField(null=True)),
                 (
-                    "undefined",
-                    models.CharField(blank=True, help_text="Why Spearman is null.", max_length=200),
+                    "result",
+                    models.JSONField(help_text="Each correlation with its interval.", null=True),
                 ),
                 ("pairs_scored", models.PositiveIntegerField(null=True)),
                 (

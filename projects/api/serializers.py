@@ -53,3 +53,17 @@ class TokenSerializer(serializers.ModelSerializer):
     class Meta:
         model = ApiToken
         fields = ["id", "name", "created_at", "token"]
+
+
+class EstimatesSerializer(serializers.Serializer):
+    """Has a value for each name in `estimates`, and its 95% interval under the name with `_ci`."""
+
+    estimates: tuple[str, ...] = ()
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for name in self.estimates:
+            fields[name] = serializers.FloatField(allow_null=True, required=False)
+            bound = serializers.FloatField(allow_null=True)
+            fields[f"{name}_ci"] = serializers.ListField(child=bound, required=False)
+        return fields

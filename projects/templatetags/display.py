@@ -40,9 +40,8 @@ def bars(counts: Sequence[int], height: int = 20) -> str:
 
 
 @register.filter
-def along(value: float, low: float) -> str:
-    """Where a correlation lies on an axis from `low` to 1, as a percentage."""
-    return f"{100 * (value - low) / (1 - low):.1f}%"
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 @register.filter

@@ -1,10 +1,17 @@
+import gc
 from argparse import ArgumentParser, Namespace
-from dataclasses import astuple
+from dataclasses import asdict, astuple, fields
+from pathlib import Path
 
 import relatum
-from relatum.ratings.agreement import STATISTICS
+from relatum.charts.agreement import RatingSet, deviation_chart
+from relatum.errors import RelatumError
+from relatum.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS, PairSummary
+from relatum.ratings.enough import Forecast, forecast, reliability_curve
+from relatum.ratings.published import SPREAD_CAVEAT
+from relatum.ratings.rater_model import fit_rater_model, rater_rows
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, print_table, warn
+from relatum_site.commands.output import print_json, print_table, save_chart, warn
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,27 +21,72 @@ def configure(parser: ArgumentParser) -> None:
         help="long (rater, word1, word2, rating) or wide (two words, then a column per rater)",
     )
     parser.add_argument("--pairs", action="store_true", help="also print each pair")
+    parser.add_argument(
+        "--raters", action="store_true", help="also each rater's offset, slope, noise"
+    )
+    parser.add_argument("--seed", type=options.whole_number(0), default=0, help="for split-half")
+    parser.add_argument("--chart", metavar="FILE", help="draw means and deviations: svg, pdf, png")
+    parser.add_argument("--overlay", metavar="RATINGS", help="a second set for that chart")
+    group = parser.add_argument_group("the forecast")
+    group.add_argument("--reliability", type=float, default=0.95, help="the goal (0.95)")
+    options.add_pay(group)
     options.add_json(parser)
     options.add_table_format(parser)
 
 
 def run(args: Namespace) -> None:
+    if args.overlay and not args.chart:
+        raise RelatumError("--overlay goes with --chart.")
+    gc.set_threshold(1_000_000)  # A large file makes many small objects, and no cycles to collect.
     ratings = relatum.read_ratings(args.file, table_format=options.table_format(args))
-    result = relatum.agreement(ratings)
-    warn(ratings.notes)
-    warn(dict.fromkeys(e.reason for e in result.statistics.values() if e.reason))
-    if args.json:
-        print_json(result.as_json())
-        return
-    print_table(
-        [
-            ("Ratings", result.ratings),
-            ("Raters", result.raters),
-            ("Pairs", len(result.pairs)),
-            *((STATISTICS[name][0], e.value) for name, e in result.statistics.items()),
-        ]
+    ahead = forecast(
+        ratings,
+        reliability=args.reliability,
+        pairs_per_rater=args.pairs_per_rater,
+        reward=args.reward,
     )
-    if args.pairs:
+    result = relatum.agreement(ratings, seed=args.seed)
+    shown = {
+        name: estimate
+        for name, estimate in result.statistics.items()
+        if ratings.is_complete or name not in FOR_COMPLETE_DESIGNS
+    }
+    warn(ratings.notes)
+    warn(dict.fromkeys(estimate.reason for estimate in shown.values() if estimate.reason))
+    if args.chart:
+        overlay = args.overlay and _rating_set(args.overlay, relatum.read_ratings(args.overlay))
+        save_chart(deviation_chart(_rating_set(args.file, ratings), overlay), args.chart)
+    raters = rater_rows(ratings, fit_rater_model(ratings)) if args.raters else None
+    if args.json:
+        curve = reliability_curve(ratings, up_to=50, with_intervals=False)
+        more = {
+            "forecast": ahead and ahead.as_json(),
+            "curve": [{"ratings_per_pair": k, "reliability": point.value} for k, point in curve],
+            "most_disputed": [asdict(pair) for pair in result.most_disputed()],
+        }
+        print_json(result.as_json() | more | ({"rater_model": raters} if raters else {}))
+        return
+    print(
+        f"{result.ratings:,} ratings of {len(result.pairs):,} pairs by {result.raters:,} raters\n"
+    )
+    rows = ((STATISTICS[name][0], e.value, e.interval) for name, e in shown.items())
+    print_table([("", "value", "95% interval"), *rows])
+    print(f"\n{_in_words(ahead)}\n{SPREAD_CAVEAT}")
+    if listed := result.pairs if args.pairs else result.most_disputed():
+        print("" if args.pairs else "\nThe most disputed pairs:")
+        header = [field.name for field in fields(PairSummary)]
+        print_table([header, *map(astuple, listed)], text_columns=2)
+    if raters:
         print()
-        header = ("word1", "word2", "n", "mean", "sd", "adjusted")
-        print_table([header, *map(astuple, result.pairs)], text_columns=2)
+        print_table([list(raters[0]), *(list(row.values()) for row in raters)])
+
+
+def _rating_set(file: str, ratings: "relatum.Ratings") -> RatingSet:
+    low, high = float(ratings.value.min()), float(ratings.value.max())
+    return RatingSet(
+        Path(file).stem, ratings, (low, high if high > low else low + 1), ratings.simulated
+    )
+
+
+def _in_words(ahead: Forecast | None) -> str:
+    return ahead.in_words() if ahead else "Raters agree too little for a forecast."

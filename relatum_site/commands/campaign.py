@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _PASSED_ON = (
     *("ratings_per_pair", "pairs_per_rater", "lease_minutes", "question", "recruiter"),
-    *("attention_checks", "repeats", "simulated"),
+    *("attention_checks", "repeats", "simulated", "min_ratings"),
 )
 
 
@@ -41,6 +41,11 @@ def configure(parser: ArgumentParser) -> None:
     for name in ("--attention-checks", "--repeats"):
         few = options.whole_number(0, 50)
         create.add_argument(name, type=few, default=0, metavar="N", help="in each batch (0)")
+    rules = create.add_mutually_exclusive_group()
+    rules.add_argument("--stop-at-reliability", type=options.number(0.5, 0.999), metavar="R")
+    rules.add_argument("--retire-at-margin", type=options.number(0.01, 10), metavar="POINTS")
+    least = options.whole_number(2, 10_000)
+    create.add_argument("--min-ratings", type=least, default=10, metavar="N", help="for those (10)")
     create.set_defaults(action=_create)
 
     imported = commands.add_parser("import", help="make a campaign of ratings from elsewhere")
@@ -95,6 +100,7 @@ def _create(args: Namespace) -> None:
             consent=consent,
             pad_batches=args.pad,
             failure_threshold=1 if args.attention_checks == 1 else 2,
+            **_stopping(args),
             **{setting: getattr(args, setting) for setting in _PASSED_ON},
         )
         states.change_state(campaign=campaign, step="launch")
@@ -134,6 +140,14 @@ def _import(args: Namespace) -> None:
         print_json({"id": campaign.id, "url": url, "project": campaign.project_id})
     else:
         print(f"Campaign {campaign.id} holds the ratings. Its dashboard is at {url}")
+
+
+def _stopping(args: Namespace) -> dict[str, object]:
+    if args.stop_at_reliability:
+        return {"stop_rule": "reliability", "target_reliability": args.stop_at_reliability}
+    if args.retire_at_margin:
+        return {"stop_rule": "precision", "target_margin": args.retire_at_margin}
+    return {}
 
 
 def _name(args: Namespace) -> str:

@@ -77,6 +77,6 @@ def _report(outcome: Outcome, *, as_json: bool) -> None:
         say(CAVEAT)
         return
     print(f"\n{outcome.pairs:,} pairs, {outcome.ratings:,} simulated ratings\n")
-    header = ("measure", "Spearman", "95% interval", "pairs scored")
+    header = ("measure", "Spearman", "95% interval", "pairs scored", "on shared pairs", "groups")
     print_table([header, *(list(row.values()) for row in outcome.leaderboard)])
-    print(f"\n{CAVEAT}", flush=True)
+    print(f"\nMeasures that share a letter cannot be told apart.\n{CAVEAT}", flush=True)

@@ -17,14 +17,16 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     folksonomy = options.read_folksonomy(args.file, args, options.table_format(args))
     report = folksonomy.report
-    top = list(zip(folksonomy.tags, folksonomy.uses.tolist(), strict=True))
+    header = ("tag", "assignments", "users", "stability", "maturity")
+    columns = (folksonomy.uses, folksonomy.users, folksonomy.stability, folksonomy.maturity)
+    top = list(zip(folksonomy.tags, *(column.tolist() for column in columns), strict=True))
     if args.json:
         print_json(
             {
                 "raw": asdict(report.raw),
                 "filtered": asdict(report.filtered),
                 "skipped_rows": report.skipped_rows,
-                "top_tags": [{"tag": tag, "assignments": uses} for tag, uses in top],
+                "top_tags": [dict(zip(header, row, strict=True)) for row in top],
             }
         )
         return
@@ -36,4 +38,4 @@ def run(args: Namespace) -> None:
         ]
     )
     print(f"\nSkipped rows: {report.skipped_rows:,}\n")
-    print_table([("tag", "assignments"), *top[:_TAGS_PRINTED]])
+    print_table([header, *top[:_TAGS_PRINTED]])

@@ -1,11 +1,18 @@
 """Options that several commands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import (
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    _ActionsContainer,
+)
 from collections.abc import Callable
 from dataclasses import replace
+from decimal import Decimal
 
 import relatum
-from relatum.tables.cells import SEPARATORS
+from relatum.tables.cells import SEPARATORS, parse_number
 from relatum.tables.lists import read_names
 from relatum.tables.table import TableFormat
 from relatum_site.commands.output import warn
@@ -20,6 +27,26 @@ def whole_number(low: int, high: int = 2**31 - 1) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def number(low: float, high: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        value = parse_number(text)
+        if value is None or not low <= value <= high:
+            raise ArgumentTypeError(f"{text!r} is not a number from {low:,} to {high:,}")
+        return value
+
+    return parse
+
+
+def amount(text: str) -> Decimal:
+    return Decimal(str(number(0, 1_000_000)(text)))
+
+
+def add_pay(parser: _ActionsContainer) -> None:
+    batch = whole_number(1, 1_000_000)
+    parser.add_argument("--pairs-per-rater", type=batch, default=50, metavar="M", help="(50)")
+    parser.add_argument("--reward", type=amount, metavar="AMOUNT", help="for one rater")
 
 
 def add_json(parser: ArgumentParser) -> None:

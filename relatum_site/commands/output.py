@@ -3,6 +3,13 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from relatum.errors import RelatumError, unknown
+
+if TYPE_CHECKING:
+    from relatum.charts.chart import Chart
 
 
 def say(*lines: str) -> None:
@@ -15,7 +22,8 @@ def warn(notes: Iterable[str]) -> None:
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, allow_nan=False, indent=2), flush=True)
+    indent = 2 if sys.stdout.isatty() else None  # Indenting is several times slower.
+    print(json.dumps(document, allow_nan=False, indent=indent), flush=True)
 
 
 def print_table(rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
@@ -28,6 +36,18 @@ def print_table(rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> N
             for at, (cell, width) in enumerate(zip(row, widths, strict=True))
         )
         print("  ".join(padded).rstrip(), flush=True)
+
+
+def save_chart(chart: "Chart", file: str) -> None:
+    from relatum.charts.chart import MEDIA_TYPES
+
+    style = Path(file).suffix.removeprefix(".").lower()
+    if style not in MEDIA_TYPES:
+        raise unknown("chart format", style, MEDIA_TYPES)
+    try:
+        Path(file).write_bytes(chart.render(style))
+    except OSError as error:
+        raise RelatumError(f"{file} cannot be written: {error.strerror}.") from error
 
 
 def _cell(value: object) -> str:

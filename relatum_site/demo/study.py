@@ -106,7 +106,16 @@ def _leaderboard(api: Client, benchmark: str) -> list[dict[str, Any]]:
     for run in api.get(f"benchmarks/{benchmark}/leaderboard/"):
         if error := api.wait_for_job(run["job"]):
             raise RelatumError(f"Scoring {run['name']} failed: {error}")
+    own = {run["name"]: run for run in api.get(f"benchmarks/{benchmark}/leaderboard/")}
+    ranked = {
+        row["measure"]: row for row in api.get(f"benchmarks/{benchmark}/ranking/")["standings"]
+    }
     return [
-        {"measure": run["name"], **{k: run[k] for k in ("spearman", "spearman_ci", "pairs_scored")}}
-        for run in api.get(f"benchmarks/{benchmark}/leaderboard/")
+        {
+            "measure": name,
+            **{key: run[key] for key in ("spearman", "spearman_ci", "pairs_scored")},
+            "shared_spearman": ranked[name]["spearman"] if name in ranked else None,
+            "groups": "".join(ranked[name]["groups"]) if name in ranked else "",
+        }
+        for name, run in own.items()
     ]

@@ -39,7 +39,7 @@ export class Batch {
   }
 
   // Asks until the server gives a real answer, and throws if that is a refusal.
-  async request(path, body) {
+  async request(path, body, { once = false } = {}) {
     const headers = { "Content-Type": "application/json" };
     if (this.state.token) headers.Authorization = `Bearer ${this.state.token}`;
     for (let wait = 500; ; wait = Math.min(wait * 2, LONGEST_WAIT)) {
@@ -60,6 +60,7 @@ export class Batch {
       } catch (error) {
         if (error instanceof Refused) throw error;
       }
+      if (once) return {};
       this.#onTrouble(true);
       await new Promise((resume) => {
         setTimeout(resume, wait);
@@ -69,9 +70,13 @@ export class Batch {
   }
 
   async join(more) {
-    this.save(); // Keep the id first, so that a lost reply does not make a second rater.
-    const joined = await this.request("join", { ...this.#visitor, ...more });
-    Object.assign(this.state, { token: joined.token, canRevise: joined.can_revise, items: joined.items });
+    Object.assign(this.state, this.#load()); // Another tab may have joined meanwhile.
+    if (this.state.token) return;
+    this.state.secret ??= randomId();
+    this.save(); // First, so that a lost reply makes neither a second rater nor a lesser token.
+    const joined = await this.request("join", { ...this.#visitor, secret: this.state.secret, ...more });
+    const { token, can_revise: canRevise, items, has_begun: hasBegun } = joined;
+    Object.assign(this.state, { token, canRevise, items, hasBegun });
     this.#noteStage(joined);
   }
 
@@ -88,8 +93,16 @@ export class Batch {
     return this.request("decline", this.#visitor);
   }
 
-  renew() {
-    return this.request("renew", {});
+  // True if the lease had run out, and other pairs came in place of ours.
+  async renew() {
+    // Never ahead of waiting answers, nor by a late retry: their pairs must stay ours.
+    if (this.hasUnsent) return false;
+    const { items = [] } = await this.request("renew", {}, { once: true });
+    const isOurs = (item) => this.state.items.some(({ id }) => id === item.id);
+    if (items.length === 0 || items.some(isOurs)) return false;
+    Object.assign(this.state, { items, at: 0 });
+    this.save();
+    return true;
   }
 
   async takeCheck(answers) {

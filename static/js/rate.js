@@ -5,6 +5,7 @@ import { $, all, drawExit, drawFeedback, drawItem, screen, show, study, text } f
 
 // The same answer again within this many milliseconds is a bounce, not a judgment.
 const BOUNCE = 350;
+const RENEW_EVERY = 60000;
 const [BACK, ON] = document.dir === "rtl" ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
 
 const query = new URLSearchParams(location.search);
@@ -64,7 +65,20 @@ function advance(changes) {
   Object.assign(state, changes);
   batch.save();
   render();
-  batch.renew().catch(showRefusal);
+  renew();
+}
+
+let renewedAt = performance.now();
+function renew() {
+  renewedAt = performance.now();
+  batch.renew().then((changed) => changed && screen === "rating" && render(), showRefusal);
+}
+
+for (const sign of ["pointermove", "keydown", "scroll"]) {
+  addEventListener(sign, () => {
+    const isReading = state.token && state.at === 0 && ["intro", "check", "rating"].includes(screen);
+    if (isReading && performance.now() - renewedAt > RENEW_EVERY) renew();
+  });
 }
 
 function move(step) {
@@ -107,8 +121,9 @@ async function attempt(work) {
 function join(consent) {
   return attempt(async () => {
     await batch.join({ consent, submission: query.get("SESSION_ID")?.match(/^[\w-]{1,200}$/)?.[0] });
-    const isBack = !state.canRevise && !state.awaitsCheck;
-    Object.assign(state, { read: !consent || isBack, practised: isBack ? study.practice.length : 0 });
+    const hasRead = state.hasBegun || (screen === "intro" && !consent);
+    state.read ||= hasRead;
+    state.practised ??= state.hasBegun ? study.practice.length : 0;
     batch.save();
     render();
   });
@@ -214,7 +229,7 @@ addEventListener("beforeunload", (event) => batch.hasUnsent && event.preventDefa
 
 if (state.token) {
   render();
-  if (!state.exit && !state.withdrawing) batch.send().then(() => batch.renew()).catch(showRefusal);
+  if (!state.exit && !state.withdrawing) batch.send().then(renew, showRefusal);
 } else if (study.refusal) {
   // Someone who began in another browser may still finish, and only the server knows them.
   if (participant) join();

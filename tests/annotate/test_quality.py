@@ -243,3 +243,23 @@ def test_the_raters_and_pay_pages_take_as_many_queries_for_three_as_for_one(team
         return len(captured)
 
     assert queries("ann") == queries("bob", "cy")
+
+
+def test_leaving_before_the_finish_avoids_no_check_and_honest_work_is_put_up_for_pay(team):
+    campaign = open_campaign(team.project, attention_checks=2)
+    Person(campaign, "careless").answer_all(misses=2)
+    Person(campaign, "honest").answer_all()
+    sweep(minutes=31)
+    assert list(Rater.objects.values_list("excluded", flat=True)) == [True, False]
+    rows = team.api("editor").get(f"campaigns/{campaign.id}/payments/")["results"]
+    assert [row["needs_review"] for row in rows] == [False, True]
+
+
+def test_skipping_most_pairs_is_flagged(team):
+    campaign = open_campaign(team.project, 12)
+    ann = Person(campaign, "ann")
+    for at in range(12):
+        ann.send(at, skip=True)
+    assert {"code": "skipping", "reason": "Skipped 12 of 12."} in reports(team, campaign)["ann"][
+        "flags"
+    ]

@@ -202,7 +202,7 @@ def test_the_books_balance_whatever_people_do(project, seed):
         elif people and (person := rng.choice(people)).items:
             answer = {"skip": True} if chance < 0.45 else {"value": rng.randrange(11)}
             sent = person.send(rng.randrange(len(person.items)), revision=step, **answer)
-            assert sent.status_code in (200, 403)
+            assert sent.status_code in (200, 403, 404)  # A later join may have renewed the batch.
         assert_books_balance(campaign)
     sweep(minutes=31)
     per_pair = Counter(Rating.objects.counted().values_list("item__unit", flat=True))

@@ -169,3 +169,29 @@ def test_choosing_a_service_in_the_browser_switches_the_safeguards_on(team):
         (1, 2),
     ]
     assert "The consent form still says" in client.get(page).text
+
+
+def test_changing_the_recruiter_keeps_what_was_typed_and_swaps_the_presets(team):
+    path = f"campaigns/{draft_campaign(team.project).id}/"
+
+    def change(**settings):
+        return team.api("editor").request("patch", path, **settings).json()["exits"]
+
+    exits = change(recruiter="prolific", exits={"completed": {"code": "MINE"}})
+    assert len(exits) == 5 and exits["completed"] == {"code": "MINE", "url": PROLIFIC + "{code}"}
+    assert change(exits={"full": {"code": "F"}})["full"] == {
+        "code": "F",
+        "url": PROLIFIC + "{code}",
+    }
+    only_sona = {"completed": {"code": "", "url": SONA + "{id}"}}
+    assert change(recruiter="sona", exits={"completed": {"url": SONA}}) == only_sona
+    assert change(recruiter="other") == only_sona
+
+
+def test_a_code_stays_as_issued_and_is_not_for_viewers(team):
+    campaign = open_campaign(team.project, 1, recruiter="prolific")
+    ann, path = Person(campaign, "ann"), f"campaigns/{campaign.id}/"
+    code = ann.complete()
+    assert code not in str(team.api("viewer").get(path))
+    team.api("editor").request("patch", path, exits={"completed": {"code": "NEW"}})
+    assert (ann.finish(), Person(campaign, "bob").complete()) == (code, "NEW")

@@ -59,7 +59,9 @@ def test_a_live_change_that_cannot_work_is_refused_whole(team):
     campaign = open_campaign(team.project, recruiter="prolific", gold=gold, gold_per_batch=1)
     api, path = team.api("editor"), f"campaigns/{campaign.id}/"
     before = api.get(path)
-    assert api.request("patch", path, name="x", exits={"completed": {}}).status_code == 409
+    assert (
+        api.request("patch", path, name="x", exits={"completed": {"code": ""}}).status_code == 409
+    )
     assert api.request("post", path + "add/", pairs=gold).status_code == 409
     assert api.request("patch", path, texts={"attention": "Choose it"}).status_code == 400
     assert api.request("patch", path, texts={"titel": "x"}).status_code == 400
@@ -176,3 +178,40 @@ def test_the_templates_right_answers_follow_the_question_and_the_scale(team):
     opposites = shown["comprehension"][1]
     assert opposites["options"][opposites["answer"]] == "No"
     assert (shown["practice"][1]["low"], shown["practice"][1]["high"]) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"background": [{"options": ["a"]}]}, {"gold": [{"word1": "a"}]}, {"comprehension": [{}]}],
+)
+def test_an_incomplete_entry_is_refused(team, wrong):
+    path = f"campaigns/{draft_campaign(team.project).id}/"
+    assert "is required" in team.api("editor").request("patch", path, **wrong).json()["detail"]
+
+
+def test_feedback_keeps_its_commas(team):
+    url = f"/campaigns/{draft_campaign(team.project).id}/edit/steps/"
+    team.client("editor").post(url, {"practice": '"a, x", b, 1, 2, Of 1,000 people, few'})
+    assert Campaign.objects.get().practice[0]["feedback"] == "Of 1,000 people, few"
+
+
+@pytest.mark.parametrize("kind", ["rating", "comparison"])
+def test_a_pair_that_nobody_knows_can_be_retired(team, kind):
+    campaign = open_campaign(team.project, 4, ratings_per_pair=2, kind=kind)
+    for name in ("ann", "bob"):
+        person = Person(campaign, name)
+        for at, item in enumerate(person.items):
+            person.send(at, **({"skip": True} if "a0" in item.values() else {"value": 1}))
+        person.finish()
+    client, page = team.client("editor"), campaign.get_absolute_url()
+    assert "a0" in {pair.word1 for pair, *_ in client.get(page).context["troubled"]}
+    client.post(page + "state/", {"step": "retire", "word1": "b0", "word2": "a0"})
+    sweep()
+    assert refusal(try_join(campaign, "cy")) == (409, "full")
+    assert Benchmark.objects.get().summary["pairs"] == 3
+    progress = team.api("viewer").get(f"campaigns/{campaign.id}/progress/")
+    assert progress["counted"] == progress["target"]
+    team.api("editor").post(
+        f"campaigns/{campaign.id}/retire/", word1="a0", word2="b0", retired=False
+    )
+    assert Person(campaign, "cy").items

@@ -165,3 +165,34 @@ def test_direction(tag, expected):
 
 def test_braces_in_a_text_are_not_code():
     assert fill("{low} {0} {low.__class__} {", {"low": 1}) == "1 {0} {low.__class__} {"
+
+
+def test_someone_whose_untouched_pairs_went_to_others_gets_those_that_are_short(project):
+    campaign = open_campaign(project, 20, ratings_per_pair=3, pairs_per_rater=10)
+    slow = Person(campaign, "slow")
+    sweep(minutes=6)
+    for number in range(5):
+        Person(campaign, f"p{number}").complete()
+    slow.items = slow.api.post("renew/")["items"]
+    slow.complete()
+    assert Rating.objects.counted().count() == Rating.objects.count() == 60
+    assert_books_balance(campaign)
+
+
+def test_a_lost_reply_to_joining_costs_no_first_token(project):
+    campaign = open_campaign(project)
+    first, again, other = (Person(campaign, "ann", secret=c * 16).joined for c in "aab")
+    assert first == again and again["can_revise"] and not other["can_revise"]
+
+
+def test_a_reissue_leaves_out_those_excluded_since(team):
+    campaign = open_campaign(team.project, ratings_per_pair=3)
+    people = [Person(campaign, name) for name in ("ann", "bob", "cy")]
+    for person in people:
+        person.complete()
+    sweep()
+    team.api("editor").post(f"campaigns/{campaign.id}/exclude/", ids=[people[0].rater.id])
+    page = team.client("viewer").get(Benchmark.objects.get().get_absolute_url())
+    assert "has reopened since" in page.text
+    people[1].api.post("withdraw/")
+    assert Benchmark.objects.first().summary["raters"] == 1

@@ -5,6 +5,7 @@ import pytest
 from annotate.actions import vocabularies
 from annotate.models import PairSet
 from measures.models import RegisteredMeasure
+from measures.queries import load_folksonomy
 from tests.study import upload, work
 
 
@@ -30,7 +31,11 @@ def test_searching_and_sorting_tags(team, vocabulary):
     def tags(query):
         return team.api("viewer").get(f"vocabularies/{vocabulary.id}/tags/?{query}")["results"]
 
-    assert tags("top=1") == [
+    by_maturity = [row["maturity"] for row in tags("sort=maturity")]
+    assert by_maturity == sorted(by_maturity, reverse=True)
+    (first,) = tags("top=1")
+    assert first.pop("maturity") == pytest.approx(first.pop("stability") * 8 / (8 + 10))
+    assert [first] == [
         {
             "tag": "car",
             "rank": 1,
@@ -66,7 +71,9 @@ def test_the_suggestion_keeps_chosen_words_and_says_when_it_falls_short(editor, 
     vocabularies.add_words(vocabulary=vocabulary, words=["train"])
     page = vocabulary.get_absolute_url()
     editor.post(page, {"do": "suggest", "size": 3, "top": 100})
-    assert vocabulary.texts == ["car", "cat", "train"]
+    folksonomy = load_folksonomy(vocabulary.source)
+    most_mature = [folksonomy.tags[row] for row in (-folksonomy.maturity).argsort()[:2]]
+    assert vocabulary.texts == sorted([*most_mature, "train"])
     short = editor.post(page, {"do": "suggest", "size": 122, "top": 100}, follow=True)
     assert "Added 5 words. The other tags" in short.text
 

@@ -100,7 +100,7 @@ def test_from_a_folksonomy_to_a_leaderboard(site, visitor, lastfm):
     expect(page.locator(".leaderboard strong")).to_have_count(6)
     means = {pair: sum(values) / 2 for pair, values in given.items()}
     expected = spearmanr(guide.score(list(means)), list(means.values())).statistic
-    expect(page.locator(".leaderboard tbody tr").first).to_contain_text(f"{expected:.3f}")
+    expect(page.get_by_role("row", name="Rank resource-cosine")).to_contain_text(f"{expected:.3f}")
 
     click(page, "Register a measure")
     page.get_by_label("Kind").select_option("path")
@@ -113,6 +113,12 @@ def test_from_a_folksonomy_to_a_leaderboard(site, visitor, lastfm):
         click(page, "Benchmark as TSV")
     frozen = relatum.read_benchmark(download.value.path())
     assert dict(zip((pair.key for pair in frozen.pairs), frozen.scores, strict=True)) == means
+
+    click(page, "7 Leaderboard")
+    for box in page.get_by_label(re.compile("Rank (path|jiang)")).all():
+        box.uncheck()
+    click(page, "Rank the ticked measures")
+    expect(page.get_by_role("heading", name="On the 100 of 100 pairs")).to_be_visible()
 
     page.set_viewport_size({"width": 360, "height": 640})
     for url in sorted(visited):

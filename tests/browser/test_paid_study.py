@@ -231,3 +231,12 @@ def test_a_researcher_sets_up_a_prolific_study_and_reviews_a_rater(site, visitor
     with page.expect_download() as download:
         click(page, "Approval list")
     assert download.value.path().read_text() == "PROLIFIC_PID-1\n"
+
+
+def test_a_lost_reply_to_joining_skips_no_instructions_and_keeps_the_right_to_withdraw(
+    site, visitor
+):
+    page = arrive(visitor, site.open_campaign(1, **PAID))
+    page.route("**/join/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.locator("#agree").click()
+    expect(page.locator("#intro [data-withdraw]")).to_be_visible()

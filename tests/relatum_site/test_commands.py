@@ -37,7 +37,9 @@ def test_folksonomy(run):
     shown = run("folksonomy", assignments, "--tags", tags, "--preset", "paper")
     assert shown["raw"] == {"users": 1892, "tags": 9749, "resources": 12523, "assignments": 186479}
     assert (shown["filtered"]["assignments"], shown["skipped_rows"]) == (116311, 0)
-    assert shown["top_tags"][0] == {"tag": "rock", "assignments": 7503}
+    assert (
+        shown["top_tags"][0].items() >= {"tag": "rock", "assignments": 7503, "users": 673}.items()
+    )
 
 
 def test_folksonomy_filters(run, write):
@@ -71,6 +73,7 @@ def test_agreement(run, write):
     assert alone["alpha_interval"] is None
     assert alone["pairs"] == [
         {"word1": "a", "word2": "b", "n": 1, "mean": 0, "sd": None, "adjusted": 0}
+        | {"adjusted_se": None, "margin": None}
     ]
 
 
@@ -84,8 +87,8 @@ def test_plain_output(capsys, write):
     main(["agreement", write("r.csv", "w1,w2,x,y\na,b,0,10\nc,d,10,0\n"), "--pairs"])
     lines = [line.split() for line in capsys.readouterr().out.splitlines()]
     assert ["filtered", "8", "8", "6", "96"] in lines
-    assert ["cooccurrence", "1.000", "-", "to", "-", "1.000", "3", "3"] in lines
-    assert ["Krippendorff's", "alpha", "-0.500"] in lines
+    assert ["cooccurrence", "1.000", "-", "1.000", "1.000", "-", "3", "3"] in lines
+    assert ["Krippendorff's", "alpha", "-0.500", "-"] in lines
 
 
 @pytest.mark.parametrize(
@@ -134,4 +137,42 @@ def test_the_openapi_schema_is_valid_and_served(db, client, tmp_path):
     paths = client.get("/api/v1/schema/").json()["paths"]
     assert {"/api/v1/join/", "/api/v1/ratings/", "/api/v1/finish/", "/api/v1/campaigns/"} <= set(
         paths
+    )
+
+
+def test_agreement_forecasts_models_raters_and_overlays(run, tmp_path):
+    first, second = (real(f"ratings/ws353-set{n}.csv") for n in (2, 1))
+    chart = ("--chart", tmp_path / "figure.csv", "--overlay", second)
+    shown = run("agreement", first, "--raters", "--reward", "1.5", "--pairs-per-rater", 200, *chart)
+    # ICC(1,1) is 0.4741, so 0.95 takes 19 * 0.5259 / 0.4741 = 21.08 ratings: 6 more than 16.
+    assert shown["forecast"] == {
+        **{"reliability": 0.95, "ratings_per_pair": 22, "more_ratings": 1200},
+        **{"more_raters": 6, "cost": 9},
+    }
+    assert shown["curve"][15] == {
+        "ratings_per_pair": 16,
+        "reliability": pytest.approx(shown["icc_1_k"]),
+    }
+    assert shown["icc_a_1_ci"][0] < shown["icc_a_1"] < shown["icc_c_1"] < shown["icc_c_1_ci"][1]
+    assert shown["most_disputed"][0]["sd"] == max(pair["sd"] for pair in shown["pairs"])
+    assert len(shown["rater_model"]) == 16
+    assert len((tmp_path / "figure.csv").read_text().splitlines()) == 1 + 200 + 153
+
+
+def test_score_ranks_on_shared_pairs_and_weights_by_simlexs_deviations(run, wordnet, tmp_path):
+    measures = ["--measure", "path", "--measure", "jiang-conrath", "--chart", tmp_path / "r.pdf"]
+    shown = run("score", real("benchmarks/SimLex-999.txt"), *measures)
+    path = shown["results"][0]
+    assert shown["ranking"]["pairs_shared"] == path["pairs_scored"]
+    assert 0.3 < path["weighted_spearman"] != path["spearman"] > path["kendall"]
+    assert len(path["worst"]) == 10 and len(shown["ranking"]["differences"]) == 1
+    assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_plan(run):
+    shown = run("plan", "--reward", "0.60", "--fee-percent", 25)
+    assert (shown["raters"], shown["cost"], shown["reliability"]) == (
+        52,
+        39,
+        pytest.approx(26 / 27),
     )

@@ -1,0 +1,46 @@
+"""The dashboard's charts."""
+
+import re
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from annotate.models import Campaign
+from annotate.queries.agreement import counted_ratings
+from projects.access import Visitor, visible
+from projects.identifiers import ID_PATTERN
+from relatum.charts.agreement import RatingSet, deviation_chart, reliability_chart
+from relatum.charts.chart import Chart
+
+
+def overlay_choices(campaign: Campaign, user: Visitor) -> QuerySet[Campaign]:
+    """The other campaigns with a scale that this user may see, in any project."""
+    rated = visible(Campaign, user).filter(kind=Campaign.Kind.RATING).exclude(pk=campaign.pk)
+    return rated.exclude(state=Campaign.State.DRAFT).select_related("project")
+
+
+def find_overlay(campaign: Campaign, user: Visitor, id: str | None) -> Campaign | None:
+    if not id:
+        return None
+    if not re.fullmatch(ID_PATTERN, id):
+        raise Http404
+    return get_object_or_404(overlay_choices(campaign, user), pk=id)
+
+
+def campaign_deviation_chart(campaign: Campaign, overlay: Campaign | None = None) -> Chart:
+    return deviation_chart(_rating_set(campaign), _rating_set(overlay) if overlay else None)
+
+
+def campaign_reliability_chart(campaign: Campaign) -> Chart:
+    return reliability_chart(
+        counted_ratings(campaign),
+        goal=campaign.target_reliability,
+        planned=campaign.ratings_per_pair,
+        simulated=campaign.simulated,
+    )
+
+
+def _rating_set(campaign: Campaign) -> RatingSet:
+    scale = (campaign.scale_min, campaign.scale_max)
+    return RatingSet(campaign.name, counted_ratings(campaign), scale, campaign.simulated)

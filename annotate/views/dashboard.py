@@ -1,0 +1,73 @@
+from http import HTTPStatus
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django_htmx.http import HttpResponseClientRefresh
+
+from annotate.models import Campaign
+from annotate.queries import charts
+from annotate.queries.agreement import PairRow, campaign_dashboard
+from annotate.queries.progress import campaign_progress
+from projects.access import fetch
+from projects.downloads import chart_response
+from projects.pages import Request, is_htmx, page
+from relatum.judgments import STATISTICS
+from relatum.ratings.published import PUBLISHED, SPREAD_CAVEAT
+
+_ROWS_A_PAGE = 100
+
+
+def dashboard(request: Request, id: str) -> HttpResponse:
+    campaign = fetch(Campaign, request.user, id)
+    progress = campaign_progress(campaign)
+    if is_htmx(request) and request.GET.get("seen") == progress.stamp:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    if is_htmx(request) and request.GET.get("phase") != progress.phase:
+        return HttpResponseClientRefresh()
+    found, sort = campaign_dashboard(campaign), request.GET.get("sort", "mean")
+    overlay = charts.find_overlay(campaign, request.user, request.GET.get("overlay"))
+    return page(
+        request,
+        "annotate/dashboard_live.html" if is_htmx(request) else "annotate/dashboard.html",
+        campaign.project,
+        campaign=campaign,
+        progress=progress,
+        statistics=[(name, *STATISTICS[name], e) for name, e in found.statistics.items()],
+        published=PUBLISHED,
+        caveat=SPREAD_CAVEAT,
+        forecast=found.forecast,
+        forecast_in_words=found.forecast and found.forecast.in_words(campaign.currency),
+        disputed=found.disputed,
+        overlays=charts.overlay_choices(campaign, request.user)[:200],
+        overlay=overlay,
+        overlay_query=f"overlay={overlay.id}&w={campaign_progress(overlay).stamp}"
+        if overlay
+        else "",
+        shown=Paginator(_sorted(found.rows, sort), _ROWS_A_PAGE).get_page(request.GET.get("page")),
+        sort=sort,
+    )
+
+
+def deviation_chart(request: Request, id: str, style: str) -> HttpResponse:
+    campaign = fetch(Campaign, request.user, id)
+    overlay = charts.find_overlay(campaign, request.user, request.GET.get("overlay"))
+    chart = charts.campaign_deviation_chart(campaign, overlay)
+    return chart_response(request, chart, name=f"{campaign} deviation", style=style)
+
+
+def reliability_chart(request: Request, id: str, style: str) -> HttpResponse:
+    campaign = fetch(Campaign, request.user, id)
+    chart = charts.campaign_reliability_chart(campaign)
+    return chart_response(request, chart, name=f"{campaign} reliability", style=style)
+
+
+def _sorted(rows: list[PairRow], sort: str) -> list[PairRow]:
+    """Highest first, and pairs without a value last."""
+
+    def key(row: PairRow) -> tuple[bool, float]:
+        pair = row.summary
+        values = {"sd": pair.sd, "n": pair.n, "skipped": row.skipped, "adjusted": pair.adjusted}
+        value = values.get(sort, pair.mean)
+        return value is None, -(value or 0)
+
+    return sorted(rows, key=key)

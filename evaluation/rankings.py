@@ -1,0 +1,85 @@
+"""A benchmark's measures, ranked on the pairs that they all cover."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from evaluation.models import Benchmark, Run
+from evaluation.queries import SEED, frozen_judgments, leaderboard, scored_pairs
+from relatum.charts.chart import Chart
+from relatum.charts.plots import ranking_chart
+from relatum.errors import RelatumError, quoted
+from relatum.ratings.icc import one_way_icc
+from relatum.ratings.rank_agreement import spearman_rest
+from relatum.ratings.ratings import Ratings
+from relatum.scoring.ranking import Ranking, Standing, rank_measures, rankable
+
+
+@dataclass(frozen=True)
+class Board:
+    benchmark: Benchmark
+    ranking: Ranking
+    ranked: list[tuple[Run, Standing]]
+    others: list[Run]
+    """Not selected, or not scored."""
+    ceiling: float | None
+    """About the best that any measure can do: the root of the scores' reliability."""
+    typical_rater: float | None
+
+    @property
+    def rows(self) -> list[tuple[Run, Standing | None]]:
+        return [*self.ranked, *((run, None) for run in self.others)]
+
+
+def pairs_drawn(run: Run) -> int:
+    """How many of the pairs the measure helped to choose, for a run of the leaderboard."""
+    return vars(run)["pairs_chosen"]
+
+
+def board(benchmark: Benchmark, measures: Collection[str] = ()) -> Board:
+    """Rank the measures with these ids or, without any, all whose coverage allows it."""
+    runs = list(leaderboard(benchmark))
+    for unknown in set(measures) - {run.measure_id for run in runs}:
+        raise RelatumError(f"This benchmark has no measure {quoted(unknown)}.")
+    done = [run for run in runs if run.result and (not measures or run.measure_id in measures)]
+    named = tuple((run.id, run.measure.name) for run in done)
+    ranking, ceiling, typical = _rank(benchmark, named, sift=not measures)
+    by_name = {run.measure.name: run for run in done}
+    ranked = [(by_name[standing.measure], standing) for standing in ranking.standings]
+    others = [run for run in runs if run not in dict(ranked)]
+    return Board(benchmark, ranking, ranked, others, ceiling, typical)
+
+
+def board_chart(found: Board) -> Chart:
+    return ranking_chart(
+        found.ranking,
+        ceiling=found.ceiling,
+        typical_rater=found.typical_rater,
+        choosers={run.measure.name for run, _ in found.ranked if pairs_drawn(run)},
+        simulated=found.benchmark.simulated,
+    )
+
+
+# Neither a benchmark's scores nor a finished run ever change.
+@lru_cache(maxsize=32)
+def _rank(
+    benchmark: Benchmark, runs: tuple[tuple[str, str], ...], *, sift: bool
+) -> tuple[Ranking, float | None, float | None]:
+    stored = dict(Run.objects.filter(pk__in=dict(runs)).values_list("pk", "scores"))
+    scores = {name: np.array(stored[pk], dtype=np.float64) for pk, name in runs if pk in stored}
+    if sift:
+        scores = {name: scores[name] for name in rankable(scores)}
+    ranking = rank_measures(scores, scored_pairs(benchmark), seed=SEED)
+
+    summary = benchmark.summary
+    reliability = summary["split_half" if benchmark.comparative else "icc_1_k"]
+    typical = summary.get("spearman_rest")
+    if not ranking.shared.all() and not benchmark.retired_at:
+        ratings = frozen_judgments(benchmark)
+        if isinstance(ratings, Ratings):
+            ratings = ratings.where(ranking.shared[ratings.pair])
+            reliability, typical = one_way_icc(ratings)[1].value, spearman_rest(ratings).value
+    return ranking, math.sqrt(reliability) if reliability and reliability > 0 else None, typical

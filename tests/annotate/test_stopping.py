@@ -1,0 +1,146 @@
+"""Stopping rules, the forecast, overlays and the planner on the site."""
+
+import pytest
+
+from annotate.actions import stopping
+from annotate.models import Campaign
+from evaluation.models import Benchmark
+from projects.actions.projects import create_project
+from tests.study import (
+    Person,
+    assert_books_balance,
+    finished_campaign,
+    open_campaign,
+    refusal,
+    sweep,
+    try_join,
+)
+
+PRECISION = {"stop_rule": "precision", "target_margin": 1.5, "min_ratings": 4}
+RELIABILITY = {"stop_rule": "reliability", "target_reliability": 0.9, "min_ratings": 3}
+
+
+def rate(campaign, number):
+    """Raters agree on every pair but the first."""
+    person = Person(campaign, f"p{number}")
+    person.complete(lambda pair: 10 * (number % 2) if pair[0] == "a0" else int(pair[0][1:]) % 11)
+    return person
+
+
+def run(campaign):
+    people = []
+    while try_join(campaign, f"p{len(people)}").status_code == 200:
+        people.append(rate(campaign, len(people)))
+        sweep()
+    return people
+
+
+def counts():
+    return list(Benchmark.objects.first().pairs.values_list("n", flat=True))
+
+
+def test_each_pair_retires_at_its_precision_between_the_minimum_and_the_maximum(team):
+    campaign = open_campaign(team.project, 22, ratings_per_pair=9, **PRECISION)
+    run(campaign)
+    assert counts() == [9] + [4] * 21
+    assert all(pair.margin <= 1.5 for pair in Benchmark.objects.get().pairs.all()[1:])
+    progress = team.api("viewer").get(f"campaigns/{campaign.id}/progress/")
+    assert (progress["status"], progress["retired"], progress["target"]) == ("full", 21, 93)
+    assert_books_balance(campaign)
+
+
+def test_a_campaign_stops_at_its_reliability_and_not_before(project):
+    campaign = open_campaign(project, 11, **RELIABILITY | {"target_reliability": 0.95})
+    people = run(campaign)
+    reliability = Benchmark.objects.get().summary["icc_1_k"]
+    assert counts() == [len(people)] * 11 and 3 < len(people) < 26
+    assert 0.95 <= reliability < 0.96
+    assert refusal(try_join(campaign, "late")) == (409, "full")
+
+
+def test_those_at_work_when_it_stops_finish_and_count(project):
+    campaign = open_campaign(project, 22, **RELIABILITY)
+    slow = Person(campaign, "slow")
+    for number in (0, 2, 4):
+        rate(campaign, number)
+    sweep()
+    assert refusal(try_join(campaign, "next")) == (409, "held")
+    slow.complete(lambda pair: int(pair[0][1:]) % 11)
+    sweep()
+    assert counts() == [4] * 22
+
+
+def test_an_exclusion_or_a_stricter_rule_brings_pairs_back(team):
+    campaign = open_campaign(team.project, 22, **RELIABILITY)
+    api, path = team.api("editor"), f"campaigns/{campaign.id}/"
+    people = run(campaign)
+    api.post(path + "exclude/", ids=[people[0].rater.id])
+    sweep()
+    assert api.get(path)["status"] == "open"
+    api.post(path + "reinstate/", ids=[people[0].rater.id])
+    sweep()
+    assert (api.get(path)["status"], Benchmark.objects.count()) == ("full", 1)
+    assert api.request("patch", path, stop_rule="").json()["status"] == "open"
+    assert len(Person(campaign, "next").items) == 22
+
+
+def test_no_statistic_is_computed_in_a_raters_request_or_twice_for_the_same_ratings(
+    project, monkeypatch
+):
+    campaign, calls = open_campaign(project, 11, **RELIABILITY), []
+    judge = stopping.enough_for_reliability
+    monkeypatch.setattr(
+        stopping, "enough_for_reliability", lambda *a, **k: calls.append(1) or judge(*a, **k)
+    )
+    rate(campaign, 0)
+    assert calls == []
+    sweep()
+    sweep()
+    assert calls == [1]
+
+
+def test_the_dashboard_leads_with_reliability_and_forecasts_raters_and_cost(team):
+    campaign = open_campaign(team.project, 11, reward="1.50")
+    for number in range(3):
+        rate(campaign, number)
+    shown = team.api("viewer").get(f"campaigns/{campaign.id}/agreement/")
+    single, more = shown["icc_1_1"], shown["forecast"]["more_raters"]
+    assert 3 + more - 1 < 19 * (1 - single) / single <= 3 + more
+    assert shown["most_disputed"][0]["word1"] == "a0"
+    assert shown["icc_1_k_ci"][0] < shown["icc_1_k"] < shown["icc_1_k_ci"][1]
+    client = team.client("viewer")
+    page = client.get(f"/campaigns/{campaign.id}/agreement/").text
+    assert f"{more} more raters reach a reliability of 0.95, for about GBP {1.5 * more:.2f}" in page
+    assert page.index("Reliability of the means") < page.index("Krippendorff")
+    assert all(text in page for text in ("Spreading pairs", "SimLex-999", "Absolute agreement"))
+    curve = client.get(f"/campaigns/{campaign.id}/reliability.csv").text.splitlines()
+    assert float(curve[3].split(",")[1]) == pytest.approx(shown["icc_1_k"])
+
+
+def test_an_overlay_is_a_campaign_that_one_may_see_and_keeps_its_mark_as_simulated(team):
+    campaign = finished_campaign(team.project)
+    other = finished_campaign(team.project, name="<Other>", simulated=True)
+    hidden = finished_campaign(create_project(name="Theirs", owner=team.users["outsider"]))
+    client, url = team.client("viewer"), f"/campaigns/{campaign.id}/"
+    assert f"overlay={other.id}" in client.get(f"{url}agreement/?overlay={other.id}").text
+    rows = client.get(f"{url}deviation.csv?overlay={other.id}").text.splitlines()
+    assert len(rows) == 15 and rows[-1].endswith("<Other>,true")
+    assert client.get(f"{url}deviation.svg?overlay={other.id}").status_code == 200
+    for wrong in (hidden.id, "%00"):
+        assert client.get(f"{url}deviation.svg?overlay={wrong}").status_code == 404
+
+
+@pytest.mark.parametrize("chart", ["reliability", "deviation"])
+def test_charts_of_an_empty_campaign(team, chart):
+    url = f"/campaigns/{open_campaign(team.project).id}/{chart}.svg"
+    assert team.client("viewer").get(url).status_code == 200
+
+
+def test_the_planner(team):
+    shown = team.api("viewer").get("planner/study/?pairs=200&ratings_per_pair=13&reward=0.6")
+    assert (shown["raters"], shown["cost"]) == (52, "31.20")
+    client, url = team.client("viewer"), f"/projects/{team.project.id}/planner/"
+    assert f"{shown['detectable_difference']:.3f}" in client.get(url).text
+    assert "more alike" in client.get(url + "?correlation=0.99").text
+    assert team.api("viewer").request("get", "planner/study/", pairs=0).status_code == 400
+    assert not Campaign.objects.exists()
