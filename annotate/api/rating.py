@@ -24,16 +24,19 @@ from projects.api.errors import ErrorSerializer
 from projects.errors import Refusal
 from projects.identifiers import hash_secret
 
-# A campaign's long fields, which storing a rating has no use for.
-_MATERIAL = ("texts", "consent", "examples", "practice", "comprehension", "gold", "exits")
+# All that storing a rating needs. Anything else of the campaign is fetched if it is asked for.
+_NEEDED = (
+    "is_first",
+    *(f"batch__{name}" for name in ("rater", "state", "awaits_check")),
+    *(f"batch__campaign__{name}" for name in ("kind", "scale_min", "scale_max", "lease_minutes")),
+)
 
 
 class RaterAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[Any, Any]:
-        tokens = RaterToken.objects.select_related("batch__campaign")
-        tokens = tokens.defer(*(f"batch__campaign__{name}" for name in _MATERIAL))
+        tokens = RaterToken.objects.select_related("batch__campaign").only(*_NEEDED)
         try:
             return AnonymousUser(), tokens.get(secret_hash=hash_secret(key))
         except RaterToken.DoesNotExist:
