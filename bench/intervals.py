@@ -7,6 +7,7 @@ is thousands of times as large.
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -66,6 +67,20 @@ def agreement_hits(*, k: int, batch: int, studies: int, rng: np.random.Generator
     return hits | {"split_half": list((low <= value.mean()) & (value.mean() <= high))}
 
 
+def careless_hits(*, studies: int, rng: np.random.Generator) -> Hits:
+    """Twenty raters, each random with a chance of a tenth: some crowds happen to have none."""
+
+    def spoiled(size: int) -> Ratings:
+        ratings = study(rng.uniform(0, 10, size), k=10, batch=50, rng=rng)
+        is_random = (rng.random(len(ratings.raters)) < 0.1)[ratings.rater]
+        value = np.where(is_random, rng.integers(11, size=len(ratings)), ratings.value)
+        return replace(ratings, value=value)
+
+    true = one_way_icc(spoiled(200_000))[0].value or 0
+    found = (agreement(spoiled(len(PAIRS))).icc_1_1.interval or (0, 0) for _ in range(studies))
+    return {"icc_1_1": [low <= true <= high for low, high in found]}
+
+
 def correlation_hits(*, studies: int, rng: np.random.Generator) -> Hits:
     """Two equally good measures, so any difference that is found is false."""
 
@@ -113,6 +128,8 @@ def stopping_hits(
         margin = margins(final.counts, final.deviations)
         hits["a pair's mean"].append(np.mean(abs(final.means - expected(truth)) <= margin))
         hits["share of the 26 ratings used"].append(counts.mean() / 26)
+        rounds = [np.count_nonzero(counts > done) for done in range(26)]
+        hits["share of the 52 raters used"].append(np.ceil(np.divide(rounds, 50)).sum() / 52)
     return hits
 
 
@@ -124,6 +141,7 @@ if __name__ == "__main__":
     size = {"studies": int(sys.argv[1]) if sys.argv[1:] else 1000, "rng": np.random.default_rng(0)}
     for k, batch in ((26, 50), (10, 20), (13, 100)):
         report(f"{k} ratings a pair, {batch} a rater", agreement_hits(k=k, batch=batch, **size))
+    report("A tenth of the raters random", careless_hits(**size))
     report("Measures", correlation_hits(**size))
     for minimum in (3, 5, 10):
         rule = partial(enough_for_precision, margin=0.8, minimum=minimum)

@@ -12,7 +12,7 @@ from evaluation.queries import SEED, frozen_judgments, leaderboard, scored_pairs
 from relatum.charts.chart import Chart
 from relatum.charts.plots import ranking_chart
 from relatum.errors import RelatumError, quoted
-from relatum.ratings.icc import one_way_icc
+from relatum.ratings.icc import one_way_icc, two_way_icc
 from relatum.ratings.rank_agreement import spearman_rest
 from relatum.ratings.ratings import Ratings
 from relatum.scoring.ranking import Ranking, Standing, rank_measures, rankable
@@ -74,12 +74,18 @@ def _rank(
         scores = {name: scores[name] for name in rankable(scores)}
     ranking = rank_measures(scores, scored_pairs(benchmark), seed=SEED)
 
+    # Where all rate everything, their offsets cannot change the order, so consistency counts.
     summary = benchmark.summary
-    reliability = summary["split_half" if benchmark.comparative else "icc_1_k"]
+    reliability = (
+        summary["split_half"] if benchmark.comparative else summary["icc_c_k"] or summary["icc_1_k"]
+    )
     typical = summary.get("spearman_rest")
     if not ranking.shared.all() and not benchmark.retired_at:
         ratings = frozen_judgments(benchmark)
         if isinstance(ratings, Ratings):
             ratings = ratings.where(ranking.shared[ratings.pair])
-            reliability, typical = one_way_icc(ratings)[1].value, spearman_rest(ratings).value
+            reliability = (
+                two_way_icc(ratings, absolute=False)[1].value or one_way_icc(ratings)[1].value
+            )
+            typical = spearman_rest(ratings).value
     return ranking, math.sqrt(reliability) if reliability and reliability > 0 else None, typical

@@ -160,6 +160,7 @@ def set_retired(
     if not campaign.pairs.filter(either_way).update(retired=retired):
         raise RelatumError(f"This campaign has no pair {quoted(' / '.join(pair))}.")
     mark_retired(campaign)
+    apply_rule(campaign)
     slots.unsettle(campaign)
     action = "retired" if retired else "restored"
     Event.objects.create(campaign=campaign, by=by, action=action, detail=" / ".join(pair))

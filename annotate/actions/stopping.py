@@ -7,7 +7,7 @@ from django.db.models import Count, Sum
 
 from annotate.actions import slots
 from annotate.models import Campaign, Rating, Unit
-from annotate.queries.agreement import counted_ratings
+from annotate.queries.agreement import counted_ratings, still_asked
 from projects.locks import lock
 from projects.sweep import isolated
 from relatum.ratings.enough import enough_for_precision, enough_for_reliability
@@ -39,15 +39,14 @@ def _rule(campaign: Campaign) -> tuple[object, ...]:
 
 
 def _pairs_with_enough(campaign: Campaign) -> list[int]:
-    ratings, least = counted_ratings(campaign), campaign.min_ratings
+    (ratings, ids), least = still_asked(campaign, counted_ratings(campaign)), campaign.min_ratings
     if campaign.stop_rule == Campaign.StopRule.RELIABILITY:
         done = enough_for_reliability(
             ratings, reliability=campaign.target_reliability, minimum=least
         )
     else:
         done = enough_for_precision(ratings, margin=campaign.target_margin, minimum=least)
-    ids = campaign.pairs.values_list("pk", flat=True)
-    return [pk for pk, is_done in zip(ids, done, strict=False) if is_done]
+    return [pk for pk, is_done in zip(ids, done, strict=True) if is_done]
 
 
 def _retire(campaign: Campaign, pairs: list[int]) -> None:

@@ -152,7 +152,8 @@ class StoppingForm(SectionForm):
     title = "Stopping"
     lead = (
         "Stop before the target, once there are enough ratings. Batches that are already given out "
-        "are finished, so release places in waves if you want to save."
+        "are finished, so release places in waves if you want to save. Retiring single pairs "
+        "saves ratings, but few raters: the last batches get short, or are padded."
     )
 
     class Meta:

@@ -76,7 +76,7 @@ def campaign_dashboard(campaign: Campaign) -> Dashboard:
     histograms = judgments.histograms(campaign.scale_min, campaign.scale_max).tolist()
     hidden = () if judgments.is_complete and result.raters > 1 else FOR_COMPLETE_DESIGNS
     ahead = forecast(
-        judgments,
+        still_asked(campaign, judgments)[0],
         reliability=campaign.target_reliability,
         pairs_per_rater=campaign.pairs_per_rater,
         reward=campaign.reward,
@@ -119,3 +119,10 @@ def counted_ratings(campaign: Campaign) -> Ratings:
     if not isinstance(ratings, Ratings):
         raise Refusal("comparative", "This needs ratings on a scale, not comparisons.")
     return ratings
+
+
+def still_asked(campaign: Campaign, ratings: Ratings) -> tuple[Ratings, list[int]]:
+    """Without the pairs that the researcher retired, which will never get more; and the ids."""
+    pairs = list(campaign.pairs.values_list("pk", "retired"))[: len(ratings.pairs)]
+    keep = np.array([not retired for _, retired in pairs], dtype=bool)
+    return ratings.of_pairs(keep), [pk for pk, retired in pairs if not retired]

@@ -7,7 +7,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from annotate.models import Campaign
-from annotate.queries.agreement import counted_ratings
+from annotate.queries.agreement import counted_ratings, still_asked
 from projects.access import Visitor, visible
 from projects.identifiers import ID_PATTERN
 from relatum.charts.agreement import RatingSet, deviation_chart, reliability_chart
@@ -34,7 +34,7 @@ def campaign_deviation_chart(campaign: Campaign, overlay: Campaign | None = None
 
 def campaign_reliability_chart(campaign: Campaign) -> Chart:
     return reliability_chart(
-        counted_ratings(campaign),
+        still_asked(campaign, counted_ratings(campaign))[0],
         goal=campaign.target_reliability,
         planned=campaign.ratings_per_pair,
         simulated=campaign.simulated,

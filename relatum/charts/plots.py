@@ -46,7 +46,7 @@ def ranking_chart(
     simulated: bool = False,
 ) -> Chart:
     """Each measure's Spearman with its interval and groups, beside what people reach."""
-    ranked = [(s, s.shared.spearman) for s in ranking.standings if s.groups]
+    ranked = [(s, s.shared.spearman) for s in ranking.standings if not s.shared.spearman.reason]
     marks = [("Ceiling", ceiling, "-", CONTRAST), ("One typical rater", typical_rater, "--", MUTED)]
 
     def draw(axes: "Axes") -> None:

@@ -18,6 +18,7 @@ from relatum.ratings.ratings import Ratings
 from relatum.ratings.totals import pair_sums, terms
 
 MIN_PAIRS = 10
+MIN_RATERS = 3
 _RATINGS_AT_ONCE = 100_000
 
 
@@ -43,7 +44,9 @@ class Doubt:
 
 def jackknife(ratings: Ratings, *statistics: Callable[[Floats], Floats]) -> list[Doubt]:
     """The doubt in each of some functions of `relatum.ratings.totals`."""
-    if ratings.why_incomparable() or np.count_nonzero(ratings.counts > 1) < MIN_PAIRS:
+    active = np.bincount(ratings.rater, minlength=len(ratings.raters)) > 0
+    too_few = active.sum() < MIN_RATERS or np.count_nonzero(ratings.counts > 1) < MIN_PAIRS
+    if too_few or ratings.why_incomparable():
         return [Doubt(None)] * len(statistics)
     value, n, total, squares = pair_sums(ratings)
     by_pair = terms(n, total, squares)
@@ -57,7 +60,6 @@ def jackknife(ratings: Ratings, *statistics: Callable[[Floats], Floats]) -> list
             lost = by_pair[:, pair] - terms(n[pair] - 1, total[pair] - x, squares[pair] - x * x)
             by_rater += [np.bincount(ratings.rater[part], row, by_rater.shape[1]) for row in lost]
             by_rating[:, part] = [statistic(whole - lost) for statistic in statistics]
-        active = np.bincount(ratings.rater, minlength=by_rater.shape[1]) > 0
         return [
             _doubt(
                 float(statistic(whole)[0]),
@@ -73,10 +75,9 @@ def _doubt(value: float, no_pair: Floats, no_rater: Floats, no_rating: Floats) -
     pairs, raters, ratings = (
         float(np.var(x) * (len(x) - 1)) for x in (no_pair, no_rater, no_rating)
     )
-    if not np.isfinite(pairs) or pairs <= 0 or value > 1 - 1e-9:
+    if not np.isfinite(pairs + raters + ratings) or pairs <= 0 or value > 1 - 1e-9:
         return Doubt(None)
-    # With two raters, one cannot be left out: the interval then holds for these two only.
-    raters = max(raters - ratings, 0) if np.isfinite(raters + ratings) and len(no_rater) > 2 else 0
+    raters = max(raters - ratings, 0)
     variance = pairs + raters
     freedom = variance**2 / (pairs**2 / (len(no_pair) - 1) + raters**2 / (len(no_rater) - 1))
     return Doubt(min(float(stdtrit(freedom, 0.975) * np.sqrt(variance) / (1 - value)), 20))

@@ -66,6 +66,8 @@ def fit_rater_model(ratings: Ratings) -> RaterModel:
     score = np.nan_to_num(ratings.means - centre) / unit
     typical_slope = 0.9 * score[rated].std()
     score, doubt = 0.9 * score / score[rated].std(), np.full(len(score), 1 - 0.9**2)
+    level = _levels(ratings, score)
+    own_variance = max(1 - level[rated].var(), 0.1)
     typical_noise = max(1 - typical_slope**2, 0.05)
     noise, unease = np.full(len(count), typical_noise), np.ones(len(y))
     for _ in range(_ROUNDS):
@@ -84,19 +86,32 @@ def fit_rater_model(ratings: Ratings) -> RaterModel:
         unease = _unease(x, squares / noise[rater])
 
         weight = 1 / (noise[rater] * unease)
-        doubt = 1 / (1 + ratings.sum_by_pair(weight * (slope**2 + slope_doubt)))
-        score = doubt * ratings.sum_by_pair(weight * (slope * lifted - joint_doubt))
+        doubt = 1 / (1 / own_variance + ratings.sum_by_pair(weight * (slope**2 + slope_doubt)))
+        evidence = ratings.sum_by_pair(weight * (slope * lifted - joint_doubt))
+        score = doubt * (evidence + level / own_variance)
         score -= score[rated].mean()
         size = np.mean((score**2 + doubt)[rated])
         score, doubt = score / np.sqrt(size), doubt / size
 
-    share = count / count.sum()
+    return _on_the_scale(ratings, lines, score, doubt, noise)
+
+
+def _on_the_scale(
+    ratings: Ratings, lines: _Lines, score: Floats, doubt: Floats, noise: Floats
+) -> RaterModel:
+    rated, count = ratings.counts > 0, ratings.sum_by_rater(np.ones(len(ratings)))
+    centre, unit, share = ratings.value.mean(), ratings.value.std(), count / count.sum()
     offset, slope = share @ lines.offset, share @ lines.slope
     # Another crowd would have another average rater, which moves all scores together.
     offsets, slopes = lines.offset - offset, lines.slope - slope
     crowd = share**2 @ (offsets**2 + lines.offset_doubt)
     crowd = crowd + score**2 * (share**2 @ (slopes**2 + lines.slope_doubt))
     scores = _within(centre + unit * (offset + slope * score), ratings.value)
+    # Nothing but noise in the raters' lines would order pairs that everyone put at the same end.
+    for end, outermost in ((ratings.value.min(), np.min), (ratings.value.max(), np.max)):
+        unanimous = rated & (ratings.sum_by_pair(np.abs(ratings.value - end)) == 0)
+        if unanimous.any():
+            scores[unanimous] = outermost(scores[unanimous])
     return RaterModel(
         scores=np.where(rated, scores, np.nan),
         errors=np.where(rated, unit * np.sqrt(slope**2 * doubt + crowd), np.nan),
@@ -112,6 +127,19 @@ def rater_rows(ratings: Ratings, model: RaterModel) -> list[dict[str, object]]:
         {"rater": name, **{key: number_or_none(values[at]) for key, values in columns.items()}}
         for at, name in enumerate(ratings.raters)
     ]
+
+
+def _levels(ratings: Ratings, score: Floats) -> Floats:
+    """What to expect of each pair, from the other pairs that its raters were given.
+
+    It is near zero where pairs were dealt at random. Where raters got blocks of a sorted or topical
+    list, it keeps a block's level from being mistaken for its raters' offsets.
+    """
+    count = ratings.sum_by_rater(np.ones(len(ratings)))[ratings.rater]
+    level = ratings.sum_by_rater(score[ratings.pair])[ratings.rater] / count
+    by_chance = np.mean(1 / count - 1 / np.count_nonzero(ratings.counts))
+    real = max(1 - by_chance / max(np.mean(level**2), 1e-9), 0)
+    return real * ratings.sum_by_pair(level) / np.maximum(ratings.counts, 1)
 
 
 def _fit_lines(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +49,11 @@ class Ratings:
     def where(self, keep: NDArray[np.bool_]) -> "Ratings":
         """Some of the ratings, with all the pairs and raters."""
         return replace(self, pair=self.pair[keep], rater=self.rater[keep], value=self.value[keep])
+
+    def of_pairs(self, keep: NDArray[np.bool_]) -> "Ratings":
+        """Some of the pairs, with their ratings."""
+        kept, pairs = self.where(keep[self.pair]), list(compress(self.pairs, keep))
+        return replace(kept, pairs=pairs, pair=(np.cumsum(keep) - 1)[kept.pair])
 
     def places(self, keys: Floats) -> Ints:
         """Each rating's place among those of its pair, from 0, in the order of `keys`."""

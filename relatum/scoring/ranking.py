@@ -24,7 +24,7 @@ class Standing:
     shared: Evaluation
     """On the pairs that all the ranked measures cover."""
     groups: list[str]
-    """Measures that have a letter in common cannot be told apart."""
+    """Measures that have a letter in common cannot be told apart. Empty if none was tested."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ def rank_measures(scores: Mapping[str, Floats], benchmark: Benchmark, *, seed: i
     on_shared = {name: scores[name][shared] for name in ranked}
     differences = paired_tests(on_shared, benchmark.scores[shared], seed=seed)
     groups = _groups(ranked, {(d.better, d.worse) for d in differences if d.p_holm < LEVEL})
+    if shared.sum() < MIN_PAIRS_FOR_INTERVAL:
+        groups = {}
     order = [*ranked, *(name for name in results if name not in value)]
     standings = [Standing(name, results[name], groups.get(name, [])) for name in order]
     return Ranking(shared, standings, differences)
@@ -98,9 +100,15 @@ def paired_tests(
 
 
 def rankable(scores: Mapping[str, Floats]) -> list[str]:
-    """All measures, less those whose coverage is so small that it would spoil the ranking."""
-    covered = {name: int((~np.isnan(values)).sum()) for name, values in scores.items()}
-    needed = min(MIN_PAIRS_FOR_INTERVAL, max(covered.values(), default=0))
+    """All measures, less those that would spoil the ranking of the others.
+
+    Those are the ones that tell no pairs apart, and those that would leave under ten shared pairs,
+    or under a quarter of the widest coverage.
+    """
+    known = {name: values[~np.isnan(values)] for name, values in scores.items()}
+    covered = {name: len(values) for name, values in known.items() if len(np.unique(values)) > 1}
+    widest = max(covered.values(), default=0)
+    needed = max(min(MIN_PAIRS_FOR_INTERVAL, widest), widest / 4)
     kept: dict[str, Floats] = {}
     for name in sorted(covered, key=lambda name: -covered[name]):
         if _shared({**kept, name: scores[name]}, len(scores[name])).sum() >= needed:

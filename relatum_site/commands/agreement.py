@@ -7,7 +7,7 @@ import relatum
 from relatum.charts.agreement import RatingSet, deviation_chart
 from relatum.errors import RelatumError
 from relatum.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS, PairSummary
-from relatum.ratings.enough import Forecast, forecast, reliability_curve
+from relatum.ratings.enough import forecast, reliability_curve
 from relatum.ratings.published import SPREAD_CAVEAT
 from relatum.ratings.rater_model import fit_rater_model, rater_rows
 from relatum_site.commands import options
@@ -71,7 +71,8 @@ def run(args: Namespace) -> None:
     )
     rows = ((STATISTICS[name][0], e.value, e.interval) for name, e in shown.items())
     print_table([("", "value", "95% interval"), *rows])
-    print(f"\n{_in_words(ahead)}\n{SPREAD_CAVEAT}")
+    no_forecast = result.icc_1_1.reason or "Raters agree too little for a forecast."
+    print(f"\n{ahead.in_words() if ahead else no_forecast}\n{SPREAD_CAVEAT}")
     if listed := result.pairs if args.pairs else result.most_disputed():
         print("" if args.pairs else "\nThe most disputed pairs:")
         header = [field.name for field in fields(PairSummary)]
@@ -86,7 +87,3 @@ def _rating_set(file: str, ratings: "relatum.Ratings") -> RatingSet:
     return RatingSet(
         Path(file).stem, ratings, (low, high if high > low else low + 1), ratings.simulated
     )
-
-
-def _in_words(ahead: Forecast | None) -> str:
-    return ahead.in_words() if ahead else "Raters agree too little for a forecast."

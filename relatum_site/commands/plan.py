@@ -44,3 +44,5 @@ def run(args: Namespace) -> None:
             ("Least difference in Spearman that can be found", plan.detectable_difference),
         ]
     )
+    if plan.detectable_difference is None:
+        print("\nSo few pairs cannot tell any two such measures apart.")

@@ -86,6 +86,7 @@ def _print_plain(results: dict[str, Evaluation], ranking: Ranking) -> None:
     print_table([(*header, "scored", "of"), *own])
     if len(ranking.standings) > 1:
         print(f"\nRanked on the {ranking.pairs_shared:,} pairs that these all cover.")
-        print("Measures that share a letter cannot be told apart.\n")
+        tested = "Measures that share a letter cannot be told apart."
+        print(tested if ranking.differences else "That is too few to test them.", end="\n\n")
         shared = ((*cells(s.measure, s.shared), "".join(s.groups)) for s in ranking.standings)
         print_table([(*header, "groups"), *shared])

@@ -144,3 +144,17 @@ def test_the_planner(team):
     assert "more alike" in client.get(url + "?correlation=0.99").text
     assert team.api("viewer").request("get", "planner/study/", pairs=0).status_code == 400
     assert not Campaign.objects.exists()
+
+
+def test_a_pair_that_the_researcher_retires_or_restores_does_not_hold_up_the_rule(team):
+    campaign = open_campaign(team.project, 11, **RELIABILITY | {"target_reliability": 0.99})
+    api, path = team.api("editor"), f"campaigns/{campaign.id}/"
+    rate(campaign, 100)
+    api.post(path + "retire/", word1="a0", word2="b0")
+    run(campaign)
+    assert counts() == [1] + [3] * 10
+    assert api.get(path + "agreement/")["forecast"]["more_raters"] == 0
+    for retired in (True, False):
+        api.post(path + "retire/", word1="a5", word2="b5", retired=retired)
+    sweep()
+    assert api.get(path)["status"] == "full"

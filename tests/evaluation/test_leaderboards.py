@@ -46,12 +46,12 @@ def test_measures_are_ranked_on_shared_pairs_beside_the_ceiling_and_a_rater(
     ]
     assert [row[name] for name in ("spearman", "pearson", "kendall")] == pytest.approx(expected)
     assert row["weighted_spearman_ci"][0] < row["weighted_spearman"] != row["spearman"]
-    assert shown["ceiling"] != pytest.approx(benchmark.summary["icc_1_k"] ** 0.5, abs=1e-6)
+    assert shown["ceiling"] != pytest.approx(benchmark.summary["icc_c_k"] ** 0.5, abs=1e-6)
 
     wide = Run.objects.filter(measure__name__in=["cooccurrence", "user-cosine"])
     both = api.get(path + "ranking/?" + "&".join(f"measure={run.measure_id}" for run in wide))
     assert (both["pairs_shared"], len(both["standings"])) == (28, 2)
-    assert both["ceiling"] == pytest.approx(benchmark.summary["icc_1_k"] ** 0.5)
+    assert both["ceiling"] == pytest.approx(benchmark.summary["icc_c_k"] ** 0.5)
     assert both["typical_rater"] == pytest.approx(benchmark.summary["spearman_rest"])
     assert api.request("get", path + "ranking/", measure="nosuch").status_code == 400
 
@@ -97,7 +97,7 @@ def test_the_downloaded_benchmark_gives_the_same_weighted_spearman(
 def test_a_leaderboard_whose_runs_are_still_waiting(team, benchmark):
     Run.objects.update(result=None, scores=None, spearman=None, pairs_scored=None)
     assert (
-        "Nothing is scored yet"
+        "No measure can be ranked"
         in team.client("viewer").get(benchmark.get_absolute_url() + "leaderboard/").text
     )
     api, path = team.api("viewer"), f"benchmarks/{benchmark.id}/"

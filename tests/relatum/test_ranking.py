@@ -71,9 +71,9 @@ def test_clear_differences_are_found_and_twins_are_not_told_apart():
     assert ranking.as_json() == rank_measures(scores, benchmark, seed=3).as_json()
 
 
-def test_under_ten_shared_pairs_nothing_is_told_apart():
+def test_under_ten_shared_pairs_nothing_is_tested():
     scores, benchmark = study(0, 9, good=0.1, poor=20)
-    assert [s.groups for s in rank_measures(scores, benchmark).standings] == [["a"], ["a"]]
+    assert [s.groups for s in rank_measures(scores, benchmark).standings] == [[], []]
     assert rank_measures({}, benchmark).standings == []
 
 
@@ -96,7 +96,8 @@ def test_groups_overlap_and_need_not_be_runs():
 
 def test_a_measure_that_covers_next_to_nothing_is_left_out_by_default():
     scores, _ = study(0, tiny=1, full=1, half=1)
-    scores["tiny"][5:] = scores["half"][50:] = np.nan
+    scores["flat"] = np.zeros(100)
+    scores["tiny"][20:] = scores["half"][50:] = np.nan
     assert rankable(scores) == ["full", "half"]
 
 

@@ -174,3 +174,24 @@ def test_on_lm659_fewer_adjusted_ratings_rank_as_well_as_twelve_averaged(k, care
 def test_on_ws353_the_model_is_never_much_worse_than_the_mean(name, k):
     plain, adjusted = judged(name, k)
     assert adjusted >= plain - 0.01
+
+
+def test_the_level_of_a_block_of_a_sorted_list_is_not_taken_for_its_raters_offsets():
+    rng = np.random.default_rng(0)
+    truth = np.sort(rng.uniform(0, 10, 300))
+    table = truth + rng.normal(0, 0.8, (18, 1)) + rng.normal(0, 1.5, (18, 300))
+    own_block = np.arange(300) // 50 == np.arange(18)[:, None] // 3
+    ratings = from_table(np.where(own_block, table, np.nan))
+    scores = (ratings.means, fit_rater_model(ratings).scores)
+    plain, adjusted = (np.corrcoef(x, truth)[0, 1] for x in scores)
+    assert adjusted > plain - 0.01
+
+
+def test_pairs_that_everyone_put_at_the_bottom_stay_tied():
+    ratings = from_table(np.maximum(random_table(0) - 5, 0))
+    scores = fit_rater_model(ratings).scores[ratings.means == 0]
+    assert len(scores) > 3 and np.ptp(scores) == 0
+
+
+def test_two_raters_say_nothing_of_other_raters_so_there_is_no_interval():
+    assert agreement(from_table(complete_table(1)[:2])).icc_1_1.interval is None
