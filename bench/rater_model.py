@@ -13,7 +13,7 @@ from relatum import Ratings, read_ratings
 from relatum.ratings.rater_model import fit_rater_model
 from relatum.scoring.correlation import spearman
 
-SEEDS = 50
+SEEDS = 200
 DRAWS = (4, 6, 8, 12)
 
 

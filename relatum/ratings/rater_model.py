@@ -15,10 +15,11 @@ from relatum.estimate import number_or_none
 from relatum.ratings.ratings import Ratings
 
 # Fixed priors, for ratings scaled to a variance of 1.
-_OFFSET_VARIANCE = 0.05
+_OFFSET_VARIANCE = 0.025
 _SLOPE_VARIANCE = 0.06
 _TYPICAL_RATINGS = 20.0  # Each rater's noise is shrunk as if by this many typical ratings.
 _MIN_NOISE = 0.01
+_CLEAR_LEVELS = 0.25  # Blocks that differ by less than this variance may differ by their raters.
 _ROUNDS = 12
 _EDGE = 0.03
 
@@ -138,7 +139,9 @@ def _levels(ratings: Ratings, score: Floats) -> Floats:
     count = ratings.sum_by_rater(np.ones(len(ratings)))[ratings.rater]
     level = ratings.sum_by_rater(score[ratings.pair])[ratings.rater] / count
     by_chance = np.mean(1 / count - 1 / np.count_nonzero(ratings.counts))
-    real = max(1 - by_chance / max(np.mean(level**2), 1e-9), 0)
+    spread = max(np.mean(level**2), 1e-9)
+    beyond = max(spread - by_chance, 0)
+    real = beyond / spread * min(beyond / _CLEAR_LEVELS, 1) ** 2
     return real * ratings.sum_by_pair(level) / np.maximum(ratings.counts, 1)
 
 
