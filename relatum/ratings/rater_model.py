@@ -138,8 +138,8 @@ def _levels(ratings: Ratings, score: Floats) -> Floats:
     """
     count = ratings.sum_by_rater(np.ones(len(ratings)))[ratings.rater]
     level = ratings.sum_by_rater(score[ratings.pair])[ratings.rater] / count
-    by_chance = np.mean(1 / count - 1 / np.count_nonzero(ratings.counts))
-    spread = max(np.mean(level**2), 1e-9)
+    by_chance = float(np.mean(1 / count - 1 / np.count_nonzero(ratings.counts)))
+    spread = max(float(np.mean(level**2)), 1e-9)
     beyond = max(spread - by_chance, 0)
     real = beyond / spread * min(beyond / _CLEAR_LEVELS, 1) ** 2
     return real * ratings.sum_by_pair(level) / np.maximum(ratings.counts, 1)
