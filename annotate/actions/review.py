@@ -6,7 +6,7 @@ from decimal import Decimal
 from django.db import transaction
 
 from annotate.actions import slots
-from annotate.models import Campaign, Event, Item, Rater, Unit
+from annotate.models import Campaign, Event, Rater
 from projects.locks import lock
 from projects.models import User
 from relatum.errors import RelatumError, quoted
@@ -25,18 +25,7 @@ def set_excluded(
     campaign = lock(campaign)
     raters = [rater for rater in _raters(campaign, ids) if rater.excluded != excluded]
     for rater in raters:
-        batch = lock(rater.batch)
-        rater.excluded = excluded
-        rater.save(update_fields=["excluded"])
-        if excluded:
-            slots.release_slots(batch.items.all())
-        else:
-            slots.redistribute(Unit.objects.filter(items__batch=batch))
-            if batch.state == batch.State.LIVE:
-                slots.take_slots(batch.items.filter(rating=None, role=Item.Role.LEASED))
-        action = "excluded" if excluded else "reinstated"
-        Event.objects.create(campaign=campaign, rater=rater, by=by, action=action, detail=reason)
-        slots.unsettle(campaign)
+        slots.set_excluded(campaign, lock(rater.batch), excluded=excluded, reason=reason, by=by)
     return len(raters)
 
 

@@ -13,6 +13,7 @@ from django.db.models import F, Q, QuerySet
 from annotate.models import Batch, Campaign, Event, Item, Rating, Unit
 from annotate.models.raters import passes
 from projects.locks import lock
+from projects.models import User
 
 _ROWS_A_QUERY = 10_000
 
@@ -79,15 +80,28 @@ def judge_attention(campaign: Campaign, batch: Batch) -> bool:
     missed = sum(not passes(*answer) for answer in answers)
     if missed < campaign.failure_threshold:
         return False
-    rater = batch.rater
-    if campaign.exclude_failed and not rater.events.filter(action="excluded").exists():
-        rater.excluded = True
-        rater.save(update_fields=["excluded"])
-        release_slots(batch.items.all())
+    if campaign.exclude_failed and not batch.rater.events.filter(action="excluded").exists():
         reason = f"Missed {missed} of {campaign.attention_checks} attention checks."
-        Event.objects.create(campaign=campaign, rater=rater, action="excluded", detail=reason)
-        unsettle(campaign)
+        set_excluded(campaign, batch, excluded=True, reason=reason)
     return True
+
+
+def set_excluded(
+    campaign: Campaign, batch: Batch, *, excluded: bool, reason: str, by: User | None = None
+) -> None:
+    """Take a rater's slots away or give them back, and log it. Needs the batch's lock too."""
+    rater = batch.rater
+    rater.excluded = excluded
+    rater.save(update_fields=["excluded"])
+    if excluded:
+        release_slots(batch.items.all())
+    else:
+        redistribute(Unit.objects.filter(items__batch=batch))
+        if batch.state == Batch.State.LIVE:
+            take_slots(batch.items.filter(rating=None, role=Item.Role.LEASED))
+    action = "excluded" if excluded else "reinstated"
+    Event.objects.create(campaign=campaign, rater=rater, by=by, action=action, detail=reason)
+    unsettle(campaign)
 
 
 def unsettle(campaign: Campaign) -> None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from django.db.models import Count
 
 from annotate.models import Campaign, Rating
 from annotate.models.raters import as_planned
+from annotate.queries.progress import answers_by_pair
 from projects.errors import Refusal
 from relatum.comparisons.comparisons import Comparisons
 from relatum.comparisons.summary import summarise_comparisons
@@ -87,14 +87,10 @@ def campaign_dashboard(campaign: Campaign) -> Dashboard:
 
 
 def _rows(campaign: Campaign, result: Summary, histograms: list[list[int]]) -> list[PairRow]:
-    skipped = dict.fromkeys(campaign.pairs.values_list("pk", flat=True), 0)
-    skips = Rating.objects.of(campaign).filter(value=None).of_work()
-    by_unit: Any = skips.values_list("item__unit__pair", "item__unit__second_pair")
-    for *pairs, count in by_unit.annotate(Count("pk")):
-        for pair in filter(skipped.__contains__, pairs):
-            skipped[pair] += count
+    skips, _ = answers_by_pair(campaign)
+    skipped = [skips[pk] for pk in campaign.pairs.values_list("pk", flat=True)]
     # Pairs that were added a moment ago are not in the result yet.
-    return list(map(PairRow, result.pairs, histograms, skipped.values()))
+    return list(map(PairRow, result.pairs, histograms, skipped))
 
 
 def campaign_alphas(campaigns: Sequence[Campaign]) -> list[float | None]:

@@ -32,12 +32,15 @@ class PaySummary:
     to_review: int
     median_minutes: float | None
     hourly: float | None
-    below_minimum: bool
     top_up: Decimal | None
     """The bonus for each rater that would bring the median up to the minimum."""
     bonuses: Decimal
     total: Decimal | None
     failures_to_refuse: int | None
+
+    @property
+    def below_minimum(self) -> bool:
+        return bool(self.top_up)
 
 
 def payments(campaign: Campaign) -> list[Payment]:
@@ -76,7 +79,6 @@ def pay_summary(campaign: Campaign, rows: Sequence[Payment]) -> PaySummary:
         to_review=sum(row.needs_review for row in rows),
         median_minutes=minutes,
         hourly=hourly,
-        below_minimum=bool(top_up),
         top_up=top_up,
         bonuses=bonuses,
         total=None if reward is None else reward * approved + bonuses,

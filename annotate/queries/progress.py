@@ -84,14 +84,20 @@ def with_totals(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     )
 
 
-def troubled_pairs(campaign: Campaign) -> list[tuple[CampaignPair, int]]:
-    """Pairs that most raters skip, or that were retired for it, each with its skips."""
+def answers_by_pair(campaign: Campaign) -> tuple[Counter[int], Counter[int]]:
+    """How often each pair was skipped, and how often answered. A comparison counts for both."""
     skips, answers = Counter[int](), Counter[int]()
     rows = Rating.objects.of(campaign).of_work()
     counts: Any = rows.values_list("item__unit__pair", "item__unit__second_pair")
     for first, second, given, rated in counts.annotate(Count("pk"), Count("value")):
         skips.update(dict.fromkeys((first, second), given - rated))
         answers.update(dict.fromkeys((first, second), rated))
+    return skips, answers
+
+
+def troubled_pairs(campaign: Campaign) -> list[tuple[CampaignPair, int]]:
+    """Pairs that most raters skip, or that were retired for it, each with its skips."""
+    skips, answers = answers_by_pair(campaign)
     return [
         (pair, skips[pair.pk])
         for pair in campaign.pairs.all()

@@ -1,18 +1,18 @@
 """Scores and reliability from comparisons."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
 from relatum.comparisons.bradley_terry import bradley_terry
 from relatum.comparisons.comparisons import Comparisons
-from relatum.estimate import Estimate, estimates_as_json, number_or_none
+from relatum.estimate import Estimate, number_or_none
 from relatum.ratings.agreement import STATISTICS as RATING_STATISTICS
-from relatum.ratings.agreement import PairSummary
+from relatum.ratings.agreement import PairSummary, summary_as_json
+from relatum.ratings.split_half import MIN_PAIRS, from_halves
 from relatum.scoring.correlation import spearman
 
 SPLITS = 100
-MIN_PAIRS = 3
 STATISTICS = {
     "split_half": RATING_STATISTICS["split_half"],
     "methods_spearman": (
@@ -37,13 +37,7 @@ class ComparisonSummary:
         return {name: getattr(self, name) for name in STATISTICS}
 
     def as_json(self) -> dict[str, object]:
-        return {
-            "ratings": self.ratings,
-            "raters": self.raters,
-            **estimates_as_json(self.statistics),
-            "undefined": {name: e.reason for name, e in self.statistics.items() if e.reason},
-            "pairs": [asdict(pair) for pair in self.pairs],
-        }
+        return summary_as_json(self.ratings, self.raters, self.statistics, self.pairs)
 
 
 def summarise_comparisons(comparisons: Comparisons, *, seed: int = 0) -> ComparisonSummary:
@@ -81,6 +75,4 @@ def split_half(comparisons: Comparisons, *, seed: int = 0) -> Estimate:
             values.append(r)
     if not values:
         return Estimate.undefined("Too few pairs have been told apart by two raters yet.")
-    r = float(np.mean(values))
-    # Stepping up has no meaning below zero, where it would run to minus infinity.
-    return Estimate(2 * r / (1 + r) if r > 0 else r)
+    return from_halves(values)

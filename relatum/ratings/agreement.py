@@ -95,14 +95,20 @@ class Agreement:
         return sorted(rated, key=lambda pair: -(pair.sd or 0))[:count]
 
     def as_json(self) -> dict[str, object]:
-        """Plain values, with the reason for each null under `undefined`."""
-        return {
-            "ratings": self.ratings,
-            "raters": self.raters,
-            **estimates_as_json(self.statistics),
-            "undefined": {name: e.reason for name, e in self.statistics.items() if e.reason},
-            "pairs": [dict(vars(pair)) for pair in self.pairs],
-        }
+        return summary_as_json(self.ratings, self.raters, self.statistics, self.pairs)
+
+
+def summary_as_json(
+    ratings: int, raters: int, statistics: dict[str, Estimate], pairs: list[PairSummary]
+) -> dict[str, object]:
+    """Plain values, with the reason for each null under `undefined`."""
+    return {
+        "ratings": ratings,
+        "raters": raters,
+        **estimates_as_json(statistics),
+        "undefined": {name: e.reason for name, e in statistics.items() if e.reason},
+        "pairs": [dict(vars(pair)) for pair in pairs],
+    }
 
 
 def agreement(ratings: Ratings, *, seed: int = 0) -> Agreement:

@@ -37,6 +37,11 @@ def split_half(ratings: Ratings, *, seed: int = 0) -> Estimate:
             found.append(np.corrcoef(halves)[0, 1])
     if not found:
         return Estimate.undefined("The pairs' means do not differ.")
-    r = float(np.mean(found))
+    return from_halves(found)
+
+
+def from_halves(correlations: list[float]) -> Estimate:
+    """The reliability of the whole, from the correlations between its halves."""
+    r = float(np.mean(correlations))
     # Stepping up has no meaning below zero, where it would run to minus infinity.
     return Estimate(step_up(r, 2) if r > 0 else r)
