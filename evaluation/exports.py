@@ -9,9 +9,10 @@ from evaluation.rankings import board, pairs_drawn
 from projects.errors import Refusal
 from relatum.judgments import write_judgments
 from relatum.scoring.evaluate import CORRELATIONS
+from relatum.tables.table import SIMULATED_REMARK
 from relatum.tables.write import Cell, write_table
 
-_SIMULATED = b"# Simulated raters: this file shows the workings, and is no finding.\n"
+_SIMULATED = f"{SIMULATED_REMARK}: this file shows the workings, and is no finding.\n".encode()
 
 
 def benchmark_file(benchmark: Benchmark, style: str) -> bytes:

@@ -134,8 +134,11 @@ class MeasureForm(forms.Form):
                 self.fields[option.name] = forms.ChoiceField(choices=choices, **common)
             elif isinstance(option.default, bool):
                 self.fields[option.name] = forms.BooleanField(required=False, **common)
+            elif isinstance(option.default, float):
+                self.fields[option.name] = forms.FloatField(min_value=0, max_value=1, **common)
             else:
-                self.fields[option.name] = forms.IntegerField(min_value=1, **common)
+                field = forms.IntegerField(min_value=1, max_value=option.most, **common)
+                self.fields[option.name] = field
         self.fields["name"] = forms.CharField(
             max_length=120, required=False, help_text="Left empty, it is made from the options."
         )

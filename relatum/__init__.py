@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from relatum.comparisons.comparisons import Comparisons
     from relatum.comparisons.design import plan_comparisons
     from relatum.comparisons.summary import summarise_comparisons
+    from relatum.distributional.corpus import Corpus
+    from relatum.distributional.read_corpus import read_corpus
+    from relatum.distributional.read_vectors import read_vectors
+    from relatum.distributional.vectors import Vectors
     from relatum.errors import InputError, RelatumError
     from relatum.estimate import Estimate
     from relatum.folksonomy.filters import Filters
@@ -20,6 +24,9 @@ if TYPE_CHECKING:
     from relatum.folksonomy.read import read_folksonomy
     from relatum.folksonomy.suggest import suggest_vocabulary
     from relatum.measure import Measure
+    from relatum.neighbours import nearest_neighbours
+    from relatum.own.outside import OutsideMeasure
+    from relatum.own.scores import read_scores
     from relatum.pairs.generate import generate_pairs
     from relatum.pairs.read import Benchmark, read_benchmark
     from relatum.ratings.agreement import Agreement, agreement
@@ -33,6 +40,9 @@ if TYPE_CHECKING:
     from relatum.scoring.evaluate import Evaluation, evaluate, worst_pairs
     from relatum.scoring.ranking import rank_measures
     from relatum.tables.table import TableFormat
+    from relatum.taxonomy.counts import read_counts
+    from relatum.taxonomy.outline import build_taxonomy
+    from relatum.taxonomy.read import read_taxonomy
     from relatum.taxonomy.taxonomy import Taxonomy
     from relatum.taxonomy.wordnet import load_wordnet
     from relatum.words import WordPair
@@ -41,6 +51,10 @@ _MODULES = {
     "comparisons.comparisons": ("Comparisons",),
     "comparisons.design": ("plan_comparisons",),
     "comparisons.summary": ("summarise_comparisons",),
+    "distributional.corpus": ("Corpus",),
+    "distributional.read_corpus": ("read_corpus",),
+    "distributional.read_vectors": ("read_vectors",),
+    "distributional.vectors": ("Vectors",),
     "errors": ("InputError", "RelatumError"),
     "estimate": ("Estimate",),
     "folksonomy.filters": ("Filters",),
@@ -49,6 +63,9 @@ _MODULES = {
     "folksonomy.read": ("read_folksonomy",),
     "folksonomy.suggest": ("suggest_vocabulary",),
     "measure": ("Measure",),
+    "neighbours": ("nearest_neighbours",),
+    "own.outside": ("OutsideMeasure",),
+    "own.scores": ("read_scores",),
     "pairs.generate": ("generate_pairs",),
     "pairs.read": ("Benchmark", "read_benchmark"),
     "ratings.agreement": ("Agreement", "agreement"),
@@ -62,6 +79,9 @@ _MODULES = {
     "scoring.evaluate": ("Evaluation", "evaluate", "worst_pairs"),
     "scoring.ranking": ("rank_measures",),
     "tables.table": ("TableFormat",),
+    "taxonomy.counts": ("read_counts",),
+    "taxonomy.outline": ("build_taxonomy",),
+    "taxonomy.read": ("read_taxonomy",),
     "taxonomy.taxonomy": ("Taxonomy",),
     "taxonomy.wordnet": ("load_wordnet",),
     "words": ("WordPair",),
@@ -73,31 +93,41 @@ __all__ = [
     "Benchmark",
     "Columns",
     "Comparisons",
+    "Corpus",
     "Estimate",
     "Evaluation",
     "Filters",
     "Folksonomy",
     "InputError",
     "Measure",
+    "OutsideMeasure",
     "Ratings",
     "RelatumError",
     "TableFormat",
     "Taxonomy",
+    "Vectors",
     "WordPair",
     "__version__",
     "agreement",
+    "build_taxonomy",
     "evaluate",
     "fit_rater_model",
     "forecast",
     "generate_pairs",
     "load_wordnet",
     "make_measure",
+    "nearest_neighbours",
     "plan_comparisons",
     "plan_study",
     "rank_measures",
     "read_benchmark",
+    "read_corpus",
+    "read_counts",
     "read_folksonomy",
     "read_ratings",
+    "read_scores",
+    "read_taxonomy",
+    "read_vectors",
     "screen_ratings",
     "suggest_vocabulary",
     "summarise_comparisons",

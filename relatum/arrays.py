@@ -1,4 +1,4 @@
-"""Array types, the expansion of ragged rows, and the file format that stores arrays."""
+"""Array types, look-ups in ragged rows, and the file format that stores arrays."""
 
 import json
 import zipfile
@@ -15,6 +15,7 @@ from relatum.errors import RelatumError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 File = str | Path | IO[bytes]
+_ROWS_AT_ONCE = 256
 
 
 def expand(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
@@ -22,6 +23,33 @@ def expand(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     owner = np.repeat(np.arange(len(lengths)), lengths)
     offsets = starts - (np.cumsum(lengths) - lengths)
     return owner, np.arange(len(owner)) + offsets[owner]
+
+
+def row_members(matrix: sparse.csr_array, rows: Ints) -> tuple[Ints, Ints]:
+    """List the filled cells of some rows: the place of each one's row in `rows`, and its column."""
+    starts = matrix.indptr[rows].astype(np.int64)
+    owner, cell = expand(starts, matrix.indptr[rows + 1] - starts)
+    return owner, matrix.indices[cell].astype(np.int64)
+
+
+def entries(matrix: sparse.csr_array, rows: Ints, columns: Ints) -> np.ndarray:
+    """The cell at each row and column, as a dense array even if there are none."""
+    return matrix[rows, columns] if len(rows) else np.empty(0, dtype=matrix.dtype)
+
+
+def dot_products(vectors: sparse.csr_array, a: Ints, b: Ints) -> Floats:
+    """Multiply blocks of distinct rows, since a common word's long row recurs in many pairs.
+
+    Each product is summed in the order of the columns, whatever else is in its block.
+    """
+    products = np.empty(len(a))
+    firsts, first = np.unique(a, return_inverse=True)
+    for start in range(0, len(firsts), _ROWS_AT_ONCE):
+        these = np.flatnonzero((first >= start) & (first < start + _ROWS_AT_ONCE))
+        seconds, second = np.unique(b[these], return_inverse=True)
+        block = vectors[firsts[start : start + _ROWS_AT_ONCE]] @ vectors[seconds].T
+        products[these] = block.toarray()[first[these] - start, second]
+    return products
 
 
 def save_arrays(

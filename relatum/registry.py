@@ -1,37 +1,40 @@
 """Every kind of measure, by name: what it needs, what it can be told, and how to make it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
+from relatum.distributional import first_order
+from relatum.distributional.corpus import Corpus
+from relatum.distributional.second_order import ContextVectors, gloss_vectors
+from relatum.distributional.vectors import VectorCosine, Vectors
 from relatum.errors import RelatumError, unknown
+from relatum.folksonomy import measures as tags
 from relatum.folksonomy.folksonomy import Folksonomy
-from relatum.folksonomy.measures import ContextCosine, Cooccurrence
 from relatum.measure import Measure
-from relatum.taxonomy.measures import JiangConrath, PathSimilarity
+from relatum.options import Option, OptionValue
+from relatum.own.outside import OutsideMeasure
+from relatum.own.scores import GivenScores
+from relatum.taxonomy import formulas
+from relatum.taxonomy.information import INTRINSIC, Counts
+from relatum.taxonomy.measures import InformationMeasure, TaxonomyMeasure
 from relatum.taxonomy.taxonomy import Taxonomy
 from relatum.taxonomy.wordnet import CORPORA
 
-Needs = Literal["folksonomy", "taxonomy"]
-OptionValue = bool | int | str
-
-
-@dataclass(frozen=True)
-class Option:
-    name: str
-    label: str
-    help: str
-    default: OptionValue
-    choices: tuple[str, ...] = ()
-
-    def check(self, value: object) -> None:
-        if self.choices and value not in self.choices:
-            raise unknown(f"{self.name} option", str(value), self.choices)
-        if isinstance(self.default, bool) and not isinstance(value, bool):
-            raise RelatumError(f"The option {self.name} must be true or false.")
-        if type(self.default) is int and (type(value) is not int or not 1 <= value < 2**31):
-            raise RelatumError(f"The option {self.name} must be a whole number, at least 1.")
+Needs = Literal["folksonomy", "taxonomy", "corpus", "vectors", "scores", "plugin", "model"]
+Source = (
+    Folksonomy | Taxonomy | Sequence[Taxonomy] | Corpus | Vectors | GivenScores | OutsideMeasure
+)
+NEEDS: dict[Needs, tuple[type, str]] = {
+    "folksonomy": (Folksonomy, "a folksonomy"),
+    "taxonomy": (Taxonomy, "a taxonomy"),
+    "corpus": (Corpus, "a text corpus"),
+    "vectors": (Vectors, "word vectors"),
+    "scores": (GivenScores, "a file of scores"),
+    "plugin": (OutsideMeasure, "a plug-in"),
+    "model": (OutsideMeasure, "an embedding model"),
+}
 
 
 @dataclass(frozen=True)
@@ -40,72 +43,167 @@ class MeasureKind:
     needs: Needs
     description: str
     make: Callable[..., Measure]
-    options: tuple[Option, ...]
+    options: tuple[Option, ...] = ()
+    usual: bool = False
+    """Whether a new source gets it unasked."""
+    costly: bool = False
+    """Whether it is too slow to try a word against a whole vocabulary."""
+
+    def takes(self, option: str) -> bool:
+        return any(known.name == option for known in self.options)
 
     def complete(self, given: Mapping[str, Any]) -> dict[str, OptionValue]:
         """Check the given options, and add the defaults of the others."""
         known = {option.name: option for option in self.options}
-        for name, value in given.items():
-            if name not in known:
-                raise unknown(f"{self.name} option", name, known)
-            known[name].check(value)
-        return {name: given.get(name, option.default) for name, option in known.items()}
+        for name in given.keys() - known.keys():
+            if not known:
+                raise RelatumError(f"The measure {self.name} takes no options.")
+            raise unknown(f"{self.name} option", name, known)
+        return {name: one.checked(given.get(name, one.default)) for name, one in known.items()}
 
 
-_MIN_USES = Option("min_uses", "Fewest uses", "Tags used less often are not covered.", 1)
+_MIN_USES = Option("min_uses", "Fewest uses", "Words used less often are not covered.", 1)
 _BINARY = Option("binary", "Ignore counts", "Only whether a context occurs matters.", False)
+_OVER = Option("context", "Over", "What two tags share.", "post", ("post", "resource", "user"))
+_DIMENSIONS = Option("dimensions", "Dimensions", "How many the SVD keeps.", 100, most=500)
 _SENSES = Option(
     "senses", "Senses", "The best of all senses, or the commonest.", "all", ("all", "first")
 )
-_IC = Option("ic", "Corpus", "Where information content is counted.", "brown", CORPORA)
+_MATCHING = Option(
+    "matching",
+    "Matching",
+    "Between several taxonomies: ancestors by their labels, or also by their descendants.",
+    "labels",
+    ("labels", "structure"),
+)
+_ALPHA = Option("alpha", "Alpha", "The weight of the larger difference. 0.5 gives Dice.", 0.5)
+_IC = Option(
+    "ic",
+    "Information content",
+    "From the taxonomy's shape, or from one of WordNet's corpora. Auto is brown for WordNet alone, "
+    "and otherwise sanchez.",
+    "auto",
+    ("auto", *INTRINSIC, *CORPORA),
+)
+_ADD_ONE = Option("add_one", "Add one", "Counts every concept once more, so none is unseen.", False)
+_WINDOW = Option("window", "Window", "Words on either side.", 5, most=50)
+_COMPOSE = Option("compose", "Compose phrases", "A missing phrase is the sum of its words.", False)
 
-MEASURE_KINDS = {
-    kind.name: kind
-    for kind in (
-        MeasureKind(
-            "cooccurrence",
-            "folksonomy",
-            "How many posts hold both tags.",
-            Cooccurrence,
-            (_MIN_USES,),
-        ),
-        MeasureKind(
-            "tag-cosine",
-            "folksonomy",
-            "Whether the two are posted with the same other tags.",
-            partial(ContextCosine, context="tag"),
-            (_MIN_USES, _BINARY),
-        ),
-        MeasureKind(
-            "resource-cosine",
-            "folksonomy",
-            "Whether the two are given to the same resources.",
-            partial(ContextCosine, context="resource"),
-            (_MIN_USES, _BINARY),
-        ),
-        MeasureKind(
-            "user-cosine",
-            "folksonomy",
-            "Whether the two are used by the same people.",
-            partial(ContextCosine, context="user"),
-            (_MIN_USES, _BINARY),
-        ),
-        MeasureKind(
-            "path",
-            "taxonomy",
-            "How few is-a links lie between the two.",
-            PathSimilarity,
-            (_SENSES,),
-        ),
-        MeasureKind(
-            "jiang-conrath",
-            "taxonomy",
-            "How little information separates the two from a common ancestor.",
-            JiangConrath,
-            (_IC, _SENSES),
-        ),
+
+def _on_tags(
+    name: str, description: str, make: Callable[..., Measure], *more: Option, usual: bool = False
+) -> MeasureKind:
+    return MeasureKind(name, "folksonomy", description, make, (_MIN_USES, *more), usual)
+
+
+def _cosine(name: str, description: str, *, usual: bool = True, **fixed: Any) -> MeasureKind:
+    return _on_tags(name, description, partial(tags.ContextCosine, **fixed), _BINARY, usual=usual)
+
+
+def _on_shape(
+    name: str, description: str, formula: Callable[..., Any], *more: Option, usual: bool = False
+) -> MeasureKind:
+    make = partial(TaxonomyMeasure, formula=formula)
+    return MeasureKind(name, "taxonomy", description, make, (*more, _SENSES, _MATCHING), usual)
+
+
+def _on_content(
+    name: str, description: str, formula: Callable[..., Any], *, usual: bool = False
+) -> MeasureKind:
+    make, options = (
+        partial(InformationMeasure, formula=formula),
+        (_IC, _ADD_ONE, _SENSES, _MATCHING),
     )
-}
+    return MeasureKind(name, "taxonomy", description, make, options, usual)
+
+
+def _on_documents(
+    name: str, description: str, formula: Callable[..., Any], *, usual: bool = False
+) -> MeasureKind:
+    make = partial(first_order.DocumentCounts, formula=formula)
+    return MeasureKind(name, "corpus", description, make, (_MIN_USES,), usual)
+
+
+def _own(name: Needs, description: str) -> MeasureKind:
+    return MeasureKind(name, name, description, lambda measure: measure, usual=True, costly=True)
+
+
+_KINDS = (
+    _on_tags("cooccurrence", "How many posts hold both tags.", tags.Cooccurrence, usual=True),
+    _cosine("tag-cosine", "Whether the two are posted with the same other tags.", context="tag"),
+    _cosine(
+        "resource-cosine", "Whether the two are given to the same resources.", context="resource"
+    ),
+    _cosine("user-cosine", "Whether the two are used by the same people.", context="user"),
+    _cosine(
+        "tag-cosine-diagonal",
+        "As tag-cosine, but each tag also counts as its own company.",
+        diagonal=True,
+        usual=False,
+    ),
+    _on_tags("jaccard", "Of the posts with either tag, the share with both.", tags.Jaccard, _OVER),
+    _on_tags("npmi", "How far above chance the two share a post.", tags.NormalisedPmi),
+    _on_tags(
+        "ppmi-cosine",
+        "Whether the same other tags are typical of both.",
+        partial(tags.ContextCosine, weighted=True),
+    ),
+    _on_tags(
+        "ppmi-svd", "As ppmi-cosine, in a few smoothed dimensions.", tags.PpmiSvd, _DIMENSIONS
+    ),
+    _on_shape("path", "How few is-a links lie between the two.", formulas.path, usual=True),
+    _on_shape("wu-palmer", "The path, against the depth at which it turns.", formulas.wu_palmer),
+    _on_shape(
+        "leacock-chodorow", "The path, against the taxonomy's depth.", formulas.leacock_chodorow
+    ),
+    _on_shape("li", "A short path that turns deep in the taxonomy.", formulas.li),
+    _on_shape("sanchez", "How few of their ancestors are unshared.", formulas.sanchez),
+    _on_shape("tversky", "Shared ancestors, against each one's own.", formulas.tversky, _ALPHA),
+    _on_content("resnik", "How informative their best common ancestor is.", formulas.resnik),
+    _on_content("lin", "The share of their information that they have in common.", formulas.lin),
+    _on_content(
+        "jiang-conrath",
+        "How little information separates the two from a common ancestor.",
+        formulas.jiang_conrath,
+        usual=True,
+    ),
+    MeasureKind(
+        "gloss-vector",
+        "taxonomy",
+        "Whether the words of their definitions keep the same company.",
+        gloss_vectors,
+        (_SENSES,),
+        costly=True,
+    ),
+    _on_documents(
+        "corpus-pmi", "How far above chance the two share a document.", first_order.pmi, usual=True
+    ),
+    _on_documents(
+        "corpus-ngd",
+        "How nearly the commoner word's documents also hold the other.",
+        first_order.normalised_distance,
+    ),
+    MeasureKind(
+        "context-cosine",
+        "corpus",
+        "Whether the two stand near the same other words.",
+        ContextVectors,
+        (_WINDOW, _MIN_USES),
+        usual=True,
+    ),
+    MeasureKind(
+        "vector-cosine",
+        "vectors",
+        "The cosine of the two words' vectors.",
+        VectorCosine,
+        (_COMPOSE,),
+        usual=True,
+    ),
+    _own("scores", "Scores that were computed elsewhere."),
+    _own("plugin", "A measure from an installed Python package."),
+    _own("model", "The cosine of the two words' embeddings in a pretrained model."),
+)
+MEASURE_KINDS = {kind.name: kind for kind in _KINDS}
 
 
 def measure_kind(name: str) -> MeasureKind:
@@ -114,9 +212,17 @@ def measure_kind(name: str) -> MeasureKind:
     return MEASURE_KINDS[name]
 
 
-def make_measure(name: str, source: Folksonomy | Taxonomy, **options: OptionValue) -> Measure:
-    """Make a measure by name, on a folksonomy or a taxonomy."""
+def make_measure(name: str, source: Source, **options: OptionValue | Counts) -> Measure:
+    """Make a measure by name, on its source: for a taxonomy measure, one or a list of several.
+
+    The option `ic` also takes a corpus, a folksonomy or the result of `read_counts`.
+    """
     kind = measure_kind(name)
-    if not isinstance(source, Folksonomy if kind.needs == "folksonomy" else Taxonomy):
-        raise RelatumError(f"The measure {name} needs a {kind.needs}.")
-    return kind.make(source, **kind.complete(options))
+    needed, described = NEEDS[kind.needs]
+    parts = source if isinstance(source, Sequence) and needed is Taxonomy else [source]
+    if not parts or not all(isinstance(part, needed) for part in parts):
+        raise RelatumError(f"The measure {name} needs {described}.")
+    counted = {"ic": options.pop("ic")} if isinstance(options.get("ic"), Counts) else {}
+    if counted and not kind.takes("ic"):
+        raise RelatumError(f"The measure {name} uses no counts.")
+    return kind.make(source, **kind.complete(options) | counted)

@@ -12,6 +12,11 @@ def normalise(word: str, *, lowercase: bool = True) -> str:
     return unicodedata.normalize("NFC", word.lower() if lowercase else word)
 
 
+def label_key(word: str) -> str:
+    """Reduce `New_York` and `new  york` to one form."""
+    return " ".join(normalise(word).replace("_", " ").split())
+
+
 def word_fault(word: str) -> str | None:
     """Why a text cannot be shown to raters and exported as a word, or None if it can."""
     if not word:

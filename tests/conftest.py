@@ -4,6 +4,7 @@ import relatum
 from relatum.taxonomy import wordnet as wordnet_module
 from tests import study
 from tests.data import lastfm_files, real
+from tests.plugins import install_plugins
 from tests.site import running
 
 
@@ -19,9 +20,32 @@ def wordnet():
     return relatum.load_wordnet()
 
 
+@pytest.fixture(scope="session")
+def mesh():
+    return relatum.read_taxonomy(real("taxonomies/2017MeshTree.txt"))
+
+
+@pytest.fixture(scope="session")
+def brown():
+    return relatum.read_corpus(real("nltk_data/corpora/brown.zip"), documents="paragraph")
+
+
+@pytest.fixture(scope="session")
+def glove():
+    return relatum.read_vectors(real("vectors/glove50_4k.txt"))
+
+
+@pytest.fixture
+def plugins(tmp_path, monkeypatch):
+    install_plugins(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    return tmp_path
+
+
 @pytest.fixture
 def no_wordnet(monkeypatch):
-    monkeypatch.setattr(wordnet_module, "_read", lambda *args, **kwargs: b"")
+    monkeypatch.setattr(wordnet_module, "data_folders", list)
 
 
 @pytest.fixture

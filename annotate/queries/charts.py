@@ -1,6 +1,7 @@
 """The dashboard's charts."""
 
 import re
+from dataclasses import replace
 
 from django.db.models import QuerySet
 from django.http import Http404
@@ -12,6 +13,7 @@ from projects.access import Visitor, visible
 from projects.identifiers import ID_PATTERN
 from relatum.charts.agreement import RatingSet, deviation_chart, reliability_chart
 from relatum.charts.chart import Chart
+from relatum.pairs.read import Benchmark
 
 
 def overlay_choices(campaign: Campaign, user: Visitor) -> QuerySet[Campaign]:
@@ -43,4 +45,5 @@ def campaign_reliability_chart(campaign: Campaign) -> Chart:
 
 def _rating_set(campaign: Campaign) -> RatingSet:
     scale = (campaign.scale_min, campaign.scale_max)
-    return RatingSet(campaign.name, counted_ratings(campaign), scale, campaign.simulated)
+    ratings = replace(counted_ratings(campaign), simulated=campaign.simulated)
+    return RatingSet(campaign.name, Benchmark.of_ratings(ratings), scale)

@@ -33,7 +33,7 @@ def register_measure(
 
 def register_default_measures(*, source: Source) -> None:
     for kind in MEASURE_KINDS.values():
-        if kind.needs == source.provides:
+        if kind.usual and kind.needs == source.provides:
             options = kind.complete({})
             _save(
                 RegisteredMeasure(

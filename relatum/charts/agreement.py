@@ -8,6 +8,7 @@ import numpy as np
 from relatum.arrays import Floats
 from relatum.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
 from relatum.estimate import number_or_none
+from relatum.pairs.read import Benchmark
 from relatum.ratings.enough import reliability_curve
 from relatum.ratings.ratings import Ratings
 from relatum.tables.write import Cell
@@ -21,9 +22,14 @@ _LABELS = ("Mean rating", "Deviation, smoothed")
 @dataclass(frozen=True)
 class RatingSet:
     name: str
-    ratings: Ratings
+    benchmark: Benchmark
     scale: tuple[float, float]
-    simulated: bool = False
+
+    @classmethod
+    def spanning(cls, name: str, benchmark: Benchmark, values: Floats) -> "RatingSet":
+        """On the scale that the values span."""
+        low, high = float(values.min()), float(values.max())
+        return cls(name, benchmark, (low, high if high > low else low + 1))
 
 
 def deviation_chart(first: RatingSet, overlay: RatingSet | None = None) -> Chart:
@@ -32,7 +38,7 @@ def deviation_chart(first: RatingSet, overlay: RatingSet | None = None) -> Chart
     An overlay is stretched to the first set's scale and length. Its data stay on its own scale.
     """
     sets = [first, overlay] if overlay else [first]
-    lines = [_by_mean(one.ratings) for one in sets]
+    lines = [_by_mean(one.benchmark) for one in sets]
     low, high = first.scale
 
     def draw(axes: "Axes") -> None:
@@ -53,12 +59,12 @@ def deviation_chart(first: RatingSet, overlay: RatingSet | None = None) -> Chart
         axes.legend(loc="upper left", fontsize=7 if overlay else None)
 
     rows: list[list[Cell]] = [
-        [place, *one.ratings.pairs[at], *map(number_or_none, values), *[one.name] * bool(overlay)]
+        [place, *one.benchmark.pairs[at], *map(number_or_none, values), *[one.name] * bool(overlay)]
         for one, line in zip(sets, lines, strict=True)
         for place, (at, *values) in enumerate(zip(*line, strict=True), 1)
     ]
     header = ["rank", "word1", "word2", "mean", "sd", "sd_smoothed", *["set"] * bool(overlay)]
-    return Chart(header, rows, draw, any(one.simulated for one in sets))
+    return Chart(header, rows, draw, any(one.benchmark.simulated for one in sets))
 
 
 def reliability_chart(
@@ -95,8 +101,9 @@ def moving_average(values: Floats, *, reach: int) -> Floats:
     return (totals[end] - totals[start]) / np.where(known > 0, known, np.nan)
 
 
-def _by_mean(ratings: Ratings) -> tuple[np.ndarray, Floats, Floats, Floats]:
-    order = np.argsort(ratings.means, kind="stable")[: np.count_nonzero(ratings.counts)]
-    deviations = ratings.deviations[order]
+def _by_mean(benchmark: Benchmark) -> tuple[np.ndarray, Floats, Floats, Floats]:
+    order = np.argsort(benchmark.scores, kind="stable")
+    known = benchmark.deviations
+    deviations = np.full(len(order), np.nan) if known is None else known[order]
     smoothed = moving_average(deviations, reach=max(len(order) // 20, 1))
-    return order, ratings.means[order], deviations, smoothed
+    return order, benchmark.scores[order], deviations, smoothed

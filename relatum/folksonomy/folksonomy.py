@@ -8,6 +8,8 @@ from scipy.sparse import csr_array
 
 from relatum.arrays import File, Floats, Ints, load_arrays, save_arrays
 from relatum.folksonomy.maturity import maturity
+from relatum.taxonomy.counts import WordCounts
+from relatum.taxonomy.taxonomy import Taxonomy
 from relatum.words import normalise
 
 FORMAT_VERSION = 1
@@ -45,6 +47,7 @@ class Folksonomy:
     """How many users gave the tag to each resource."""
     by_user: csr_array
     """How many resources each user gave the tag."""
+    posts: int
     stability: Floats
     """How alike each tag's company is between random halves of the users, from 0 to 1."""
     lowercase: bool
@@ -82,8 +85,14 @@ class Folksonomy:
         strength = together / np.sqrt(self.uses[others] + 10)
         return [self.tags[at] for at in others[np.lexsort((others, -strength))[:count]]]
 
+    def concept_counts(self, taxonomy: Taxonomy) -> Floats:
+        """The uses of the tags that each concept subsumes, for information content."""
+        uses = dict(zip(self.tags, self.uses.tolist(), strict=True))
+        return WordCounts(uses).concept_counts(taxonomy)
+
     def save(self, file: File) -> None:
-        facts = {"tags": self.tags, "lowercase": self.lowercase, "report": asdict(self.report)}
+        facts = {"tags": self.tags, "posts": self.posts, "lowercase": self.lowercase}
+        facts["report"] = asdict(self.report)
         arrays = {n: getattr(self, n) for n in ("by_tag", "by_resource", "by_user", "stability")}
         save_arrays(file, kind="folksonomy", version=FORMAT_VERSION, facts=facts, arrays=arrays)
 

@@ -1,86 +1,180 @@
 """Relatedness of tags from their contexts, after Cattuto et al. (2008)."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
-from relatum.arrays import Floats, Ints
+from relatum.arrays import Floats, Ints, dot_products, entries
+from relatum.distributional.weights import EmbeddingMeasure, ppmi
 from relatum.folksonomy.folksonomy import Folksonomy
+from relatum.measure import Pairs, number_words
 
 Context = Literal["tag", "resource", "user"]
-_ROWS_AT_ONCE = 256
+RowTable = Callable[[slice], Floats]
+"""Scores of a slice of some tags against all of them. A tag's score with itself is undefined."""
+_DENSE_SHARE = 0.05
+_DENSE_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)
-class Cooccurrence:
-    """The number of posts that hold both tags; for a tag with itself, its number of uses."""
+class TagMeasure(ABC):
+    """A measure on the tags' rows. Tags used less often than `min_uses` are not covered."""
 
     folksonomy: Folksonomy
     min_uses: int = 1
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+    @cached_property
+    def covers(self) -> np.ndarray:
+        return self.folksonomy.uses >= self.min_uses
+
+    @abstractmethod
+    def score_rows(self, a: Ints, b: Ints) -> Floats: ...
+
+    def score(self, pairs: Pairs) -> Floats:
+        words, first, second = number_words(pairs)
+        rows = _rows(self.folksonomy, words, self.covers)
+        covered = (rows[first] >= 0) & (rows[second] >= 0)
         scores = np.full(len(pairs), np.nan)
-        covered, a, b = _rows(self.folksonomy, pairs, self.folksonomy.uses >= self.min_uses)
-        if len(covered):
-            scores[covered] = np.where(
-                a == b, self.folksonomy.uses[a], self.folksonomy.by_tag[a, b]
-            )
+        scores[covered] = self.score_rows(rows[first[covered]], rows[second[covered]])
         return scores
 
 
 @dataclass(frozen=True)
-class ContextCosine:
+class Cooccurrence(TagMeasure):
+    """The number of posts that hold both tags; for a tag with itself, its number of uses."""
+
+    def score_rows(self, a: Ints, b: Ints) -> Floats:
+        return _together(self.folksonomy, a, b)
+
+    def table(self, rows: Ints) -> RowTable:
+        counts = self.folksonomy.by_tag[rows][:, rows]
+        return lambda part: counts[part].toarray().astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Jaccard(TagMeasure):
+    """Of the posts, resources or users with either tag, the share with both."""
+
+    context: Literal["post", "resource", "user"] = "post"
+
+    def score_rows(self, a: Ints, b: Ints) -> Floats:
+        if self.context == "post":
+            both, sizes = _together(self.folksonomy, a, b), self.folksonomy.uses
+        else:
+            held = getattr(self.folksonomy, f"by_{self.context}").sign()
+            both, sizes = dot_products(held, a, b), np.diff(held.indptr)
+        return both / (sizes[a] + sizes[b] - both)
+
+
+@dataclass(frozen=True)
+class NormalisedPmi(TagMeasure):
+    """ln(p(both) / (p1 p2)) / -ln p(both) over posts (Bouma 2009): -1 if never together, up to 1."""
+
+    def score_rows(self, a: Ints, b: Ints) -> Floats:
+        both, shares = (
+            count / self.folksonomy.posts
+            for count in (_together(self.folksonomy, a, b), self.folksonomy.uses)
+        )
+        with np.errstate(divide="ignore", invalid="ignore"):
+            value = np.log(shares[a] * shares[b]) / np.log(both) - 1
+        inseparable = (both == shares[a]) & (both == shares[b])
+        return np.select([both == 0, inseparable], [-1.0, 1.0], np.clip(value, -1, 1))
+
+
+@dataclass(frozen=True)
+class ContextCosine(TagMeasure):
     """The cosine, from 0 to 1, of two tags' counts over other tags, resources or users.
 
-    A tag does not count in its own tag context, so one that is always posted alone is not covered.
+    A tag counts in its own tag context only with `diagonal`. Without that, one that is always
+    posted alone is not covered. With `weighted`, counts give way to their positive PMI.
     """
 
-    folksonomy: Folksonomy
-    context: Context
-    min_uses: int = 1
+    context: Context = "tag"
     binary: bool = False
+    diagonal: bool = False
+    weighted: bool = False
 
     @cached_property
     def _vectors(self) -> csr_array:
-        counts = getattr(self.folksonomy, f"by_{self.context}")
-        return (counts > 0 if self.binary else counts).astype(np.float64)
+        counts = getattr(self.folksonomy, f"by_{self.context}").astype(np.float64)
+        if self.diagonal:
+            counts = (counts + diags_array(self.folksonomy.uses, dtype=np.float64)).tocsr()
+        counts.sort_indices()
+        return ppmi(counts) if self.weighted else counts.sign() if self.binary else counts
 
     @cached_property
     def _squares(self) -> Floats:
         return np.asarray(self._vectors.power(2).sum(axis=1))
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        usable = (self.folksonomy.uses >= self.min_uses) & (self._squares > 0)
-        covered, a, b = _rows(self.folksonomy, pairs, usable)
-        scores = np.full(len(pairs), np.nan)
-        # Products of counts are exact, so the result does not depend on the batch or the order.
-        products = _dot_products(self._vectors, a, b)
-        scores[covered] = np.minimum(products / np.sqrt(self._squares[a] * self._squares[b]), 1)
+    @cached_property
+    def covers(self) -> np.ndarray:
+        return (self.folksonomy.uses >= self.min_uses) & (self._squares > 0)
+
+    def score_rows(self, a: Ints, b: Ints) -> Floats:
+        lengths = np.sqrt(self._squares[a] * self._squares[b])
+        return np.where(a == b, 1, np.minimum(dot_products(self._vectors, a, b) / lengths, 1))
+
+    def table(self, rows: Ints) -> RowTable:
+        """Contexts that many tags share are multiplied as a dense matrix, which is far faster."""
+        vectors, squares = self._vectors[rows], self._squares[rows]
+        filled = np.bincount(vectors.indices, minlength=vectors.shape[1])
+        fullest = np.argsort(-filled, kind="stable")[: _DENSE_CELLS // len(rows)]
+        heavy = np.zeros(len(filled), dtype=bool)
+        heavy[fullest] = filled[fullest] > _DENSE_SHARE * len(rows)
+        dense, light = vectors[:, heavy].toarray(), vectors[:, ~heavy]
+        transposed = light.T.tocsr()
+
+        def scores(part: slice) -> Floats:
+            products = dense[part] @ dense.T + (light[part] @ transposed).toarray()
+            return products / np.sqrt(np.outer(squares[part], squares))
+
         return scores
 
 
-def _rows(
-    folksonomy: Folksonomy, pairs: Sequence[tuple[str, str]], usable: np.ndarray
-) -> tuple[Ints, Ints, Ints]:
-    """Which pairs are covered, and the rows of their first and second words."""
-    found = {word: folksonomy.find(word) for word in {word for pair in pairs for word in pair}}
-    row = {word: at if at is not None and usable[at] else -1 for word, at in found.items()}
-    a, b = np.array([(row[x], row[y]) for x, y in pairs], dtype=np.int64).reshape(-1, 2).T
-    covered = np.flatnonzero((a >= 0) & (b >= 0))
-    return covered, a[covered], b[covered]
+@dataclass(frozen=True)
+class PpmiSvd(EmbeddingMeasure):
+    """The cosine of rows of U sqrt(S), from the truncated SVD of the tags' positive PMI."""
+
+    folksonomy: Folksonomy
+    min_uses: int = 1
+    dimensions: int = 100
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        from scipy.sparse.linalg import eigsh  # Slow to import, and seldom needed.
+
+        # The matrix is symmetric, so its singular values are the sizes of its eigenvalues.
+        weights = ppmi(self.folksonomy.by_tag)
+        size = weights.shape[0]
+        if weights.nnz == 0:
+            return np.zeros((size, 1))
+        if size <= 4 * self.dimensions:
+            values, vectors = np.linalg.eigh(weights.toarray())
+        else:
+            start = np.random.default_rng(0).random(size)
+            values, vectors = eigsh(weights, k=self.dimensions, v0=start)
+        kept = np.argsort(-np.abs(values), kind="stable")[: self.dimensions]
+        vectors = vectors[:, kept] * np.sqrt(np.abs(values[kept]))
+        # Tags cut off from the kept dimensions are left with rounding errors alone.
+        vectors[np.linalg.norm(vectors, axis=1) < 1e-6] = 0
+        return vectors
+
+    def embed(self, words: list[str]) -> np.ndarray:
+        rows = _rows(self.folksonomy, words, self.folksonomy.uses >= self.min_uses)
+        return self._vectors[rows] * (rows >= 0)[:, None]
 
 
-def _dot_products(vectors: csr_array, a: Ints, b: Ints) -> Floats:
-    """Multiply blocks of distinct rows, since a common tag's long row recurs in many pairs."""
-    products = np.empty(len(a))
-    firsts, first = np.unique(a, return_inverse=True)
-    for start in range(0, len(firsts), _ROWS_AT_ONCE):
-        these = np.flatnonzero((first >= start) & (first < start + _ROWS_AT_ONCE))
-        seconds, second = np.unique(b[these], return_inverse=True)
-        block = vectors[firsts[start : start + _ROWS_AT_ONCE]] @ vectors[seconds].T
-        products[these] = block.toarray()[first[these] - start, second]
-    return products
+def _rows(folksonomy: Folksonomy, words: list[str], usable: np.ndarray) -> Ints:
+    """Each word's row, or -1."""
+    found = map(folksonomy.find, words)
+    return np.array([at if at is not None and usable[at] else -1 for at in found], dtype=np.int64)
+
+
+def _together(folksonomy: Folksonomy, a: Ints, b: Ints) -> Floats:
+    both = np.where(a == b, folksonomy.uses[a], entries(folksonomy.by_tag, a, b))
+    return both.astype(np.float64)

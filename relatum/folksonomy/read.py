@@ -64,6 +64,7 @@ def read_folksonomy(
         filtered = _sizes(db, "kept")
         report(0.85, "Counting the tags' contexts")
         contexts = _cooccurrence_by_group(db, len(kept))
+        posts = _row(db, "SELECT count(*) FROM (SELECT DISTINCT who, what FROM kept)")[0]
         by_resource, by_user = _context(db, "what", len(kept)), _context(db, "who", len(kept))
 
     by_tag = sum(contexts[1:], contexts[0]).astype(np.int32)
@@ -74,7 +75,9 @@ def read_folksonomy(
         notes.append("No two users gave a resource the same tag. Check the resource column.")
     summary = ImportReport(raw, filtered, skipped.count, skipped.examples, notes, curve)
     stability = context_stability(contexts)
-    return Folksonomy(kept, by_tag, by_resource, by_user, stability, filters.lowercase, summary)
+    return Folksonomy(
+        kept, by_tag, by_resource, by_user, posts, stability, filters.lowercase, summary
+    )
 
 
 def _row(db: Scratch, query: str) -> tuple[Any, ...]:

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from relatum.arrays import Floats
 from relatum.errors import quoted
 from relatum.ratings.precision import precision_weights
+from relatum.ratings.ratings import Ratings
 from relatum.tables.cells import parse_number
 from relatum.tables.table import Row, Table, TableFormat, column_key, open_table
 from relatum.tables.text import FileLike
@@ -38,12 +40,38 @@ class Benchmark:
     scores: Floats
     notes: tuple[str, ...] = ()
     weights: Floats | None = None
-    """The precision of each score, where the deviation of its ratings is known."""
+    """The precision of each score, if it is known."""
+    deviations: Floats | None = None
+    """The standard deviation of each pair's ratings, if it is known."""
+    counts: Floats | None = None
+    """How many ratings each pair had, if it is known."""
+    simulated: bool = False
+
+    @classmethod
+    def of_ratings(cls, ratings: Ratings) -> "Benchmark":
+        """The mean rating of each pair that has one."""
+        means, deviations, counts = ratings.means, ratings.deviations, ratings.counts * 1.0
+        whole = cls(list(ratings.pairs), means, (), None, deviations, counts, ratings.simulated)
+        return whole.where(counts > 0).weighted()
+
+    def weighted(self) -> "Benchmark":
+        """With weights from the deviations. Without counts, all pairs have the usual one."""
+        deviations = self.deviations
+        counts = np.full(len(self.pairs), _USUAL_COUNT) if self.counts is None else self.counts
+        if deviations is None or not np.all((counts == 1) | ((counts > 1) & (deviations >= 0))):
+            return self
+        weights = precision_weights(np.minimum(counts, 1e9).astype(np.int64), deviations)
+        return replace(self, weights=weights)
+
+    def where(self, keep: np.ndarray) -> "Benchmark":
+        weights, deviations, counts = (
+            None if x is None else x[keep] for x in (self.weights, self.deviations, self.counts)
+        )
+        pairs, scores = list(compress(self.pairs, keep)), self.scores[keep]
+        return Benchmark(pairs, scores, self.notes, weights, deviations, counts, self.simulated)
 
     def without_identical(self) -> "Benchmark":
-        keep = [at for at, pair in enumerate(self.pairs) if not pair.is_identical]
-        weights = None if self.weights is None else self.weights[keep]
-        return Benchmark([self.pairs[at] for at in keep], self.scores[keep], self.notes, weights)
+        return self.where(np.array([not pair.is_identical for pair in self.pairs], dtype=bool))
 
 
 @dataclass(frozen=True)
@@ -55,26 +83,50 @@ class PairList:
 
 
 def read_benchmark(
-    file: FileLike, *, score_column: str | None = None, table_format: TableFormat | None = None
+    file: FileLike,
+    *,
+    score_column: str | None = None,
+    word_columns: tuple[str, str] | None = None,
+    table_format: TableFormat | None = None,
 ) -> Benchmark:
     """Read two words and a score a row. Repeated and identical pairs are kept, with a note."""
-    table = open_table(file, roles=_ROLES, min_width=3, table_format=table_format)
-    words = word_columns(table)
-    column = table.locate(score_column) if score_column else _score_column(table, words)
+    table = open_scored_pairs(file, table_format)
     rows = list(table.rows())
-    pairs, notes = _read_pair_cells(table, rows, words, needed=max(*words, column) + 1)
-    scores = [read_number(table, row, column, what="score") for row in rows]
+    pairs, scores, notes = read_scored_rows(table, rows, word_columns, score_column)
     if repeats := sum(count - 1 for count in Counter(pair.key for pair in pairs).values()):
         notes.append(f"{table.file.name}: rows that repeat an earlier pair are kept ({repeats}).")
     if identical := sum(pair.is_identical for pair in pairs):
         notes.append(f"{table.file.name}: some rows pair a word with itself ({identical}).")
-    return Benchmark(pairs, np.array(scores), tuple(notes), _read_weights(table, rows))
+    deviations, counts = (_column(table, rows, names) for names in (_DEVIATION_NAMES, _COUNT_NAMES))
+    return Benchmark(
+        pairs, scores, tuple(notes), None, deviations, counts, table.simulated
+    ).weighted()
+
+
+def open_scored_pairs(file: FileLike, table_format: TableFormat | None = None) -> Table:
+    return open_table(file, roles=_ROLES, min_width=3, table_format=table_format)
+
+
+def read_scored_rows(
+    table: Table,
+    rows: Sequence[Row],
+    word_columns: tuple[str, str] | None,
+    score_column: str | None,
+) -> tuple[list[WordPair], Floats, list[str]]:
+    """The rows' pairs and scores, and notes. Columns that are not named are recognised."""
+    first, second = map(table.locate, word_columns) if word_columns else find_words(table)
+    column = table.locate(score_column) if score_column else find_score(table, (first, second))
+    if len({first, second, column}) < 3:
+        raise table.error("the two words and the score must be three different columns.")
+    needed = max(first, second, column) + 1
+    pairs, notes = _read_pair_cells(table, rows, (first, second), needed=needed)
+    return pairs, np.array([read_number(table, row, column, what="score") for row in rows]), notes
 
 
 def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> PairList:
     """Read pairs for people to rate, leaving out self, repeated and mirrored ones."""
     table = open_table(file, roles=_ROLES, min_width=2, table_format=table_format)
-    words = word_columns(table)
+    words = find_words(table)
     rows = list(table.rows())
     pairs, notes = _read_pair_cells(table, rows, words, needed=max(words) + 1)
     first_line: dict[tuple[str, str], int] = {}
@@ -93,7 +145,7 @@ def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> Pa
     return PairList(kept, tuple(notes))
 
 
-def word_columns(table: Table, *, taken: Sequence[int] = ()) -> tuple[int, int]:
+def find_words(table: Table, *, taken: Sequence[int] = ()) -> tuple[int, int]:
     """The columns named as words, or else the first two that are not all numbers."""
     first, second = table.find("word1"), table.find("word2")
     if first is not None and second is not None:
@@ -150,26 +202,17 @@ def _read_pair_cells(
     return pairs, notes
 
 
-def _read_weights(table: Table, rows: Sequence[Row]) -> Floats | None:
-    """From columns of deviations and counts. Without counts, all pairs have the usual one."""
+def _column(table: Table, rows: Sequence[Row], names: Sequence[str]) -> Floats | None:
+    """The numbers in the column with one of these names, NaN where a cell has none."""
     keys = [column_key(name) for name in table.header or []]
-
-    def column(names: Sequence[str]) -> Floats | None:
-        at = next((keys.index(name) for name in names if name in keys), None)
-        if at is None:
-            return None
-        cells = (cells[at] if at < len(cells) else "" for _, cells in rows)
-        return np.array([parse_number(cell) for cell in cells], dtype=np.float64)
-
-    deviations, counts = column(_DEVIATION_NAMES), column(_COUNT_NAMES)
-    if counts is None:
-        counts = np.full(len(rows), float(_USUAL_COUNT))
-    if deviations is None or not np.all((counts == 1) | ((counts > 1) & (deviations >= 0))):
+    at = next((keys.index(name) for name in names if name in keys), None)
+    if at is None:
         return None
-    return precision_weights(np.minimum(counts, 1e9).astype(np.int64), deviations)
+    cells = (cells[at] if at < len(cells) else "" for _, cells in rows)
+    return np.array([parse_number(cell) for cell in cells], dtype=np.float64)
 
 
-def _score_column(table: Table, words: tuple[int, int]) -> int:
+def find_score(table: Table, words: tuple[int, int]) -> int:
     if (named := table.find("score")) is not None:
         return named
     free = [
@@ -181,6 +224,6 @@ def _score_column(table: Table, words: tuple[int, int]) -> int:
     if len(choices := numeric or free) != 1:
         raise table.error(
             f"it is not clear which column holds the score. {table.describe_columns()} "
-            "Name it with --score-column."
+            "Name it, as with --score-column."
         )
     return choices[0]

@@ -12,10 +12,10 @@ from relatum.errors import quoted
 from relatum.pairs.read import (
     SCORE_NAMES,
     WORD_ROLES,
+    find_words,
     numeric_columns,
     read_number,
     read_pair,
-    word_columns,
 )
 from relatum.ratings.ratings import Ratings
 from relatum.tables.table import Row, Table, TableFormat, column_key, open_table
@@ -52,8 +52,7 @@ def read_ratings(
     )
     if len(ratings) == 0:
         raise table.error("there are no ratings in it.")
-    marked = table.header is not None and table.header[-1] == "simulated"
-    return replace(ratings, simulated=marked and table.sample(1)[0][1][-1].lower() == "true")
+    return replace(ratings, simulated=table.simulated)
 
 
 def _read_rating(table: Table, row: Row, column: int, scale: Scale | None) -> float:
@@ -68,7 +67,7 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
     column = table.find("rating")
     if table.width < 4:
         raise table.error(f"it needs a rater, two words and a rating. {table.describe_columns()}")
-    words = word_columns(table, taken=[rater] if column is None else [rater, column])
+    words = find_words(table, taken=[rater] if column is None else [rater, column])
     if column is None:
         others = [at for at in range(table.width) if at not in (rater, *words)]
         if len(others) != 1:
@@ -135,7 +134,7 @@ def _refuse_repeats(table: Table, ratings: Ratings, lines: Ints) -> None:
 
 
 def _read_wide(table: Table, numeric: list[int], scale: Scale | None) -> Ratings:
-    words = word_columns(table)
+    words = find_words(table)
     others = [at for at in range(table.width) if at not in words]
     header = table.header or table.columns
     raters = [at for at in others if not _SUMMARY.fullmatch(column_key(header[at]))]

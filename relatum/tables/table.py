@@ -21,6 +21,7 @@ Row = tuple[int, list[str]]
 Roles = Mapping[str, Sequence[str]]
 """For each role that a column can play, the names it goes by, likeliest first."""
 
+SIMULATED_REMARK = "# Simulated raters"
 _SAMPLE_LINES = 200
 _MAX_TITLE_ROWS = 30
 _MAX_LINES_IN_A_CELL = 50
@@ -55,6 +56,13 @@ class Table:
     @property
     def separator_name(self) -> str:
         return next((name for name, s in SEPARATORS.items() if s == self.separator), "none")
+
+    @property
+    def simulated(self) -> bool:
+        """Whether it bears one of the marks that Relatum puts on simulated raters' files."""
+        if self.header and self.header[-1] == "simulated":
+            return self.sample(1)[0][1][-1].lower() == "true"
+        return next(read_lines(self.file, self.encoding))[1].startswith(SIMULATED_REMARK)
 
     def find(self, role: str) -> int | None:
         """The column whose header is a known name for the role."""

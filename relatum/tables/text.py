@@ -26,7 +26,7 @@ _NOT_TEXT = {
     b"\xfd7zXZ": "an xz archive",
     b"7z\xbc\xaf": "a 7z archive",
 }
-_SAVE_AS_TEXT = "Save the table as CSV, TSV or xlsx."
+_SAVE_AS_TEXT = "Save it as text, or a table as CSV, TSV or xlsx."
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,10 @@ Progress = Callable[[float], None]
 
 def detect_encoding(file: InputFile) -> str:
     """UTF-16 by its mark or its zero bytes; else UTF-8 if the whole file is; else Windows-1252."""
-    with _unpacked(file) as (stream, _):
+    with unpacked(file) as (stream, _):
         block = stream.read(_BLOCK)
-        for magic, what in _NOT_TEXT.items():
-            if block.startswith(magic):
-                raise InputError(file.name, f"this is {what}, not a text table. {_SAVE_AS_TEXT}")
-        if wide := _wide_encoding(block):
+        refuse_other_formats(file, block)
+        if wide := wide_encoding(block):
             return wide
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         broken = sound = 0
@@ -77,8 +75,25 @@ def detect_encoding(file: InputFile) -> str:
             block = stream.read(_BLOCK)
 
 
+def refuse_other_formats(file: InputFile, start: bytes) -> None:
+    for magic, what in _NOT_TEXT.items():
+        if start.startswith(magic):
+            raise InputError(file.name, f"this is {what}, not text. {_SAVE_AS_TEXT}")
+
+
+def text_lines(
+    file: InputFile, progress: Progress | None = None, *, longest: int = MAX_LINE_LENGTH
+) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a file, in the encoding that it seems to have."""
+    return read_lines(file, detect_encoding(file), progress, longest=longest)
+
+
 def read_lines(
-    file: InputFile, encoding: str, progress: Progress | None = None
+    file: InputFile,
+    encoding: str,
+    progress: Progress | None = None,
+    *,
+    longest: int = MAX_LINE_LENGTH,
 ) -> Iterator[tuple[int, str]]:
     """Yield each line with its number, counted from 1, whichever way lines end."""
     try:
@@ -89,9 +104,9 @@ def read_lines(
         codecs.getincrementaldecoder(encoding)("relatum-mark"), translate=True
     )
     number, rest = 0, ""
-    with _unpacked(file) as (stream, share_read):
+    with unpacked(file) as (stream, share_read):
         while True:
-            block = stream.read(_BLOCK)
+            block = stream.read(max(_BLOCK, len(rest)))
             text = rest + decoder.decode(block, final=not block)
             if "\ufeff" in text:  # Joined files carry a byte order mark at each join.
                 text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
@@ -99,8 +114,8 @@ def read_lines(
             *lines, rest = text.split("\n")
             yield from enumerate(lines, number + 1)
             number += len(lines)
-            if len(rest) > MAX_LINE_LENGTH:
-                cause = f"the line is longer than {MAX_LINE_LENGTH:,} characters."
+            if len(rest) > longest:
+                cause = f"the line is longer than {longest:,} characters."
                 raise InputError(file.name, cause, line=number + 1)
             if not block:
                 break
@@ -116,7 +131,7 @@ codecs.register_error("relatum-mark", lambda e: (_UNDECODABLE, cast(UnicodeDecod
 
 def _check_text(file: InputFile, text: str, encoding: str, *, first_line: int) -> None:
     faults = {
-        "\0": f"this is binary data, not a text table. {_SAVE_AS_TEXT}",
+        "\0": f"this is binary data, not text. {_SAVE_AS_TEXT}",
         _UNDECODABLE: f"a character is not valid {encoding}. Save the file as UTF-8, "
         "or name its encoding.",
     }
@@ -125,7 +140,7 @@ def _check_text(file: InputFile, text: str, encoding: str, *, first_line: int) -
             raise InputError(file.name, cause, line=first_line + text.count("\n", 0, at))
 
 
-def _wide_encoding(start: bytes) -> str | None:
+def wide_encoding(start: bytes) -> str | None:
     for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
         if start.startswith("\ufeff".encode(encoding)):
             return encoding
@@ -138,7 +153,7 @@ def _wide_encoding(start: bytes) -> str | None:
 
 
 @contextmanager
-def _unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
+def unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
     """Open a file, through gz, bz2 or zip if it is one, and tell how much of it has been read."""
     with ExitStack() as stack:
         try:
@@ -146,11 +161,11 @@ def _unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]
         except OSError as error:
             cause = (error.strerror or "it cannot be opened").lower()
             raise InputError(file.name, f"{cause}.") from error
-        size = raw.seek(0, io.SEEK_END)
-        raw.seek(0)
-        magic = raw.read(10)
-        raw.seek(0)
         try:
+            size = raw.seek(0, io.SEEK_END)
+            raw.seek(0)
+            magic = raw.read(10)
+            raw.seek(0)
             stream = raw
             if magic.startswith(b"\x1f\x8b"):
                 stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=raw, mode="rb")))
@@ -175,8 +190,12 @@ def _only_member(file: InputFile, archive: zipfile.ZipFile) -> IO[bytes]:
     if len(names) != 1:
         cause = f"the archive holds {len(names)} files. Unpack it and choose one."
         raise InputError(file.name, cause)
+    return open_member(file, archive, names[0])
+
+
+def open_member(file: InputFile, archive: zipfile.ZipFile, name: str) -> IO[bytes]:
     try:
-        return archive.open(names[0])
-    except (RuntimeError, NotImplementedError) as error:
-        cause = "the archive is encrypted or packed in an unusual way. Unpack it first."
+        return archive.open(name)
+    except (RuntimeError, NotImplementedError, zipfile.BadZipFile) as error:
+        cause = "the archive is damaged, encrypted or packed in an unusual way. Unpack it first."
         raise InputError(file.name, cause) from error

@@ -1,18 +1,22 @@
-"""WordNet's nouns, found through NLTK and compiled once into a cached taxonomy."""
+"""WordNet's nouns, found on NLTK's data path and compiled once into a cached taxonomy."""
 
 import hashlib
 import os
+import sys
 import tempfile
+import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from platformdirs import user_cache_path
 
-from relatum.arrays import Floats
 from relatum.errors import RelatumError
-from relatum.taxonomy.lexicon import Lexicon, label_key
+from relatum.tables.text import InputFile
+from relatum.taxonomy.lexicon import Lexicon
+from relatum.taxonomy.outline import Outline
 from relatum.taxonomy.taxonomy import FORMAT_VERSION, Taxonomy
+from relatum.words import label_key
 
 CORPORA = ("brown", "semcor", "bnc", "brown-resnik-add1", "bnc-resnik-add1")
 HOW_TO_GET = (
@@ -21,23 +25,24 @@ HOW_TO_GET = (
 )
 _PACKAGES = ("wordnet", "wordnet_ic")
 _HYPERNYMS = ("@", "@i")
+_NOUN_FILES = ("data.noun", "index.noun", "noun.exc")
+Resource = Path | zipfile.Path
 
 
 def wordnet_installed() -> bool:
     """Whether NLTK's data path holds both WordNet and its corpus counts."""
-    return all(_read(*wanted, size=1) for wanted in (("wordnet", "noun.exc"), _count_file("brown")))
+    return bool(_find("wordnet", "noun.exc") and _find("wordnet_ic", "ic-brown.dat"))
 
 
 def load_wordnet() -> Taxonomy:
     """WordNet's nouns, with instances as children, and whichever `CORPORA` are installed."""
-    files = {name: _read("wordnet", name) for name in ("data.noun", "index.noun", "noun.exc")}
-    if not all(files.values()):
+    files = {name: found for name in _NOUN_FILES if (found := _find("wordnet", name))}
+    if len(files) < len(_NOUN_FILES):
         raise RelatumError(f"WordNet is not installed. {HOW_TO_GET}")
-    counts = {corpus: text for corpus in CORPORA if (text := _read(*_count_file(corpus)))}
-    digest = hashlib.sha256(repr(list(counts)).encode())
-    for content in (*files.values(), *counts.values()):
-        digest.update(content)
-    cached = _cache_folder() / f"wordnet-{FORMAT_VERSION}-{digest.hexdigest()[:16]}.npz"
+    counts = {c: found for c in CORPORA if (found := _find("wordnet_ic", f"ic-{c}.dat"))}
+    stamps = {name: _stamp(found) for name, found in (files | counts).items()}
+    digest = hashlib.sha256(repr(stamps).encode()).hexdigest()
+    cached = _cache_folder() / f"wordnet-{FORMAT_VERSION}-{digest[:16]}.npz"
     with suppress(OSError, RelatumError):
         return Taxonomy.load(cached)
     taxonomy = _compile(files, counts)
@@ -72,60 +77,75 @@ def _cache_folder() -> Path:
     return Path(data).expanduser() / "cache" if data else user_cache_path("relatum")
 
 
-def _count_file(corpus: str) -> tuple[str, str]:
-    return "wordnet_ic", f"ic-{corpus}.dat"
+def data_folders() -> list[str]:
+    """NLTK's data path. NLTK takes a second to import, so its defaults are repeated here."""
+    if loaded := sys.modules.get("nltk.data"):
+        return list(loaded.path)
+    named = filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep))
+    prefixes = [sys.prefix, f"{sys.prefix}/share", f"{sys.prefix}/lib"]
+    prefixes += ["/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib"]
+    usual = (f"{prefix}/nltk_data" for prefix in ("~", *prefixes))
+    return [os.path.expanduser(folder) for folder in (*named, *usual)]  # noqa: PTH111
 
 
-def _read(package: str, name: str, *, size: int = -1) -> bytes:
-    """A file of one of NLTK's packages, zipped or not; empty if it is not installed."""
-    import nltk.data  # NLTK takes a second to import, and most callers never need it.
-
-    for resource in (f"corpora/{package}/{name}", f"corpora/{package}.zip/{package}/{name}"):
-        with suppress(LookupError), nltk.data.find(resource).open() as stream:
-            return stream.read(size)
-    return b""
-
-
-def _records(content: bytes) -> list[list[str]]:
-    """The fields of each line, without the indented licence or any gloss."""
-    lines = content.decode("utf-8").splitlines()
-    return [line.partition("|")[0].split() for line in lines if line and line[0] != " "]
+def _find(package: str, name: str) -> Resource | None:
+    """A file of one of NLTK's packages, zipped or not."""
+    for folder in data_folders():
+        corpora = Path(folder, "corpora")
+        with suppress(OSError, zipfile.BadZipFile):
+            if (plain := corpora / package / name).exists():
+                return plain
+            if (packed := zipfile.Path(corpora / f"{package}.zip", f"{package}/{name}")).exists():
+                return packed
+    return None
 
 
-def _compile(files: dict[str, bytes], count_files: dict[str, bytes]) -> Taxonomy:
+def _stamp(file: Resource) -> tuple[int, int]:
+    """What changes when a file does, found without reading it."""
+    if isinstance(file, Path):
+        return file.stat().st_size, file.stat().st_mtime_ns
+    member = file.root.getinfo(file.at)
+    return member.file_size, member.CRC
+
+
+def _records(file: Resource) -> list[tuple[list[str], str]]:
+    """The fields and the gloss of each line, without the indented licence."""
+    lines = file.read_text(encoding="utf-8").splitlines()
+    parts = (line.partition("|") for line in lines if line and line[0] != " ")
+    return [(fields.split(), gloss.strip()) for fields, _, gloss in parts]
+
+
+def _compile(files: dict[str, Resource], count_files: dict[str, Resource]) -> Taxonomy:
     """Parse the database files directly: NLTK's reader builds an object for every synset."""
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
-    synsets = _records(files["data.noun"])
-    concept = {int(fields[0]): at for at, fields in enumerate(synsets)}
-    edges = []
-    for at, fields in enumerate(synsets):
+    from relatum.taxonomy.counts import read_counts
+
+    outline, synsets = Outline("WordNet", "WordNet"), _records(files["data.noun"])
+    for fields, gloss in synsets:
+        concept = outline.concept(fields[0])
+        concept.id, concept.gloss = f"{int(fields[0])}n", gloss
+        concept.name = fields[4].replace("_", " ")
+    for fields, _ in synsets:
         pointers = fields[5 + 2 * int(fields[3], 16) :]
-        edges += [
-            (at, concept[int(target)])
-            for symbol, target in zip(pointers[::4], pointers[1::4], strict=True)
-            if symbol in _HYPERNYMS
-        ]
+        for symbol, target in zip(pointers[::4], pointers[1::4], strict=True):
+            if symbol in _HYPERNYMS:
+                outline.link(fields[0], target)
+    number = {offset: at for at, offset in enumerate(outline.concepts)}
     lexicon = Lexicon.build(
         {
-            fields[0]: [concept[int(offset)] for offset in fields[-int(fields[2]) :]]
-            for fields in _records(files["index.noun"])
+            label_key(fields[0]): [number[offset] for offset in fields[-int(fields[2]) :]]
+            for fields, _ in _records(files["index.noun"])
         },
         irregular={
             label_key(form): [label_key(base) for base in bases]
-            for form, *bases in _records(files["noun.exc"])
+            for (form, *bases), _ in _records(files["noun.exc"])
         },
         endings=WordNetCorpusReader.MORPHOLOGICAL_SUBSTITUTIONS["n"],
     )
-    counts = {corpus: _counts(content, concept) for corpus, content in count_files.items()}
-    return Taxonomy.build(len(synsets), edges, lexicon, counts)
-
-
-def _counts(content: bytes, concept: dict[int, int]) -> Floats:
-    counts = np.zeros(len(concept))
-    for key, count, *_ in _records(content)[1:]:
-        if key.endswith("n"):
-            if (offset := int(key[:-1])) not in concept:
-                raise RelatumError("The counts in wordnet_ic belong to another version of WordNet.")
-            counts[concept[offset]] = float(count)
-    return counts
+    taxonomy = outline.build(lexicon)
+    counted = {
+        corpus: read_counts(InputFile.from_bytes(file.name, file.read_bytes()))
+        for corpus, file in count_files.items()
+    }
+    return replace(taxonomy, counts={c: n.concept_counts(taxonomy) for c, n in counted.items()})

@@ -83,7 +83,4 @@ def run(args: Namespace) -> None:
 
 
 def _rating_set(file: str, ratings: "relatum.Ratings") -> RatingSet:
-    low, high = float(ratings.value.min()), float(ratings.value.max())
-    return RatingSet(
-        Path(file).stem, ratings, (low, high if high > low else low + 1), ratings.simulated
-    )
+    return RatingSet.spanning(Path(file).stem, relatum.Benchmark.of_ratings(ratings), ratings.value)

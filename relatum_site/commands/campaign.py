@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.pairs.read import read_pairs
-from relatum.tables.text import InputFile, detect_encoding, read_lines
+from relatum.tables.text import InputFile, text_lines
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, warn
 from relatum_site.startup import prepare_site, site_url
@@ -77,7 +77,7 @@ def _create(args: Namespace) -> None:
     consent = ""
     if args.consent:
         form = InputFile.of(args.consent)
-        consent = "\n".join(line for _, line in read_lines(form, detect_encoding(form))).strip()
+        consent = "\n".join(line for _, line in text_lines(form)).strip()
         if not consent:
             raise InputError(form.name, "the file is empty.")
     prepare_site()

@@ -1,4 +1,4 @@
-"""What every kind of measure must do, and how measures are scored."""
+"""How measures are made and scored."""
 
 import subprocess
 import sys
@@ -9,26 +9,7 @@ from scipy import stats
 
 import relatum
 from relatum import Benchmark, RelatumError, WordPair, make_measure
-from relatum.registry import MEASURE_KINDS
 from relatum.scoring.resampling import weighted_spearman
-
-WORDS = ["rock", "pop", "jazz", "guitar", "piano", "love", "hip-hop", "Blues", "no such word", ""]
-PAIRS = [(a, b) for a in WORDS for b in WORDS]
-
-
-@pytest.mark.parametrize("kind", MEASURE_KINDS.values(), ids=MEASURE_KINDS)
-def test_conformance(kind, lastfm, wordnet):
-    measure = make_measure(kind.name, lastfm if kind.needs == "folksonomy" else wordnet)
-    scores = measure.score(PAIRS)
-    table = scores.reshape(len(WORDS), -1)
-    assert scores.dtype == np.float64
-    np.testing.assert_array_equal(table, table.T)
-    assert np.isfinite(table[:-2, :-2]).all()
-    assert np.isnan(table[-2:]).all()
-    assert (np.diag(table)[:-2] == table[:-2, :-2].max(axis=1)).all()
-    np.testing.assert_array_equal(measure.score(PAIRS[::-1]), scores[::-1])
-    np.testing.assert_array_equal([measure.score([pair])[0] for pair in PAIRS], scores)
-    assert measure.score([]).shape == (0,)
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,8 @@ class Closeness:
 @pytest.fixture(scope="module")
 def measures(lastfm, wordnet):
     sources = {"folksonomy": lastfm, "taxonomy": wordnet}
-    return {name: make_measure(name, sources[kind.needs]) for name, kind in MEASURE_KINDS.items()}
+    usual = [kind for kind in MEASURE_KINDS.values() if kind.usual and kind.needs in sources]
+    return {kind.name: make_measure(kind.name, sources[kind.needs]) for kind in usual}
 
 
 @pytest.mark.parametrize("seed", range(30))

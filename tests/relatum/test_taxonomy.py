@@ -1,53 +1,13 @@
+"""WordNet and MeSH against published values and NLTK."""
+
 import math
 
-import numpy as np
 import pytest
 
 import relatum
-from relatum import RelatumError, Taxonomy, make_measure
-from relatum.taxonomy.lexicon import Lexicon
+from relatum import RelatumError, make_measure
 from relatum.taxonomy.wordnet import fetch_wordnet, wordnet_installed
 from tests.data import real
-
-#          0 thing (100)
-#   1 animal (50)    2 food (40)
-#   3 dog (20)    4 fish (10), under both    5 gruel (0), under food
-TOY = Taxonomy.build(
-    6,
-    [(1, 0), (2, 0), (3, 1), (4, 1), (4, 2), (5, 2)],
-    Lexicon.build(
-        {"animal": [1], "dog": [3], "fish": [4], "gruel": [5], "hot_dog": [2, 3]},
-        endings=[("s", "")],
-    ),
-    {"brown": np.array([100.0, 50, 40, 20, 10, 0])},
-)
-
-
-def test_path_takes_the_shortest_way_over_either_parent_and_the_best_sense():
-    pairs = [
-        ("dog", "fish"),
-        ("fish", "gruel"),
-        ("Dogs", "gruel"),
-        ("hot dog", "dog"),
-        ("dog", "x"),
-    ]
-    expected = [1 / 3, 1 / 3, 1 / 5, 1, math.nan]
-    assert make_measure("path", TOY).score(pairs) == pytest.approx(expected, nan_ok=True)
-    assert make_measure("path", TOY, senses="first").score([("hot dog", "dog")]) == [1 / 4]
-
-
-def test_jiang_conrath_by_hand():
-    pairs = [("dog", "fish"), ("dog", "animal"), ("gruel", "fish"), ("gruel", "gruel")]
-    distances = [math.log(5) + math.log(10) - 2 * math.log(2), math.log(5) - math.log(2)]
-    expected = [1 / (1 + distances[0]), 1 / (1 + distances[1]), 0, 1]
-    assert make_measure("jiang-conrath", TOY).score(pairs) == pytest.approx(expected)
-
-
-def test_cycles_and_separate_roots_do_no_harm():
-    taxonomy = Taxonomy.build(
-        4, [(0, 1), (1, 2), (2, 0)], Lexicon.build({"a": [0], "c": [2], "island": [3]})
-    )
-    assert list(make_measure("path", taxonomy).score([("a", "c"), ("a", "island")])) == [0.5, 0]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +26,55 @@ def test_table_5_of_the_bib100_study(wordnet, name, covered, path, jiang_conrath
         result = relatum.evaluate(make_measure(kind, wordnet), benchmark)
         assert result.pairs_scored == covered
         assert result.spearman.value == pytest.approx(expected, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "pearson", "spearman"),
+    [
+        ("sanchez", {}, 0.849, 0.783),
+        ("leacock-chodorow", {}, 0.839, 0.781),
+        ("lin", {"ic": "seco"}, 0.870, 0.807),
+        ("jiang-conrath", {"ic": "sanchez"}, None, 0.811),
+    ],
+)
+def test_reference_values_on_rg65(wordnet, kind, options, pearson, spearman):
+    benchmark = relatum.read_benchmark(real("benchmarks/EN-RG-65.txt"))
+    result = relatum.evaluate(make_measure(kind, wordnet, **options), benchmark)
+    assert result.spearman.value == pytest.approx(spearman, abs=0.005)
+    assert pearson is None or result.pearson.value == pytest.approx(pearson, abs=0.005)
+
+
+def test_sanchez_on_two_pairs(wordnet):
+    scores = make_measure("sanchez", wordnet).score([("cushion", "pillow"), ("cord", "smile")])
+    assert scores == pytest.approx([0.830075, 0.125531], abs=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["sanchez", "lin"])
+@pytest.mark.parametrize(
+    ("name", "column"), [("Hliaoutakis2005_mesh.csv", None), ("MiniMayoSRS_mesh.csv", "Physicians")]
+)
+def test_mesh_and_wordnet_together_cover_more_medical_pairs(wordnet, mesh, kind, name, column):
+    benchmark = relatum.read_benchmark(real(f"benchmarks/{name}"), score_column=column)
+    *alone, together = (
+        relatum.evaluate(make_measure(kind, source), benchmark)
+        for source in (mesh, wordnet, [mesh, wordnet])
+    )
+    assert together.pairs_scored > max(result.pairs_scored for result in alone)
+    assert together.spearman.value > 0.4
+
+
+@pytest.mark.filterwarnings("ignore:The multilingual functions")
+def test_information_measures_equal_nltks(wordnet):
+    from nltk.corpus import wordnet as reader
+    from nltk.corpus import wordnet_ic
+
+    brown = wordnet_ic.ic("ic-brown.dat")
+    pairs = relatum.read_benchmark(real("benchmarks/EN-MC-30.txt")).pairs
+    for kind, method in (("resnik", "res_similarity"), ("lin", "lin_similarity")):
+        first = [[reader.synsets(word, "n")[0] for word in pair] for pair in pairs]
+        expected = [getattr(a, method)(b, brown) for a, b in first]
+        scores = make_measure(kind, wordnet, senses="first").score(pairs)
+        assert scores == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.filterwarnings("ignore:The multilingual functions")

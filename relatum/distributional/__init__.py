@@ -1,0 +1,1 @@
+"""Relatedness from the company that words keep: text corpora and word vectors."""

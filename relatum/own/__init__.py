@@ -1,0 +1,1 @@
+"""Measures that researchers bring: files of scores, plug-ins and embedding models."""

@@ -1,0 +1,60 @@
+import json
+from dataclasses import replace
+from math import nan
+
+import pytest
+
+import relatum
+from relatum import InputError, OutsideMeasure, RelatumError, read_scores
+from tests.data import embedding_model, file_of, real
+from tests.plugins import install_plugins
+
+PAIRS = [("cat", "act"), ("cat", "car")]
+
+
+def test_scores_cover_their_pairs_in_any_order_and_case():
+    given = read_scores(file_of("word1,word2,score\na,b,1\nb,a,2\nCat,dog,5\nx,y,NaN\nx,z,\n"))
+    scores = given.score([("a", "b"), ("dog", "cat"), ("x", "y"), ("a", "dog")])
+    assert scores == pytest.approx([1.5, 5, nan, nan], nan_ok=True)
+    assert "averaged" in given.notes[0]
+    with pytest.raises(InputError, match="line 3: the score “high” is not a number"):
+        read_scores(file_of("word1,word2,score\na,b,1\nc,d,high"))
+
+
+def test_the_manuals_plug_in_works_and_is_tied_to_its_version(plugins):
+    measure = OutsideMeasure("plugin", "letters").pinned()
+    assert (measure.version, measure.score(PAIRS).tolist()) == ("letters 1.0", [1, 2 / 4])
+    install_plugins(plugins, version="2.0")
+    with pytest.raises(RelatumError, match="has changed since"):
+        measure.score(PAIRS)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("failing", "failed. ZeroDivisionError"),
+        ("hanging", "took more than 3 seconds"),
+        ("crashing", "exit code 3"),
+        ("short", "one finite number, or NaN, for each pair"),
+        ("leters", "Did you mean letters"),
+    ],
+)
+def test_a_bad_plug_in_gives_a_clear_error(plugins, name, cause):
+    with pytest.raises(RelatumError, match=cause):
+        OutsideMeasure("plugin", name, seconds=3 if name == "hanging" else None).score(PAIRS)
+
+
+def test_a_model_by_name_or_folder_gives_its_own_librarys_cosines(tmp_path):
+    by_name = OutsideMeasure("model", embedding_model()).pinned()
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(by_name.name)
+    pairs = relatum.read_benchmark(real("benchmarks/EN-MC-30.txt")).pairs
+    expected = model.similarity_pairwise(*(model.encode(list(x)) for x in zip(*pairs, strict=True)))
+    model.save(str(tmp_path))
+    by_folder = replace(by_name, name=str(tmp_path))
+    assert by_folder.score(pairs) == pytest.approx(expected.numpy(), abs=1e-5)
+
+    (tmp_path / "modules.json").write_text(json.dumps([{"type": "mine.Module", "path": ""}]))
+    with pytest.raises(RelatumError, match="code of its own"):
+        by_folder.score(pairs)

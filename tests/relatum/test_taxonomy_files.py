@@ -1,0 +1,147 @@
+import gzip
+import io
+
+import pytest
+
+from relatum import InputError, Taxonomy, make_measure, read_counts, read_taxonomy
+from tests.data import file_of, real
+
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+# Each says that dogs, or hounds, and cats are animals, which are things.
+SAME = {
+    "obo": """format-version: 1.2
+! a remark
+[Term]
+id: X:0
+name: thing
+[Term]
+id: X:1
+name: animal ! a remark
+is_a: X:0 {source="me"} ! thing
+[Term]
+id: X:2
+name: dog
+synonym: "hound" EXACT []
+is_a: X:1
+[Term]
+id: X:3
+name: cat {why="not"}
+is_a: X:1
+[Term]
+id: X:4
+name: gone
+is_a: X:1
+is_obsolete: true
+[Typedef]
+id: part_of
+is_a: X:1
+""",
+    "turtle": f"""@prefix s: <{SKOS}> . @prefix : <http://example.org/> .
+:a s:prefLabel "Tier"@de, "animal"@en ; s:narrower :c ; s:broader :thing .
+:d s:prefLabel "dog" ; s:altLabel "hound" ; s:broader :a .
+:c s:prefLabel "cat" .""",
+    "rdf": f"""<?xml version="1.0"?>
+<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="{SKOS}">
+<Concept r:about="x:animal"><broader r:resource="x:thing"/><narrower r:resource="x:cat"/></Concept>
+<Concept r:about="x:dog"><altLabel>hound</altLabel><broader r:resource="x:animal"/></Concept>
+</r:RDF>""",
+    "owl/xml": f"""<?xml version="1.0"?>
+<Ontology xmlns="http://www.w3.org/2002/07/owl#"><Prefix name="s" IRI="{SKOS}"/>
+<SubClassOf><Class IRI="#Animal"/><Class IRI="#Thing"/></SubClassOf>
+<SubClassOf><Class IRI="#Dog"/><Class IRI="#Animal"/></SubClassOf>
+<SubClassOf><Class IRI="#Cat"/><Class IRI="#Animal"/></SubClassOf>
+<AnnotationAssertion><AnnotationProperty abbreviatedIRI="s:altLabel"/><IRI>#Dog</IRI>
+<Literal>hound</Literal></AnnotationAssertion></Ontology>""",
+    "mesh xml": '<?xml version="1.0"?>\n'
+    '<!DOCTYPE DescriptorRecordSet SYSTEM "missing.dtd">\n<DescriptorRecordSet>'
+    + "".join(
+        f"<DescriptorRecord><DescriptorUI>D00000{at}</DescriptorUI>"
+        f"<DescriptorName><String>{name}</String></DescriptorName>"
+        f"<TreeNumberList><TreeNumber>{place}</TreeNumber></TreeNumberList><ConceptList>"
+        f'<Concept PreferredConceptYN="Y"><TermList><Term><String>{term}</String></Term></TermList>'
+        "</Concept></ConceptList></DescriptorRecord>"
+        for at, (name, place, term) in enumerate(
+            [
+                ("Things", "B01", ""),
+                ("Animals", "B01.001", ""),
+                ("Dogs", "B01.001.001", "Hounds"),
+                ("Cats", "B01.001.002", ""),
+            ]
+        )
+    )
+    + "</DescriptorRecordSet>",
+    "ids": "id,name,parent_id,synonyms\n1,thing,,\n2,animal,1,\n3,dog,2,hound|cur\n4,cat,2,\n",
+    "parent first": "parent;child;synonyms\nthing;animal;\nanimal;dog;hound\nanimal;cat;\n",
+}
+WITHOUT_SYNONYMS = {
+    "mesh tree": "Things;B01\nAnimals;B01.001\nDogs;B01.001.001\nCats;B01.001.002\n",
+    "arx": "dog;animal;thing;*\ncat;animal;thing;*\n",
+    "root first": "thing\tanimal\tdog\nthing\tanimal\tcat\n",
+    "no header": "dog,animal\ncat,animal\nanimal,thing\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME | WITHOUT_SYNONYMS)
+@pytest.mark.parametrize("pack", [str.encode, lambda text: gzip.compress(text.encode("utf-8-sig"))])
+def test_every_form_gives_the_same_taxonomy(form, pack):
+    stored = io.BytesIO()
+    read_taxonomy(file_of(pack((SAME | WITHOUT_SYNONYMS)[form]))).save(stored)
+    stored.seek(0)
+    taxonomy = Taxonomy.load(stored)
+    pairs = [("dog", "cat"), ("dog", "animal"), ("cat", "thing")]
+    assert make_measure("path", taxonomy).score(pairs).tolist() == [1 / 3, 1 / 2, 1 / 3]
+    assert make_measure("resnik", taxonomy).score(pairs).argmin() == 2
+    assert form not in SAME or taxonomy.senses("hound") == taxonomy.senses("dog")
+    assert not taxonomy.knows("gone")
+
+
+def test_real_taxonomies(mesh):
+    assert len(mesh) == 28_487  # 28,470 headings, 16 categories and a root.
+    assert len(mesh.parents[mesh.senses("Nose")].indices) == 3
+    obo, owl = (read_taxonomy(real(f"taxonomies/DO_cancer_slim.{end}")) for end in ("obo", "owl"))
+    pairs = [(a, b) for a in obo.names[::20] for b in obo.names[::30]]
+    assert len(obo) == len(owl) == 730
+    assert (make_measure("lin", obo).score(pairs) == make_measure("lin", owl).score(pairs)).all()
+    assert len(read_taxonomy(real("taxonomies/physh_skos_compat.ttl"))) == 3926
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("a,b\nc,d\n", "which column holds the parents"),
+        ("format-version: 1.2\n[Term]\nname: x\n", "line 2: the term has no id"),
+        ("format-version: 1.2\n[Term]\nid: x\n", "gives no concept a parent"),
+        ('<?xml version="1.0"?><html/>', "not a taxonomy"),
+        (SAME["rdf"][:-30], "line 4"),
+        (SAME["turtle"][:-6], "Turtle"),
+        ('{"graphs": []}', "this syntax is not read"),
+    ],
+)
+def test_a_bad_taxonomy_is_refused_with_its_cause(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_taxonomy(file_of(content))
+
+
+@pytest.mark.parametrize("form", ["rdf", "owl/xml"])
+def test_xml_fetches_nothing(form, tmp_path):
+    (tmp_path / "other").write_text("fetched")
+    entity = f'?><!DOCTYPE x [<!ENTITY e SYSTEM "{(tmp_path / "other").as_uri()}">]>'
+    content = SAME[form].replace("?>", entity).replace("hound", "&e;")
+    try:
+        assert not read_taxonomy(file_of(content)).knows("fetched")
+    except InputError as error:
+        assert "fetched" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "content", ["dog\t3\ncat\t1", "3 dog\n1 cat", "n;word\n2;dog\n1;cat\n1;dog"]
+)
+def test_files_of_counts(content):
+    assert read_counts(file_of(content)).counts == {"dog": 3, "cat": 1}
+
+
+@pytest.mark.parametrize(("count", "cause"), [("-1", "not a count"), ("1,234", "ambiguous")])
+def test_bad_counts(count, cause):
+    with pytest.raises(InputError, match=f"line 3.*{cause}"):
+        read_counts(file_of(f"word;count\ncat;1\ndog;{count}"))
