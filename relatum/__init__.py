@@ -27,8 +27,9 @@ if TYPE_CHECKING:
     from relatum.neighbours import nearest_neighbours
     from relatum.own.outside import OutsideMeasure
     from relatum.own.scores import read_scores
+    from relatum.pairs.benchmark import Benchmark
     from relatum.pairs.generate import generate_pairs
-    from relatum.pairs.read import Benchmark, read_benchmark
+    from relatum.pairs.read import read_benchmark
     from relatum.ratings.agreement import Agreement, agreement
     from relatum.ratings.enough import forecast
     from relatum.ratings.planning import Assumptions, plan_study
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from relatum.registry import make_measure
     from relatum.scoring.evaluate import Evaluation, evaluate, worst_pairs
     from relatum.scoring.ranking import rank_measures
+    from relatum.study.study import study_folksonomy
     from relatum.tables.table import TableFormat
     from relatum.taxonomy.counts import read_counts
     from relatum.taxonomy.outline import build_taxonomy
@@ -66,8 +68,9 @@ _MODULES = {
     "neighbours": ("nearest_neighbours",),
     "own.outside": ("OutsideMeasure",),
     "own.scores": ("read_scores",),
+    "pairs.benchmark": ("Benchmark",),
     "pairs.generate": ("generate_pairs",),
-    "pairs.read": ("Benchmark", "read_benchmark"),
+    "pairs.read": ("read_benchmark",),
     "ratings.agreement": ("Agreement", "agreement"),
     "ratings.enough": ("forecast",),
     "ratings.planning": ("Assumptions", "plan_study"),
@@ -78,6 +81,7 @@ _MODULES = {
     "registry": ("make_measure",),
     "scoring.evaluate": ("Evaluation", "evaluate", "worst_pairs"),
     "scoring.ranking": ("rank_measures",),
+    "study.study": ("study_folksonomy",),
     "tables.table": ("TableFormat",),
     "taxonomy.counts": ("read_counts",),
     "taxonomy.outline": ("build_taxonomy",),
@@ -129,6 +133,7 @@ __all__ = [
     "read_taxonomy",
     "read_vectors",
     "screen_ratings",
+    "study_folksonomy",
     "suggest_vocabulary",
     "summarise_comparisons",
     "worst_pairs",

@@ -203,6 +203,8 @@ _KINDS = (
     _own("plugin", "A measure from an installed Python package."),
     _own("model", "The cosine of the two words' embeddings in a pretrained model."),
 )
+OWN = ("scores", "plugin", "model")
+"""The kinds whose source is itself the measure."""
 MEASURE_KINDS = {kind.name: kind for kind in _KINDS}
 
 

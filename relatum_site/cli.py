@@ -15,6 +15,8 @@ COMMANDS = {
     "demo": "Take a folksonomy through a whole study, with simulated raters.",
     "folksonomy": "Show a folksonomy file's sizes and top tags.",
     "score": "Score measures against a benchmark file.",
+    "compare": "Tabulate many measures against many benchmark files.",
+    "study": "Repeat the Bib100 study's analysis on a folksonomy file.",
     "agreement": "Show how far the raters in a ratings file agree.",
     "plan": "Work out a study's cost, and the least difference that it can find.",
     "campaign": "Open a campaign on a file of pairs, import ratings, or print them.",

@@ -11,9 +11,9 @@ from annotate.models import Campaign
 from annotate.queries.agreement import counted_ratings, still_asked
 from projects.access import Visitor, visible
 from projects.identifiers import ID_PATTERN
-from relatum.charts.agreement import RatingSet, deviation_chart, reliability_chart
+from relatum.charts.agreement import deviation_chart, reliability_chart
 from relatum.charts.chart import Chart
-from relatum.pairs.read import Benchmark
+from relatum.pairs.benchmark import Benchmark
 
 
 def overlay_choices(campaign: Campaign, user: Visitor) -> QuerySet[Campaign]:
@@ -31,7 +31,7 @@ def find_overlay(campaign: Campaign, user: Visitor, id: str | None) -> Campaign 
 
 
 def campaign_deviation_chart(campaign: Campaign, overlay: Campaign | None = None) -> Chart:
-    return deviation_chart(_rating_set(campaign), _rating_set(overlay) if overlay else None)
+    return deviation_chart(_means(campaign), _means(overlay) if overlay else None)
 
 
 def campaign_reliability_chart(campaign: Campaign) -> Chart:
@@ -43,7 +43,7 @@ def campaign_reliability_chart(campaign: Campaign) -> Chart:
     )
 
 
-def _rating_set(campaign: Campaign) -> RatingSet:
+def _means(campaign: Campaign) -> Benchmark:
     scale = (campaign.scale_min, campaign.scale_max)
     ratings = replace(counted_ratings(campaign), simulated=campaign.simulated)
-    return RatingSet(campaign.name, Benchmark.of_ratings(ratings), scale)
+    return Benchmark.of_ratings(ratings, name=campaign.name, scale=scale)

@@ -1,6 +1,5 @@
 """Charts of how far raters agree."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from relatum.arrays import Floats
 from relatum.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
 from relatum.estimate import number_or_none
-from relatum.pairs.read import Benchmark
+from relatum.pairs.benchmark import Benchmark
 from relatum.ratings.enough import reliability_curve
 from relatum.ratings.ratings import Ratings
 from relatum.tables.write import Cell
@@ -19,36 +18,23 @@ if TYPE_CHECKING:
 _LABELS = ("Mean rating", "Deviation, smoothed")
 
 
-@dataclass(frozen=True)
-class RatingSet:
-    name: str
-    benchmark: Benchmark
-    scale: tuple[float, float]
-
-    @classmethod
-    def spanning(cls, name: str, benchmark: Benchmark, values: Floats) -> "RatingSet":
-        """On the scale that the values span."""
-        low, high = float(values.min()), float(values.max())
-        return cls(name, benchmark, (low, high if high > low else low + 1))
-
-
-def deviation_chart(first: RatingSet, overlay: RatingSet | None = None) -> Chart:
+def deviation_chart(first: Benchmark, overlay: Benchmark | None = None) -> Chart:
     """The Bib100 study's figure 1: pairs by ascending mean, with the smoothed deviation.
 
     An overlay is stretched to the first set's scale and length. Its data stay on its own scale.
     """
     sets = [first, overlay] if overlay else [first]
-    lines = [_by_mean(one.benchmark) for one in sets]
-    low, high = first.scale
+    lines = [_by_mean(one) for one in sets]
+    low, high = first.bounds
 
     def draw(axes: "Axes") -> None:
         for one, (order, means, deviations, smoothed) in zip(sets, lines, strict=True):
-            stretch = (high - low) / (one.scale[1] - one.scale[0])
+            stretch = (high - low) / (one.bounds[1] - one.bounds[0])
             x = np.linspace(0, 100, len(order)) if overlay else np.arange(1, len(order) + 1)
             name, width = shortened(one.name, 18), 1.8 if one is first else 1.2
             labels = (f"Mean, {name}", f"Deviation, {name}") if overlay else _LABELS
             colours = (ACCENT, CONTRAST) if one is first else (MUTED, MUTED)
-            y = low + (means - one.scale[0]) * stretch
+            y = low + (means - one.bounds[0]) * stretch
             axes.plot(x, y, "--", color=colours[0], linewidth=width, label=labels[0])
             axes.plot(x, smoothed * stretch, color=colours[1], linewidth=width, label=labels[1])
             if not overlay:
@@ -59,12 +45,12 @@ def deviation_chart(first: RatingSet, overlay: RatingSet | None = None) -> Chart
         axes.legend(loc="upper left", fontsize=7 if overlay else None)
 
     rows: list[list[Cell]] = [
-        [place, *one.benchmark.pairs[at], *map(number_or_none, values), *[one.name] * bool(overlay)]
+        [place, *one.pairs[at], *map(number_or_none, values), *[one.name] * bool(overlay)]
         for one, line in zip(sets, lines, strict=True)
         for place, (at, *values) in enumerate(zip(*line, strict=True), 1)
     ]
     header = ["rank", "word1", "word2", "mean", "sd", "sd_smoothed", *["set"] * bool(overlay)]
-    return Chart(header, rows, draw, any(one.benchmark.simulated for one in sets))
+    return Chart(header, rows, draw, any(one.simulated for one in sets))
 
 
 def reliability_chart(

@@ -8,7 +8,7 @@ import numpy as np
 from relatum.arrays import Floats
 from relatum.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
 from relatum.estimate import number_or_none
-from relatum.pairs.read import Benchmark
+from relatum.pairs.benchmark import Benchmark
 from relatum.scoring.ranking import Ranking
 from relatum.tables.write import Cell
 

@@ -42,7 +42,7 @@ _MODELS = {
 
 
 def read_vectors(file: FileLike, *, only: Iterable[str] | None = None) -> Vectors:
-    """Read vectors into a temporary file. Naming the `only` words needed is several times faster."""
+    """Read vectors into a temporary file. Naming the `only` words needed is much faster."""
     with tempfile.NamedTemporaryFile(prefix="relatum-", delete=False) as out:
         path = Path(out.name)
         try:

@@ -44,10 +44,11 @@ class Vectors:
         """Each word as written or, failing that, the first that differs only in case or `_`."""
         places = np.full(len(words), -1)
         for name, form in _FORMS.items():
-            hashes, wanted = self._index[name], np.array([_hash(form(w)) for w in words], np.uint64)
+            hashes, keys = self._index[name], [form(word) for word in words]
             if len(hashes):
+                wanted = np.array([_hash(key) for key in keys], np.uint64)
                 at = np.minimum(np.searchsorted(hashes, wanted), len(hashes) - 1)
-                found = (places < 0) & (hashes[at] == wanted)
+                found = (places < 0) & (hashes[at] == wanted) & np.fromiter(map(bool, keys), bool)
                 places[found] = self._index[f"{name} rows"][at[found]]
         rows, size = (
             np.zeros((len(words), self.dimensions), FLOAT),

@@ -73,7 +73,7 @@ class Jaccard(TagMeasure):
 
 @dataclass(frozen=True)
 class NormalisedPmi(TagMeasure):
-    """ln(p(both) / (p1 p2)) / -ln p(both) over posts (Bouma 2009): -1 if never together, up to 1."""
+    """ln(p(both) / (p1 p2)) / -ln p(both) over posts (Bouma 2009), from -1 to 1."""
 
     def score_rows(self, a: Ints, b: Ints) -> Floats:
         both, shares = (

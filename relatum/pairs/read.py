@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 
 from relatum.arrays import Floats
 from relatum.errors import quoted
-from relatum.ratings.precision import precision_weights
-from relatum.ratings.ratings import Ratings
+from relatum.pairs.benchmark import Benchmark
+from relatum.pairs.standard import recognise
 from relatum.tables.cells import parse_number
 from relatum.tables.table import Row, Table, TableFormat, column_key, open_table
 from relatum.tables.text import FileLike
@@ -28,50 +27,7 @@ SCORE_NAMES = (
 _ROLES = {**WORD_ROLES, "score": SCORE_NAMES}
 _DEVIATION_NAMES = ("sd", "std", "stdev", "stddev", "sdsimlex")
 _COUNT_NAMES = ("n", "count", "ratings")
-_USUAL_COUNT = 20
 _PART_OF_SPEECH = re.compile(r".+-[nvj]")
-
-
-@dataclass(frozen=True)
-class Benchmark:
-    """Word pairs with people's scores, in the file's order and on its scale."""
-
-    pairs: list[WordPair]
-    scores: Floats
-    notes: tuple[str, ...] = ()
-    weights: Floats | None = None
-    """The precision of each score, if it is known."""
-    deviations: Floats | None = None
-    """The standard deviation of each pair's ratings, if it is known."""
-    counts: Floats | None = None
-    """How many ratings each pair had, if it is known."""
-    simulated: bool = False
-
-    @classmethod
-    def of_ratings(cls, ratings: Ratings) -> "Benchmark":
-        """The mean rating of each pair that has one."""
-        means, deviations, counts = ratings.means, ratings.deviations, ratings.counts * 1.0
-        whole = cls(list(ratings.pairs), means, (), None, deviations, counts, ratings.simulated)
-        return whole.where(counts > 0).weighted()
-
-    def weighted(self) -> "Benchmark":
-        """With weights from the deviations. Without counts, all pairs have the usual one."""
-        deviations = self.deviations
-        counts = np.full(len(self.pairs), _USUAL_COUNT) if self.counts is None else self.counts
-        if deviations is None or not np.all((counts == 1) | ((counts > 1) & (deviations >= 0))):
-            return self
-        weights = precision_weights(np.minimum(counts, 1e9).astype(np.int64), deviations)
-        return replace(self, weights=weights)
-
-    def where(self, keep: np.ndarray) -> "Benchmark":
-        weights, deviations, counts = (
-            None if x is None else x[keep] for x in (self.weights, self.deviations, self.counts)
-        )
-        pairs, scores = list(compress(self.pairs, keep)), self.scores[keep]
-        return Benchmark(pairs, scores, self.notes, weights, deviations, counts, self.simulated)
-
-    def without_identical(self) -> "Benchmark":
-        return self.where(np.array([not pair.is_identical for pair in self.pairs], dtype=bool))
 
 
 @dataclass(frozen=True)
@@ -98,9 +54,17 @@ def read_benchmark(
     if identical := sum(pair.is_identical for pair in pairs):
         notes.append(f"{table.file.name}: some rows pair a word with itself ({identical}).")
     deviations, counts = (_column(table, rows, names) for names in (_DEVIATION_NAMES, _COUNT_NAMES))
-    return Benchmark(
-        pairs, scores, tuple(notes), None, deviations, counts, table.simulated
+    benchmark = Benchmark(
+        pairs,
+        scores,
+        tuple(notes),
+        name=table.file.stem,
+        deviations=deviations,
+        counts=counts,
+        simulated=table.simulated,
     ).weighted()
+    known = recognise(benchmark)
+    return replace(benchmark, name=known.name, scale=known.scale) if known else benchmark
 
 
 def open_scored_pairs(file: FileLike, table_format: TableFormat | None = None) -> Table:

@@ -8,7 +8,7 @@ from relatum.arrays import Floats
 from relatum.errors import RelatumError
 from relatum.estimate import Estimate, Interval, estimates_as_json
 from relatum.measure import Measure
-from relatum.pairs.read import Benchmark
+from relatum.pairs.benchmark import Benchmark
 from relatum.scoring import resampling
 from relatum.scoring.correlation import average_ranks
 

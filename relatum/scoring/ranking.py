@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtr
 
 from relatum.arrays import Floats
-from relatum.pairs.read import Benchmark
+from relatum.pairs.benchmark import Benchmark
 from relatum.scoring.correlation import spearman
 from relatum.scoring.evaluate import MIN_PAIRS_FOR_INTERVAL, Evaluation, evaluate_scores
 from relatum.scoring.resampling import draw_samples, weighted_spearman

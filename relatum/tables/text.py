@@ -36,6 +36,10 @@ class InputFile:
     name: str
     opener: Callable[[], IO[bytes]]
 
+    @property
+    def stem(self) -> str:
+        return Path(self.name).stem
+
     @classmethod
     def of(cls, file: "FileLike") -> "InputFile":
         if isinstance(file, InputFile):

@@ -4,7 +4,7 @@ from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
 import relatum
-from relatum.charts.agreement import RatingSet, deviation_chart
+from relatum.charts.agreement import deviation_chart
 from relatum.errors import RelatumError
 from relatum.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS, PairSummary
 from relatum.ratings.enough import forecast, reliability_curve
@@ -54,8 +54,8 @@ def run(args: Namespace) -> None:
     warn(ratings.notes)
     warn(dict.fromkeys(estimate.reason for estimate in shown.values() if estimate.reason))
     if args.chart:
-        overlay = args.overlay and _rating_set(args.overlay, relatum.read_ratings(args.overlay))
-        save_chart(deviation_chart(_rating_set(args.file, ratings), overlay), args.chart)
+        overlay = args.overlay and _means(args.overlay, relatum.read_ratings(args.overlay))
+        save_chart(deviation_chart(_means(args.file, ratings), overlay), args.chart)
     raters = rater_rows(ratings, fit_rater_model(ratings)) if args.raters else None
     if args.json:
         curve = reliability_curve(ratings, up_to=50, with_intervals=False)
@@ -82,5 +82,5 @@ def run(args: Namespace) -> None:
         print_table([list(raters[0]), *(list(row.values()) for row in raters)])
 
 
-def _rating_set(file: str, ratings: "relatum.Ratings") -> RatingSet:
-    return RatingSet.spanning(Path(file).stem, relatum.Benchmark.of_ratings(ratings), ratings.value)
+def _means(file: str, ratings: "relatum.Ratings") -> "relatum.Benchmark":
+    return relatum.Benchmark.of_ratings(ratings, name=Path(file).stem)

@@ -10,6 +10,8 @@ from argparse import (
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
+from typing import Any
 
 import relatum
 from relatum.tables.cells import SEPARATORS, parse_number
@@ -62,6 +64,28 @@ def add_table_format(parser: ArgumentParser) -> None:
 
 def table_format(args: Namespace) -> TableFormat:
     return TableFormat(args.encoding, args.separator, args.header)
+
+
+def add_benchmark(parser: ArgumentParser) -> None:
+    parser.add_argument("--skip-identical", action="store_true", help="drop pairs like tiger/tiger")
+    parser.add_argument("--score-column", metavar="COLUMN", help="by header or by number")
+    parser.add_argument("--word-columns", nargs=2, metavar="COLUMN", help="likewise")
+
+
+def read_benchmark(file: str, args: Namespace) -> "relatum.Benchmark":
+    told = {"word_columns": args.word_columns, "table_format": table_format(args)}
+    benchmark = open_benchmark(file, args.score_column, **told)
+    return benchmark.without_identical() if args.skip_identical else benchmark
+
+
+def open_benchmark(file: str, column: str | None = None, **told: Any) -> "relatum.Benchmark":
+    """`FILE:COLUMN` names the score's column for that file alone."""
+    path = file
+    if ":" in file and not Path(file).exists() and Path(file.rpartition(":")[0]).is_file():
+        path, _, column = file.rpartition(":")
+    benchmark = relatum.read_benchmark(path, score_column=column, **told)
+    warn(benchmark.notes)
+    return benchmark if path == file else replace(benchmark, name=f"{benchmark.name}, {column}")
 
 
 def add_folksonomy(parser: ArgumentParser) -> None:

@@ -4,12 +4,14 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 from relatum.errors import RelatumError, unknown
 
 if TYPE_CHECKING:
     from relatum.charts.chart import Chart
+    from relatum.tables.results import ResultTable
 
 
 def say(*lines: str) -> None:
@@ -44,10 +46,19 @@ def save_chart(chart: "Chart", file: str) -> None:
     style = Path(file).suffix.removeprefix(".").lower()
     if style not in MEDIA_TYPES:
         raise unknown("chart format", style, MEDIA_TYPES)
+    save_file(chart.render(style), file)
+
+
+def save_file(content: bytes, file: str | Path) -> None:
     try:
-        Path(file).write_bytes(chart.render(style))
+        Path(file).write_bytes(content)
     except OSError as error:
         raise RelatumError(f"{file} cannot be written: {error.strerror}.") from error
+
+
+def print_results(table: "ResultTable") -> None:
+    print_table([table.header, *table.plain])
+    print(f"\n{fill(table.caption, 100)}")
 
 
 def _cell(value: object) -> str:

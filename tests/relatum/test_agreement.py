@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from relatum import Benchmark, InputError, Ratings, WordPair, agreement, read_ratings
-from relatum.charts.agreement import RatingSet, deviation_chart, moving_average
+from relatum.charts.agreement import deviation_chart, moving_average
 from relatum.ratings.write import write_ratings
 from relatum.tables.text import InputFile
 from tests.data import real
@@ -147,10 +147,7 @@ def test_written_ratings_read_back(style):
 
 def test_figure_1_sorts_by_mean_and_smooths_the_deviation():
     ratings = from_table([[8, 0, 4, np.nan], [10, 0, np.nan, np.nan]])
-    assert [
-        tuple(row)
-        for row in deviation_chart(RatingSet("", Benchmark.of_ratings(ratings), (0, 10))).rows
-    ] == [
+    assert [tuple(row) for row in deviation_chart(Benchmark.of_ratings(ratings)).rows] == [
         (1, "w", "1", 0, 0, 0),
         (2, "w", "2", 4, None, pytest.approx(2**0.5 / 2)),
         (3, "w", "0", 9, pytest.approx(2**0.5), pytest.approx(2**0.5)),

@@ -7,7 +7,7 @@ from relatum import InputError, Taxonomy, make_measure, read_counts, read_taxono
 from tests.data import file_of, real
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
-# Each says that dogs, or hounds, and cats are animals, which are things.
+# Each says that goats, or billies, and mules are animals, which are things.
 SAME = {
     "obo": """format-version: 1.2
 ! a remark
@@ -20,12 +20,12 @@ name: animal ! a remark
 is_a: X:0 {source="me"} ! thing
 [Term]
 id: X:2
-name: dog
-synonym: "hound" EXACT []
+name: goat
+synonym: "billy" EXACT []
 is_a: X:1
 [Term]
 id: X:3
-name: cat {why="not"}
+name: mule {why="not"}
 is_a: X:1
 [Term]
 id: X:4
@@ -38,20 +38,20 @@ is_a: X:1
 """,
     "turtle": f"""@prefix s: <{SKOS}> . @prefix : <http://example.org/> .
 :a s:prefLabel "Tier"@de, "animal"@en ; s:narrower :c ; s:broader :thing .
-:d s:prefLabel "dog" ; s:altLabel "hound" ; s:broader :a .
-:c s:prefLabel "cat" .""",
+:d s:prefLabel "goat" ; s:altLabel "billy" ; s:broader :a .
+:c s:prefLabel "mule" .""",
     "rdf": f"""<?xml version="1.0"?>
 <r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="{SKOS}">
-<Concept r:about="x:animal"><broader r:resource="x:thing"/><narrower r:resource="x:cat"/></Concept>
-<Concept r:about="x:dog"><altLabel>hound</altLabel><broader r:resource="x:animal"/></Concept>
+<Concept r:about="x:animal"><broader r:resource="x:thing"/><narrower r:resource="x:mule"/></Concept>
+<Concept r:about="x:goat"><altLabel>billy</altLabel><broader r:resource="x:animal"/></Concept>
 </r:RDF>""",
     "owl/xml": f"""<?xml version="1.0"?>
 <Ontology xmlns="http://www.w3.org/2002/07/owl#"><Prefix name="s" IRI="{SKOS}"/>
 <SubClassOf><Class IRI="#Animal"/><Class IRI="#Thing"/></SubClassOf>
-<SubClassOf><Class IRI="#Dog"/><Class IRI="#Animal"/></SubClassOf>
-<SubClassOf><Class IRI="#Cat"/><Class IRI="#Animal"/></SubClassOf>
-<AnnotationAssertion><AnnotationProperty abbreviatedIRI="s:altLabel"/><IRI>#Dog</IRI>
-<Literal>hound</Literal></AnnotationAssertion></Ontology>""",
+<SubClassOf><Class IRI="#Goat"/><Class IRI="#Animal"/></SubClassOf>
+<SubClassOf><Class IRI="#Mule"/><Class IRI="#Animal"/></SubClassOf>
+<AnnotationAssertion><AnnotationProperty abbreviatedIRI="s:altLabel"/><IRI>#Goat</IRI>
+<Literal>billy</Literal></AnnotationAssertion></Ontology>""",
     "mesh xml": '<?xml version="1.0"?>\n'
     '<!DOCTYPE DescriptorRecordSet SYSTEM "missing.dtd">\n<DescriptorRecordSet>'
     + "".join(
@@ -64,20 +64,20 @@ is_a: X:1
             [
                 ("Things", "B01", ""),
                 ("Animals", "B01.001", ""),
-                ("Dogs", "B01.001.001", "Hounds"),
-                ("Cats", "B01.001.002", ""),
+                ("Goats", "B01.001.001", "Billies"),
+                ("Mules", "B01.001.002", ""),
             ]
         )
     )
     + "</DescriptorRecordSet>",
-    "ids": "id,name,parent_id,synonyms\n1,thing,,\n2,animal,1,\n3,dog,2,hound|cur\n4,cat,2,\n",
-    "parent first": "parent;child;synonyms\nthing;animal;\nanimal;dog;hound\nanimal;cat;\n",
+    "ids": "id,name,parent_id,synonyms\n1,thing,,\n2,animal,1,\n3,goat,2,billy|buck\n4,mule,2,\n",
+    "parent first": "parent;child;synonyms\nthing;animal;\nanimal;goat;billy\nanimal;mule;\n",
 }
 WITHOUT_SYNONYMS = {
-    "mesh tree": "Things;B01\nAnimals;B01.001\nDogs;B01.001.001\nCats;B01.001.002\n",
-    "arx": "dog;animal;thing;*\ncat;animal;thing;*\n",
-    "root first": "thing\tanimal\tdog\nthing\tanimal\tcat\n",
-    "no header": "dog,animal\ncat,animal\nanimal,thing\n",
+    "mesh tree": "Things;B01\nAnimals;B01.001\nGoats;B01.001.001\nMules;B01.001.002\n",
+    "arx": "goat;animal;thing;*\nmule;animal;thing;*\n",
+    "root first": "thing\tanimal\tgoat\nthing\tanimal\tmule\n",
+    "no header": "goat,animal\nmule,animal\nanimal,thing\n",
 }
 
 
@@ -88,10 +88,10 @@ def test_every_form_gives_the_same_taxonomy(form, pack):
     read_taxonomy(file_of(pack((SAME | WITHOUT_SYNONYMS)[form]))).save(stored)
     stored.seek(0)
     taxonomy = Taxonomy.load(stored)
-    pairs = [("dog", "cat"), ("dog", "animal"), ("cat", "thing")]
+    pairs = [("goat", "mule"), ("goat", "animal"), ("mule", "thing")]
     assert make_measure("path", taxonomy).score(pairs).tolist() == [1 / 3, 1 / 2, 1 / 3]
     assert make_measure("resnik", taxonomy).score(pairs).argmin() == 2
-    assert form not in SAME or taxonomy.senses("hound") == taxonomy.senses("dog")
+    assert form not in SAME or taxonomy.senses("billy") == taxonomy.senses("goat")
     assert not taxonomy.knows("gone")
 
 
@@ -127,7 +127,7 @@ def test_a_bad_taxonomy_is_refused_with_its_cause(content, cause):
 def test_xml_fetches_nothing(form, tmp_path):
     (tmp_path / "other").write_text("fetched")
     entity = f'?><!DOCTYPE x [<!ENTITY e SYSTEM "{(tmp_path / "other").as_uri()}">]>'
-    content = SAME[form].replace("?>", entity).replace("hound", "&e;")
+    content = SAME[form].replace("?>", entity).replace("billy", "&e;")
     try:
         assert not read_taxonomy(file_of(content)).knows("fetched")
     except InputError as error:
@@ -135,13 +135,13 @@ def test_xml_fetches_nothing(form, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", ["dog\t3\ncat\t1", "3 dog\n1 cat", "n;word\n2;dog\n1;cat\n1;dog"]
+    "content", ["goat\t3\nmule\t1", "3 goat\n1 mule", "n;word\n2;goat\n1;mule\n1;goat"]
 )
 def test_files_of_counts(content):
-    assert read_counts(file_of(content)).counts == {"dog": 3, "cat": 1}
+    assert read_counts(file_of(content)).counts == {"goat": 3, "mule": 1}
 
 
 @pytest.mark.parametrize(("count", "cause"), [("-1", "not a count"), ("1,234", "ambiguous")])
 def test_bad_counts(count, cause):
     with pytest.raises(InputError, match=f"line 3.*{cause}"):
-        read_counts(file_of(f"word;count\ncat;1\ndog;{count}"))
+        read_counts(file_of(f"word;count\nmule;1\ngoat;{count}"))

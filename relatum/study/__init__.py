@@ -1,0 +1,1 @@
+"""The Bib100 study's analysis, for any folksonomy."""

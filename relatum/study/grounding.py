@@ -1,0 +1,102 @@
+"""How near in WordNet each tag is to its closest other tag, after Cattuto et al. (2008)."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from relatum.arrays import Floats, Ints
+from relatum.estimate import number_or_none
+from relatum.folksonomy.folksonomy import Folksonomy
+from relatum.folksonomy.measures import ContextCosine, Cooccurrence
+from relatum.registry import make_measure
+from relatum.taxonomy.taxonomy import Taxonomy
+
+TOP_TAGS = 10_000
+TAU_PAIRS = 200_000
+ADD_ONE_COUNTS = "brown-resnik-add1"
+Tabled = Cooccurrence | ContextCosine
+_ROWS_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class Grounded:
+    """Mean distances from the tags that have a neighbour to that neighbour."""
+
+    jiang_conrath: float | None
+    path: float | None
+    with_neighbour: int
+    without_neighbour: int
+    tau: float | None
+
+
+class Grounding:
+    """The top tags that are in WordNet, in alphabetical order, which is how ties are broken."""
+
+    def __init__(self, folksonomy: Folksonomy, wordnet: Taxonomy, *, seed: int = 0) -> None:
+        top = enumerate(folksonomy.tags[:TOP_TAGS])
+        known = sorted((tag, row) for row, tag in top if wordnet.knows(tag))
+        self.tags = [tag for tag, _ in known]
+        self._rows = np.array([row for _, row in known], dtype=np.int64)
+        self._similarities = (
+            make_measure("jiang-conrath", wordnet, ic=ADD_ONE_COUNTS),
+            make_measure("path", wordnet),
+        )
+        self._sample = _some_pairs(len(known), np.random.default_rng(seed))
+        self._sampled = self._distances(*self._sample)
+
+    @property
+    def pairs_sampled(self) -> int:
+        return len(self._sample[0])
+
+    def by_chance(self) -> tuple[float | None, float | None]:
+        """The two mean distances between any two of the tags."""
+        return _mean(self._sampled[0]), _mean(self._sampled[1])
+
+    def of(self, measure: Tabled) -> Grounded:
+        """Eq. 5. A tag that is unrelated to all the others has no neighbour."""
+        from scipy.stats import kendalltau  # Slow to import.
+
+        (a, b), closest = self._sample, np.full(len(self.tags), -1)
+        sampled = np.full(len(a), np.nan)
+        covered = np.flatnonzero(measure.covers[self._rows])
+        place = np.full(len(self.tags), -1)
+        place[covered] = np.arange(len(covered))
+        for start, scores in _blocks(measure.table, self._rows[covered]):
+            here = (place[a] >= start) & (place[a] < start + len(scores)) & (place[b] >= 0)
+            sampled[here] = scores[place[a[here]] - start, place[b[here]]]
+            np.fill_diagonal(scores[:, start:], 0)
+            found = np.where(scores.max(axis=1) > 0, covered[scores.argmax(axis=1)], -1)
+            closest[covered[start : start + len(scores)]] = found
+        tags, known = np.flatnonzero(closest >= 0), ~np.isnan(sampled)
+        far, edges = self._distances(tags, closest[tags])
+        tau = kendalltau(sampled[known], -self._sampled[0][known])[0] if known.sum() > 2 else np.nan
+        alone = len(self.tags) - len(tags)
+        return Grounded(_mean(far), _mean(edges), len(tags), alone, number_or_none(tau))
+
+    def _distances(self, a: Ints, b: Ints) -> list[Floats]:
+        pairs = [(self.tags[x], self.tags[y]) for x, y in zip(a.tolist(), b.tolist(), strict=True)]
+        return [(1 / measure.score(pairs) - 1).round(10) for measure in self._similarities]
+
+
+def _blocks(
+    table: Callable[[Ints], Callable[[slice], Floats]], rows: Ints
+) -> Iterator[tuple[int, Floats]]:
+    """Rounded, so that equal scores tie however they were summed."""
+    if len(rows):
+        scores = table(rows)
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            yield start, scores(slice(start, start + _ROWS_AT_ONCE)).round(12)
+
+
+def _some_pairs(size: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """Every pair, or a sample of them without repeats."""
+    total = size * (size - 1) // 2
+    chosen = np.arange(total) if total <= TAU_PAIRS else rng.choice(total, TAU_PAIRS, replace=False)
+    before = np.arange(size) * (np.arange(size) - 1) // 2
+    first = np.searchsorted(before, chosen, side="right") - 1
+    return first, chosen - before[first]
+
+
+def _mean(values: Floats) -> float | None:
+    return float(values.mean()) if len(values) else None

@@ -1,0 +1,47 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from relatum.errors import InputError, RelatumError, unknown
+from relatum.scoring.compare import NO_OUTCOME, comparison_table, outcomes
+from relatum.tables.results import STYLES
+from relatum_site.commands import measuring, options
+from relatum_site.commands.output import print_json, print_results, save_file, say
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = "Without --measure, it takes every measure for which a source is given."
+    parser.add_argument("files", nargs="+", metavar="PAIRS[:COLUMN]", help="the benchmarks")
+    options.add_benchmark(parser)
+    parser.add_argument("--out", metavar="FILE", help="also write the table: csv or tex")
+    options.add_json(parser)
+    measuring.add_measures(parser)
+    options.add_table_format(parser)
+
+
+def run(args: Namespace) -> None:
+    style = Path(args.out or "").suffix.removeprefix(".").lower()
+    if args.out and style not in STYLES:
+        raise unknown("table format", style, STYLES)
+    benchmarks = [options.read_benchmark(file, args) for file in args.files]
+    sources = measuring.Sources(args, {word for one in benchmarks for word in one.words})
+    results, failures = {}, {}
+    for name, make in sources.asked_for(args.measure or sources.possible(), apart=True).items():
+        try:
+            results[name] = outcomes(make(), benchmarks)
+        except InputError:
+            raise
+        except RelatumError as error:
+            results[name], failures[name] = [NO_OUTCOME] * len(benchmarks), str(error)
+            say(f"relatum: {name}: {error}")
+    simulated = any(one.simulated for one in benchmarks)
+    table = comparison_table(results, [one.name for one in benchmarks], simulated=simulated)
+    if args.json:
+        print_json(asdict(table) | {"failures": failures})
+    else:
+        print_results(table)
+    if args.out:
+        save_file(table.render(style), args.out)
+    if failures:
+        sys.exit(1)

@@ -1,0 +1,155 @@
+"""From the command line's options to measures. Each file is read once, and only if it is needed."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import relatum
+from relatum.distributional.read_corpus import DOCUMENTS
+from relatum.errors import RelatumError, quoted, unknown
+from relatum.measure import Measure
+from relatum.options import OptionValue
+from relatum.registry import MEASURE_KINDS, OWN, MeasureKind, measure_kind
+from relatum.taxonomy.information import INTRINSIC, Counts
+from relatum.taxonomy.taxonomy import Taxonomy
+from relatum.taxonomy.wordnet import CORPORA
+from relatum_site.commands import options
+from relatum_site.commands.output import warn
+
+Maker = Callable[[], Measure]
+_NAMED_IC = ("auto", *INTRINSIC, *CORPORA)
+
+
+def add_measures(parser: ArgumentParser) -> None:
+    def repeated(flag: str, metavar: str, help: str) -> None:
+        group.add_argument(flag, action="append", default=[], metavar=metavar, help=help)
+
+    group = parser.add_argument_group("measures, and what they are computed from")
+    names = ", ".join(name for name in MEASURE_KINDS if name not in OWN)
+    repeated("--measure", "NAME", f"{names}; with options, as in lin:ic=seco,senses=first")
+    group.add_argument("--folksonomy", metavar="FILE")
+    repeated("--taxonomy", "wordnet|FILE", "give several to use them together (wordnet)")
+    group.add_argument(
+        "--ic",
+        default="auto",
+        metavar="NAME|FILE",
+        help=f"{', '.join(_NAMED_IC[1:])}, corpus, folksonomy, or a file of counts "
+        "(brown for WordNet alone, and otherwise sanchez)",
+    )
+    group.add_argument("--corpus", metavar="PATH", help="a text file, or a folder or zip of them")
+    group.add_argument("--documents", choices=DOCUMENTS, help="what a corpus's documents are")
+    group.add_argument("--vectors", metavar="FILE", help="word2vec, GloVe or fastText")
+    repeated("--scores", "FILE", "a measure's own score for each pair")
+    repeated("--plugin", "NAME", "an installed plug-in")
+    repeated("--model", "NAME|FOLDER", "a Hugging Face embedding model")
+    options.add_folksonomy(parser)
+
+
+class Sources:
+    def __init__(self, args: Namespace, words: Collection[str]) -> None:
+        self.args, self.words = args, words
+
+    def asked_for(self, specs: Sequence[str], *, apart: bool = False) -> dict[str, Maker]:
+        """By label, the named measures and then the user's own.
+
+        With `apart`, several taxonomies also give a measure on each of them alone.
+        """
+        makers: dict[str, Maker] = {}
+        for spec in (*specs, *(name for name in OWN if getattr(self.args, name))):
+            kind, given = _parse(spec)
+            if kind.needs != "taxonomy" and not getattr(self.args, kind.needs):
+                raise RelatumError(f"The measure {kind.name} needs --{kind.needs}.")
+            if kind.name in OWN:
+                for name in getattr(self.args, kind.name):
+                    makers[name] = partial(self._own, kind, name)
+                continue
+            names = self.args.taxonomy if apart and kind.needs == "taxonomy" else []
+            for at, name in enumerate(names if len(names) > 1 else []):
+                makers[f"{spec} on {Path(name).stem}"] = partial(self._make, kind, given, at)
+            label = f"{spec} on all" if len(names) > 1 else spec
+            makers[label] = partial(self._make, kind, given)
+        if not makers:
+            raise RelatumError("Name a measure, as in --measure path.")
+        return makers
+
+    def possible(self) -> list[str]:
+        """Every built-in measure for which a source was given."""
+        names = [
+            n for n, k in MEASURE_KINDS.items() if n not in OWN and getattr(self.args, k.needs)
+        ]
+        if "gloss-vector" in names and (
+            len(self.taxonomy) > 1 or not any(self.taxonomy[0].glosses)
+        ):
+            names.remove("gloss-vector")
+        return names
+
+    @cached_property
+    def folksonomy(self) -> "relatum.Folksonomy":
+        return options.read_folksonomy(self.args.folksonomy, self.args)
+
+    @cached_property
+    def taxonomy(self) -> list[Taxonomy]:
+        return [
+            relatum.load_wordnet()
+            if name.lower() == "wordnet"
+            else _noted(relatum.read_taxonomy(name))
+            for name in self.args.taxonomy or ["wordnet"]
+        ]
+
+    @cached_property
+    def corpus(self) -> "relatum.Corpus":
+        return _noted(relatum.read_corpus(self.args.corpus, documents=self.args.documents))
+
+    @cached_property
+    def vectors(self) -> "relatum.Vectors":
+        return _noted(relatum.read_vectors(self.args.vectors, only=self.words))
+
+    def _make(self, kind: MeasureKind, given: dict[str, Any], alone: int | None = None) -> Measure:
+        source = getattr(self, kind.needs) if alone is None else self.taxonomy[alone]
+        if kind.takes("ic"):
+            given = given | {"ic": self._counts(str(given.get("ic", self.args.ic)))}
+        return relatum.make_measure(kind.name, source, **given)
+
+    def _own(self, kind: MeasureKind, name: str) -> Measure:
+        if kind.name == "scores":
+            return _noted(relatum.read_scores(name))
+        return relatum.OutsideMeasure("plugin" if kind.name == "plugin" else "model", name)
+
+    def _counts(self, name: str) -> str | Counts:
+        if name in ("corpus", "folksonomy"):
+            if not getattr(self.args, name):
+                raise RelatumError(f"--ic {name} needs --{name}.")
+            return getattr(self, name)
+        if name in _NAMED_IC:
+            return name
+        if name.replace("-", "").isalnum() and not Path(name).exists():
+            raise unknown("file or information content", name, (*_NAMED_IC, "corpus", "folksonomy"))
+        return relatum.read_counts(name)
+
+
+def _parse(spec: str) -> tuple[MeasureKind, dict[str, OptionValue]]:
+    name, _, rest = spec.partition(":")
+    kind, given = measure_kind(name), dict[str, OptionValue]()
+    for part in filter(None, rest.split(",")):
+        option, equals, text = part.partition("=")
+        if not equals:
+            raise RelatumError(f"Give the option {quoted(part)} a value, as in binary=true.")
+        given[option.replace("-", "_")] = _value(text)
+    # Mistakes show before any large file is read. The counts may be a file.
+    kind.complete({k: "auto" if k == "ic" else value for k, value in given.items()})
+    return kind, given
+
+
+def _value(text: str) -> OptionValue:
+    for convert in (int, float):
+        with suppress(ValueError):
+            return convert(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def _noted(source: Any) -> Any:
+    warn(source.notes)
+    return source

@@ -1,0 +1,61 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import relatum
+from relatum.errors import RelatumError
+from relatum.study.files import figures, label, study_page
+from relatum.study.study import Study
+from relatum.tables.results import STYLES
+from relatum_site.commands import options
+from relatum_site.commands.output import print_json, print_results, save_file, say, warn
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FOLKSONOMY", help="a user, a tag and a resource a row")
+    parser.add_argument(
+        "--benchmark", action="extend", nargs="+", default=[], metavar="PAIRS[:COLUMN]"
+    )
+    parser.add_argument(
+        "--ratings", action="extend", nargs="+", default=[], help="raw ratings, as a benchmark"
+    )
+    parser.add_argument("--name", help="of the folksonomy (its file's)")
+    parser.add_argument("--out", metavar="FOLDER", help="write study.html and each part there")
+    options.add_json(parser)
+    options.add_folksonomy(parser)
+    options.add_table_format(parser)
+
+
+def run(args: Namespace) -> None:
+    benchmarks = [options.open_benchmark(file) for file in args.benchmark]
+    for file in args.ratings:
+        ratings = relatum.read_ratings(file)
+        warn(ratings.notes)
+        benchmarks.append(relatum.Benchmark.of_ratings(ratings, name=Path(file).stem))
+    wordnet = relatum.load_wordnet()
+    folksonomy = options.read_folksonomy(args.file, args, options.table_format(args))
+    name = args.name or Path(args.file).stem
+    study = relatum.study_folksonomy(folksonomy, wordnet, benchmarks, name=name)
+    warn(study.notes)
+    if args.json:
+        print_json(study.as_json())
+    else:
+        for table in study.tables:
+            print(f"\n{label(table)}. {table.title}\n")
+            print_results(table)
+    if args.out:
+        _write(study, Path(args.out))
+
+
+def _write(study: Study, folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RelatumError(f"The folder {folder} cannot be made: {error.strerror}.") from error
+    for table in study.tables:
+        for style in STYLES:
+            save_file(table.render(style), folder / f"{table.key}.{style}")
+    for key, (_, chart) in figures(study).items():
+        for style in ("pdf", "svg", "csv"):
+            save_file(chart.render(style), folder / f"{key}.{style}")
+    save_file(study_page(study), folder / "study.html")
+    say(f"The whole study is in {folder / 'study.html'}.")
