@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from evaluation.models import Benchmark, Run
+from evaluation.models import Benchmark, Run, Study
 from projects.admin import ReadOnlyAdmin
 
 
@@ -12,3 +12,8 @@ class BenchmarkAdmin(ReadOnlyAdmin):
 @admin.register(Run)
 class RunAdmin(ReadOnlyAdmin):
     list_display = ["measure", "benchmark", "spearman", "pairs_scored", "benchmark__simulated"]
+
+
+@admin.register(Study)
+class StudyAdmin(ReadOnlyAdmin):
+    list_display = ["source", "project", "created_at"]

@@ -41,6 +41,8 @@ def benchmark_file(benchmark: Benchmark, style: str) -> bytes:
 
 
 def ratings_file(benchmark: Benchmark, style: str) -> bytes:
+    if not benchmark.campaign_id:
+        raise Refusal("imported", "An imported benchmark has no raw ratings.", status=404)
     if benchmark.retired_at:
         cause = "A rater withdrew, so this version's raw ratings are retired. Take a later version."
         raise Refusal("retired", cause, status=HTTPStatus.GONE)

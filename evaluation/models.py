@@ -3,16 +3,16 @@ from django.urls import reverse
 
 from annotate.models import Campaign
 from annotate.models.words import PairFields
-from measures.models import RegisteredMeasure
+from measures.models import RegisteredMeasure, Source
 from projects.models import Job, ProjectPart
 
 FORMAT_VERSION = 1
 
 
 class Benchmark(ProjectPart):
-    """One version of a campaign's result. Its scores never change."""
+    """One version of a campaign's result, or an imported file. Its scores never change."""
 
-    campaign = models.ForeignKey(Campaign, models.RESTRICT, related_name="benchmarks")
+    campaign = models.ForeignKey(Campaign, models.RESTRICT, null=True, related_name="benchmarks")
     name = models.CharField(max_length=100)
     version = models.PositiveIntegerField()
     format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
@@ -28,7 +28,7 @@ class Benchmark(ProjectPart):
         constraints = [models.UniqueConstraint("campaign", "version", name="one_version")]
 
     def __str__(self) -> str:
-        return f"{self.name}, version {self.version}"
+        return f"{self.name}, version {self.version}" if self.campaign_id else self.name
 
     def get_absolute_url(self) -> str:
         return reverse("benchmark", args=[self.id])
@@ -36,7 +36,7 @@ class Benchmark(ProjectPart):
 
 class BenchmarkPair(PairFields):
     benchmark = models.ForeignKey(Benchmark, models.CASCADE, related_name="pairs")
-    n = models.PositiveIntegerField()
+    n = models.PositiveIntegerField(null=True)
     mean = models.FloatField()
     sd = models.FloatField(null=True)
     adjusted = models.FloatField(null=True)
@@ -74,3 +74,20 @@ class Run(ProjectPart):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.id])
+
+
+class Study(ProjectPart):
+    """The Bib100 study's analysis of one folksonomy, with the benchmarks as they stood."""
+
+    source = models.ForeignKey(Source, models.RESTRICT, related_name="studies")
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
+    result = models.JSONField(null=True, help_text="Tables and figures, with a format version.")
+
+    class Meta(ProjectPart.Meta):
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return f"Study of {self.source}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.id])

@@ -3,30 +3,45 @@
 from collections.abc import Collection
 
 import numpy as np
-from django.db.models import F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from evaluation.models import Benchmark, BenchmarkPair, FrozenRating, Run
 from projects.counting import count_of
 from projects.errors import Refusal
+from projects.models import Project
 from relatum.charts.chart import Chart
 from relatum.charts.plots import scatter_chart
 from relatum.comparisons.comparisons import Comparisons
 from relatum.judgments import Judgments
-from relatum.pairs import read
-from relatum.ratings.precision import precision_weights
+from relatum.pairs import benchmark as library
 from relatum.ratings.ratings import Ratings
 from relatum.scoring.evaluate import Miss, worst_pairs
 
 SEED = 0
 
 
-def scored_pairs(benchmark: Benchmark) -> read.Benchmark:
+def scored_pairs(benchmark: Benchmark) -> library.Benchmark:
     pairs = list(benchmark.pairs.all())
     means, deviations, counts = np.array([(p.mean, p.sd, p.n) for p in pairs], dtype=np.float64).T
-    weights = (
-        None if benchmark.comparative else precision_weights(counts.astype(np.int64), deviations)
-    )
-    return read.Benchmark([pair.words for pair in pairs], means, weights=weights)
+    return library.Benchmark(
+        [pair.words for pair in pairs],
+        means,
+        name=short_name(benchmark),
+        scale=tuple(benchmark.summary["scale"]),
+        deviations=None if benchmark.comparative else deviations,
+        counts=None if np.isnan(counts).all() else counts,
+        simulated=benchmark.simulated,
+    ).weighted()
+
+
+def short_name(benchmark: Benchmark) -> str:
+    return benchmark.name + f" v{benchmark.version}" * (benchmark.version > 1)
+
+
+def current_benchmarks(project: Project) -> QuerySet[Benchmark]:
+    """The imported ones and each campaign's newest version, oldest first."""
+    later = Benchmark.objects.filter(campaign=OuterRef("campaign"), version__gt=OuterRef("version"))
+    return Benchmark.objects.filter(~Exists(later), project=project).order_by("created_at")
 
 
 def frozen_judgments(benchmark: Benchmark, *, without: Collection[str] = ()) -> Judgments:
@@ -73,6 +88,12 @@ def run_scatter_chart(run: Run) -> Chart:
         scored_pairs(run.benchmark),
         np.array(run.scores, dtype=np.float64),
         name=run.measure.name,
-        across="Share of comparisons won" if run.benchmark.comparative else "Mean rating",
+        across=_across(run.benchmark),
         simulated=run.benchmark.simulated,
     )
+
+
+def _across(benchmark: Benchmark) -> str:
+    if benchmark.comparative:
+        return "Share of comparisons won"
+    return "Mean rating" if benchmark.campaign_id else "People's score"

@@ -74,6 +74,8 @@ def _rank(
         scores = {name: scores[name] for name in rankable(scores)}
     ranking = rank_measures(scores, scored_pairs(benchmark), seed=SEED)
 
+    if not benchmark.campaign_id:
+        return ranking, None, None
     # Where all rate everything, their offsets cannot change the order, so consistency counts.
     summary = benchmark.summary
     reliability = (

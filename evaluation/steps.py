@@ -24,10 +24,11 @@ def project_steps(project: Project) -> list[Step]:
     launched = campaigns.exclude(state=Campaign.State.DRAFT)
     pair_sets = PairSet.objects.filter(project=project)
     benchmarks = Benchmark.objects.filter(project=project)
-    scored = Run.objects.filter(project=project, pairs_scored__isnull=False)
+    frozen = benchmarks.exclude(campaign=None)
+    scored = Run.objects.filter(benchmark__in=frozen, pairs_scored__isnull=False)
     # Each step's key, the route and rows of its page, and the rows that show it to be done.
     table = [
-        ("folksonomy", "folksonomy", sources, sources.exclude(artefact="")),
+        ("folksonomy", "folksonomy", sources, sources.exclude(checksum="")),
         (
             "vocabulary",
             "vocabulary",
@@ -36,8 +37,8 @@ def project_steps(project: Project) -> list[Step]:
         ),
         ("pairs", "pair-set", pair_sets, pair_sets.filter(pairs__isnull=False)),
         ("campaign", "campaign", campaigns, launched),
-        ("agreement", "dashboard", launched, benchmarks),
-        ("benchmark", "benchmark", benchmarks, benchmarks),
+        ("agreement", "dashboard", launched, frozen),
+        ("benchmark", "benchmark", benchmarks, frozen),
         ("leaderboard", "leaderboard", benchmarks, scored),
     ]
     steps = []

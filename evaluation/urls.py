@@ -1,22 +1,36 @@
 from django.urls import path
 
-from evaluation import views
+from evaluation.views import benchmarks, lookup, results
 
 urlpatterns = [
-    path("projects/<id:id>/", views.project_page, name="project"),
-    path("benchmarks/<id:id>/", views.benchmark_page, name="benchmark"),
-    path("benchmarks/<id:id>/leaderboard/", views.leaderboard, name="leaderboard"),
+    path("projects/<id:id>/", benchmarks.project_page, name="project"),
+    path("benchmarks/<id:id>/", benchmarks.benchmark_page, name="benchmark"),
+    path("benchmarks/<id:id>/leaderboard/", benchmarks.leaderboard, name="leaderboard"),
     path(
         "benchmarks/<id:id>/leaderboard.<slug:style>",
-        views.download_ranking,
+        benchmarks.download_ranking,
         name="download-ranking",
     ),
-    path("benchmarks/<id:id>/ranking.<slug:style>", views.ranking_chart, name="ranking-chart"),
+    path("benchmarks/<id:id>/ranking.<slug:style>", benchmarks.ranking_chart, name="ranking-chart"),
     path(
         "benchmarks/<id:id>/<slug:what>.<slug:style>",
-        views.download_benchmark,
+        benchmarks.download_benchmark,
         name="download-benchmark",
     ),
-    path("runs/<id:id>/", views.run_page, name="run"),
-    path("runs/<id:id>/scatter.<slug:style>", views.scatter_chart, name="scatter"),
+    path("runs/<id:id>/", benchmarks.run_page, name="run"),
+    path("runs/<id:id>/scatter.<slug:style>", benchmarks.scatter_chart, name="scatter"),
+    path("projects/<id:id>/benchmarks/new/", benchmarks.import_benchmark, name="import-benchmark"),
+    path("benchmarks/<id:id>/delete/", benchmarks.delete_benchmark, name="delete-benchmark"),
+    path("projects/<id:id>/results/", results.results_page, name="results"),
+    path(
+        "projects/<id:id>/results.<slug:style>", results.download_results, name="download-results"
+    ),
+    path("projects/<id:id>/studies/", results.study_list, name="studies"),
+    path("folksonomies/<id:id>/study/", results.new_study, name="new-study"),
+    path("studies/<id:id>/", results.study_page, name="study"),
+    path("studies/<id:id>/delete/", results.delete_study, name="delete-study"),
+    path("studies/<id:id>/<slug:part>.<slug:style>", results.download_study, name="download-study"),
+    path("projects/<id:id>/look-up/", lookup.lookup_page, name="look-up"),
+    path("measures/<id:id>/score/", lookup.pair_score, name="pair-score"),
+    path("measures/<id:id>/neighbours/", lookup.neighbours, name="neighbours"),
 ]

@@ -1,3 +1,4 @@
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
@@ -5,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from measures import queries, serializers
-from measures.actions import measures, sources
+from measures.actions import folksonomies, measures, sources
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import ProjectViewSet, file_download, no_content
 from projects.downloads import CHART_STYLES, chart_response
@@ -13,17 +14,45 @@ from relatum.registry import MEASURE_KINDS
 
 
 class Sources(ProjectViewSet):
-    """Folksonomies and WordNet. Creating a folksonomy from an upload starts its import."""
+    """What measures are computed from. Creating one from an upload starts its import."""
 
     model = Source
     related = ("job",)
     serializer_class = serializers.SourceSerializer
 
+    def get_queryset(self) -> QuerySet:
+        return super().get_queryset().prefetch_related("parts")
+
     def create(self, request: Request) -> Response:
-        return self.created(sources.create_folksonomy(**self.checked(self.serializer_class)))
+        fields = self.checked(self.serializer_class)
+        if (kind := fields.pop("kind")) == Source.Kind.FOLKSONOMY:
+            return self.created(folksonomies.create_folksonomy(**fields))
+        return self.created(sources.create_source(kind=kind, **fields))
+
+    @extend_schema(request=serializers.CombinationSerializer, responses={201: serializer_class})
+    @action(["POST"], detail=False)
+    def combine(self, request: Request) -> Response:
+        """Use several taxonomies together."""
+        fields = self.checked(serializers.CombinationSerializer)
+        return self.created(sources.combine_taxonomies(**fields))
+
+    @extend_schema(request=serializers.GivenScoresSerializer, responses={201: serializer_class})
+    @action(["POST"], detail=False)
+    def scores(self, request: Request) -> Response:
+        """Enter scores that were computed elsewhere, as a measure."""
+        return self.created(sources.add_scores(**self.checked(serializers.GivenScoresSerializer)))
+
+    @extend_schema(request=None, responses=serializers.MeasureSerializer(many=True))
+    @action(
+        ["POST"], detail=True, url_path="all-measures", pagination_class=None, filter_backends=[]
+    )
+    def all_measures(self, request: Request, pk: str) -> Response:
+        """Register every kind of measure that suits the source and that it lacks."""
+        added = measures.register_other_measures(source=self.get_object())
+        return Response(serializers.MeasureSerializer(added, many=True).data)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Discard a draft or a failed import."""
+        """Delete it, with its measures. WordNet and imported folksonomies stay."""
         sources.discard_source(source=self.get_object())
         return no_content()
 

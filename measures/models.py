@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from projects.models import Job, ProjectPart, Upload
-from relatum.registry import MeasureKind, Needs, measure_kind
+from relatum.registry import MEASURE_KINDS, MeasureKind, measure_kind
 
 
 class Source(ProjectPart):
@@ -11,38 +11,60 @@ class Source(ProjectPart):
     class Kind(models.TextChoices):
         FOLKSONOMY = "folksonomy"
         WORDNET = "wordnet", "WordNet"
+        TAXONOMY = "taxonomy"
+        COMBINED = "combined", "Taxonomies together"
+        CORPUS = "corpus", "Text corpus"
+        VECTORS = "vectors", "Word vectors"
+        COUNTS = "counts", "Word counts"
+        SCORES = "scores"
+        PLUGIN = "plugin", "Plug-in"
+        MODEL = "model", "Embedding model"
+
+    TAXONOMIES = (Kind.WORDNET, Kind.TAXONOMY)
+    COUNTED = (Kind.FOLKSONOMY, Kind.CORPUS, Kind.COUNTS)
+    """The kinds that can give information content."""
 
     kind = models.CharField(max_length=20, choices=Kind)
     name = models.CharField(max_length=60)
     upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
     names_upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
+    parts = models.ManyToManyField("self", symmetrical=False, related_name="wholes")
     settings = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.RESTRICT, null=True, related_name="+")
     artefact = models.CharField(max_length=255, blank=True)
-    checksum = models.CharField(max_length=64, blank=True)
+    checksum = models.CharField(max_length=64, blank=True, help_text="Empty until it is ready.")
     report = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
-        if self.kind == self.Kind.WORDNET:
-            return reverse("measures", args=[self.project_id])
-        return reverse("folksonomy", args=[self.id])
+        route = "folksonomy" if self.kind == self.Kind.FOLKSONOMY else "source"
+        return reverse(route, args=[self.id])
 
     @property
     def is_ready(self) -> bool:
-        return bool(self.artefact)
+        return bool(self.checksum)
 
     @property
-    def provides(self) -> Needs:
-        return "folksonomy" if self.kind == self.Kind.FOLKSONOMY else "taxonomy"
+    def provides(self) -> str:
+        """What a kind of measure must need, to be computed from it."""
+        return "taxonomy" if self.kind in (*self.TAXONOMIES, self.Kind.COMBINED) else self.kind
+
+    @property
+    def suited(self) -> list[MeasureKind]:
+        kinds = [kind for kind in MEASURE_KINDS.values() if kind.needs == self.provides]
+        defined = (self.report or {}).get("definitions")
+        return [kind for kind in kinds if defined or kind.name != "gloss-vector"]
 
 
 class RegisteredMeasure(ProjectPart):
     name = models.CharField(max_length=120)
     kind = models.CharField(max_length=40)
     source = models.ForeignKey(Source, models.RESTRICT, related_name="measures")
+    counts = models.ForeignKey(
+        Source, models.RESTRICT, null=True, related_name="+", help_text="For information content."
+    )
     options = models.JSONField(default=dict)
 
     class Meta:
@@ -58,8 +80,9 @@ class RegisteredMeasure(ProjectPart):
 
     @property
     def changed_options(self) -> str:
-        return ", ".join(
+        changed = [
             f"{option.name}={str(value).lower()}"
             for option in self.definition.options
             if (value := self.options.get(option.name, option.default)) != option.default
-        )
+        ]
+        return ", ".join([f"ic={self.counts}", *changed] if self.counts else changed)

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, cast
 
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
@@ -14,14 +14,26 @@ from projects.errors import Refusal
 from projects.models import Project, Upload
 from relatum.charts.chart import Chart
 from relatum.charts.plots import frequency_chart
+from relatum.distributional.corpus import Corpus
+from relatum.distributional.vectors import Vectors
 from relatum.folksonomy.folksonomy import Folksonomy
 from relatum.folksonomy.layout import guess_columns, open_assignments
 from relatum.measure import Measure
-from relatum.registry import make_measure
+from relatum.own.outside import OutsideMeasure
+from relatum.own.scores import GivenScores
+from relatum.registry import MeasureKind, make_measure
 from relatum.tables.table import Row, Table
+from relatum.taxonomy.counts import WordCounts
 from relatum.taxonomy.taxonomy import Taxonomy
 
 _PREVIEW_ROWS = 8
+_LOADERS = {
+    "folksonomy": Folksonomy.load,
+    "taxonomy": Taxonomy.load,
+    "corpus": Corpus.load,
+    "counts": WordCounts.load,
+    "scores": GivenScores.load,
+}
 
 
 @dataclass(frozen=True)
@@ -46,40 +58,54 @@ def wordnet_source(project: Project) -> Source | None:
     return Source.objects.filter(project=project, kind=Source.Kind.WORDNET).first()
 
 
+def ready_sources(project: Project) -> QuerySet[Source]:
+    return Source.objects.filter(project=project).exclude(checksum="").order_by("created_at")
+
+
+def missing_kinds(source: Source) -> list[MeasureKind]:
+    present = {measure.kind for measure in source.measures.all()}
+    return [kind for kind in source.suited if kind.name not in present]
+
+
+def require_ready(source: Source) -> None:
+    if not source.is_ready:
+        raise Refusal("not_imported", f"{source.name} has not been imported yet.")
+
+
 def load_folksonomy(source: Source) -> Folksonomy:
     if source.kind != Source.Kind.FOLKSONOMY:
         raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
-    return _folksonomy(_artefact(source))
+    return load_source(source)
 
 
 def load_project_wordnet(project: Project) -> Taxonomy | None:
     source = wordnet_source(project)
-    return _taxonomy(source.artefact) if source and source.is_ready else None
+    return load_source(source) if source and source.is_ready else None
 
 
+def load_source(source: Source) -> Any:
+    require_ready(source)
+    if source.kind == Source.Kind.COMBINED:
+        return [load_source(part) for part in source.parts.order_by("created_at")]
+    if source.kind in (Source.Kind.PLUGIN, Source.Kind.MODEL):
+        return OutsideMeasure(cast(Any, source.kind), **source.settings)
+    return _artefact(source.provides, source.artefact)
+
+
+# Neither a measure nor an artefact ever changes, so each process keeps the last few.
+@lru_cache(maxsize=8)
 def build_measure(measure: RegisteredMeasure) -> Measure:
-    load = _folksonomy if measure.source.provides == "folksonomy" else _taxonomy
-    return make_measure(measure.kind, load(_artefact(measure.source)), **measure.options)
+    counted = {"ic": load_source(measure.counts)} if measure.counts else {}
+    return make_measure(measure.kind, load_source(measure.source), **measure.options | counted)
 
 
 def source_frequency_chart(source: Source) -> Chart:
     return frequency_chart(load_folksonomy(source).report.frequency_curve)
 
 
-def _artefact(source: Source) -> str:
-    if not source.is_ready:
-        raise Refusal("not_imported", f"{source.name} has not been imported yet.")
-    return source.artefact
-
-
-# An artefact never changes under its key, so each process keeps the last few.
-@lru_cache(maxsize=2)
-def _folksonomy(key: str) -> Folksonomy:
+@lru_cache(maxsize=4)
+def _artefact(provides: str, key: str) -> object:
+    if provides == "vectors":
+        return Vectors.open(partial(default_storage.open, key))
     with default_storage.open(key) as file:
-        return Folksonomy.load(file)
-
-
-@lru_cache(maxsize=1)
-def _taxonomy(key: str) -> Taxonomy:
-    with default_storage.open(key) as file:
-        return Taxonomy.load(file)
+        return _LOADERS[provides](file)

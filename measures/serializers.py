@@ -1,12 +1,26 @@
+import math
 from typing import Any
 
+import numpy as np
 from rest_framework import serializers
 
+from measures import import_settings
+from measures.conversions import CONVERSIONS
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import Reference
 from projects.api.serializers import JobSerializer
-from projects.models import Role, Upload
+from projects.models import Project, Role, Upload
+from relatum.distributional.read_corpus import DOCUMENTS
+from relatum.own.scores import GivenScores
 from relatum.tables.cells import SEPARATORS
+from relatum.words import MAX_WORD_LENGTH, WordPair, normalise
+
+_SETTINGS: dict[str, set[str]] = {
+    "folksonomy": set(import_settings.DEFAULTS),
+    **{kind: set() for kind in CONVERSIONS},
+    "corpus": {"documents"},
+    "scores": {"score_column"},
+}
 
 
 def _optional_text(help_text: str) -> serializers.CharField:
@@ -22,6 +36,8 @@ class FormatSerializer(serializers.Serializer):
 
 
 class ImportSettingsSerializer(FormatSerializer):
+    documents = serializers.ChoiceField(DOCUMENTS, required=False, help_text="For a corpus.")
+    score_column = _optional_text("For scores. All the others are for a folksonomy.")
     user_column = _optional_text("By header, or by number from 1. Recognised if null.")
     tag_column = _optional_text("As user_column.")
     resource_column = _optional_text("As user_column.")
@@ -38,6 +54,9 @@ class ImportSettingsSerializer(FormatSerializer):
 
 
 class SourceSerializer(serializers.ModelSerializer):
+    kind = serializers.ChoiceField(
+        Source.Kind.choices, default="folksonomy", help_text=f"To create: {', '.join(_SETTINGS)}."
+    )
     upload = Reference(Upload)
     names_upload = Reference(Upload, required=False, allow_null=True)
     settings = ImportSettingsSerializer(required=False)
@@ -47,10 +66,53 @@ class SourceSerializer(serializers.ModelSerializer):
         model = Source
         fields = [
             *("id", "project", "kind", "name", "upload", "names_upload", "settings"),
-            *("job", "checksum", "report", "created_at"),
+            *("parts", "job", "checksum", "report", "created_at"),
         ]
-        read_only_fields = ["project", "kind", "checksum", "report"]
+        read_only_fields = ["project", "parts", "checksum", "report"]
         extra_kwargs = {"name": {"required": False}}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        kind = attrs["kind"]
+        if kind not in _SETTINGS:
+            cause = (
+                "This kind is not made from an upload. Only the operator adds plug-ins and models."
+            )
+            raise serializers.ValidationError({"kind": cause})
+        strange = attrs.get("settings", {}).keys() - _SETTINGS[kind]
+        if kind != Source.Kind.FOLKSONOMY and attrs.pop("names_upload", None):
+            strange.add("names_upload")
+        if strange:
+            raise serializers.ValidationError(dict.fromkeys(strange, f"Not for the kind {kind}."))
+        return attrs
+
+
+class CombinationSerializer(serializers.Serializer):
+    parts = serializers.ListField(child=Reference(Source), max_length=20)
+    name = serializers.CharField(max_length=60, required=False)
+
+
+class ScoredPairSerializer(serializers.Serializer):
+    word1 = serializers.CharField(max_length=MAX_WORD_LENGTH)
+    word2 = serializers.CharField(max_length=MAX_WORD_LENGTH)
+    score = serializers.FloatField(allow_null=True, help_text="Null if the pair is not covered.")
+
+    def validate_score(self, score: float | None) -> float | None:
+        if score is not None and not math.isfinite(score):
+            raise serializers.ValidationError("A score must be a finite number, or null.")
+        return score
+
+
+class GivenScoresSerializer(serializers.Serializer):
+    project = Reference(Project)
+    name = serializers.CharField(max_length=60)
+    scores = ScoredPairSerializer(many=True)
+
+    def validate_scores(self, rows: list[dict[str, Any]]) -> GivenScores:
+        covered = [row for row in rows if row["score"] is not None]
+        if not covered:
+            raise serializers.ValidationError("No pair has a score.")
+        words = ((normalise(row[w], lowercase=False) for w in WordPair._fields) for row in covered)
+        return GivenScores([WordPair(*w) for w in words], np.array([r["score"] for r in covered]))
 
 
 class PreviewRequestSerializer(FormatSerializer):
@@ -71,11 +133,14 @@ class PreviewSerializer(serializers.Serializer):
 class MeasureSerializer(serializers.ModelSerializer):
     source = Reference(Source)  # type: ignore[assignment]
     options = serializers.DictField(required=False)
+    counts = Reference(
+        Source, required=False, allow_null=True, help_text="Its words give the information content."
+    )
     name = serializers.CharField(max_length=120, required=False)
 
     class Meta:
         model = RegisteredMeasure
-        fields = ["id", "project", "name", "kind", "source", "options"]
+        fields = ["id", "project", "name", "kind", "source", "options", "counts"]
         read_only_fields = ["project"]
 
 
@@ -90,4 +155,5 @@ class KindSerializer(serializers.Serializer):
     name = serializers.CharField()
     needs = serializers.CharField()
     description = serializers.CharField()
+    usual = serializers.BooleanField(help_text="Whether a new source gets it unasked.")
     options = OptionSerializer(many=True)

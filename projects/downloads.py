@@ -5,11 +5,15 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from relatum.charts import chart as charts
-from relatum.tables import write
+from relatum.tables import results, write
 
 TABLE_STYLES = "|".join(write.MEDIA_TYPES)
 CHART_STYLES = "|".join(charts.MEDIA_TYPES)
-_MEDIA_TYPES = write.MEDIA_TYPES | charts.MEDIA_TYPES | {"txt": "text/plain; charset=utf-8"}
+_MEDIA_TYPES = write.MEDIA_TYPES | charts.MEDIA_TYPES
+_MEDIA_TYPES |= {
+    style: f"text/{name}; charset=utf-8"
+    for style, name in {"txt": "plain", "tex": "x-tex", "html": "html"}.items()
+}
 
 
 def table_style(style: str) -> str:
@@ -25,6 +29,12 @@ def download(content: bytes, *, name: str, style: str, simulated: bool = False) 
         content_type=_MEDIA_TYPES[style],
         headers={"Content-Disposition": content_disposition_header(True, filename) or ""},
     )
+
+
+def table_response(table: results.ResultTable, *, name: str, style: str) -> HttpResponse:
+    if style not in results.STYLES:
+        raise Http404
+    return download(table.render(style), name=name, style=style, simulated=table.simulated)
 
 
 def chart_response(

@@ -47,7 +47,7 @@ class MeasureKind:
     usual: bool = False
     """Whether a new source gets it unasked."""
     costly: bool = False
-    """Whether it is too slow to try a word against a whole vocabulary."""
+    """Whether it is too slow, or too sparse, to try a word against a whole vocabulary."""
 
     def takes(self, option: str) -> bool:
         return any(known.name == option for known in self.options)

@@ -20,6 +20,8 @@ COMMANDS = {
     "agreement": "Show how far the raters in a ratings file agree.",
     "plan": "Work out a study's cost, and the least difference that it can find.",
     "campaign": "Open a campaign on a file of pairs, import ratings, or print them.",
+    "benchmark": "Import benchmark files into a project.",
+    "source": "Give a project a plug-in, a model, or a file on the server.",
     "fetch": "Download WordNet.",
     "worker": "Run a Celery worker alone.",
     "sweep": "Run the sweep alone: it re-sends jobs, expires leases and freezes benchmarks.",

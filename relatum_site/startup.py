@@ -1,12 +1,17 @@
 """Getting a site ready for a command: Django set up, and the database migrated."""
 
+from typing import TYPE_CHECKING
+
 import django
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from filelock import FileLock
 
-from relatum.errors import RelatumError
+from relatum.errors import RelatumError, quoted
+
+if TYPE_CHECKING:
+    from projects.models import Project
 
 _DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -23,6 +28,18 @@ def prepare_site() -> None:
     except OperationalError as error:
         cause = str(error).strip().splitlines()[0]
         raise RelatumError(f"The database cannot be used: {cause}") from error
+
+
+def chosen_project(id: str | None, *, name: str = "") -> "Project":
+    """The project with this id or, without one, a new project that only admins see."""
+    from projects.actions.projects import create_project
+    from projects.models import Project
+
+    if not id:
+        return create_project(name=name, owner=None)
+    if found := Project.objects.filter(pk=id).first():
+        return found
+    raise RelatumError(f"There is no project {quoted(id)}.")
 
 
 def remember_url(url: str) -> None:

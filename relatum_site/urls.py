@@ -4,13 +4,13 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
 import annotate.api.urls
-import evaluation.api
+import evaluation.api.urls
 import measures.api
 import projects.api.views
 from projects.views.health import health
 
 api = SimpleRouter()
-for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api):
+for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api.urls):
     for prefix, viewset in app.VIEWSETS.items():
         api.register(prefix, viewset, basename=f"api-{prefix}")
 
@@ -18,6 +18,7 @@ admin.site.site_header = admin.site.site_title = "Relatum administration"
 
 urlpatterns = [
     path("api/v1/", include(annotate.api.urls.RATER_ROUTES)),
+    path("api/v1/", include(evaluation.api.urls.ROUTES)),
     path("api/v1/", include(api.urls)),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("healthz", health, name="health"),

@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from annotate.actions import campaigns, pair_sets, states
 from annotate.models import Item
-from measures.actions import sources
+from measures.actions import folksonomies
+from measures.models import Source
 from projects import jobs
 from projects.actions import accounts, projects
 from projects.models import Job, Membership, Project, User
@@ -92,11 +93,20 @@ def sweep(minutes=0):
 
 
 def import_sample(project, content=FOLKSONOMY, **settings):
-    source = sources.upload_folksonomy(project=project, file=upload(content))
-    sources.start_import(source=source, settings=settings)
+    source = folksonomies.upload_folksonomy(project=project, file=upload(content))
+    folksonomies.start_import(source=source, settings=settings)
     work()
     source.refresh_from_db()
     return source
+
+
+def add_source(team, kind, content, name=None, **fields):
+    """Upload it in the browser, and let the worker read it."""
+    address = f"/projects/{team.project.id}/sources/new/?kind={kind}"
+    file = upload(content, name or f"{kind}.txt")
+    assert team.client("editor").post(address, {"file": file, **fields}).status_code == 302
+    work()
+    return Source.objects.first()
 
 
 def draft_campaign(project, pairs=4, **settings):

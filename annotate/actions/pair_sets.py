@@ -19,12 +19,13 @@ GENERATE_PAIRS = "generate-pairs"
 
 
 def usable_measures(vocabulary: Vocabulary) -> list[RegisteredMeasure]:
-    """The project's measures, but for those on another folksonomy."""
+    """The project's measures, but for those on another folksonomy and those too slow."""
     measures = RegisteredMeasure.objects.filter(project=vocabulary.project_id)
     return [
         measure
         for measure in measures.select_related("source")
-        if measure.source_id == vocabulary.source_id or measure.source.provides != "folksonomy"
+        if not measure.definition.costly
+        and (measure.source_id == vocabulary.source_id or measure.source.provides != "folksonomy")
     ]
 
 

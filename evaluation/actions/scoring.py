@@ -12,8 +12,9 @@ from projects.counting import count_of
 from projects.locks import lock
 from projects.models import Project
 from projects.sweep import isolated
+from relatum.deadline import score_in_time
 from relatum.estimate import number_or_none
-from relatum.scoring.evaluate import evaluate
+from relatum.scoring.evaluate import evaluate_scores
 from relatum.version import __version__
 
 SCORE_MEASURE = "score-measure"
@@ -24,9 +25,10 @@ def create_missing_runs(*, project: Project) -> None:
     """Give each benchmark of the project a run for each of its measures."""
     lock(project)
     present = set(Run.objects.filter(project=project).values_list("benchmark", "measure"))
-    measures = list(RegisteredMeasure.objects.filter(project=project))
-    for benchmark in Benchmark.objects.filter(project=project):
-        for measure in measures:
+    measures = RegisteredMeasure.objects.filter(project=project)
+    benchmarks = list(Benchmark.objects.filter(project=project))
+    for measure in sorted(measures, key=lambda one: one.definition.costly):  # The slow ones wait.
+        for benchmark in benchmarks:
             if (benchmark.pk, measure.pk) not in present:
                 job = jobs.enqueue(project=project, kind=SCORE_MEASURE)
                 Run.objects.create(project=project, benchmark=benchmark, measure=measure, job=job)
@@ -53,7 +55,8 @@ def score_measure(attempt: jobs.Attempt) -> None:
 def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:
     attempt.report(0.2, "Scoring")
     measure = run.measure
-    result = evaluate(build_measure(measure), scored_pairs(run.benchmark), seed=SEED)
+    built, benchmark = build_measure(measure), scored_pairs(run.benchmark)
+    result = evaluate_scores(score_in_time(built, benchmark.pairs), benchmark, seed=SEED)
     return {
         "spearman": result.spearman.value,
         "result": result.as_json(),
@@ -64,6 +67,7 @@ def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:
             "measure": measure.kind,
             "options": measure.options,
             "source_checksum": measure.source.checksum,
+            "counts_checksum": measure.counts and measure.counts.checksum,
             "seed": SEED,
             "library_version": __version__,
         },

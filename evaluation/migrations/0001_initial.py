@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 (
                     "campaign",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="benchmarks",
                         to="annotate.campaign",
@@ -98,7 +99,7 @@ class Migration(migrations.Migration):
                         null=True,
                     ),
                 ),
-                ("n", models.PositiveIntegerField()),
+                ("n", models.PositiveIntegerField(null=True)),
                 ("mean", models.FloatField()),
                 ("sd", models.FloatField(null=True)),
                 ("adjusted", models.FloatField(null=True)),
@@ -220,6 +221,60 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "ordering": ["-created_at"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Study",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=projects.identifiers.random_id,
+                        editable=False,
+                        max_length=12,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                (
+                    "result",
+                    models.JSONField(
+                        help_text="Tables and figures, with a format version.", null=True
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="projects.job",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="%(class)ss",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="studies",
+                        to="measures.source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "studies",
                 "ordering": ["-created_at"],
                 "abstract": False,
             },

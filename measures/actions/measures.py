@@ -1,45 +1,55 @@
-from collections.abc import Mapping
-from itertools import chain, count
+from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import Any
 
 from django.db import transaction
 
 from measures import signals
 from measures.models import RegisteredMeasure, Source
-from measures.queries import build_measure
+from measures.queries import build_measure, missing_kinds, require_ready
 from projects.errors import Refusal
 from projects.locks import lock
 from relatum.errors import RelatumError, quoted
-from relatum.registry import MEASURE_KINDS, measure_kind
+from relatum.registry import NEEDS, OWN, MeasureKind, measure_kind
+
+_IDENTITY = ("source_id", "kind", "options", "counts_id")
 
 
 def register_measure(
-    *, source: Source, kind: str, options: Mapping[str, Any] | None = None, name: str = ""
+    *,
+    source: Source,
+    kind: str,
+    options: Mapping[str, Any] | None = None,
+    counts: Source | None = None,
+    name: str = "",
 ) -> RegisteredMeasure:
     """Register a measure; every benchmark in the project is then scored with it."""
     definition = measure_kind(kind)
     if definition.needs != source.provides:
-        raise RelatumError(f"{kind} needs a {definition.needs}, and {source.name} is not one.")
+        needed = NEEDS[definition.needs][1]
+        raise RelatumError(f"{kind} needs {needed}, and {source.name} is something else.")
+    options = definition.complete(options or {})
+    if counts and (counts.kind not in Source.COUNTED or counts.project_id != source.project_id):
+        raise RelatumError("Counts come from a folksonomy, corpus or count list of this project.")
+    if counts and options.get("ic", "auto") != "auto":
+        raise RelatumError("Choose the information content or a source of counts, not both.")
     measure = RegisteredMeasure(
-        project=source.project,
-        source=source,
-        kind=kind,
-        options=definition.complete(options or {}),
-        name=name,
+        project=source.project, source=source, kind=kind, options=options, counts=counts, name=name
     )
     build_measure(measure)  # Refuses what only the source can judge, such as a missing corpus.
     return _save(measure)
 
 
 def register_default_measures(*, source: Source) -> None:
-    for kind in MEASURE_KINDS.values():
-        if kind.usual and kind.needs == source.provides:
-            options = kind.complete({})
-            _save(
-                RegisteredMeasure(
-                    project=source.project, source=source, kind=kind.name, options=options
-                )
-            )
+    _register_plain(source, [kind for kind in source.suited if kind.usual])
+
+
+@transaction.atomic
+def register_other_measures(*, source: Source) -> list[RegisteredMeasure]:
+    """Register every kind that suits the source and that it lacks."""
+    require_ready(source)
+    lock(source.project)
+    return _register_plain(source, missing_kinds(source))
 
 
 def remove_measure(*, measure: RegisteredMeasure) -> None:
@@ -47,24 +57,33 @@ def remove_measure(*, measure: RegisteredMeasure) -> None:
     measure.delete()
 
 
+def _register_plain(source: Source, kinds: list[MeasureKind]) -> list[RegisteredMeasure]:
+    common = {"project": source.project, "source": source}
+    return [_save(RegisteredMeasure(**common, kind=k.name, options=k.complete({}))) for k in kinds]
+
+
 @transaction.atomic
 def _save(measure: RegisteredMeasure) -> RegisteredMeasure:
     others = list(RegisteredMeasure.objects.filter(project=lock(measure.project)))
     for other in others:
-        if (other.source_id, other.kind, other.options) == (
-            measure.source_id,
-            measure.kind,
-            measure.options,
-        ):
+        if all(getattr(other, part) == getattr(measure, part) for part in _IDENTITY):
             raise Refusal("registered", f"This measure is registered as {quoted(other.name)}.")
     taken = {other.name for other in others}
     if measure.name in taken:
         raise Refusal("name_taken", f"Another measure is called {quoted(measure.name)}.")
     if not measure.name:
-        base = measure.kind + (f" ({measure.changed_options})" if measure.changed_options else "")
-        on_source = f"{base} on {measure.source.name}"[:110]
-        names = chain([base, on_source], (f"{on_source} {number}" for number in count(2)))
-        measure.name = next(name for name in names if name not in taken)
+        measure.name = next(name for name in _names(measure) if name not in taken)
     measure.save()
     signals.measure_registered.send(RegisteredMeasure, measure=measure)
     return measure
+
+
+def _names(measure: RegisteredMeasure) -> Iterator[str]:
+    """From the shortest. Bare, a taxonomy measure's name means WordNet."""
+    source, changed = measure.source, measure.changed_options
+    base = (measure.kind + (f" ({changed})" if changed else ""))[:110]
+    full = source.name if measure.kind in OWN else f"{base} on {source.name}"[:110]
+    if measure.kind not in OWN and (source.provides != "taxonomy" or source.kind == "wordnet"):
+        yield base
+    yield full
+    yield from (f"{full} {number}" for number in count(2))

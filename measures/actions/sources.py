@@ -1,194 +1,148 @@
+"""Adding the sources other than folksonomies and WordNet, and deleting any."""
+
 import hashlib
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import asdict
-from pathlib import PurePath
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path, PurePath
 from typing import IO, Any
 
-from django.core.files import File
 from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Q
 
-from measures import import_settings, queries
+from measures.actions.artefacts import store_artefact
+from measures.actions.folksonomies import lock_unimported
 from measures.actions.measures import register_default_measures
-from measures.models import Source
+from measures.conversions import CONVERSIONS, Conversion, Report, store_scores
+from measures.models import RegisteredMeasure, Source
 from projects import jobs
-from projects.actions.uploads import delete_upload, store_upload
+from projects.actions.uploads import delete_upload
 from projects.errors import Refusal
 from projects.locks import lock
-from projects.models import Job, Project, Upload
-from relatum.errors import RelatumError
-from relatum.folksonomy.folksonomy import Folksonomy
-from relatum.folksonomy.layout import read_tag_names, resolve_columns
-from relatum.folksonomy.read import read_folksonomy
-from relatum.taxonomy import wordnet
-from relatum.taxonomy.taxonomy import Taxonomy
+from projects.models import Project, Upload
+from relatum.errors import RelatumError, quoted
+from relatum.own.outside import OutsideMeasure
+from relatum.own.scores import GivenScores
+from relatum.tables.text import FileLike, Progress
 
-IMPORT_FOLKSONOMY = "import-folksonomy"
-PREPARE_WORDNET = "prepare-wordnet"
-NO_WORDNET = f"WordNet is not installed. {wordnet.HOW_TO_GET}"
+IMPORT_SOURCE = "import-source"
+MOST_TOGETHER = 5
+_NAME_LENGTH = 60
 
 
-def upload_folksonomy(
-    *, project: Project, file: UploadedFile, names: UploadedFile | None = None
+@transaction.atomic
+def create_source(
+    *, upload: Upload, kind: str, name: str = "", settings: Mapping[str, Any] | None = None
 ) -> Source:
-    """Store the files as a draft to be previewed. A file that is no table is not kept."""
-    stored = [store_upload(project=project, file=one) for one in (file, names) if one]
-    try:
-        queries.preview(stored[0])
-        if names:
-            read_tag_names(stored[1].input_file)
-    except RelatumError:
-        for upload in stored:
-            delete_upload(upload=upload)
-        raise
-    return draft_folksonomy(upload=stored[0], names_upload=stored[1] if names else None)
-
-
-def draft_folksonomy(
-    *,
-    upload: Upload,
-    names_upload: Upload | None = None,
-    name: str = "",
-    settings: Mapping[str, Any] | None = None,
-) -> Source:
-    if names_upload and names_upload.project_id != upload.project_id:
-        raise RelatumError("The two files belong to different projects.")
+    """Hand an uploaded file of one of the `CONVERSIONS` to a worker."""
     return Source.objects.create(
         project=upload.project,
-        kind=Source.Kind.FOLKSONOMY,
-        name=(name or PurePath(upload.name).stem or upload.name)[:60],
+        kind=kind,
+        name=_name(name, upload.name),
         upload=upload,
-        names_upload=names_upload,
-        settings={**import_settings.DEFAULTS, **(settings or {})},
+        settings=settings or {},
+        job=jobs.enqueue(project=upload.project, kind=IMPORT_SOURCE),
     )
 
 
-def create_folksonomy(**fields: Any) -> Source:
-    """Draft and import in one step. Settings that are refused leave no draft behind."""
-    draft = draft_folksonomy(**fields)
-    try:
-        return start_import(source=draft, settings={})
-    except RelatumError:
-        draft.delete()
-        raise
+def import_source(attempt: jobs.Attempt) -> None:
+    source = Source.objects.get(job=attempt.job_id)
+    assert source.upload
+
+    def progress(share: float) -> None:
+        attempt.report(0.9 * share, "Reading the file")
+
+    progress(0)
+    write = _converter(source, source.upload.input_file, progress)
+    store_artefact(source, write, commit=attempt.commit())
 
 
-def copy_folksonomy(*, source: Source) -> Source:
-    """A draft on the same files, since results may rest on the original's filters."""
-    return draft_folksonomy(
-        upload=_upload(source),
-        names_upload=source.names_upload,
-        name=f"{source.name[:48]}, refiltered",
-        settings=source.settings,
-    )
-
-
-def start_import(*, source: Source, settings: Mapping[str, Any], name: str = "") -> Source:
-    """Check the settings against the file, and hand a draft or a failed import to a worker."""
-    settings = {**source.settings, **settings}
-    table = queries.preview(_upload(source), settings).table
-    has_names = source.names_upload_id is not None
-    resolve_columns(table, import_settings.columns(settings), has_names=has_names)
-    import_settings.filters(settings)
-    with transaction.atomic():
-        source = _lock_unimported(source)
-        source.name, source.settings = name or source.name, settings
-        source.job = jobs.enqueue(project=source.project, kind=IMPORT_FOLKSONOMY)
-        source.save()
+def add_server_path(
+    *, project: Project, kind: str, path: Path, name: str = "", settings: Mapping[str, Any]
+) -> Source:
+    """For the operator alone. It is read here and now, so workers need not see the path."""
+    source = Source(project=project, kind=kind, name=_name(name, path.name), settings=settings)
+    store_artefact(source, _converter(source, path, lambda _: None), commit=transaction.atomic())
     return source
+
+
+def add_outside(*, project: Project, measure: OutsideMeasure, name: str = "") -> Source:
+    """For the operator alone: a plug-in or a model, tried once and tied to its version."""
+    version = measure.pinned().version or ""
+    return _create_ready(
+        project=project,
+        kind=measure.kind,
+        name=(name or PurePath(measure.name).name)[:_NAME_LENGTH],
+        settings={"name": measure.name, "version": version},
+        checksum=_digest([measure.kind, measure.name, version]),
+        report={"version": version},
+    )
+
+
+def add_scores(*, project: Project, name: str, scores: GivenScores) -> Source:
+    source = Source(project=project, kind=Source.Kind.SCORES, name=name)
+    store_artefact(source, partial(store_scores, scores), commit=transaction.atomic())
+    return source
+
+
+def combine_taxonomies(*, parts: Sequence[Source], name: str = "") -> Source:
+    parts = sorted(set(parts), key=lambda part: part.created_at)
+    if not 2 <= len(parts) <= MOST_TOGETHER or len({part.project_id for part in parts}) > 1:
+        raise RelatumError(f"Choose 2 to {MOST_TOGETHER} taxonomies of one project.")
+    for part in parts:
+        if part.kind not in Source.TAXONOMIES or not part.is_ready:
+            raise RelatumError(f"{part.name} is not a single, imported taxonomy.")
+    return _create_ready(
+        project=parts[0].project,
+        parts=parts,
+        kind=Source.Kind.COMBINED,
+        name=(name or " + ".join(part.name for part in parts))[:_NAME_LENGTH],
+        checksum=_digest([part.checksum for part in parts]),
+        report={},
+    )
 
 
 @transaction.atomic
 def discard_source(*, source: Source) -> None:
-    """Delete a draft or a failed import, with the files that no other source uses."""
-    files = [_upload(source), source.names_upload]
-    _lock_unimported(source).delete()
+    """Delete a source with its measures, and the files that no other source uses.
+
+    A folksonomy stays once it is imported, since vocabularies and campaigns rest on it.
+    """
+    if source.kind == Source.Kind.WORDNET:
+        raise Refusal("built_in", "WordNet stays in every project. Its measures can be removed.")
+    lock(source.project)
+    if source.kind == Source.Kind.FOLKSONOMY or not source.is_ready:
+        source = lock_unimported(source)
+    users = [*source.wholes.all(), *RegisteredMeasure.objects.filter(counts=source)]
+    if users:
+        raise Refusal("in_use", f"{quoted(str(users[0]))} rests on it. Remove that first.")
+    files = [source.upload, source.names_upload]
+    source.measures.all().delete()
+    source.delete()
+    if source.artefact:
+        transaction.on_commit(partial(default_storage.delete, source.artefact))
     for upload in filter(None, files):
         if not Source.objects.filter(Q(upload=upload) | Q(names_upload=upload)).exists():
             delete_upload(upload=upload)
 
 
-def import_folksonomy(attempt: jobs.Attempt) -> None:
-    source = Source.objects.get(job=attempt.job_id)
-    folksonomy = read_folksonomy(
-        _upload(source).input_file,
-        tags=source.names_upload.input_file if source.names_upload else None,
-        filters=import_settings.filters(source.settings),
-        columns=import_settings.columns(source.settings),
-        table_format=import_settings.table_format(source.settings),
-        progress=attempt.report,
-    )
-    attempt.report(0.95, "Saving")
-    source.report = asdict(folksonomy.report)
-    with _packed(folksonomy) as (file, source.checksum):
-        key = f"projects/{source.project_id}/sources/{source.id}-{attempt.number}.npz"
-        source.artefact = default_storage.save(key, File(file))
-    try:
-        _finish(source, attempt)
-    except Exception:
-        if not Source.objects.filter(artefact=source.artefact).exists():
-            default_storage.delete(source.artefact)
-        raise
-
-
-def add_wordnet(*, project: Project) -> None:
-    job = jobs.enqueue(project=project, kind=PREPARE_WORDNET)
-    Source.objects.create(project=project, kind=Source.Kind.WORDNET, name="WordNet", job=job)
-
-
-def prepare_wordnet(attempt: jobs.Attempt) -> None:
-    """Put the compiled WordNet into storage, once for all projects, where any process finds it."""
-    source = Source.objects.get(job=attempt.job_id)
-    attempt.report(0.2, "Reading WordNet")
-    if not wordnet.wordnet_installed():
-        raise RelatumError(NO_WORDNET)
-    taxonomy = wordnet.load_wordnet()
-    source.report = {"concepts": len(taxonomy), "corpora": list(taxonomy.counts)}
-    with _packed(taxonomy) as (file, source.checksum):
-        same = Source.objects.filter(kind=Source.Kind.WORDNET, checksum=source.checksum).first()
-        key = f"shared/wordnet-{source.checksum[:16]}.npz"
-        source.artefact = same.artefact if same else default_storage.save(key, File(file))
-    _finish(source, attempt)
-
-
-def notice_wordnet() -> None:
-    """Give WordNet to the projects that lack it, as soon as it has been installed."""
-    waiting = Job.objects.filter(kind=PREPARE_WORDNET, state=Job.State.FAILED, error=NO_WORDNET)
-    if waiting.exists() and wordnet.wordnet_installed():
-        for job in waiting:
-            jobs.retry_job(job=job)
-
-
-def _upload(source: Source) -> Upload:
-    if source.upload is None:
-        raise Refusal("not_a_folksonomy", f"{source.name} is not an uploaded folksonomy.")
-    return source.upload
-
-
-def _lock_unimported(source: Source) -> Source:
-    source = lock(source)
-    if source.job and lock(source.job).state != Job.State.FAILED:
-        raise Refusal("imported", f"{source.name} is imported, or being imported.")
-    if source.job:
-        failed, source.job = source.job, None
-        source.save()
-        failed.delete()
+@transaction.atomic
+def _create_ready(*, project: Project, parts: Sequence[Source] = (), **fields: Any) -> Source:
+    if same := Source.objects.filter(project=lock(project), checksum=fields["checksum"]).first():
+        raise Refusal("registered", f"The project has this already, as {quoted(same.name)}.")
+    source = Source.objects.create(project=project, **fields)
+    source.parts.set(parts)
+    register_default_measures(source=source)
     return source
 
 
-@contextmanager
-def _packed(built: Folksonomy | Taxonomy) -> Iterator[tuple[IO[bytes], str]]:
-    with tempfile.TemporaryFile() as file:
-        built.save(file)
-        file.seek(0)
-        yield file, hashlib.file_digest(file, "sha256").hexdigest()
+def _converter(source: Source, file: FileLike, progress: Progress) -> Callable[[IO[bytes]], Report]:
+    return lambda out: CONVERSIONS[source.kind](Conversion(file, source.settings, progress, out))
 
 
-def _finish(source: Source, attempt: jobs.Attempt) -> None:
-    with attempt.commit():
-        source.save(update_fields=["artefact", "checksum", "report"])
-        register_default_measures(source=source)
+def _name(given: str, file: str) -> str:
+    return (given or PurePath(file).stem or file or "Source")[:_NAME_LENGTH]
+
+
+def _digest(parts: list[str]) -> str:
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()

@@ -44,5 +44,6 @@ class DocumentCounts:
         covered = np.minimum(sizes[a], sizes[b]) >= self.min_uses
         a, b, scores = a[covered], b[covered], np.full(len(pairs), np.nan)
         both = dot_products(holders, a, b)
-        scores[covered] = self.formula(both, sizes[a] * 1.0, sizes[b] * 1.0, corpus.documents)
+        each = sizes.astype(np.float64)
+        scores[covered] = self.formula(both, each[a], each[b], corpus.documents)
         return scores

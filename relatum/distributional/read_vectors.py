@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def convert_vectors(
     *,
     only: Iterable[str] | None = None,
     progress: Progress | None = None,
-) -> None:
+) -> dict[str, Any]:
     """Write a user's vectors to `out`, in the form that `Vectors.open` reads."""
     file = InputFile.of(file)
     with unpacked(file) as (stream, _):
@@ -79,7 +79,7 @@ def convert_vectors(
         else:
             entries = reader.text(stream, wide_encoding(start) or "utf-8")
         first = list(islice(entries, 1))  # Reading it settles the dimensions.
-        write_vectors(out, chain(first, entries), reader.dimensions, reader.notes)
+        return write_vectors(out, chain(first, entries), reader.dimensions, reader.notes)
 
 
 def _is_binary(body: bytes) -> bool:

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -63,8 +63,8 @@ class Vectors:
 
 def write_vectors(
     out: IO[bytes], entries: Iterable[tuple[str, np.ndarray]], dimensions: int, notes: list[str]
-) -> None:
-    """Store words with their vectors. `notes` is read after the last of them."""
+) -> dict[str, Any]:
+    """Store words with their vectors, and return the facts kept. `notes` is read at the end."""
     hashes, words = {name: array("Q") for name in _FORMS}, list[str]()
     for word, vector in entries:
         out.write(vector.astype(FLOAT, copy=False).tobytes())
@@ -86,6 +86,7 @@ def write_vectors(
     save_arrays(stored, kind="set of vectors", version=FORMAT_VERSION, facts=facts, arrays=index)
     out.write(stored.getbuffer())
     out.write(offset.to_bytes(8, "little"))
+    return facts
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class Benchmark:
             name=name,
             scale=scale or _span(ratings.value),
             deviations=ratings.deviations,
-            counts=ratings.counts * 1.0,
+            counts=ratings.counts.astype(np.float64),
             simulated=ratings.simulated,
         )
         return whole.where(ratings.counts > 0).weighted()

@@ -57,10 +57,11 @@ class TaxonomyMeasure:
 
         def offer(these: np.ndarray, i: int, x: Ints, j: int, y: Ints) -> None:
             at = np.flatnonzero(these & known[i][x] & known[j][y])
+            meet: Callable[[Ints, Ints], Meeting]
             if i == j:
                 meet, block = partial(Within, self.taxonomies[i]), _SENSE_PAIRS_AT_ONCE
             else:
-                meet, block = partial(Across, self._bridges[i, j]), _SENSE_PAIRS_AT_ONCE_ACROSS  # type: ignore[arg-type]
+                meet, block = partial(Across, self._bridges[i, j]), _SENSE_PAIRS_AT_ONCE_ACROSS
             score, priority = self._best(meet, senses[i][x[at]], senses[j][y[at]], block)
             tied = (priority == priorities[at]) & (score > scores[at])
             wins = (priority > priorities[at]) | tied

@@ -1,17 +1,13 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.pairs.read import read_pairs
 from relatum.tables.text import InputFile, text_lines
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, warn
-from relatum_site.startup import prepare_site, site_url
-
-if TYPE_CHECKING:
-    from projects.models import Project
+from relatum_site.startup import chosen_project, prepare_site, site_url
 
 _PASSED_ON = (
     *("ratings_per_pair", "pairs_per_rater", "lease_minutes", "question", "recruiter"),
@@ -90,7 +86,7 @@ def _create(args: Namespace) -> None:
 
     name = _name(args)
     with transaction.atomic():
-        project = _project(args)
+        project = chosen_project(args.project, name=_name(args))
         campaign = campaigns.create_campaign(
             pair_set=pair_sets.create_pair_set(project=project, name=name, pairs=listed.pairs),
             name=name,
@@ -126,7 +122,7 @@ def _import(args: Namespace) -> None:
     low, high = args.scale or (None, None)
     with transaction.atomic():
         campaign, notes = import_ratings(
-            project=_project(args),
+            project=chosen_project(args.project, name=_name(args)),
             file=InputFile.of(args.file),
             name=_name(args),
             scale_min=low,
@@ -152,17 +148,6 @@ def _stopping(args: Namespace) -> dict[str, object]:
 
 def _name(args: Namespace) -> str:
     return (args.name or Path(args.file).stem)[:100]
-
-
-def _project(args: Namespace) -> "Project":
-    from projects.actions.projects import create_project
-    from projects.models import Project
-
-    if not args.project:
-        return create_project(name=_name(args), owner=None)
-    if found := Project.objects.filter(pk=args.project).first():
-        return found
-    raise RelatumError(f"There is no project {quoted(args.project)}.")
 
 
 def _ratings(args: Namespace) -> None:

@@ -1,7 +1,7 @@
 import pytest
 from django.conf import settings
 
-from measures.actions import sources
+from measures.actions import folksonomies
 from measures.models import RegisteredMeasure, Source
 from measures.queries import load_folksonomy
 from projects.models import Upload
@@ -152,6 +152,6 @@ def test_the_api_refuses_what_cannot_work_and_leaves_no_draft(team):
         refused = api.request("post", "sources/", upload=stored.json()["id"], settings=wrong)
         assert (refused.status_code, message in refused.json()["detail"]) == (400, True)
     assert not Source.objects.filter(kind="folksonomy").exists()
-    draft = sources.draft_folksonomy(upload=Upload.objects.get())
+    draft = folksonomies.draft_folksonomy(upload=Upload.objects.get())
     refused = api.request("post", "measures/", source=draft.id, kind="cooccurrence")
     assert refused.json()["code"] == "not_imported"

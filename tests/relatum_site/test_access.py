@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotate.actions import vocabularies
+from evaluation.actions import studies
 from evaluation.models import Run
 from projects.actions import projects
 from projects.models import Membership
@@ -74,6 +75,25 @@ PAGES = {
     "download-benchmark": ("benchmark", "viewer", None),
     "run": ("run", "viewer", None),
     "scatter": ("run", "viewer", None),
+    "add-source": ("project", "editor", "editor"),
+    "source": ("source", "viewer", None),
+    "all-measures": ("source", None, "editor"),
+    "delete-source": ("source", None, "editor"),
+    "import-benchmark": ("project", "editor", "editor"),
+    "delete-benchmark": ("benchmark", None, "editor"),
+    "results": ("project", "viewer", None),
+    "download-results": ("project", "viewer", None),
+    "results-api": ("project", "viewer", None),
+    "studies": ("project", "viewer", None),
+    "new-study": ("source", None, "editor"),
+    "study": ("study", "viewer", None),
+    "delete-study": ("study", None, "editor"),
+    "download-study": ("study", "viewer", None),
+    "look-up": ("project", "viewer", None),
+    "pair-score": ("measure", "viewer", None),
+    "pair-score-api": ("measure", "viewer", None),
+    "neighbours": ("measure", "viewer", None),
+    "neighbours-api": ("measure", "viewer", None),
 }
 # In the API, viewers read and editors write, but for these.
 API_EXCEPTIONS = {
@@ -121,12 +141,13 @@ def rows(team, source):
         "rater": campaign.raters.first(),
         "benchmark": run.benchmark,
         "run": run,
+        "study": studies.start_study(source=source),
     }
 
 
 def address(route, row):
     given = {"id": row and row.pk, "pk": row and row.pk, "style": "csv", "what": "ratings"}
-    given |= {"section": "design", "list": "approve"}
+    given |= {"section": "design", "list": "approve", "part": "table-1"}
     return reverse(route.name, kwargs={key: given[key] for key in route.pattern.regex.groupindex})
 
 
@@ -184,7 +205,11 @@ def test_nothing_can_be_built_on_a_project_that_one_may_not_edit(team, rows, who
         ("invitations/", "project", "project"),
         ("sources/", "upload", "upload"),
         ("sources/preview/", "upload", "upload"),
+        ("sources/scores/", "project", "project"),
+        ("benchmarks/", "upload", "upload"),
+        ("studies/", "source", "source"),
         ("measures/", "source", "source"),
+        ("measures/", "counts", "source"),
         ("vocabularies/", "source", "source"),
         ("pair-sets/", "project", "project"),
         ("pair-sets/generate/", "vocabulary", "vocabulary"),
@@ -210,6 +235,7 @@ def test_djangos_admin_shows_results_read_only(team, rows):
 def test_lists_take_as_many_queries_for_three_rows_as_for_one(team, rows):
     client = team.client("admin")
     urls = ["/", "/campaigns/", team.project.get_absolute_url()]
+    urls += [reverse(name, args=[team.project.id]) for name in ("results", "studies", "look-up")]
     urls += [reverse(route.name) for route in routes() if route.name.endswith("-list")]
 
     def counts():
@@ -224,4 +250,5 @@ def test_lists_take_as_many_queries_for_three_rows_as_for_one(team, rows):
     finished_campaign(team.project)
     open_campaign(projects.create_project(name="More", owner=team.users["owner"]))
     vocabularies.create_vocabulary(source=rows["source"])
+    studies.start_study(source=rows["source"])
     assert counts() == before

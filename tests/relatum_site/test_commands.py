@@ -1,15 +1,17 @@
 """The commands of the public contract that need no running server."""
 
 import json
+import math
 import os
 
 import pytest
 from django.core.management import call_command
 
+from evaluation.models import Run
 from relatum_site.cli import main
 from tests.data import lastfm_files, real
 from tests.site import command
-from tests.study import FOLKSONOMY
+from tests.study import FOLKSONOMY, work
 
 
 @pytest.fixture
@@ -176,3 +178,76 @@ def test_plan(run):
         39,
         pytest.approx(26 / 27),
     )
+
+
+def test_score_on_every_kind_of_source(run, write, plugins):
+    pairs = write("pairs.csv", "cat,dog,9\ncat,car,1\ndog,car,2\n")
+    sources = {
+        "--taxonomy": write("tree.csv", "cat;pet;*\ndog;pet;*\ncar;vehicle;*\n"),
+        "--ic": write("counts.csv", "cat,1\ndog,1\ncar,6\n"),
+        "--vectors": write("vectors.txt", "cat 1 0\ndog 3 4\n"),
+        "--corpus": write("text.txt", "cat dog\ncar\ncar\n"),
+        "--scores": write("mine.csv", "dog,cat,5\ncar,cat,4\n"),
+        "--plugin": "letters",
+    }
+    expected = {
+        "tversky:alpha=0.8": 2 / 3,
+        "resnik": math.log(8 / 2),
+        "resnik:ic=corpus": math.log(4 / 2),
+        "vector-cosine": 0.6,
+        "corpus-pmi": math.log(3),
+    }
+    asked = [f"--measure={name}" for name in expected]
+    results = run("score", pairs, *asked, *(f"{k}={v}" for k, v in sources.items()))["results"]
+    assert [one["measure"] for one in results] == [*expected, "mine.csv", "letters"]
+    assert [one["scores"][0] for one in results] == pytest.approx([*expected.values(), 5, 0])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "Name a measure"),
+        (["--measure=vector-cosine"], "needs --vectors"),
+        (["--measure=lin", "--ic=secco"], "Did you mean seco"),
+        (["--measure=lin", "--ic=corpus"], "--ic corpus needs --corpus"),
+        (["--measure=tversky:alpha=2"], "from 0 to 1"),
+        (["--measure=path", "--taxonomy=missing.obo"], "missing.obo"),
+    ],
+)
+def test_a_measure_that_lacks_something_says_what(run, write, capsys, wordnet, arguments, cause):
+    with pytest.raises(SystemExit):
+        run("score", write("pairs.csv", "cat,dog,9\n"), *arguments)
+    assert cause in capsys.readouterr().err
+
+
+def test_compare_keeps_going_when_one_measure_fails(run, capsys, wordnet, plugins, tmp_path):
+    files = real("benchmarks/EN-RG-65.txt"), f"{real('benchmarks/MiniMayoSRS_mesh.csv')}:Coders"
+    with pytest.raises(SystemExit):
+        run("compare", *files, "--measure=path", "--plugin=failing", "--out", tmp_path / "t.tex")
+    table = json.loads(capsys.readouterr().out)
+    assert table["header"] == ["Measure", "RG65", "MiniMayoSRS_mesh, Coders"]
+    assert table["rows"][0][1] == pytest.approx(0.781, abs=0.002)
+    assert (table["rows"][1], list(table["failures"])) == (["failing", None, None], ["failing"])
+    assert "path & 0.781 (65)" in (tmp_path / "t.tex").read_text()
+
+
+def test_study_writes_every_part(run, write, wordnet, tmp_path):
+    ratings = real("ratings/ws353-set1.csv")
+    shown = run("study", write("tags.csv", FOLKSONOMY), "--ratings", ratings, "--out", "a/b")
+    assert len(shown["tables"]) == 7
+    written = {path.name for path in (tmp_path / "a/b").iterdir()}
+    assert written >= {"study.html", "figure-1.pdf", "table-8.csv", "table-1.tex"}
+
+
+def test_the_operator_adds_benchmarks_plug_ins_and_paths(run, write, project, plugins, monkeypatch):
+    for name in ("source", "benchmark"):
+        monkeypatch.setattr(f"relatum_site.commands.{name}.prepare_site", lambda: None)
+    pairs = write("pairs.csv", "cat,act,9\ncat,car,1\n")
+    run("benchmark", "import", pairs, "--project", project.id)
+    run("source", "add", "plugin", "letters", "--project", project.id)
+    added = run(
+        "source", "add", "vectors", write("v.txt", "cat 1 0\ncar 3 4"), "--project", project.id
+    )
+    assert added["measures"] == ["vector-cosine"]
+    work()
+    assert [one.scores for one in Run.objects.order_by("created_at")] == [[1, 0.5], [None, 0.6]]

@@ -78,7 +78,7 @@ def read_tree(file: InputFile) -> Taxonomy:
 
 def read_descriptors(file: InputFile) -> Taxonomy:
     """NLM's descriptor XML. The terms of a heading's narrower concepts are near synonyms."""
-    outline, places = Outline(file.name, "MeSH"), {}
+    outline, places = Outline(file.name, "MeSH"), dict[str, str]()
     for record in records(file):
         if not (id := record.findtext("DescriptorUI", "").strip()):
             continue

@@ -43,7 +43,7 @@ def read_obo(file: InputFile) -> Taxonomy:
 
 def _terms(file: InputFile) -> Iterator[tuple[int, list[tuple[str, str]]]]:
     """The line and the tags of each [Term] stanza."""
-    start, tags = None, []
+    start, tags = None, list[tuple[str, str]]()
     for number, line in text_lines(file):
         line = line.strip()
         if line.startswith("["):

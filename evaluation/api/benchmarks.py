@@ -9,11 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evaluation import queries, rankings
+from evaluation.actions import importing
 from evaluation.exports import BENCHMARK_FILES
 from evaluation.models import Benchmark, BenchmarkPair, Run
-from projects.api.base import ProjectViewSet, file_download
+from projects.api.base import ProjectViewSet, Reference, file_download, no_content
 from projects.api.serializers import EstimatesSerializer, JobSerializer
 from projects.downloads import CHART_STYLES, TABLE_STYLES, chart_response, download
+from projects.models import Upload
 from relatum.estimate import Estimate, estimates_as_json
 from relatum.scoring.evaluate import CORRELATIONS
 
@@ -25,6 +27,17 @@ class BenchmarkSerializer(serializers.ModelSerializer):
             *("id", "project", "campaign", "name", "version", "content_hash"),
             *("simulated", "comparative", "summary", "retired_at", "created_at"),
         ]
+
+
+class BenchmarkFileSerializer(serializers.Serializer):
+    upload = Reference(Upload)
+    name = serializers.CharField(max_length=100, required=False)
+    score_column = serializers.CharField(
+        required=False, help_text="By header, or by number from 1."
+    )
+    word1_column = serializers.CharField(required=False)
+    word2_column = serializers.CharField(required=False)
+    skip_identical = serializers.BooleanField(required=False)
 
 
 class BenchmarkPairSerializer(serializers.ModelSerializer):
@@ -115,10 +128,26 @@ _SELECTION = extend_schema(
 
 
 class Benchmarks(ProjectViewSet):
-    """Frozen versions of campaigns' results, newest first."""
+    """Frozen versions of campaigns' results, and imported files, newest first."""
 
     model = Benchmark
     serializer_class = BenchmarkSerializer
+
+    @extend_schema(request=BenchmarkFileSerializer)
+    def create(self, request: Request) -> Response:
+        """Import an uploaded file of two words and people's score a row."""
+        fields = self.checked(BenchmarkFileSerializer)
+        upload = fields.pop("upload")
+        return self.created(
+            importing.import_benchmark_file(
+                project=upload.project, file=upload.input_file, **fields
+            )
+        )
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete an imported benchmark, with its results."""
+        importing.delete_benchmark(benchmark=self.get_object())
+        return no_content()
 
     @extend_schema(responses=BenchmarkPairSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])
@@ -182,6 +211,3 @@ class Runs(ProjectViewSet):
         """The scatter plot, as svg, pdf, png or csv."""
         chart = queries.run_scatter_chart(self.get_object())
         return chart_response(request, chart, name="scatter", style=style)
-
-
-VIEWSETS = {"benchmarks": Benchmarks, "runs": Runs}

@@ -1,22 +1,20 @@
 from dataclasses import fields
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from measures import queries
-from measures.actions import measures, sources
-from measures.forms import FormatForm, ImportForm, MeasureForm, UploadForm
-from measures.models import RegisteredMeasure, Source
+from measures.actions import folksonomies, sources
+from measures.forms.folksonomies import FormatForm, ImportForm, UploadForm
+from measures.models import Source
 from projects.access import fetch
 from projects.downloads import chart_response
 from projects.models import Project, Role
-from projects.pages import Request, bind, page, refusals_on, role_for
+from projects.pages import Request, bind, page, refusals_on
 from relatum.errors import RelatumError
 from relatum.folksonomy.folksonomy import Sizes
-from relatum.registry import MEASURE_KINDS
 
 _TAGS_SHOWN = 30
 
@@ -26,7 +24,7 @@ def upload_folksonomy(request: Request, id: str) -> HttpResponse:
     form = bind(UploadForm, request)
     if form.is_valid():
         with refusals_on(form):
-            source = sources.upload_folksonomy(project=project, **form.cleaned_data)
+            source = folksonomies.upload_folksonomy(project=project, **form.cleaned_data)
             return redirect("set-up-folksonomy", source.id)
     return page(request, "measures/upload.html", project, form=form)
 
@@ -47,7 +45,9 @@ def set_up_folksonomy(request: Request, id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             settings = dict.fromkeys(FormatForm.base_fields) | told | form.settings
-            sources.start_import(source=source, settings=settings, name=form.cleaned_data["name"])
+            folksonomies.start_import(
+                source=source, settings=settings, name=form.cleaned_data["name"]
+            )
             return redirect(source)
     context = {"source": source, "preview": preview, "form": form, "format_form": format_form}
     return page(request, "measures/set_up.html", source.project, **context)
@@ -75,7 +75,7 @@ def frequency_chart(request: Request, id: str, style: str) -> HttpResponse:
 
 @require_POST
 def refilter_folksonomy(request: Request, id: str) -> HttpResponse:
-    draft = sources.copy_folksonomy(source=_fetch_folksonomy(request, id, Role.EDITOR))
+    draft = folksonomies.copy_folksonomy(source=_fetch_folksonomy(request, id, Role.EDITOR))
     return redirect("set-up-folksonomy", draft.id)
 
 
@@ -84,36 +84,6 @@ def discard_folksonomy(request: Request, id: str) -> HttpResponse:
     source = _fetch_folksonomy(request, id, Role.EDITOR)
     sources.discard_source(source=source)
     return redirect(source.project)
-
-
-def measure_list(request: Request, id: str) -> HttpResponse:
-    project = fetch(Project, request.user, id, role_for(request))
-    kind = MEASURE_KINDS.get(request.GET.get("kind", "")) or next(iter(MEASURE_KINDS.values()))
-    form = bind(MeasureForm, request, project=project, kind=kind)
-    if form.is_valid():
-        with refusals_on(form):
-            source, name = form.cleaned_data["source"], form.cleaned_data["name"]
-            measure = measures.register_measure(
-                source=source, kind=kind.name, options=form.options, name=name
-            )
-            messages.success(request, f"{measure} is registered, and scored on every benchmark.")
-            return redirect("measures", project.id)
-    return page(
-        request,
-        "measures/measures.html",
-        project,
-        form=form,
-        kinds=MEASURE_KINDS.values(),
-        measures=RegisteredMeasure.objects.filter(project=project).select_related("source"),
-        wordnet=queries.wordnet_source(project),
-    )
-
-
-@require_POST
-def remove_measure(request: Request, id: str) -> HttpResponse:
-    measure = fetch(RegisteredMeasure, request.user, id, Role.EDITOR)
-    measures.remove_measure(measure=measure)
-    return redirect("measures", measure.project_id)
 
 
 def _fetch_folksonomy(request: Request, id: str, role: Role = Role.VIEWER) -> Source:

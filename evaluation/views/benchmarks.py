@@ -3,18 +3,23 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from annotate.models import Campaign, PairSet, Vocabulary
 from annotate.queries.progress import with_totals
 from evaluation import queries, rankings
+from evaluation.actions import importing
 from evaluation.exports import BENCHMARK_FILES, leaderboard_file
+from evaluation.forms import BenchmarkForm
 from evaluation.models import Benchmark, Run
 from evaluation.steps import next_step, project_steps
 from measures.queries import folksonomies, wordnet_source
 from projects.access import fetch
+from projects.actions.uploads import read_once
 from projects.downloads import chart_response, download, table_style
-from projects.models import Project
-from projects.pages import Request, page
+from projects.models import Project, Role
+from projects.pages import Request, bind, page, refusals_on
 from relatum.ratings.published import SPREAD_CAVEAT
 
 _PAIRS_A_PAGE = 200
@@ -31,7 +36,7 @@ def project_page(request: Request, id: str) -> HttpResponse:
         project,
         states={step.key: "done" if step.done else "" for step in steps}
         | {next_step(steps): "next"},
-        imported=folksonomies(project).exclude(artefact="").first(),
+        imported=folksonomies(project).exclude(checksum="").first(),
         filled=pair_sets.filter(size__gt=0).order_by("-created_at").first(),
         sources=folksonomies(project),
         vocabularies=vocabularies.order_by("-created_at"),
@@ -50,9 +55,27 @@ def benchmark_page(request: Request, id: str) -> HttpResponse:
         "evaluation/benchmark.html",
         benchmark.project,
         benchmark=benchmark,
-        newest=benchmark.campaign.benchmarks.first(),
+        newest=benchmark.campaign and benchmark.campaign.benchmarks.first(),
+        has_deviations=pairs.exclude(sd=None).exists(),
         shown=Paginator(pairs, _PAIRS_A_PAGE).get_page(request.GET.get("page")),
     )
+
+
+def import_benchmark(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id, Role.EDITOR)
+    form = bind(BenchmarkForm, request)
+    if form.is_valid():
+        with refusals_on(form):
+            fields = form.cleaned_data | {"file": read_once(form.cleaned_data["file"])}
+            return redirect(importing.import_benchmark_file(project=project, **fields))
+    return page(request, "evaluation/import.html", project, form=form)
+
+
+@require_POST
+def delete_benchmark(request: Request, id: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id, Role.EDITOR)
+    importing.delete_benchmark(benchmark=benchmark)
+    return redirect("results", benchmark.project_id)
 
 
 def leaderboard(request: Request, id: str) -> HttpResponse:
@@ -66,13 +89,14 @@ def leaderboard(request: Request, id: str) -> HttpResponse:
         "evaluation/leaderboard.html",
         benchmark.project,
         benchmark=benchmark,
-        newest=benchmark.campaign.benchmarks.first(),
+        newest=benchmark.campaign and benchmark.campaign.benchmarks.first(),
         board=found,
         rows=found.rows,
         letters=sorted({letter for _, standing in found.ranked for letter in standing.groups}),
         selection=urlencode([("measure", run.measure_id) for run, _ in found.ranked]),
         styles=[("tsv", "TSV"), ("csv", "CSV"), ("xlsx", "Excel")],
         caveat=SPREAD_CAVEAT,
+        weighted=any(run.result["weighted_spearman"] is not None for run in runs if run.result),
         plotted=plotted[0] if plotted else None,
         waiting=[run.job for run in runs if run.job.is_active],
         wordnet=wordnet_source(benchmark.project),

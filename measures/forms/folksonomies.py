@@ -5,11 +5,9 @@ from django import forms
 from measures.models import Source
 from measures.queries import Preview
 from projects.actions.uploads import read_once
-from projects.models import Project
 from relatum.errors import RelatumError
 from relatum.folksonomy.filters import PAPER_BOTS, PAPER_PATTERN, Filters
 from relatum.folksonomy.layout import ROLES
-from relatum.registry import MeasureKind
 from relatum.tables.cells import SEPARATORS
 from relatum.tables.lists import read_names, split_list
 
@@ -112,37 +110,3 @@ class ImportForm(forms.Form):
             settings["pattern"] = settings["pattern"] or PAPER_PATTERN
             excluded += PAPER_BOTS
         return settings | {"excluded_users": list(dict.fromkeys(excluded))}
-
-
-class MeasureForm(forms.Form):
-    """A source, a name, and the options of one kind of measure."""
-
-    def __init__(self, *args: Any, project: Project, kind: MeasureKind, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        ready = Source.objects.filter(project=project).exclude(artefact="")
-        self.sources = ready.filter(pk__in=[s.pk for s in ready if s.provides == kind.needs])
-        self.kind = kind
-        self.fields["source"] = forms.ModelChoiceField(self.sources, empty_label=None)
-        for option in kind.options:
-            common: dict[str, Any] = {
-                "label": option.label,
-                "help_text": option.help,
-                "initial": option.default,
-            }
-            if option.choices:
-                choices = [(choice, choice) for choice in option.choices]
-                self.fields[option.name] = forms.ChoiceField(choices=choices, **common)
-            elif isinstance(option.default, bool):
-                self.fields[option.name] = forms.BooleanField(required=False, **common)
-            elif isinstance(option.default, float):
-                self.fields[option.name] = forms.FloatField(min_value=0, max_value=1, **common)
-            else:
-                field = forms.IntegerField(min_value=1, max_value=option.most, **common)
-                self.fields[option.name] = field
-        self.fields["name"] = forms.CharField(
-            max_length=120, required=False, help_text="Left empty, it is made from the options."
-        )
-
-    @property
-    def options(self) -> dict[str, Any]:
-        return {option.name: self.cleaned_data[option.name] for option in self.kind.options}

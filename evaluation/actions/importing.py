@@ -1,0 +1,90 @@
+"""Benchmarks that come as files."""
+
+import hashlib
+import json
+
+import numpy as np
+from django.db import transaction
+
+from annotate.models.words import MAX_PAIRS
+from evaluation.actions.scoring import create_missing_runs
+from evaluation.models import FORMAT_VERSION, Benchmark, BenchmarkPair
+from projects.errors import Refusal
+from projects.locks import lock
+from projects.models import Project
+from relatum.arrays import Floats
+from relatum.errors import RelatumError, quoted
+from relatum.pairs import benchmark as library
+from relatum.pairs.read import read_benchmark
+from relatum.pairs.standard import recognise
+from relatum.tables.text import InputFile
+
+_MOST_RATINGS = 10**9
+
+
+def import_benchmark_file(
+    *,
+    project: Project,
+    file: InputFile,
+    name: str = "",
+    score_column: str = "",
+    word1_column: str = "",
+    word2_column: str = "",
+    skip_identical: bool = False,
+) -> Benchmark:
+    if bool(word1_column) != bool(word2_column):
+        raise RelatumError("Name the columns of both words, or of neither.")
+    words = (word1_column, word2_column) if word1_column else None
+    read = read_benchmark(file, score_column=score_column, word_columns=words)
+    return import_benchmark(project=project, read=read, name=name, skip_identical=skip_identical)
+
+
+@transaction.atomic
+def import_benchmark(
+    *, project: Project, read: library.Benchmark, name: str = "", skip_identical: bool = False
+) -> Benchmark:
+    """Keep a benchmark as it is written, and score every measure on it."""
+    known, kept = recognise(read), read.without_identical() if skip_identical else read
+    if not 0 < len(kept.pairs) <= MAX_PAIRS:
+        cause = f"A benchmark has 1 to {MAX_PAIRS:,} pairs, and this has {len(kept.pairs):,}."
+        raise RelatumError(cause)
+    rows = list(zip(kept.pairs, kept.scores.tolist(), strict=True))
+    content = [FORMAT_VERSION, kept.simulated, sorted((*pair.key, score) for pair, score in rows)]
+    digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    if same := Benchmark.objects.filter(project=lock(project), content_hash=digest).first():
+        raise Refusal("imported", f"The project has this benchmark already: {quoted(same.name)}.")
+    notes = list(kept.notes)
+    if dropped := len(read.pairs) - len(kept.pairs):
+        notes.append(f"Pairs of a word with itself were left out ({dropped:,}).")
+    benchmark = Benchmark.objects.create(
+        project=project,
+        name=(name or kept.name or "Benchmark")[:100],
+        version=1,
+        content_hash=digest,
+        simulated=kept.simulated,
+        summary={
+            "pairs": len(rows),
+            "words": len(kept.words),
+            "scale": kept.bounds,
+            "credit": known and known.credit,
+            "notes": notes,
+        },
+    )
+    deviations, counts = (_sound(column, len(rows)) for column in (kept.deviations, kept.counts))
+    BenchmarkPair.objects.bulk_create(
+        BenchmarkPair(benchmark=benchmark, **pair._asdict(), mean=score, sd=sd, n=n and round(n))
+        for (pair, score), sd, n in zip(rows, deviations, counts, strict=True)
+    )
+    create_missing_runs(project=project)
+    return benchmark
+
+
+def delete_benchmark(*, benchmark: Benchmark) -> None:
+    if benchmark.campaign_id:
+        raise Refusal("frozen", "A campaign's benchmark versions are kept.")
+    benchmark.delete()
+
+
+def _sound(column: Floats | None, size: int) -> list[float | None]:
+    values = np.full(size, np.nan) if column is None else column
+    return [value if 0 <= value <= _MOST_RATINGS else None for value in values.tolist()]

@@ -1,0 +1,46 @@
+from django.db import transaction
+
+from evaluation.models import Study
+from evaluation.queries import current_benchmarks, scored_pairs
+from measures.models import Source
+from measures.queries import load_folksonomy, load_project_wordnet, require_ready
+from projects import jobs
+from projects.errors import Refusal
+from relatum.errors import RelatumError
+from relatum.study.study import study_folksonomy
+from relatum.taxonomy.wordnet import HOW_TO_GET
+
+RUN_STUDY = "run-study"
+
+
+@transaction.atomic
+def start_study(*, source: Source) -> Study:
+    if source.kind != Source.Kind.FOLKSONOMY:
+        raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
+    require_ready(source)
+    job = jobs.enqueue(project=source.project, kind=RUN_STUDY)
+    return Study.objects.create(project=source.project, source=source, job=job)
+
+
+def run_study(attempt: jobs.Attempt) -> None:
+    study = Study.objects.filter(job=attempt.job_id).first()
+    result = study and _analyse(study, attempt)  # It may have been deleted.
+    with attempt.commit():
+        Study.objects.filter(job=attempt.job_id).update(result=result)
+
+
+def delete_study(*, study: Study) -> None:
+    study.delete()
+
+
+def _analyse(study: Study, attempt: jobs.Attempt) -> dict[str, object]:
+    wordnet = load_project_wordnet(study.project)
+    if wordnet is None:
+        raise RelatumError(f"The study needs WordNet, which is not ready. {HOW_TO_GET}")
+    return study_folksonomy(
+        load_folksonomy(study.source),
+        wordnet,
+        [scored_pairs(benchmark) for benchmark in current_benchmarks(study.project)],
+        name=study.source.name,
+        progress=attempt.report,
+    ).as_json()

@@ -1,0 +1,59 @@
+"""Any two words under a measure, and a word's neighbours, while the user waits."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from annotate.models import Word
+from evaluation.models import BenchmarkPair
+from measures.models import RegisteredMeasure, Source
+from measures.queries import build_measure, load_source
+from relatum.estimate import number_or_none
+from relatum.measure import Measure
+from relatum.neighbours import nearest_neighbours
+from relatum.own.outside import OutsideMeasure, time_limit
+
+_SECONDS = 60
+_MOST_TAGS = 10_000
+_MOST_WORDS = 5_000
+
+
+def pair_score(measure: RegisteredMeasure, word1: str, word2: str) -> float | None:
+    return number_or_none(_prompt(measure).score([(word1, word2)])[0])
+
+
+def neighbours(measure: RegisteredMeasure, word: str) -> tuple[list[tuple[str, float]], str]:
+    """The closest words, and which were searched."""
+    words, searched = _candidates(measure)
+    return nearest_neighbours(_prompt(measure), word, words), searched
+
+
+def _prompt(measure: RegisteredMeasure) -> Measure:
+    built = build_measure(measure)
+    if isinstance(built, OutsideMeasure):
+        return replace(built, seconds=min(_SECONDS, time_limit()))
+    return built
+
+
+def _candidates(measure: RegisteredMeasure) -> tuple[Iterable[str], str]:
+    kind, held = measure.source.kind, load_source(measure.source)
+    if kind == Source.Kind.SCORES:
+        return {word for pair in held.pairs for word in pair}, "the words that it scores"
+    if measure.definition.costly or kind == Source.Kind.COMBINED:
+        words = _project_words(measure.project_id)
+        return words, f"{len(words):,} words of the project's vocabularies and benchmarks"
+    if kind == Source.Kind.WORDNET:
+        return held.lexicon.labels, "WordNet's nouns"
+    if kind == Source.Kind.TAXONOMY:
+        return held.names, "the names of its concepts"
+    if kind == Source.Kind.FOLKSONOMY:
+        return (top := held.tags[:_MOST_TAGS]), f"its {len(top):,} most used tags"
+    if kind == Source.Kind.CORPUS:
+        return (top := held.words[:_MOST_WORDS]), f"its {len(top):,} commonest words"
+    return held.words, f"its first {len(held.words):,} words"
+
+
+def _project_words(project: str) -> list[str]:
+    chosen = Word.objects.filter(vocabulary__project=project).values_list("text", flat=True)
+    rated = BenchmarkPair.objects.filter(benchmark__project=project).values_list("word1", "word2")
+    words = dict.fromkeys([*chosen.order_by("pk"), *(word for pair in rated for word in pair)])
+    return list(words)[:_MOST_WORDS]

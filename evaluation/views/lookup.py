@@ -1,0 +1,52 @@
+"""Each measure answers in a request of its own, so that a slow or failing one holds up no other."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpResponse
+
+from evaluation import lookup
+from evaluation.forms import LookupForm
+from measures.models import RegisteredMeasure
+from projects.access import fetch
+from projects.models import Project
+from projects.pages import Request, first_error, page
+from relatum.errors import RelatumError
+
+
+def lookup_page(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id)
+    form = LookupForm(request.GET if "word1" in request.GET else None)
+    registered = RegisteredMeasure.objects.filter(project=project).select_related("source")
+    measures = list(registered.order_by("source__created_at", "created_at"))
+    chosen = [one for one in measures if one.id == request.GET.get("measure")] or measures
+    return page(
+        request,
+        "evaluation/lookup.html",
+        project,
+        form=form,
+        words=[word for word in form.cleaned_data.values() if word] if form.is_valid() else [],
+        measures=measures,
+        chosen=chosen[0] if chosen else None,
+    )
+
+
+def pair_score(request: Request, id: str) -> HttpResponse:
+    return _answer(request, id, "evaluation/lookup_score.html", lookup.pair_score, "word1", "word2")
+
+
+def neighbours(request: Request, id: str) -> HttpResponse:
+    return _answer(request, id, "evaluation/lookup_neighbours.html", lookup.neighbours, "word1")
+
+
+def _answer(
+    request: Request, id: str, template: str, ask: Callable[..., Any], *fields: str
+) -> HttpResponse:
+    measure, form = fetch(RegisteredMeasure, request.user, id), LookupForm(request.GET)
+    try:
+        if not form.is_valid():
+            raise RelatumError(first_error(form))
+        answer = ask(measure, *(form.cleaned_data[field] for field in fields))
+    except RelatumError as error:
+        return page(request, template, measure.project, error=str(error))
+    return page(request, template, measure.project, answer=answer)

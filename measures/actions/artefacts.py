@@ -1,0 +1,45 @@
+"""Making a source ready: its artefact goes into storage, and its usual measures are registered."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from io import BufferedRandom
+from typing import IO
+from uuid import uuid4
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from measures.actions.measures import register_default_measures
+from measures.conversions import Report
+from measures.models import Source
+
+
+def store_artefact(
+    source: Source, write: Callable[[IO[bytes]], Report], *, commit: AbstractContextManager
+) -> None:
+    """`commit` is the transaction in which the source is saved. If it fails, no file is left."""
+    file: BufferedRandom
+    with tempfile.TemporaryFile() as file:
+        source.report = write(file)
+        file.seek(0)
+        source.checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        source.artefact = _save(source, File(file))
+    try:
+        with commit:
+            source.save()
+            register_default_measures(source=source)
+    except Exception:
+        if not Source.objects.filter(artefact=source.artefact).exists():
+            default_storage.delete(source.artefact)
+        raise
+
+
+def _save(source: Source, file: File) -> str:
+    if source.kind != Source.Kind.WORDNET:
+        return default_storage.save(f"projects/{source.project_id}/sources/{uuid4().hex}", file)
+    # All projects share one WordNet.
+    same = Source.objects.filter(kind=source.kind, checksum=source.checksum).first()
+    key = f"shared/wordnet-{source.checksum[:16]}.npz"
+    return same.artefact if same else default_storage.save(key, file)

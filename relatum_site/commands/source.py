@@ -1,0 +1,61 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from relatum.distributional.read_corpus import DOCUMENTS
+from relatum.errors import RelatumError
+from relatum.own.outside import OutsideMeasure
+from relatum.own.plugins import installed_plugins
+from relatum_site.commands import options
+from relatum_site.commands.output import print_json, print_table, say, warn
+from relatum_site.startup import chosen_project, prepare_site, site_url
+
+_KINDS = ("plugin", "model", "taxonomy", "corpus", "vectors", "scores", "counts")
+
+
+def configure(parser: ArgumentParser) -> None:
+    commands = parser.add_subparsers(required=True, metavar="{add,plugins}")
+    add = commands.add_parser("add", help="give a project a source, with its usual measures")
+    add.add_argument("kind", choices=_KINDS)
+    add.add_argument("what", metavar="NAME|PATH", help="a plug-in, a model, or a file or folder")
+    add.add_argument("--project", required=True, metavar="ID", help="as in its page's address")
+    add.add_argument("--name", default="", help="what the project calls it")
+    add.add_argument("--documents", choices=DOCUMENTS, help="what a corpus's documents are")
+    add.add_argument("--score-column", metavar="COLUMN", help="in a file of scores")
+    options.add_json(add)
+    add.set_defaults(action=_add)
+    commands.add_parser("plugins", help="list the installed plug-ins").set_defaults(action=_plugins)
+
+
+def run(args: Namespace) -> None:
+    args.action(args)
+
+
+def _add(args: Namespace) -> None:
+    if not args.project:
+        raise RelatumError("Name a project with --project.")
+    prepare_site()
+    from measures.actions import sources
+
+    common = {"project": chosen_project(args.project), "name": args.name}
+    path = Path(args.what)
+    if args.kind in ("plugin", "model"):
+        is_folder = args.kind == "model" and path.is_dir()
+        measure = OutsideMeasure(args.kind, str(path.resolve()) if is_folder else args.what)
+        source = sources.add_outside(measure=measure, **common)
+    else:
+        told = {"documents": args.documents, "score_column": args.score_column}
+        settings = {name: value for name, value in told.items() if value}
+        source = sources.add_server_path(kind=args.kind, path=path, settings=settings, **common)
+    warn((source.report or {}).get("notes", ()))
+    url, names = site_url() + source.get_absolute_url(), [m.name for m in source.measures.all()]
+    if args.json:
+        print_json({"id": source.id, "url": url, "measures": names, "report": source.report})
+    else:
+        print(f"Added {source.name}{', with ' * bool(names)}{', '.join(names)}: {url}")
+
+
+def _plugins(args: Namespace) -> None:
+    found = installed_plugins()
+    print_table(((name, entry.value) for name, entry in sorted(found.items())), text_columns=2)
+    if not found:
+        say("No plug-in is installed.")
