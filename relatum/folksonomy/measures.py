@@ -15,10 +15,10 @@ from relatum.folksonomy.folksonomy import Folksonomy
 from relatum.measure import Pairs, number_words
 
 Context = Literal["tag", "resource", "user"]
-RowTable = Callable[[slice], Floats]
-"""Scores of a slice of some tags against all of them. A tag's score with itself is undefined."""
+Table = Callable[[Ints, Ints], Floats]
+"""Scores of some tags against others, by their rows. A tag's score with itself is undefined."""
 _DENSE_SHARE = 0.05
-_DENSE_CELLS = 50_000_000
+_DENSE_CONTEXTS = 10_000
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,8 @@ class Cooccurrence(TagMeasure):
     def score_rows(self, a: Ints, b: Ints) -> Floats:
         return _together(self.folksonomy, a, b)
 
-    def table(self, rows: Ints) -> RowTable:
-        counts = self.folksonomy.by_tag[rows][:, rows]
-        return lambda part: counts[part].toarray().astype(np.float64)
+    def table(self) -> Table:
+        return lambda a, b: self.folksonomy.by_tag[a][:, b].toarray().astype(np.float64)
 
 
 @dataclass(frozen=True)
@@ -101,15 +100,18 @@ class ContextCosine(TagMeasure):
 
     @cached_property
     def _vectors(self) -> csr_array:
-        counts = getattr(self.folksonomy, f"by_{self.context}").astype(np.float64)
+        held = getattr(self.folksonomy, f"by_{self.context}")
+        held = held if held.has_sorted_indices else held.sorted_indices()
+        counts = csr_array((held.data.astype(np.float64), held.indices, held.indptr), held.shape)
         if self.diagonal:
             counts = (counts + diags_array(self.folksonomy.uses, dtype=np.float64)).tocsr()
-        counts.sort_indices()
+            counts.sort_indices()
         return ppmi(counts) if self.weighted else counts.sign() if self.binary else counts
 
     @cached_property
     def _squares(self) -> Floats:
-        return np.asarray(self._vectors.power(2).sum(axis=1))
+        rows = np.split(self._vectors.data, self._vectors.indptr[1:-1])
+        return np.array([np.square(row).sum() for row in rows])
 
     @cached_property
     def covers(self) -> np.ndarray:
@@ -119,19 +121,24 @@ class ContextCosine(TagMeasure):
         lengths = np.sqrt(self._squares[a] * self._squares[b])
         return np.where(a == b, 1, np.minimum(dot_products(self._vectors, a, b) / lengths, 1))
 
-    def table(self, rows: Ints) -> RowTable:
-        """Contexts that many tags share are multiplied as a dense matrix, which is far faster."""
-        vectors, squares = self._vectors[rows], self._squares[rows]
-        filled = np.bincount(vectors.indices, minlength=vectors.shape[1])
-        fullest = np.argsort(-filled, kind="stable")[: _DENSE_CELLS // len(rows)]
+    def table(self) -> Table:
+        """Contexts that many tags share are multiplied as dense matrices, which is far faster."""
+        vectors = self._vectors
+        filled = np.zeros(vectors.shape[1], dtype=np.int64)
+        np.add.at(filled, vectors.indices, 1)
+        fullest = np.argsort(-filled, kind="stable")[:_DENSE_CONTEXTS]
         heavy = np.zeros(len(filled), dtype=bool)
-        heavy[fullest] = filled[fullest] > _DENSE_SHARE * len(rows)
-        dense, light = vectors[:, heavy].toarray(), vectors[:, ~heavy]
-        transposed = light.T.tocsr()
+        heavy[fullest] = filled[fullest] > _DENSE_SHARE * vectors.shape[0]
 
-        def scores(part: slice) -> Floats:
-            products = dense[part] @ dense.T + (light[part] @ transposed).toarray()
-            return products / np.sqrt(np.outer(squares[part], squares))
+        def split(rows: Ints) -> tuple[Floats, csr_array]:
+            these = vectors[rows]
+            return these[:, heavy].toarray(), these[:, ~heavy]
+
+        def scores(a: Ints, b: Ints) -> Floats:
+            dense, light = split(a)
+            other_dense, other_light = (dense, light) if b is a else split(b)
+            products = dense @ other_dense.T + (light @ other_light.T).toarray()
+            return products / np.sqrt(np.outer(self._squares[a], self._squares[b]))
 
         return scores
 

@@ -1,7 +1,8 @@
 """How near in WordNet each tag is to its closest other tag, after Cattuto et al. (2008)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -16,7 +17,7 @@ TOP_TAGS = 10_000
 TAU_PAIRS = 200_000
 ADD_ONE_COUNTS = "brown-resnik-add1"
 Tabled = Cooccurrence | ContextCosine
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -57,36 +58,37 @@ class Grounding:
         """Eq. 5. A tag that is unrelated to all the others has no neighbour."""
         from scipy.stats import kendalltau  # Slow to import.
 
-        (a, b), closest = self._sample, np.full(len(self.tags), -1)
-        sampled = np.full(len(a), np.nan)
-        covered = np.flatnonzero(measure.covers[self._rows])
-        place = np.full(len(self.tags), -1)
-        place[covered] = np.arange(len(covered))
-        for start, scores in _blocks(measure.table, self._rows[covered]):
-            here = (place[a] >= start) & (place[a] < start + len(scores)) & (place[b] >= 0)
-            sampled[here] = scores[place[a[here]] - start, place[b[here]]]
-            np.fill_diagonal(scores[:, start:], 0)
-            found = np.where(scores.max(axis=1) > 0, covered[scores.argmax(axis=1)], -1)
-            closest[covered[start : start + len(scores)]] = found
+        (a, b), sampled = self._sample, np.full(self.pairs_sampled, np.nan)
+        closest, best = np.full(len(self.tags), -1), np.zeros(len(self.tags))
+        for these, those, scores in self._tiles(measure):
+            here = np.isin(a, these) & np.isin(b, those)
+            sampled[here] = scores[np.searchsorted(these, a[here]), np.searchsorted(those, b[here])]
+            top = scores.max(axis=1)
+            better = top > best[these]
+            best[these[better]] = top[better]
+            closest[these[better]] = those[scores.argmax(axis=1)[better]]
         tags, known = np.flatnonzero(closest >= 0), ~np.isnan(sampled)
         far, edges = self._distances(tags, closest[tags])
         tau = kendalltau(sampled[known], -self._sampled[0][known])[0] if known.sum() > 2 else np.nan
         alone = len(self.tags) - len(tags)
         return Grounded(_mean(far), _mean(edges), len(tags), alone, number_or_none(tau))
 
+    def _tiles(self, measure: Tabled) -> Iterator[tuple[Ints, Ints, Floats]]:
+        """All scores, a square at a time. Each tag meets the others in alphabetical order."""
+        covered, table = np.flatnonzero(measure.covers[self._rows]), measure.table()
+        parts = [covered[at : at + _ROWS_AT_ONCE] for at in range(0, len(covered), _ROWS_AT_ONCE)]
+        with_rows = [(part, self._rows[part]) for part in parts]
+        for (these, rows), (those, columns) in combinations_with_replacement(with_rows, 2):
+            scores = table(rows, columns).round(12)  # Equal scores tie, however they were summed.
+            if these is those:
+                np.fill_diagonal(scores, 0)
+            else:
+                yield those, these, scores.T
+            yield these, those, scores
+
     def _distances(self, a: Ints, b: Ints) -> list[Floats]:
         pairs = [(self.tags[x], self.tags[y]) for x, y in zip(a.tolist(), b.tolist(), strict=True)]
         return [(1 / measure.score(pairs) - 1).round(10) for measure in self._similarities]
-
-
-def _blocks(
-    table: Callable[[Ints], Callable[[slice], Floats]], rows: Ints
-) -> Iterator[tuple[int, Floats]]:
-    """Rounded, so that equal scores tie however they were summed."""
-    if len(rows):
-        scores = table(rows)
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            yield start, scores(slice(start, start + _ROWS_AT_ONCE)).round(12)
 
 
 def _some_pairs(size: int, rng: np.random.Generator) -> tuple[Ints, Ints]:

@@ -34,7 +34,7 @@ def test_from_a_folksonomy_to_a_leaderboard(site, visitor, lastfm):
     assert page.locator(".chart img").evaluate("image => image.naturalWidth") > 0
 
     click(page, "Measures")
-    expect(page.get_by_text("jiang-conrath on WordNet")).to_be_visible()
+    expect(page.get_by_role("button", name="Remove jiang-conrath")).to_be_visible()
     click(page, "1 Folksonomy")
     click(page, "Pick a vocabulary")
     click(page, "Suggest words")
