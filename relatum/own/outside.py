@@ -78,7 +78,7 @@ def _run(module: list[str], seconds: int) -> int | None:
         [sys.executable, "-P", "-m", *module],
         stdin=subprocess.DEVNULL,
         stdout=2,
-        env=os.environ | {"PYTHONPATH": path},
+        env={"HF_HUB_DISABLE_PROGRESS_BARS": "1", **os.environ, "PYTHONPATH": path},
         start_new_session=True,
     ) as process:
         try:

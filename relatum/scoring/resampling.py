@@ -13,6 +13,7 @@ RESAMPLES = 2000
 FEWEST_RESAMPLES = 500
 _CELLS_IN_ALL = 2_000_000
 _CELLS_AT_ONCE = 1_000_000
+_CELLS_IN_CACHE = 50_000
 
 
 def draw_samples(size: int, rng: np.random.Generator) -> Floats:
@@ -37,16 +38,18 @@ def weighted_spearman(x: Floats, y: Floats, weights: Floats) -> Floats:
     def of(rows: Floats) -> Floats:
         rows = rows / rows.sum(axis=1, keepdims=True)
         a, b = (_centred_ranks(values, rows) for values in (x, y))
-        return _ratio(*((rows * u * v).sum(axis=1) for u, v in ((a, b), (a, a), (b, b))))
+        return _ratio(*(np.einsum("ij,ij,ij->i", rows, *two) for two in ((a, b), (a, a), (b, b))))
 
-    return np.concatenate([of(weights[part]) for part in _parts(len(weights), len(x))])
+    return np.concatenate(
+        [of(weights[part]) for part in _parts(len(weights), len(x), _CELLS_IN_CACHE)]
+    )
 
 
 def weighted_kendall(x: Floats, y: Floats, weights: Floats) -> Floats:
     """Kendall's tau-b."""
     rank_x, rank_y = (np.unique(v, return_inverse=True)[1].astype(np.float32) for v in (x, y))
     counts, concordance = weights.astype(np.float32), np.zeros(len(weights))
-    for part in _parts(len(x), len(x)):
+    for part in _parts(len(x), len(x), _CELLS_AT_ONCE):
         signs = np.sign(rank_x[:, None] - rank_x[part]) * np.sign(rank_y[:, None] - rank_y[part])
         concordance += ((counts @ signs) * weights[:, part]).sum(axis=1)
     total = weights.sum(axis=1) ** 2
@@ -54,8 +57,8 @@ def weighted_kendall(x: Floats, y: Floats, weights: Floats) -> Floats:
     return _ratio(concordance / total, *untied)
 
 
-def _parts(rows: int, width: int) -> Iterator[slice]:
-    step = max(_CELLS_AT_ONCE // width, 1)
+def _parts(rows: int, width: int, cells: int) -> Iterator[slice]:
+    step = max(cells // width, 1)
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
@@ -63,12 +66,12 @@ def _ties(values: Floats, weights: Floats) -> tuple[Floats, np.ndarray]:
     """The weight of each distinct value in ascending order, and each pair's place among them."""
     order = np.argsort(values, kind="stable")
     _, starts, level = np.unique(values[order], return_index=True, return_inverse=True)
-    return np.add.reduceat(weights[:, order], starts, axis=1), level[np.argsort(order)]
+    return np.add.reduceat(weights.take(order, axis=1), starts, axis=1), level[np.argsort(order)]
 
 
 def _centred_ranks(values: Floats, shares: Floats) -> Floats:
     ties, level = _ties(values, shares)
-    return (np.cumsum(ties, axis=1) - ties / 2 - 0.5)[:, level]
+    return (np.cumsum(ties, axis=1) - ties / 2 - 0.5).take(level, axis=1)
 
 
 def _ratio(together: Floats, first: Floats, second: Floats) -> Floats:

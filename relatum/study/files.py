@@ -9,8 +9,8 @@ from relatum.study.study import Study
 from relatum.tables.results import ResultTable
 
 INTRODUCTION = (
-    "The analysis of the Bib100 study, repeated on this folksonomy. Tables keep the paper's "
-    "numbers; its table 7 only quotes other work."
+    "The analysis of the Bib100 study, repeated on this folksonomy. Tables are numbered as in "
+    "that paper, whose table 7 only quotes other work."
 )
 FIGURE_CAPTION = "Pairs by ascending mean rating, with the standard deviation of their ratings."
 _STYLE = f"""

@@ -51,7 +51,7 @@ def _add(args: Namespace) -> None:
     if args.json:
         print_json({"id": source.id, "url": url, "measures": names, "report": source.report})
     else:
-        print(f"Added {source.name}{', with ' * bool(names)}{', '.join(names)}: {url}")
+        print(f"Added {source.name}, at {url}\nIts measures: {', '.join(names) or 'none'}")
 
 
 def _plugins(args: Namespace) -> None:
