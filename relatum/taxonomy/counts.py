@@ -21,7 +21,7 @@ _ROLES = {
     "word": ("word", "term", "tag", "label", "name", "concept", "id"),
     "count": ("count", "frequency", "freq", "n", "uses", "occurrences", "assignments"),
 }
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,21 @@ def read_counts(file: FileLike) -> WordCounts:
             raise table.error(f"head two columns “word” and “count”. {table.describe_columns()}")
         word, count = (1, 0) if numeric_columns(table) == [0] else (0, 1)
     counts: Counter[str] = Counter()
+    doubtful, fractions = None, False
     for row in table.rows():
         line, cells = row
         if cause := table.check_width(row, needed=max(word, count) + 1):
             raise table.error(cause, line)
-        if _THOUSANDS.fullmatch(cells[count]):
-            cause = f"the count {quoted(cells[count])} is ambiguous. Write it without a comma."
-            raise table.error(cause, line)
         if not 0 <= (number := read_number(table, row, count, what="count")) < 1e18:
             raise table.error(f"{quoted(cells[count])} is not a count.", line)
         counts[cells[word]] += number  # type: ignore[assignment]
+        if _THOUSANDS.fullmatch(cells[count]):
+            doubtful = doubtful or (line, quoted(cells[count]))
+        else:
+            fractions |= not number.is_integer()
+    if doubtful and not fractions:
+        cause = f"the count {doubtful[1]} is ambiguous. Write thousands without a separator."
+        raise table.error(cause, doubtful[0])
     return WordCounts(dict(counts))
 
 

@@ -141,7 +141,9 @@ def test_files_of_counts(content):
     assert read_counts(file_of(content)).counts == {"goat": 3, "mule": 1}
 
 
-@pytest.mark.parametrize(("count", "cause"), [("-1", "not a count"), ("1,234", "ambiguous")])
+@pytest.mark.parametrize(
+    ("count", "cause"), [("-1", "not a count"), ("1,234", "ambiguous"), ("1.234", "ambiguous")]
+)
 def test_bad_counts(count, cause):
     with pytest.raises(InputError, match=f"line 3.*{cause}"):
         read_counts(file_of(f"word;count\nmule;1\ngoat;{count}"))
