@@ -72,6 +72,13 @@ def require_ready(source: Source) -> None:
         raise Refusal("not_imported", f"{source.name} has not been imported yet.")
 
 
+def require_present(*sources: Source | None) -> None:
+    """Under the project's lock, which deleting a source takes too."""
+    for source in filter(None, sources):
+        if not Source.objects.filter(pk=source.pk).exists():
+            raise Refusal("deleted", f"{source.name} has been deleted.")
+
+
 def load_folksonomy(source: Source) -> Folksonomy:
     if source.kind != Source.Kind.FOLKSONOMY:
         raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
@@ -89,7 +96,11 @@ def load_source(source: Source) -> Any:
         return [load_source(part) for part in source.parts.order_by("created_at")]
     if source.kind in (Source.Kind.PLUGIN, Source.Kind.MODEL):
         return OutsideMeasure(cast(Any, source.kind), **source.settings)
-    return _artefact(source.provides, source.artefact)
+    try:
+        return _artefact(source.provides, source.artefact)
+    except FileNotFoundError:
+        require_present(source)
+        raise
 
 
 # Neither a measure nor an artefact ever changes, so each process keeps the last few.

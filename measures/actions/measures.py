@@ -6,7 +6,7 @@ from django.db import transaction
 
 from measures import signals
 from measures.models import RegisteredMeasure, Source
-from measures.queries import build_measure, missing_kinds, require_ready
+from measures.queries import build_measure, missing_kinds, require_present, require_ready
 from projects.errors import Refusal
 from projects.locks import lock
 from relatum.errors import RelatumError, quoted
@@ -49,6 +49,7 @@ def register_other_measures(*, source: Source) -> list[RegisteredMeasure]:
     """Register every kind that suits the source and that it lacks."""
     require_ready(source)
     lock(source.project)
+    require_present(source)
     return _register_plain(source, missing_kinds(source))
 
 
@@ -65,6 +66,7 @@ def _register_plain(source: Source, kinds: list[MeasureKind]) -> list[Registered
 @transaction.atomic
 def _save(measure: RegisteredMeasure) -> RegisteredMeasure:
     others = list(RegisteredMeasure.objects.filter(project=lock(measure.project)))
+    require_present(measure.source, measure.counts)
     for other in others:
         if all(getattr(other, part) == getattr(measure, part) for part in _IDENTITY):
             raise Refusal("registered", f"This measure is registered as {quoted(other.name)}.")

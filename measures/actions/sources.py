@@ -15,6 +15,7 @@ from measures.actions.folksonomies import lock_unimported
 from measures.actions.measures import register_default_measures
 from measures.conversions import CONVERSIONS, Conversion, Report, store_scores
 from measures.models import RegisteredMeasure, Source
+from measures.queries import require_present
 from projects import jobs
 from projects.actions.uploads import delete_upload
 from projects.errors import Refusal
@@ -130,6 +131,7 @@ def discard_source(*, source: Source) -> None:
 def _create_ready(*, project: Project, parts: Sequence[Source] = (), **fields: Any) -> Source:
     if same := Source.objects.filter(project=lock(project), checksum=fields["checksum"]).first():
         raise Refusal("registered", f"The project has this already, as {quoted(same.name)}.")
+    require_present(*parts)
     source = Source.objects.create(project=project, **fields)
     source.parts.set(parts)
     register_default_measures(source=source)

@@ -109,6 +109,8 @@ def _plain_lines(file: InputFile, notes: set[str], progress: Progress | None) ->
     start = list(islice(numbered, _SAMPLE_LINES))
     sample = " ".join(line[:1000] for _, line in start).split()
     lines = chain(start, numbered)
+    if re.match(r'\[\s*\{\s*"', " ".join(sample[:3])):
+        raise InputError(file.name, "this is a JSON list. Write one object on each line.")
     if re.match(r'\{\s*"', " ".join(sample[:2])):
         return (_json_text(file, number, line) for number, line in lines)
     if sample and sum(bool(_TAGGED.fullmatch(word)) for word in sample) > 0.9 * len(sample):

@@ -33,7 +33,9 @@ _LONGEST_WORD = 10_000
 _SAMPLE_LINES = 50
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*([0-9]{1,12})[ \t]+([0-9]{1,9})[ \t]*\r?\n")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_STRAY_NUMBER = re.compile(r".*[ \t][+-]?[0-9]+\.[0-9]{3,}(e[+-]?[0-9]+)?")
+_STRAY_NUMBER = re.compile(r".*[ \t][+-]?[0-9]+\.[0-9]+(e[+-]?[0-9]+)?")
+_NUMBERED = re.compile(r"[0-9]+[\t ,;][^\W\d]")
+_NO_DIMENSION = {"count", "freq", "frequency", "id", "index", "rank"}
 _MODELS = {
     b"\xba\x16\x4f\x2f": "a fastText model. Bring its .vec file.",
     b"\x80": "a pickle, which could run code. Save the vectors in word2vec's format.",
@@ -128,8 +130,13 @@ class _Reader:
             separator, dimensions = " ", int(header[2])
         else:
             separator, dimensions = _layout([line for _, line in sample])
-            if sample and _names_columns(split_cells(sample[0][1], separator)):
+            if sample and _names_columns(names := split_cells(sample[0][1], separator)):
                 sample = sample[1:]
+                if other := _NO_DIMENSION.intersection(map(str.lower, names[1:])):
+                    cause = f"the column {quoted(other.pop())} is no dimension. Remove it."
+                    raise InputError(self.file.name, cause)
+            if len(sample) > 1 and all(_NUMBERED.match(line) for _, line in sample):
+                raise InputError(self.file.name, "the rows are numbered. Remove that column.")
         self._settle(dimensions)
         for number, line in chain(sample, lines):
             if self._wanted and separator == " " and self._can_skip(line):
@@ -220,5 +227,6 @@ def _layout(lines: list[str]) -> tuple[str, int]:
 
 def _names_columns(cells: list[str]) -> bool:
     """A table's header names its columns, or numbers them as pandas does."""
-    numbered = len(cells) > 3 and cells[1:] == [str(at) for at in range(len(cells) - 1)]
+    counted = ([str(at + start) for at in range(len(cells) - 1)] for start in (0, 1))
+    numbered = len(cells) > 3 and cells[1:] in counted
     return numbered or all(parse_number(cell) is None for cell in cells[1:])

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import fmean
 
 import numpy as np
 
@@ -16,6 +15,8 @@ from relatum.tables.text import FileLike
 from relatum.words import WordPair, label_key
 
 FORMAT_VERSION = 1
+# People's “score” must not pass for the measure's, so names do not decide between columns.
+_NO_SCORE_NAMES = {"score": ()}
 _GAPS = ("", "nan", "na", "n/a", "#n/a", "null", "none", "-")
 
 
@@ -38,7 +39,10 @@ class GivenScores:
         for pair, value in zip(self.pairs, self.values.tolist(), strict=True):
             exact[pair.key].append(value)
             folded[_folded(pair)].append(value)
-        return [{key: fmean(values) for key, values in t.items()} for t in (exact, folded)]
+        return [
+            {key: sum(v / len(values) for v in values) for key, values in t.items()}
+            for t in (exact, folded)
+        ]
 
     def save(self, file: File) -> None:
         facts, arrays = {"pairs": self.pairs, "notes": self.notes}, {"values": self.values}
@@ -55,7 +59,11 @@ def read_scores(
 ) -> GivenScores:
     """Read two words and a measure's score a row. An empty score or `NaN` is a pair not covered."""
     table = open_scored_pairs(file, table_format)
-    column = table.locate(score_column) if score_column else find_score(table, find_words(table))
+    column = (
+        table.locate(score_column)
+        if score_column
+        else find_score(replace(table, roles=_NO_SCORE_NAMES), find_words(table))
+    )
     rows = [
         row for row in table.rows() if "".join(row[1][column : column + 1]).lower() not in _GAPS
     ]

@@ -188,6 +188,6 @@ def find_score(table: Table, words: tuple[int, int]) -> int:
     if len(choices := numeric or free) != 1:
         raise table.error(
             f"it is not clear which column holds the score. {table.describe_columns()} "
-            "Name it, as with --score-column."
+            "Name it, on the command line as FILE:COLUMN."
         )
     return choices[0]

@@ -76,9 +76,9 @@ class Across:
         if bridge.matching == "structure":
             matched |= self._most_alike(bridge, pair, ours, theirs, matched)
         self._matches = pair[matched], ours[matched], theirs[matched]
-        # A path can always pass through the two roots, which have no information or depth.
+        # A path can always pass through a new root above the two, which has no information.
         linked = matched | ((ours == self.left.root) & (theirs == self.right.root))
-        self._pair = pair[linked]
+        self._pair, self._detours = pair[linked], 2 * ~matched[linked]
         starts = np.searchsorted(self._pair, np.arange(len(a)))
         self.links = Links(starts, ours[linked], theirs[linked])
 
@@ -107,7 +107,8 @@ class Across:
     @cached_property
     def edges(self) -> Ints:
         up = entries(self.left.ancestors, self.a[self._pair], self.links.left)
-        return up + entries(self.right.ancestors, self.b[self._pair], self.links.right) - 2
+        down = entries(self.right.ancestors, self.b[self._pair], self.links.right)
+        return up + down - 2 + self._detours
 
     @cached_property
     def features(self) -> tuple[Ints, Ints, Ints]:

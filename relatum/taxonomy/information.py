@@ -64,8 +64,6 @@ def information_content(taxonomy: Taxonomy, ic: str | Counts, *, add_one: bool =
     if isinstance(ic, str) and ic in INTRINSIC:
         return INTRINSIC[ic](taxonomy)
     counts = taxonomy.counts[ic] if isinstance(ic, str) else ic.concept_counts(taxonomy)
-    if not counts[taxonomy.root] > 0:
-        raise RelatumError("None of the counted words is in the taxonomy.")
-    if add_one:
+    if add_one and counts.any():
         counts = counts + taxonomy.subsumed
     return np.log(counts[taxonomy.root] / np.where(counts > 0, counts, np.nan))

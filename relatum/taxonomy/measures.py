@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relatum.arrays import Floats, Ints, expand
+from relatum.errors import RelatumError
 from relatum.measure import Pairs, number_words
 from relatum.taxonomy.bridge import Across, Bridge, Matching
 from relatum.taxonomy.formulas import Information
@@ -132,7 +133,10 @@ class InformationMeasure(TaxonomyMeasure):
 
     @cached_property
     def _content(self) -> dict[Taxonomy, Floats]:
-        return {t: information_content(t, self.ic, add_one=self.add_one) for t in self.taxonomies}
+        found = {t: information_content(t, self.ic, add_one=self.add_one) for t in self.taxonomies}
+        if all(np.isnan(content).all() for content in found.values()):
+            raise RelatumError("None of the counted words is in the taxonomy.")
+        return found
 
     def _rate(self, meeting: Meeting) -> tuple[Floats, Floats]:
         left, right = self._content[meeting.left], self._content[meeting.right]

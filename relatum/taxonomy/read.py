@@ -28,7 +28,7 @@ def read_taxonomy(file: FileLike) -> Taxonomy:
         return rdf.read_rdf(file, "turtle")
     if lines and re.match(r'\{\s*("|$)|\[\s*(\{|$)|(Prefix|Ontology)[(:]', lines[0]):
         raise InputError(file.name, f"this syntax is not read. Save the taxonomy as {_FORMS}.")
-    if mesh.has_tree_numbers(lines):
+    if mesh.has_tree_numbers(lines) and not tables.names_parents(lines[0]):
         return mesh.read_tree(file)
     return tables.read_table(file)
 

@@ -3,11 +3,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from relatum.errors import InputError, RelatumError, unknown
+from relatum.errors import unknown
 from relatum.scoring.compare import NO_OUTCOME, comparison_table, outcomes
 from relatum.tables.results import STYLES
 from relatum_site.commands import measuring, options
-from relatum_site.commands.output import print_json, print_results, save_file, say
+from relatum_site.commands.output import print_json, print_results, save_file
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,15 +26,9 @@ def run(args: Namespace) -> None:
         raise unknown("table format", style, STYLES)
     benchmarks = [options.read_benchmark(file, args) for file in args.files]
     sources = measuring.Sources(args, {word for one in benchmarks for word in one.words})
-    results, failures = {}, {}
-    for name, make in sources.asked_for(args.measure or sources.possible(), apart=True).items():
-        try:
-            results[name] = outcomes(make(), benchmarks)
-        except InputError:
-            raise
-        except RelatumError as error:
-            results[name], failures[name] = [NO_OUTCOME] * len(benchmarks), str(error)
-            say(f"relatum: {name}: {error}")
+    makers = sources.asked_for(args.measure or sources.possible(), apart=True)
+    found, failures = measuring.try_each(makers, lambda measure: outcomes(measure, benchmarks))
+    results = {name: found.get(name, [NO_OUTCOME] * len(benchmarks)) for name in makers}
     simulated = any(one.simulated for one in benchmarks)
     table = comparison_table(results, [one.name for one in benchmarks], simulated=simulated)
     if args.json:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import relatum
 from relatum.distributional.read_corpus import DOCUMENTS
-from relatum.errors import RelatumError, quoted, unknown
+from relatum.errors import InputError, RelatumError, quoted, unknown
 from relatum.measure import Measure
 from relatum.options import OptionValue
 from relatum.registry import MEASURE_KINDS, OWN, MeasureKind, measure_kind
@@ -17,8 +17,9 @@ from relatum.taxonomy.information import INTRINSIC, Counts
 from relatum.taxonomy.taxonomy import Taxonomy
 from relatum.taxonomy.wordnet import CORPORA
 from relatum_site.commands import options
-from relatum_site.commands.output import warn
+from relatum_site.commands.output import say, warn
 
+T = TypeVar("T")
 Maker = Callable[[], Measure]
 _NAMED_IC = ("auto", *INTRINSIC, *CORPORA)
 
@@ -42,7 +43,7 @@ def add_measures(parser: ArgumentParser) -> None:
     group.add_argument("--corpus", metavar="PATH", help="a text file, or a folder or zip of them")
     group.add_argument("--documents", choices=DOCUMENTS, help="what a corpus's documents are")
     group.add_argument("--vectors", metavar="FILE", help="word2vec, GloVe or fastText")
-    repeated("--scores", "FILE", "a measure's own score for each pair")
+    repeated("--scores", "FILE[:COLUMN]", "a measure's own score for each pair")
     repeated("--plugin", "NAME", "an installed plug-in")
     repeated("--model", "NAME|FOLDER", "a Hugging Face embedding model")
     options.add_folksonomy(parser)
@@ -67,8 +68,10 @@ class Sources:
                     makers[name] = partial(self._own, kind, name)
                 continue
             names = self.args.taxonomy if apart and kind.needs == "taxonomy" else []
+            stems = [Path(name).stem for name in names]
+            names = stems if len({*stems, "all"}) > len(stems) else names
             for at, name in enumerate(names if len(names) > 1 else []):
-                makers[f"{spec} on {Path(name).stem}"] = partial(self._make, kind, given, at)
+                makers[f"{spec} on {name}"] = partial(self._make, kind, given, at)
             label = f"{spec} on all" if len(names) > 1 else spec
             makers[label] = partial(self._make, kind, given)
         if not makers:
@@ -115,7 +118,8 @@ class Sources:
 
     def _own(self, kind: MeasureKind, name: str) -> Measure:
         if kind.name == "scores":
-            return _noted(relatum.read_scores(name))
+            path, column = options.with_column(name)
+            return _noted(relatum.read_scores(path, score_column=column))
         return relatum.OutsideMeasure("plugin" if kind.name == "plugin" else "model", name)
 
     def _counts(self, name: str) -> str | Counts:
@@ -128,6 +132,22 @@ class Sources:
         if name.replace("-", "").isalnum() and not Path(name).exists():
             raise unknown("file or information content", name, (*_NAMED_IC, "corpus", "folksonomy"))
         return relatum.read_counts(name)
+
+
+def try_each(
+    makers: dict[str, Maker], use: Callable[[Measure], T]
+) -> tuple[dict[str, T], dict[str, str]]:
+    """The results and the failures. A file that cannot be read, or no result at all, ends it."""
+    results, failures = {}, {}
+    for name, make in makers.items():
+        try:
+            results[name] = use(make())
+        except RelatumError as error:
+            if isinstance(error, InputError) or len(failures) == len(makers) - 1:
+                raise
+            failures[name] = str(error)
+            say(f"relatum: {name}: {error}")
+    return results, failures
 
 
 def _parse(spec: str) -> tuple[MeasureKind, dict[str, OptionValue]]:

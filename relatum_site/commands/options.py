@@ -78,11 +78,14 @@ def read_benchmark(file: str, args: Namespace) -> "relatum.Benchmark":
     return benchmark.without_identical() if args.skip_identical else benchmark
 
 
-def open_benchmark(file: str, column: str | None = None, **told: Any) -> "relatum.Benchmark":
+def with_column(file: str, usual: str | None = None) -> tuple[str, str | None]:
     """`FILE:COLUMN` names the score's column for that file alone."""
-    path = file
-    if ":" in file and not Path(file).exists() and Path(file.rpartition(":")[0]).is_file():
-        path, _, column = file.rpartition(":")
+    path, _, column = file.rpartition(":")
+    return (path, column) if not Path(file).exists() and Path(path).is_file() else (file, usual)
+
+
+def open_benchmark(file: str, column: str | None = None, **told: Any) -> "relatum.Benchmark":
+    path, column = with_column(file, column)
     benchmark = relatum.read_benchmark(path, score_column=column, **told)
     warn(benchmark.notes)
     return benchmark if path == file else replace(benchmark, name=f"{benchmark.name}, {column}")

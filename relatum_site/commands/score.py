@@ -1,10 +1,13 @@
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-import relatum
+import numpy as np
+
 from relatum.charts.plots import ranking_chart
 from relatum.estimate import number_or_none
-from relatum.scoring.evaluate import Evaluation, worst_pairs
+from relatum.pairs.benchmark import Benchmark
+from relatum.scoring.evaluate import Evaluation, evaluate_scores, worst_pairs
 from relatum.scoring.ranking import Ranking, rank_measures, rankable
 from relatum_site.commands import measuring, options
 from relatum_site.commands.output import print_json, print_table, save_chart, warn
@@ -23,30 +26,33 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     benchmark = options.read_benchmark(args.file, args)
     makers = measuring.Sources(args, benchmark.words).asked_for(args.measure)
-    results = {}
-    for name, make in makers.items():
-        results[name] = result = relatum.evaluate(make(), benchmark, seed=args.seed)
-        if result.spearman.reason:
-            warn([f"{name}: {result.spearman.reason}"])
+    found, failures = measuring.try_each(makers, lambda measure: measure.score(benchmark.pairs))
+    nothing = np.full(len(benchmark.pairs), np.nan)
+    results = {n: evaluate_scores(found.get(n, nothing), benchmark, seed=args.seed) for n in makers}
+    warn(f"{name}: {why}" for name in found if (why := results[name].spearman.reason))
     scores = {name: result.scores for name, result in results.items()}
     ranking = rank_measures(
         {name: scores[name] for name in rankable(scores)}, benchmark, seed=args.seed
     )
     if args.chart:
         save_chart(ranking_chart(ranking, simulated=benchmark.simulated), args.chart)
-    if not args.json:
+    if args.json:
+        names = args.measure if set(args.measure) == set(results) else list(results)
+        listed = [_as_json(name, results[name], benchmark) for name in names]
+        print_json({"results": listed, "ranking": ranking.as_json(), "failures": failures})
+    else:
         _print_plain(results, ranking)
-        return
-    listed = [
-        {
-            "measure": name,
-            **results[name].as_json(),
-            "worst": [asdict(miss) for miss in worst_pairs(scores[name], benchmark)],
-            "scores": [number_or_none(score) for score in scores[name]],
-        }
-        for name in (args.measure if set(args.measure) == set(results) else results)
-    ]
-    print_json({"results": listed, "ranking": ranking.as_json()})
+    if failures:
+        sys.exit(1)
+
+
+def _as_json(name: str, result: Evaluation, benchmark: Benchmark) -> dict[str, object]:
+    return {
+        "measure": name,
+        **result.as_json(),
+        "worst": [asdict(miss) for miss in worst_pairs(result.scores, benchmark)],
+        "scores": [number_or_none(score) for score in result.scores],
+    }
 
 
 def _print_plain(results: dict[str, Evaluation], ranking: Ranking) -> None:

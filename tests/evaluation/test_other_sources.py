@@ -8,9 +8,10 @@ from django.core.files.storage import default_storage
 
 from evaluation.actions.importing import import_benchmark_file
 from evaluation.models import Run
-from measures.actions import sources
+from measures.actions import measures, sources
 from measures.models import RegisteredMeasure, Source
 from projects.actions import projects
+from projects.errors import Refusal
 from projects.models import Upload
 from relatum import OutsideMeasure
 from relatum.taxonomy.measures import TaxonomyMeasure
@@ -165,3 +166,12 @@ def test_looking_words_up(team, source):
         assert api.get(asked + closest["word"])["score"] == closest["score"]
         assert closest["word"] in viewer.get(f"/measures/{measure.id}/neighbours/?word1=cat").text
         assert "not covered" in viewer.get(f"/{asked}qqq").text
+
+
+def test_nothing_is_built_on_a_source_that_was_just_deleted(team):
+    first, second = (add_source(team, "taxonomy", content) for content in (PETS, ROADS))
+    sources.discard_source(source=Source.objects.get(pk=first.pk))
+    with pytest.raises(Refusal, match="has been deleted"):
+        measures.register_measure(source=first, kind="lin")
+    with pytest.raises(Refusal, match="has been deleted"):
+        sources.combine_taxonomies(parts=[first, second])

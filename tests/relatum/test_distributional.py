@@ -99,6 +99,9 @@ def test_case_decides_where_it_can_and_phrases_can_be_composed():
     [
         (b"a 1 2\nb 1 2\nc 1\n", "line 3: the line does not hold a word and 2 numbers"),
         (b"a 1 2\nb 1 2\nc 1 nan\n", "line 3.*not a finite number"),
+        (b"a 1 2\nb 1 2\nc 0.5 1 2\n", "line 3: the line does not hold"),
+        (b"0\tcat\t1\t2\n1\tdog\t3\t4\n", "the rows are numbered"),
+        (b"word,count,x,y\na,9,1,2\nb,8,1,2\n", "“count” is no dimension"),
         (b"9 2\na 1 2\n", "promises 9 vectors"),
         (binary((b"a", [1, 2]), (b"b", [1, 2]))[:-4], "cut short at vector 2"),
         (b"\x80\x04pickled", "could run code"),

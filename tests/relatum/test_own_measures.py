@@ -21,6 +21,13 @@ def test_scores_cover_their_pairs_in_any_order_and_case():
         read_scores(file_of("word1,word2,score\na,b,1\nc,d,high"))
 
 
+def test_peoples_scores_never_pass_for_the_measures():
+    file = file_of("word1,word2,score,mine\na,b,9,1.7e308\nb,a,9,1.7e308\n")
+    with pytest.raises(InputError, match="not clear which column"):
+        read_scores(file)
+    assert read_scores(file, score_column="mine").score([("a", "b")]) == [1.7e308]
+
+
 def test_the_manuals_plug_in_works_and_is_tied_to_its_version(plugins):
     measure = OutsideMeasure("plugin", "letters").pinned()
     assert (measure.version, measure.score(PAIRS).tolist()) == ("letters 1.0", [1, 2 / 4])

@@ -114,6 +114,12 @@ def test_one_word_in_each(both):
     assert score("resnik", both, "gruel", "stone") == score("sanchez", both, "gruel", "stone") == 0
 
 
+def test_counts_need_not_touch_every_taxonomy():
+    both = [taxonomy("sand<stone pebble<stone"), TOY]
+    assert score("resnik", both, "dog", "cod", ic=COUNTS) == pytest.approx(log(2))
+    assert np.isnan(score("lin", both, "sand", "pebble", ic=COUNTS))
+
+
 def test_ancestors_with_other_labels_match_by_their_descendants():
     ours = taxonomy("tumour<top glioma<tumour sarcoma<tumour wart<tumour cough<top")
     theirs = taxonomy("neoplasm<all glioma<neoplasm sarcoma<neoplasm myoma<neoplasm polyp<neoplasm")
@@ -124,7 +130,7 @@ def test_ancestors_with_other_labels_match_by_their_descendants():
     # Both concepts, both parents, and seven children of which four have a twin.
     expected = (2 * overlap + 2 * 2 / sqrt(6 * 6) + 4) / (2 + 2 + 7)
     assert bridge.structural_similarity(*at)[0] == pytest.approx(expected)
-    assert score("path", [ours, theirs], "wart", "polyp") == 1 / 5
+    assert score("path", [ours, theirs], "wart", "polyp") == 1 / 7
     assert score("path", [ours, theirs], "wart", "polyp", matching="structure") == 1 / 3
 
 

@@ -74,6 +74,16 @@ is_a: X:1
     "parent first": "parent;child;synonyms\nthing;animal;\nanimal;goat;billy\nanimal;mule;\n",
 }
 WITHOUT_SYNONYMS = {
+    "pandas": "id,name,parent_id\n1,thing,\n2,animal,1.0\n3,goat,2.0\n4,mule,2.0\n",
+    "sql": "id,name,parent_id\n1,thing,NULL\n2,animal,1\n3,goat,2\n4,mule,2\n",
+    "both named": "child_id,child_name,parent_id,parent_name\n"
+    "2,animal,1,thing\n3,goat,2,animal\n4,mule,2,animal",
+    "codes": "code,title,parent_code\n"
+    "A00,thing,\nA01.100,animal,A00\nA01.2,goat,A01.100\nA01.3,mule,A01.100",
+    "breadcrumbs": "# Version 1\n1 - Thing\n2 - Thing > Animal > Goat\n"
+    "3 - Thing > Animal > Mule\n4 - Thing > A & B",
+    "statements": "goat,is_a,animal\nmule,is_a,animal\nanimal,is_a,thing\ngoat,eats,gone\n",
+    "other header": "gone,family,species\nthing,animal,goat\nthing,animal,mule\n",
     "mesh tree": "Things;B01\nAnimals;B01.001\nGoats;B01.001.001\nMules;B01.001.002\n",
     "arx": "goat;animal;thing;*\nmule;animal;thing;*\n",
     "root first": "thing\tanimal\tgoat\nthing\tanimal\tmule\n",
@@ -109,6 +119,7 @@ def test_real_taxonomies(mesh):
     ("content", "cause"),
     [
         ("", "empty"),
+        ("category,subcategory,name\na,b,c\na,b,d\n", "line 3: “b” is called both “c” and “d”"),
         ("a,b\nc,d\n", "which column holds the parents"),
         ("format-version: 1.2\n[Term]\nname: x\n", "line 2: the term has no id"),
         ("format-version: 1.2\n[Term]\nid: x\n", "gives no concept a parent"),
@@ -147,3 +158,8 @@ def test_files_of_counts(content):
 def test_bad_counts(count, cause):
     with pytest.raises(InputError, match=f"line 3.*{cause}"):
         read_counts(file_of(f"word;count\nmule;1\ngoat;{count}"))
+
+
+def test_half_an_emoji_does_not_reach_the_names():
+    names = read_taxonomy(file_of(SAME["turtle"].replace('"mule"', r'"x\ud83d"'))).names
+    assert "x\ufffd" in names

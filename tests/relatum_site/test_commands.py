@@ -251,3 +251,10 @@ def test_the_operator_adds_benchmarks_plug_ins_and_paths(run, write, project, pl
     assert added["measures"] == ["vector-cosine"]
     work()
     assert [one.scores for one in Run.objects.order_by("created_at")] == [[1, 0.5], [None, 0.6]]
+
+
+def test_score_keeps_the_other_results_when_a_measure_fails(run, write, capsys, plugins):
+    with pytest.raises(SystemExit):
+        run("score", write("p.csv", "cat,act,9\na,b,1\n"), "--plugin=failing", "--plugin=letters")
+    results = json.loads(capsys.readouterr().out)["results"]
+    assert [one["scores"] for one in results] == [[None, None], [1, 0]]
