@@ -4,24 +4,20 @@ from collections.abc import Callable, Collection
 from http import HTTPStatus
 
 from evaluation.models import Benchmark
-from evaluation.queries import frozen_judgments
+from evaluation.queries import frozen_judgments, scored_pairs
 from evaluation.rankings import board, pairs_drawn
 from projects.errors import Refusal
 from relatum.judgments import write_judgments
+from relatum.pairs.write import write_for_gensim
 from relatum.scoring.evaluate import CORRELATIONS
-from relatum.tables.table import SIMULATED_REMARK
 from relatum.tables.write import Cell, write_table
-
-_SIMULATED = f"{SIMULATED_REMARK}: this file shows the workings, and is no finding.\n".encode()
 
 
 def benchmark_file(benchmark: Benchmark, style: str) -> bytes:
     """TSV has the three columns that gensim reads; the others add each pair's statistics."""
     pairs = benchmark.pairs.all()
     if style == "tsv":
-        scores = [(*pair.words, pair.mean) for pair in pairs]
-        table = write_table(("# word1", "word2", "score"), scores, style=style)
-        return _SIMULATED * benchmark.simulated + table
+        return write_for_gensim(scored_pairs(benchmark))
     header = (
         "word1",
         "word2",

@@ -8,7 +8,7 @@ from measures.models import Source
 from relatum.distributional.read_corpus import read_corpus
 from relatum.distributional.read_vectors import convert_vectors
 from relatum.own.scores import GivenScores, read_scores
-from relatum.tables.text import FileLike, Progress
+from relatum.tables.files import FileLike, Progress
 from relatum.taxonomy.counts import read_counts
 from relatum.taxonomy.read import read_taxonomy
 from relatum.taxonomy.taxonomy import Taxonomy

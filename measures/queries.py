@@ -17,7 +17,7 @@ from relatum.charts.plots import frequency_chart
 from relatum.distributional.corpus import Corpus
 from relatum.distributional.vectors import Vectors
 from relatum.folksonomy.folksonomy import Folksonomy
-from relatum.folksonomy.layout import guess_columns, open_assignments
+from relatum.folksonomy.layout import open_assignments
 from relatum.measure import Measure
 from relatum.own.outside import OutsideMeasure
 from relatum.own.scores import GivenScores

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -27,11 +28,14 @@ COMMANDS = {
     "sweep": "Run the sweep alone: it re-sends jobs, expires leases and freezes benchmarks.",
     "test": "Run the tests. Arguments go to pytest.",
 }
+_CLEAN_UP = ("folksonomy", "score", "compare", "study", "source")  # They have temporary files.
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     name, *arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "relatum_site.settings")
+    if name in _CLEAN_UP:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     try:
         _dispatch(name, arguments)
         sys.stdout.flush()

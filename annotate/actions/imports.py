@@ -14,8 +14,8 @@ from projects.models import Project, User
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.ratings.ratings import Ratings
 from relatum.ratings.read import read_ratings
+from relatum.tables.files import InputFile
 from relatum.tables.table import TableFormat
-from relatum.tables.text import InputFile
 from relatum.words import word_fault
 
 MAX_RATINGS = 200_000

@@ -17,7 +17,7 @@ from relatum.errors import RelatumError, quoted
 from relatum.pairs import benchmark as library
 from relatum.pairs.read import read_benchmark
 from relatum.pairs.standard import recognise
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 
 _MOST_RATINGS = 10**9
 

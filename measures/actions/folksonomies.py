@@ -16,7 +16,7 @@ from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Job, Project, Upload
 from relatum.errors import RelatumError
-from relatum.folksonomy.layout import read_tag_names, resolve_columns
+from relatum.folksonomy.dumps import read_tag_names
 from relatum.folksonomy.read import read_folksonomy
 
 IMPORT_FOLKSONOMY = "import-folksonomy"

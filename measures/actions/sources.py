@@ -24,7 +24,7 @@ from projects.models import Project, Upload
 from relatum.errors import RelatumError, quoted
 from relatum.own.outside import OutsideMeasure
 from relatum.own.scores import GivenScores
-from relatum.tables.text import FileLike, Progress
+from relatum.tables.files import FileLike, Progress
 
 IMPORT_SOURCE = "import-source"
 MOST_TOGETHER = 5

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from projects.models import Project, Upload
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 
 
 def store_upload(*, project: Project, file: UploadedFile) -> Upload:

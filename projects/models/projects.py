@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from projects.models.accounts import User
 from projects.models.base import PublicModel
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 
 
 class Role(models.TextChoices):

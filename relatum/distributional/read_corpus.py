@@ -16,7 +16,8 @@ import numpy as np
 
 from relatum.distributional.corpus import Corpus, tokenise
 from relatum.errors import InputError, unknown
-from relatum.tables.text import FileLike, InputFile, Progress, open_member, text_lines
+from relatum.tables.files import FileLike, InputFile, Progress, open_member
+from relatum.tables.text import text_lines
 
 Documents = Literal["line", "paragraph", "file"]
 DOCUMENTS = ("line", "paragraph", "file")

@@ -15,15 +15,8 @@ import numpy as np
 from relatum.distributional.vectors import FLOAT, Vectors, write_vectors
 from relatum.errors import InputError, quoted
 from relatum.tables.cells import parse_number, split_cells
-from relatum.tables.text import (
-    MAX_LINE_LENGTH,
-    FileLike,
-    InputFile,
-    Progress,
-    refuse_other_formats,
-    unpacked,
-    wide_encoding,
-)
+from relatum.tables.files import FileLike, InputFile, Progress, unpacked
+from relatum.tables.text import MAX_LINE_LENGTH, refuse_other_formats, wide_encoding
 from relatum.words import label_key
 
 Entries = Iterator[tuple[str, np.ndarray]]

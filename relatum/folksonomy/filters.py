@@ -1,6 +1,7 @@
 """Which assignments of a folksonomy are kept."""
 
 import math
+import time
 from dataclasses import dataclass
 
 import regex
@@ -9,7 +10,7 @@ from relatum.errors import RelatumError, quoted
 
 PAPER_PATTERN = r"^\w+$"
 PAPER_BOTS = ("dblp", "fbw_hannover", "fbw", "taggora")
-_PATTERN_SECONDS = 1.0
+_PATTERN_SECONDS = 3.0
 _MAX_REPEATS = 100_000
 
 
@@ -22,6 +23,8 @@ class Filters:
     pattern: str | None = None
     """A regular expression that must match somewhere in a tag."""
     top: int = 10_000
+    max_post_tags: int = 500
+    """A post with more of the kept tags does not count for co-occurrence."""
 
     def __post_init__(self) -> None:
         if self.top < 1:
@@ -48,8 +51,10 @@ class Filters:
         if not self.pattern:
             return [True] * len(tags)
         search = regex.compile(self.pattern).search
+        deadline = time.monotonic() + _PATTERN_SECONDS + len(tags) / 10_000
         try:
-            return [search(tag, timeout=_PATTERN_SECONDS) is not None for tag in tags]
+            found = (search(tag, timeout=max(deadline - time.monotonic(), 0)) for tag in tags)
+            return [match is not None for match in found]
         except TimeoutError:
-            cause = f"The pattern {quoted(self.pattern)} takes too long on one tag. Simplify it."
+            cause = f"The pattern {quoted(self.pattern)} takes too long. Simplify it."
             raise RelatumError(cause) from None

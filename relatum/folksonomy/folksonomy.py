@@ -34,6 +34,8 @@ class ImportReport:
     notes: list[str]
     frequency_curve: list[tuple[int, int]]
     """Rank and uses of the unfiltered tags, at ranks evenly spread on a log scale."""
+    long_posts: int = 0
+    """Posts with too many tags to count for co-occurrence."""
 
 
 @dataclass(frozen=True, eq=False)

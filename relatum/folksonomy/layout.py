@@ -1,146 +1,160 @@
-"""Finding the user, tag and resource in a table's rows."""
+"""Finding the user, tag and resource in a file."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, replace
 
-from relatum.errors import quoted
+from relatum.errors import InputError, RelatumError, quoted, unknown
+from relatum.folksonomy.dumps import DUMPS, assignments_in
+from relatum.folksonomy.tag_cells import TAG_SEPARATORS, detect_tag_separator
 from relatum.tables.cells import parse_number
-from relatum.tables.table import Table, TableFormat, column_key, open_table
-from relatum.tables.text import FileLike, Progress
-from relatum.words import word_fault
+from relatum.tables.detect import first_lines, open_table
+from relatum.tables.files import FileLike, InputFile
+from relatum.tables.records import open_records
+from relatum.tables.table import Table, TableFormat, column_key
+from relatum.tables.text import detect_encoding
+from relatum.tables.workbook import is_workbook
 
 _RESOURCES = (
     *("resource", "item", "url", "urlhash", "movie", "artist", "article", "bookmark"),
     *("document", "doc", "book", "photo", "image", "track", "content", "object", "post"),
+    *("video", "paper", "product", "question", "song", "album", "link", "uri"),
 )
+_PLURALS = ("tags", "keywords", "labels", "hashtags", "taglist", "tagnames", "usertags")
 ROLES = {
     "user": ("user", "userid", "username", "uid", "owneruserid", "owner", "tagger", "author"),
-    "tag": ("tag", "tagname", "tagvalue", "keyword", "label", "tagid", "tags"),
+    "tag": ("tag", "tagname", "tagvalue", "keyword", "label", "hashtag", "tagid", *_PLURALS),
     "resource": tuple(name + ending for name in _RESOURCES for ending in ("", "id")),
 }
-_TAG_NAME_ROLES = {"id": ("tagid", "id"), "name": ("tagvalue", "tagname", "tag", "name", "value")}
-MAX_SKIPPED_EXAMPLES = 100
+LAYOUTS = ("table", *DUMPS)
+TRAILING = "trailing"
+_SAMPLE_ROWS = 1000
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Columns by header or by number, counted from 1. None leaves one to be recognised."""
+    """Columns by header or by number, counted from 1. None leaves a choice to the reader."""
 
     user: str | None = None
     tag: str | None = None
     resource: str | None = None
+    tag_separator: str | None = None
+    """What stands between the tags in one cell: one of `TAG_SEPARATORS`."""
+    layout: str | None = None
+    """A known dump's, or `table` for none of them."""
 
 
-@dataclass
-class Skipped:
-    """How many rows were left out, with the line and reason of the first hundred."""
+@dataclass(frozen=True)
+class Layout:
+    """A file of assignments, opened."""
 
-    count: int = 0
-    examples: list[tuple[int, str]] = field(default_factory=list)
+    table: Table
+    name: str = "table"
 
-    def add(self, line: int, reason: str) -> None:
-        self.count += 1
-        if len(self.examples) < MAX_SKIPPED_EXAMPLES:
-            self.examples.append((line, reason))
+    @property
+    def title(self) -> str | None:
+        return DUMPS[self.name].title if self.name in DUMPS else None
+
+    def guess_columns(self) -> dict[str, int | None]:
+        """Go by the header. Three unnamed columns are user, tag and resource, if they can be."""
+        table = self.table
+        found = {role: table.find(role) for role in ROLES}
+        if self.name == "stackexchange":
+            found["resource"] = table.locate("id")
+        left = [at for at in range(table.width) if at not in found.values()]
+        if table.width != 3 or (len(left) == 3 and self._are_ids(1) and not self._are_ids(2)):
+            return found
+        return {role: left.pop(0) if at is None else at for role, at in found.items()}
+
+    def guess_tag_separator(self, column: int) -> str:
+        if self.name == "delicious" and column == self.table.width - 1:
+            return TRAILING
+        if self.name not in ("table", "stackexchange"):
+            return "none"
+        is_plural = column_key(self.table.columns[column]) in _PLURALS
+        try:
+            return detect_tag_separator(self.cells(column), is_plural=is_plural)
+        except RelatumError as error:
+            raise self.table.error(str(error)) from None
+
+    def cells(self, column: int) -> list[str]:
+        return [row[column] for _, row in self.table.sample(_SAMPLE_ROWS) if column < len(row)]
+
+    def _are_ids(self, column: int) -> bool:
+        shaped = (
+            parse_number(c) is not None or re.match(r"https?://", c) for c in self.cells(column)
+        )
+        return all(shaped)
 
 
-def open_assignments(file: FileLike, table_format: TableFormat | None = None) -> Table:
-    return open_table(file, roles=ROLES, min_width=3, table_format=table_format)
+@dataclass(frozen=True)
+class Plan:
+    """How each row gives its assignments."""
+
+    layout: Layout
+    user: int
+    tag: int
+    resource: int
+    tag_separator: str
+    notes: list[str]
 
 
-def guess_columns(table: Table) -> dict[str, int | None]:
-    """Go by the header; a table of just three unnamed columns is user, tag, resource."""
-    found = {role: table.find(role) for role in ROLES}
-    if table.width == 3:
-        left = [at for at in range(3) if at not in found.values()]
-        found = {role: left.pop(0) if at is None else at for role, at in found.items()}
-    return found
+def open_assignments(
+    source: FileLike, table_format: TableFormat | None = None, layout: str | None = None
+) -> Layout:
+    file, told = assignments_in(InputFile.of(source)), table_format or TableFormat()
+    if layout and layout not in LAYOUTS:
+        raise unknown("layout", layout, LAYOUTS)
+    if layout != "table" and not is_workbook(file) and not open_records(file, ROLES, told):
+        told = replace(told, encoding=(encoding := told.encoding or detect_encoding(file)))
+        lines = [line for _, line in first_lines(file, encoding, lenient=True)]
+        is_open = layout is None and not (told.separator or told.header)
+        for name, dump in DUMPS.items():
+            if dump.line and (name == layout or (is_open and dump.fits(lines))):
+                header = list(dump.names)
+                table = Table(file, ROLES, encoding, dump.separator, header, len(header), 1)
+                table = replace(table, chosen=told.columns, lenient=True, split=dump.split)
+                return Layout(table, name)
+    table = open_table(file, roles=ROLES, min_width=3, table_format=told, lenient=True)
+    fitting = [name for name, dump in DUMPS.items() if dump.heads(table)]
+    if layout in DUMPS and layout not in fitting:
+        cause = f"this is not the layout of {DUMPS[layout].title}. {table.describe_columns()}"
+        raise InputError(file.name, cause)
+    return Layout(table, layout or next(iter(fitting), "table"))
 
 
-def resolve_columns(table: Table, columns: Columns, *, has_names: bool) -> tuple[int, int, int]:
-    found = guess_columns(table)
-    found |= {role: table.locate(name) for role in ROLES if (name := getattr(columns, role))}
-    chosen = [at for at in found.values() if at is not None]
+def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
+    table, guessed = layout.table, layout.guess_columns()
+    told = {role: table.locate(name) for role in ROLES if (name := getattr(columns, role))}
+    found = guessed | told
     if missing := [role for role, at in found.items() if at is None]:
         raise table.error(
             f"it is not clear which column holds the {' or the '.join(missing)}. "
-            f"{table.describe_columns()} Name them with --columns USER,TAG,RESOURCE."
+            f"{table.describe_columns()} Name them, as with --columns USER,TAG,RESOURCE."
         )
-    user, tag, resource = chosen
+    user, tag, resource = chosen = [at for at in found.values() if at is not None]
     if len(set(chosen)) < 3:
         raise table.error("the user, the tag and the resource need a column each.")
-    if column_key(table.columns[tag]) == "tags" and not (columns.tag or has_names):
-        for line, cells in table.sample():
-            if tag < len(cells) and any(mark in cells[tag] for mark in (",", "|", "><", ";", " ")):
-                raise table.error(
-                    f"{quoted(cells[tag])} looks like several tags. Put one tag on each row or, "
-                    "if it is one tag, name the columns with --columns.",
-                    line,
-                )
-    return user, tag, resource
+    if columns.tag_separator and columns.tag_separator not in TAG_SEPARATORS:
+        raise unknown("tag separator", columns.tag_separator, TAG_SEPARATORS)
+    separator = layout.name != "delicious" and columns.tag_separator
+    separator = separator or layout.guess_tag_separator(tag)
 
-
-def column_notes(table: Table, columns: Columns, tag: int, *, has_names: bool) -> list[str]:
-    notes = list(table.notes)
-    if not columns.tag and all(table.find(role) is None for role in ROLES):
-        notes.append(f"{table.file.name}: the columns were taken as user, tag and resource.")
-    else:
+    unnamed = [role for role in ROLES if role not in told and table.find(role) is None]
+    notes = []
+    if len(unnamed) == len(ROLES):
+        notes.append("the columns were taken as user, tag and resource.")
+    elif layout.name == "table":
+        places = dict(zip(ROLES, chosen, strict=True))
         notes += [
-            f"{table.file.name}: no column is headed “{role}”, so {quoted(table.columns[at])} "
+            f"no column is headed “{role}”, so {quoted(table.columns[places[role]])} "
             "was taken for it."
-            for role, at in guess_columns(table).items()
-            if at is not None and table.find(role) is None and not getattr(columns, role)
+            for role in unnamed
         ]
-    tags = [cells[tag] for _, cells in table.sample() if tag < len(cells)]
-    if not has_names and all(parse_number(text) is not None for text in tags):
+    if separator not in ("none", TRAILING) and not columns.tag_separator:
+        notes.append(f"each cell was read as several tags, as in {TAG_SEPARATORS[separator]}.")
+    if not has_names and all(parse_number(text) is not None for text in layout.cells(tag)):
         notes.append(
-            f"{table.file.name}: the tags are all numbers. If they are ids, "
-            "add the file that gives their names."
+            "the tags are all numbers. If they are ids, add the file that gives their names."
         )
-    return notes
-
-
-def read_tag_names(file: FileLike) -> dict[str, str]:
-    """Read a table of tag ids and names, such as HetRec's `tags.dat`."""
-    table = open_table(file, roles=_TAG_NAME_ROLES, min_width=2)
-    key, name = table.find("id"), table.find("name")
-    if key is None or name is None:
-        if table.width != 2:
-            raise table.error(f"it should hold a tag's id and name. {table.describe_columns()}")
-        key, name = 0, 1
-    names: dict[str, str] = {}
-    for row in table.rows():
-        line, cells = row
-        if cause := table.check_width(row, needed=max(key, name) + 1):
-            raise table.error(cause, line)
-        if names.setdefault(cells[key], cells[name]) != cells[name]:
-            raise table.error(f"the id {quoted(cells[key])} already has another name.", line)
-    return names
-
-
-def read_assignments(
-    table: Table,
-    columns: tuple[int, int, int],
-    *,
-    names: dict[str, str] | None,
-    skipped: Skipped,
-    progress: Progress | None = None,
-) -> Iterator[tuple[str, str, str]]:
-    """Yield (user, tag, resource) for each sound row, and record the others in `skipped`."""
-    at_user, at_tag, at_resource = columns
-    needed, width = max(columns) + 1, table.width
-    for row in table.rows(progress):
-        line, cells = row
-        if not needed <= len(cells) <= width:
-            skipped.add(line, table.check_width(row, needed=needed) or "")
-            continue
-        user, tag, resource = cells[at_user], cells[at_tag], cells[at_resource]
-        if not (user and tag and resource):
-            role = "user" if not user else "tag" if not tag else "resource"
-            skipped.add(line, f"the {role} is missing.")
-        elif names is not None and tag not in names:
-            skipped.add(line, f"the tag id {quoted(tag)} is not in the file of tag names.")
-        elif fault := word_fault(tag := tag if names is None else names[tag]):
-            skipped.add(line, f"the tag {fault}.")
-        else:
-            yield user, tag, resource
+    notes = [*table.notes, *(f"{table.file.name}: {note}" for note in notes)]
+    return Plan(layout, user, tag, resource, separator, notes)

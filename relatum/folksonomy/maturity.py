@@ -1,6 +1,7 @@
 """Whether a tag's meaning is settled enough to be worth rating."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, combinations_with_replacement
 
 import numpy as np
@@ -20,8 +21,16 @@ def context_stability(contexts: Sequence[csr_array]) -> Floats:
     """
     groups = range(len(contexts))
     products = np.empty((len(groups), len(groups), contexts[0].shape[0]))
-    for a, b in combinations_with_replacement(groups, 2):
-        products[a, b] = products[b, a] = contexts[a].multiply(contexts[b]).sum(axis=1)
+    pairs = list(combinations_with_replacement(groups, 2))
+
+    def product(a: int, b: int) -> Floats:
+        first = contexts[a]  # As floats, since products of counts overflow 32 bits.
+        floats = csr_array((first.data * 1.0, first.indices, first.indptr), shape=first.shape)
+        return floats.multiply(contexts[b]).sum(axis=1)
+
+    with ThreadPoolExecutor(2) as threads:
+        for (a, b), row in zip(pairs, threads.map(product, *zip(*pairs, strict=True)), strict=True):
+            products[a, b] = products[b, a] = row
     cosines = []
     for others in combinations(groups[1:], len(groups) // 2):
         second = list(others)

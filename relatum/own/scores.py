@@ -10,8 +10,8 @@ import numpy as np
 from relatum.arrays import File, Floats, load_arrays, save_arrays
 from relatum.measure import Pairs
 from relatum.pairs.read import find_score, find_words, open_scored_pairs, read_scored_rows
+from relatum.tables.files import FileLike
 from relatum.tables.table import TableFormat
-from relatum.tables.text import FileLike
 from relatum.words import WordPair, label_key
 
 FORMAT_VERSION = 1
@@ -65,7 +65,7 @@ def read_scores(
         else find_score(replace(table, roles=_NO_SCORE_NAMES), find_words(table))
     )
     rows = [
-        row for row in table.rows() if "".join(row[1][column : column + 1]).lower() not in _GAPS
+        row for row in table.all_rows() if "".join(row[1][column : column + 1]).lower() not in _GAPS
     ]
     if not rows:
         raise table.error("no row has a score.")

@@ -12,8 +12,9 @@ from relatum.errors import quoted
 from relatum.pairs.benchmark import Benchmark
 from relatum.pairs.standard import recognise
 from relatum.tables.cells import parse_number
-from relatum.tables.table import Row, Table, TableFormat, column_key, open_table
-from relatum.tables.text import FileLike
+from relatum.tables.detect import open_table
+from relatum.tables.files import FileLike
+from relatum.tables.table import Row, Table, TableFormat, column_key
 from relatum.words import WordPair, normalise, word_fault
 
 WORD_ROLES = {
@@ -47,7 +48,7 @@ def read_benchmark(
 ) -> Benchmark:
     """Read two words and a score a row. Repeated and identical pairs are kept, with a note."""
     table = open_scored_pairs(file, table_format)
-    rows = list(table.rows())
+    rows = table.all_rows()
     pairs, scores, notes = read_scored_rows(table, rows, word_columns, score_column)
     if repeats := sum(count - 1 for count in Counter(pair.key for pair in pairs).values()):
         notes.append(f"{table.file.name}: rows that repeat an earlier pair are kept ({repeats}).")
@@ -91,7 +92,7 @@ def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> Pa
     """Read pairs for people to rate, leaving out self, repeated and mirrored ones."""
     table = open_table(file, roles=_ROLES, min_width=2, table_format=table_format)
     words = find_words(table)
-    rows = list(table.rows())
+    rows = table.all_rows()
     pairs, notes = _read_pair_cells(table, rows, words, needed=max(words) + 1)
     first_line: dict[tuple[str, str], int] = {}
     kept = []

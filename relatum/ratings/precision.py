@@ -1,7 +1,6 @@
 """How exactly each pair's mean is known."""
 
 import numpy as np
-from scipy.special import stdtrit
 
 from relatum.arrays import Floats, Ints
 
@@ -22,6 +21,8 @@ def mean_variances(counts: Ints, deviations: Floats) -> Floats:
 
 def margins(counts: Ints, deviations: Floats) -> Floats:
     """Half the width of each mean's 95% interval."""
+    from scipy.special import stdtrit  # Slow to import, and not needed to read a file.
+
     distinct, place = np.unique(np.maximum(counts - 1, 0), return_inverse=True)
     t = stdtrit(distinct + PRIOR_RATINGS, 0.975)[place]
     return t * np.sqrt(mean_variances(counts, deviations))

@@ -18,8 +18,9 @@ from relatum.pairs.read import (
     read_pair,
 )
 from relatum.ratings.ratings import Ratings
-from relatum.tables.table import Row, Table, TableFormat, column_key, open_table
-from relatum.tables.text import FileLike
+from relatum.tables.detect import open_table
+from relatum.tables.files import FileLike
+from relatum.tables.table import Row, Table, TableFormat, column_key
 from relatum.words import WordPair
 
 _RATER_NAMES = ("rater", "annotator", "participant", "worker", "subject", "judge", "user", "coder")

@@ -15,6 +15,9 @@ SEPARATORS = {
     "comma": ",",
     "space": " ",
 }
+_ESCAPED_CELL = re.compile(r"((?:[^\t\\]|\\.)*+)\t", re.DOTALL)
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\ufffd"}
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -35,6 +38,21 @@ def split_cells(line: str, separator: str | None) -> list[str]:
             break
         at = found.end()
     return cells
+
+
+def split_tabs(line: str) -> list[str]:
+    """For files in which a quote is only a quote."""
+    return [cell.strip() for cell in line.split("\t")]
+
+
+def split_escaped(line: str) -> list[str]:
+    """As MySQL writes: tabs between cells, and a backslash before what is special."""
+    if "\\" not in line:
+        return split_tabs(line)
+    return [
+        "" if cell == r"\N" else _ESCAPE.sub(lambda m: _ESCAPES.get(m[1], m[1]), cell).strip()
+        for cell in _ESCAPED_CELL.findall(line + "\t")
+    ]
 
 
 @cache

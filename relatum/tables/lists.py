@@ -2,8 +2,8 @@
 
 import re
 
-from relatum.tables.table import open_table
-from relatum.tables.text import FileLike
+from relatum.tables.detect import open_table
+from relatum.tables.files import FileLike
 
 _ROLES = {"name": ("user", "userid", "username", "users", "spammer", "spammers", "name", "id")}
 
@@ -11,7 +11,7 @@ _ROLES = {"name": ("user", "userid", "username", "users", "spammer", "spammers",
 def read_names(file: FileLike) -> list[str]:
     """Read users' names from a list, or from the user column of a table."""
     table = open_table(file, roles=_ROLES, min_width=1)
-    rows = list(table.rows())
+    rows = table.all_rows()
     if table.header is None and len(rows) == 1:
         return [name for name in rows[0][1] if name]
     column = table.find("name")

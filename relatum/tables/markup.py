@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Any
 from xml.etree import ElementTree
 from xml.parsers import expat
 
 from relatum.errors import InputError
-from relatum.tables.text import InputFile, Progress, unpacked
+from relatum.tables.files import InputFile, Progress, unpacked
 
 MAX_NESTING = 200
+_TOO_DEEP = f"the XML is more than {MAX_NESTING} levels deep."
+_LONGEST_RECORD = 4_000_000
 _MAX_ENTITY = 1000
-_BLOCK = 1 << 16
+_BLOCK = 1 << 18
 _XML_START = re.compile(rb"\s*<(\?xml|!DOCTYPE|!--|[A-Za-z_][\w.-]*(:[\w.-]+)?\s|[\w.-]+>\s*<\w)")
 
 
@@ -36,10 +38,11 @@ def root_element(file: InputFile) -> str:
     parser.EntityDeclHandler = check_entity
     parser.StartElementHandler = lambda name, attributes: names.append(name)
     with _parsing(file) as (stream, _):
-        while not names:
-            block = stream.read(_BLOCK)
-            parser.Parse(block, not block)
-    return names[0].rpartition(":")[2]
+        for _ in range(_LONGEST_RECORD // _BLOCK):
+            parser.Parse(block := stream.read(_BLOCK), not block)
+            if names:
+                return names[0].rpartition(":")[2]
+    raise InputError(file.name, f"the XML has no element in its first {_LONGEST_RECORD:,} bytes.")
 
 
 def records(file: InputFile, progress: Progress | None = None) -> Iterator[ElementTree.Element]:
@@ -52,7 +55,7 @@ def records(file: InputFile, progress: Progress | None = None) -> Iterator[Eleme
             if event == "start":
                 open_elements.append(element)
                 if len(open_elements) > MAX_NESTING:
-                    raise InputError(file.name, f"the XML is more than {MAX_NESTING} levels deep.")
+                    raise InputError(file.name, _TOO_DEEP)
                 continue
             open_elements.pop()
             if len(open_elements) == 1:
@@ -61,6 +64,53 @@ def records(file: InputFile, progress: Progress | None = None) -> Iterator[Eleme
                 count += 1
                 if progress and count % 5000 == 0:
                     progress(share_read())
+
+
+def flat_records(
+    file: InputFile, progress: Progress | None = None
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each child of the outermost element, with its line, as its attributes and inner texts.
+
+    Texts that share a name become a list.
+    """
+    if root_element(file).lower() == "html":
+        raise InputError(file.name, "this is a web page. Download the data file itself.")
+    parser, names, texts = expat.ParserCreate(), list[str](), list[str]()
+    found: list[tuple[int, dict[str, Any]]] = []
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        names.append(name)
+        texts.clear()
+        if len(names) > MAX_NESTING:
+            raise InputError(file.name, _TOO_DEEP, line=parser.CurrentLineNumber)
+        if len(names) == 2:
+            found.append((parser.CurrentLineNumber, attributes))
+
+    def end(name: str) -> None:
+        if len(names) > 2 and (text := "".join(texts).strip()):
+            record, key = found[-1][1], names[2]
+            before = record.get(key)
+            earlier = before if isinstance(before, list) else [before]
+            record[key] = (
+                text if before is None and len(names) == 3 else [*filter(None, earlier), text]
+            )
+        names.pop()
+        texts.clear()
+
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler, parser.buffer_text = texts.append, True
+    with _parsing(file) as (stream, share_read):
+        waited, block = 0, b"start"
+        while block:
+            parser.Parse(block := stream.read(_BLOCK), not block)
+            whole = found[: len(found) - (len(names) > 1)]
+            del found[: len(whole)]
+            if (waited := 0 if whole else waited + len(block)) > _LONGEST_RECORD:
+                cause = f"a row of the XML is longer than {_LONGEST_RECORD:,} bytes."
+                raise InputError(file.name, cause, line=parser.CurrentLineNumber)
+            yield from whole
+            if progress:
+                progress(share_read())
 
 
 def local_name(element: ElementTree.Element) -> str:

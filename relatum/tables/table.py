@@ -1,30 +1,25 @@
-"""A delimited text file as a header and numbered rows."""
+"""A table as a header and numbered rows, whatever file it came from."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
-from relatum.errors import InputError, quoted, unknown
-from relatum.tables.cells import (
-    SEPARATORS,
-    detect_separator,
-    filled_width,
-    parse_number,
-    split_cells,
-)
-from relatum.tables.text import FileLike, InputFile, Progress, detect_encoding, read_lines
-from relatum.tables.workbook import as_text_table
+from relatum.errors import InputError, quoted
+from relatum.tables.cells import SEPARATORS, filled_width, split_cells, split_escaped
+from relatum.tables.files import InputFile, Progress
+from relatum.tables.text import lines_of, read_blocks
 
 Row = tuple[int, list[str]]
 Roles = Mapping[str, Sequence[str]]
 """For each role that a column can play, the names it goes by, likeliest first."""
 
 SIMULATED_REMARK = "# Simulated raters"
-_SAMPLE_LINES = 200
-_MAX_TITLE_ROWS = 30
-_MAX_LINES_IN_A_CELL = 50
+SAMPLE_ROWS = 200
+MAX_LINES_IN_A_CELL = 500
+MAX_ROWS_IN_MEMORY = 1_000_000
+NO_COLUMN = "none"
 
 
 @dataclass(frozen=True)
@@ -34,6 +29,8 @@ class TableFormat:
     encoding: str | None = None
     separator: str | None = None
     header: bool | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For a role such as `word1`, its column by header or by number, or `none`."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +42,15 @@ class Table:
     header: list[str] | None
     width: int
     first_line: int
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
     """Guesses that the user should check."""
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    """The user's columns, by role."""
+    form: str = "text"
+    lenient: bool = False
+    """Whether undecodable bytes are left in the cells, for the caller to judge."""
+    split: Callable[[str], list[str]] | None = None
+    """For a known layout, in which quotes and `#` mean nothing."""
 
     @property
     def columns(self) -> list[str]:
@@ -58,15 +62,21 @@ class Table:
         return next((name for name, s in SEPARATORS.items() if s == self.separator), "none")
 
     @property
+    def is_escaped(self) -> bool:
+        return self.split is split_escaped
+
+    @property
     def simulated(self) -> bool:
         """Whether it bears one of the marks that Relatum puts on simulated raters' files."""
         if self.header and self.header[-1] == "simulated":
             return self.sample(1)[0][1][-1].lower() == "true"
-        return next(read_lines(self.file, self.encoding))[1].startswith(SIMULATED_REMARK)
+        return self.form == "text" and next(self.blocks())[1].startswith(SIMULATED_REMARK)
 
     def find(self, role: str) -> int | None:
-        """The column whose header is a known name for the role."""
-        return _find(self.header or [], self.roles[role])
+        """The column that the user chose, or else the one headed by a known name for the role."""
+        if chosen := self.chosen.get(role):
+            return None if chosen == NO_COLUMN else self.locate(chosen)
+        return find_named(self.header or [], self.roles[role])
 
     def locate(self, column: str) -> int:
         """The column that a user names by its header, or by its number counted from 1."""
@@ -85,41 +95,55 @@ class Table:
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(self.file.name, cause, line=line)
 
-    def sample(self, count: int = _SAMPLE_LINES) -> list[Row]:
+    def sample(self, count: int = SAMPLE_ROWS) -> list[Row]:
         return list(islice(self.rows(), count))
+
+    def all_rows(self) -> list[Row]:
+        rows = self.sample(MAX_ROWS_IN_MEMORY + 1)
+        if len(rows) > MAX_ROWS_IN_MEMORY:
+            raise self.error(f"a file of this kind has at most {MAX_ROWS_IN_MEMORY:,} rows.")
+        return rows
+
+    def blocks(self, progress: Progress | None = None) -> Iterator[tuple[int, str]]:
+        # MySQL leaves carriage returns inside its cells unescaped.
+        options = {"lenient": self.lenient, "any_line_end": not self.is_escaped}
+        return read_blocks(self.file, self.encoding, progress, **options)
 
     def rows(self, progress: Progress | None = None) -> Iterator[Row]:
         """Yield the data rows. One with missing or extra cells is the caller's to judge."""
-        lines = islice(read_lines(self.file, self.encoding, progress), self.first_line - 1, None)
+        return self.parse(islice(lines_of(self.blocks(progress)), self.first_line - 1, None))
+
+    def parse(self, lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
+        if self.split:
+            whole = _with_escaped_line_ends(lines) if self.is_escaped else lines
+            yield from ((number, self.split(line)) for number, line in whole if line.strip())
+            return
         separator, width, header = self.separator, self.width, self.header
         ahead: deque[tuple[int, str]] = deque()
         while current := (ahead.popleft() if ahead else next(lines, None)):
             number, line = current
             cells = split_cells(line, separator)
             if '"' in line and line.count('"') % 2 and any(c[:1] == '"' for c in cells):
-                ahead.extend(islice(lines, _MAX_LINES_IN_A_CELL - len(ahead)))
+                ahead.extend(islice(lines, MAX_LINES_IN_A_CELL - len(ahead)))
                 cells = self._continued(line, ahead) or cells
             if len(cells) > width:
                 del cells[max(width, filled_width(cells)) :]
-            if not any(cells) or cells == header or (line[0] == "#" and _is_comment(cells, width)):
+            if not any(cells) or cells == header or (line[0] == "#" and is_comment(cells, width)):
                 continue
             yield number, cells
 
     def _continued(self, line: str, ahead: deque[tuple[int, str]]) -> list[str] | None:
         """Complete a quoted cell that spans lines, unless that would swallow a row of its own."""
-        for count, (_, following) in enumerate(ahead, 1):
-            if (
-                len(split_cells(following, self.separator))
-                >= self.width
-                <= len(split_cells(line.partition("\n")[0], self.separator))
-            ):
+        is_full, parts = len(split_cells(line, self.separator)) >= self.width, [line]
+        for _, following in ahead:
+            if is_full and len(split_cells(following, self.separator)) >= self.width:
                 return None
-            line += "\n" + following
-            if line.count('"') % 2 == 0:
-                cells = split_cells(line, self.separator)
+            parts.append(following)
+            if following.count('"') % 2:
+                cells = split_cells("\n".join(parts), self.separator)
                 if not filled_width(cells) <= self.width <= len(cells):
                     return None
-                for _ in range(count):
+                for _ in parts[1:]:
                     ahead.popleft()
                 return cells
         return None
@@ -130,77 +154,9 @@ class Table:
         if needed <= count <= self.width:
             return None
         cause = f"the row has {count} {'cell' if count == 1 else 'cells'}, not {self.width}."
-        if count > self.width:
+        if count > self.width and not self.split:
             cause += f" Put quotes around a cell that holds a {self.separator_name}."
         return cause
-
-
-def open_table(
-    source: FileLike, *, roles: Roles, min_width: int, table_format: TableFormat | None = None
-) -> Table:
-    """Detect a table's encoding, separator and header from its content, never from its name."""
-    file, told = as_text_table(InputFile.of(source)), table_format or TableFormat()
-    encoding = told.encoding or detect_encoding(file)
-    lines = list(islice((x for x in read_lines(file, encoding) if x[1].strip()), _SAMPLE_LINES))
-    if not lines:
-        raise InputError(file.name, "the file is empty.")
-    if lines[0][1].lstrip().startswith(("<?xml", "<!DOCTYPE", "<html", '{"', "[{")):
-        raise InputError(file.name, "this is XML, HTML or JSON. Save the table as CSV or TSV.")
-
-    def is_header(cells: list[str]) -> bool:
-        found = {_find(cells, names) for names in roles.values()} - {None}
-        return len(found) >= min(2, len(roles))
-
-    if told.separator is None:
-        texts = [line for _, line in lines]
-        separator = detect_separator(texts, min_width=min_width, is_header=is_header)
-    elif told.separator in SEPARATORS:
-        separator = SEPARATORS[told.separator]
-    else:
-        raise unknown("separator", told.separator, SEPARATORS)
-    rows = [(number, split_cells(line, separator)) for number, line in lines]
-    rows = [row for row in rows if any(row[1])]
-    widths = Counter(w for _, cells in rows if (w := filled_width(cells)) >= min_width)
-    if not widths:
-        cause = (
-            f"a row needs at least {min_width} cells, separated by tabs, commas, semicolons, "
-            "pipes, double colons or spaces."
-        )
-        raise InputError(file.name, cause, line=lines[0][0])
-
-    width = widths.most_common(1)[0][0]
-    start = next(
-        (at for at, (_, cells) in enumerate(rows) if _starts_table(cells, width, min_width)), 0
-    )
-    # A list of words has nothing but its first row to tell a header from a word.
-    candidates = range(min(len(rows), _MAX_TITLE_ROWS)) if width > 1 else [start]
-    named = next((at for at in candidates if is_header(rows[at][1])), None)
-    notes = []
-    if told.header is not False and named is not None:
-        start, has_header = named, True
-    else:
-        if titles := [n for n, cells in rows[:start] if not cells[0].startswith(("#", "sep="))]:
-            notes.append(f"{file.name}: line {titles[0]} was read as a title and left out.")
-        has_header = bool(told.header)
-        if told.header is None and _names_numbers(rows[start:]):
-            has_header = True
-            notes.append(f"{file.name}: line {rows[start][0]} was read as the header.")
-
-    line, cells = rows[start]
-    header = cells[: max(width, filled_width(cells))] if has_header else None
-    table = Table(
-        file=file,
-        roles=roles,
-        encoding=encoding,
-        separator=separator,
-        header=header,
-        width=len(header) if header else width,
-        first_line=line + has_header,
-        notes=tuple(notes),
-    )
-    if not table.sample(1):
-        raise InputError(file.name, "there is a header, but no row under it.", line=line)
-    return table
 
 
 def column_key(name: str) -> str:
@@ -208,30 +164,20 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def _find(header: Sequence[str], names: Sequence[str]) -> int | None:
+def find_named(header: Sequence[str], names: Sequence[str]) -> int | None:
     keys = [column_key(cell) for cell in header]
     return next((keys.index(name) for name in names if name in keys), None)
 
 
-def _is_comment(cells: list[str], width: int) -> bool:
+def is_comment(cells: list[str], width: int) -> bool:
     """Tell a remark from a row that starts with a word like `#hashtag`."""
     first = cells[0]
     return first.startswith(("# ", "##")) or first == "#" or filled_width(cells) == 1 < width
 
 
-def _starts_table(cells: list[str], width: int, min_width: int) -> bool:
-    if cells[0].startswith("#") and _is_comment(cells, width):
-        return False
-    return min_width <= filled_width(cells) <= width <= len(cells)
-
-
-def _names_numbers(rows: Sequence[Row]) -> bool:
-    """Whether the first row has text above every column of numbers, as only a header does."""
-    first, below = rows[0][1], [cells for _, cells in rows[1:]]
-    above_numbers = [
-        name
-        for at, name in enumerate(first)
-        if len(below) >= 2
-        and all(at < len(cells) and parse_number(cells[at]) is not None for cells in below)
-    ]
-    return bool(above_numbers) and all(n and parse_number(n) is None for n in above_numbers)
+def _with_escaped_line_ends(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        parts = [line]
+        while (len(line) - len(line.rstrip("\\"))) % 2 and len(parts) < 100 * MAX_LINES_IN_A_CELL:
+            parts.append(line := next(lines, (0, ""))[1])
+        yield number, "\n".join(parts)

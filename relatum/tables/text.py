@@ -1,21 +1,25 @@
-"""From a user's bytes to lines of text: unpacking, encodings and line ends."""
+"""From bytes to lines of text: encodings and line ends."""
 
-import bz2
 import codecs
-import gzip
 import io
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from pathlib import Path
-from typing import IO, cast
+from collections.abc import Iterator
+from typing import cast
 
 from relatum.errors import InputError, quoted
+from relatum.tables.files import (
+    SAVE_AS_TEXT,
+    InputFile,
+    Progress,
+    unpacked,
+)
 
 MAX_LINE_LENGTH = 1_000_000
+UNDECODABLE = "\uffff"
+"""Stands for bytes that mean nothing in the encoding. It is no character, so no text holds it."""
 _BLOCK = 1 << 20
+_DETECT_WITHIN = 32 << 20
+_WESTERN = "windows-1252"
+_NOT_FOR_FILES = ("unicode-escape", "raw-unicode-escape", "utf-7", "idna", "punycode")
 _NOT_TEXT = {
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
@@ -23,125 +27,97 @@ _NOT_TEXT = {
     b"%PDF": "a PDF document",
     b"PAR1\x15": "a Parquet file",
     b"\xd0\xcf\x11\xe0": "an Office document",
-    b"\xfd7zXZ": "an xz archive",
-    b"7z\xbc\xaf": "a 7z archive",
+    b"SQLite format": "a database",
 }
-_SAVE_AS_TEXT = "Save it as text, or a table as CSV, TSV or xlsx."
-
-
-@dataclass(frozen=True)
-class InputFile:
-    """A file to read, with the name that messages call it by."""
-
-    name: str
-    opener: Callable[[], IO[bytes]]
-
-    @property
-    def stem(self) -> str:
-        return Path(self.name).stem
-
-    @classmethod
-    def of(cls, file: "FileLike") -> "InputFile":
-        if isinstance(file, InputFile):
-            return file
-        path = Path(file)
-        if path.is_fifo():  # A pipe can be read only once, and tables are read twice.
-            return cls.from_bytes(str(file), path.read_bytes())
-        return cls(str(file), lambda: path.open("rb"))
-
-    @classmethod
-    def from_bytes(cls, name: str, content: bytes) -> "InputFile":
-        return cls(name, lambda: io.BytesIO(content))
-
-
-FileLike = str | Path | InputFile
-Progress = Callable[[float], None]
+_ARCHIVES = {b"7z\xbc\xaf": (0, "7z"), b"Rar!\x1a": (0, "rar"), b"ustar": (257, "tar")}
 
 
 def detect_encoding(file: InputFile) -> str:
-    """UTF-16 by its mark or its zero bytes; else UTF-8 if the whole file is; else Windows-1252."""
+    """UTF-16 by its mark or its zero bytes; else UTF-8 if the first 32 MB are; else Western."""
     with unpacked(file) as (stream, _):
         block = stream.read(_BLOCK)
         refuse_other_formats(file, block)
         if wide := wide_encoding(block):
             return wide
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        broken = sound = 0
+        broken = sound = seen = 0
         while True:
             text = decoder.decode(block, final=not block)
             if not text.isascii():
                 faults = text.count("\ufffd") - block.count("\ufffd".encode())
                 broken += faults
                 sound += len(text) - len(text.encode("ascii", "ignore")) - faults
-            if not block:
+            seen += len(block)
+            if not block or seen >= _DETECT_WITHIN:
                 # UTF-8 with a few broken bytes stays UTF-8, so that reading it names their line.
-                return "windows-1252" if broken > sound else "utf-8"
+                return _WESTERN if broken > sound else "utf-8"
             block = stream.read(_BLOCK)
 
 
 def refuse_other_formats(file: InputFile, start: bytes) -> None:
     for magic, what in _NOT_TEXT.items():
         if start.startswith(magic):
-            raise InputError(file.name, f"this is {what}, not text. {_SAVE_AS_TEXT}")
+            raise InputError(file.name, f"this is {what}, not text. {SAVE_AS_TEXT}")
+    for magic, (at, what) in _ARCHIVES.items():
+        if start.startswith(magic, at) and b"\0" in start[:512]:
+            raise InputError(file.name, f"this is a {what} archive. Unpack it first.")
 
 
 def text_lines(
     file: InputFile, progress: Progress | None = None, *, longest: int = MAX_LINE_LENGTH
 ) -> Iterator[tuple[int, str]]:
     """The numbered lines of a file, in the encoding that it seems to have."""
-    return read_lines(file, detect_encoding(file), progress, longest=longest)
+    return lines_of(read_blocks(file, detect_encoding(file), progress, longest=longest))
 
 
-def read_lines(
+def lines_of(blocks: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    for first, text in blocks:
+        yield from enumerate(text[:-1].split("\n"), first)
+
+
+def read_blocks(
     file: InputFile,
     encoding: str,
     progress: Progress | None = None,
     *,
     longest: int = MAX_LINE_LENGTH,
+    lenient: bool = False,
+    any_line_end: bool = True,
 ) -> Iterator[tuple[int, str]]:
-    """Yield each line with its number, counted from 1, whichever way lines end."""
-    try:
-        "".encode(encoding)
-    except (LookupError, ValueError):
-        raise InputError(file.name, f"there is no text encoding {quoted(encoding)}.") from None
-    decoder = io.IncrementalNewlineDecoder(
-        codecs.getincrementaldecoder(encoding)("relatum-mark"), translate=True
-    )
-    number, rest = 0, ""
+    """Yield runs of whole lines, each ended by a line feed, with the number of the first.
+
+    If `lenient`, undecodable bytes are left as `UNDECODABLE` for the caller to judge.
+    """
+    decoder = io.IncrementalNewlineDecoder(_decoder(file, encoding), translate=any_line_end)
+    number, rest = 1, ""
     with unpacked(file) as (stream, share_read):
         while True:
             block = stream.read(max(_BLOCK, len(rest)))
-            text = rest + decoder.decode(block, final=not block)
+            try:
+                text = rest + decoder.decode(block, final=not block)
+            except UnicodeError as error:
+                raise InputError(file.name, f"it is not valid {encoding}.") from error
             if "\ufeff" in text:  # Joined files carry a byte order mark at each join.
                 text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
-            _check_text(file, text, encoding, first_line=number + 1)
-            *lines, rest = text.split("\n")
-            yield from enumerate(lines, number + 1)
-            number += len(lines)
-            if len(rest) > longest:
+            _check_text(file, text, encoding, first_line=number, lenient=lenient)
+            end = text.rfind("\n") + 1
+            if max(text.find("\n"), 0 if end else len(text)) > longest:
                 cause = f"the line is longer than {longest:,} characters."
-                raise InputError(file.name, cause, line=number + 1)
+                raise InputError(file.name, cause, line=number)
+            if end:
+                yield number, text[:end]
+                number += text.count("\n")
+            rest = text[end:]
             if not block:
                 break
             if progress:
                 progress(share_read())
     if rest := rest.rstrip("\x1a"):  # The end-of-file mark of DOS programs.
-        yield number + 1, rest
+        yield number, rest + "\n"
 
 
-_UNDECODABLE = "\udfff"
-codecs.register_error("relatum-mark", lambda e: (_UNDECODABLE, cast(UnicodeDecodeError, e).end))
-
-
-def _check_text(file: InputFile, text: str, encoding: str, *, first_line: int) -> None:
-    faults = {
-        "\0": f"this is binary data, not text. {_SAVE_AS_TEXT}",
-        _UNDECODABLE: f"a character is not valid {encoding}. Save the file as UTF-8, "
-        "or name its encoding.",
-    }
-    for mark, cause in faults.items():
-        if (at := text.find(mark)) >= 0:
-            raise InputError(file.name, cause, line=first_line + text.count("\n", 0, at))
+def undecodable(encoding: str) -> str:
+    return f"a character is not valid {encoding}. Save the file as UTF-8, or name its encoding."
 
 
 def wide_encoding(start: bytes) -> str | None:
@@ -156,50 +132,25 @@ def wide_encoding(start: bytes) -> str | None:
     return None
 
 
-@contextmanager
-def unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
-    """Open a file, through gz, bz2 or zip if it is one, and tell how much of it has been read."""
-    with ExitStack() as stack:
-        try:
-            raw = stack.enter_context(file.opener())
-        except OSError as error:
-            cause = (error.strerror or "it cannot be opened").lower()
-            raise InputError(file.name, f"{cause}.") from error
-        try:
-            size = raw.seek(0, io.SEEK_END)
-            raw.seek(0)
-            magic = raw.read(10)
-            raw.seek(0)
-            stream = raw
-            if magic.startswith(b"\x1f\x8b"):
-                stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=raw, mode="rb")))
-            elif magic.startswith(b"BZh") and magic.endswith(b"1AY&SY"):
-                stream = stack.enter_context(bz2.BZ2File(raw))
-            elif magic.startswith(b"PK\x03\x04"):
-                stream = stack.enter_context(_only_member(file, zipfile.ZipFile(raw)))
-            yield stream, lambda: raw.tell() / max(size, 1)
-        except (EOFError, OSError, zlib.error, zipfile.BadZipFile) as error:
-            cause = "the file is damaged or cut short, and cannot be read to its end."
-            raise InputError(file.name, cause) from error
-
-
-def _only_member(file: InputFile, archive: zipfile.ZipFile) -> IO[bytes]:
-    names = [
-        name
-        for name in archive.namelist()
-        if not name.endswith(("/", ".DS_Store")) and not name.startswith("__MACOSX/")
-    ]
-    if "[Content_Types].xml" in names or "mimetype" in names:
-        raise InputError(file.name, f"this is an office document. {_SAVE_AS_TEXT}")
-    if len(names) != 1:
-        cause = f"the archive holds {len(names)} files. Unpack it and choose one."
-        raise InputError(file.name, cause)
-    return open_member(file, archive, names[0])
-
-
-def open_member(file: InputFile, archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+def _decoder(file: InputFile, encoding: str) -> codecs.IncrementalDecoder:
     try:
-        return archive.open(name)
-    except (RuntimeError, NotImplementedError, zipfile.BadZipFile) as error:
-        cause = "the archive is damaged, encrypted or packed in an unusual way. Unpack it first."
-        raise InputError(file.name, cause) from error
+        "".encode(encoding)
+        if codecs.lookup(encoding).name in _NOT_FOR_FILES:
+            raise LookupError
+    except (LookupError, ValueError):
+        raise InputError(file.name, f"there is no text encoding {quoted(encoding)}.") from None
+    return codecs.getincrementaldecoder(encoding)("relatum-mark")
+
+
+codecs.register_error("relatum-mark", lambda e: (UNDECODABLE, cast(UnicodeDecodeError, e).end))
+
+
+def _check_text(
+    file: InputFile, text: str, encoding: str, *, first_line: int, lenient: bool
+) -> None:
+    faults = {"\0": f"this is binary data, not text. {SAVE_AS_TEXT}"}
+    for mark, cause in (
+        faults if lenient else faults | {UNDECODABLE: undecodable(encoding)}
+    ).items():
+        if (at := text.find(mark)) >= 0:
+            raise InputError(file.name, cause, line=first_line + text.count("\n", 0, at))

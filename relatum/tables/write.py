@@ -1,8 +1,7 @@
 """Tables as files, for programs and for spreadsheets."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import IO
 
 from relatum.errors import unknown
 from relatum.tables.workbook import write_workbook
@@ -34,14 +33,22 @@ def write_table(
     if style not in MEDIA_TYPES:
         raise unknown("file format", style, MEDIA_TYPES)
     if style == "xlsx":
-        return write_workbook([header, *rows])
-    out, show = io.StringIO(), _disarm if free_text else _format
-    lines = ([show(cell) for cell in row] for row in (header, *rows))
-    if style == "tsv":
-        out.writelines("\t".join(cells) + "\n" for cells in lines)
-    else:
-        csv.writer(out, lineterminator="\n").writerows(lines)
-    return out.getvalue().encode()
+        return write_workbook({"Relatum": [header, *rows]})
+    separator, show = "\t" if style == "tsv" else ",", _disarm if free_text else _format
+    lines = (separator.join(_quoted(show(x), separator) for x in row) for row in (header, *rows))
+    return "".join(line + "\n" for line in lines).encode()
+
+
+def skipped_rows_writer(out: IO[bytes]) -> Callable[[int, str], object]:
+    """Start a CSV file of lines and reasons, and return what adds a row to it."""
+    out.write(b"line,reason\n")
+    return lambda line, reason: out.write(f"{line},{_quoted(reason, ',')}\n".encode())
+
+
+def _quoted(text: str, separator: str) -> str:
+    """A cell that starts with `#` is quoted too, or its row might pass for a comment."""
+    special = separator in text or '"' in text or "\n" in text or "\r" in text or text[:1] == "#"
+    return '"' + text.replace('"', '""') + '"' if special else text
 
 
 def _format(cell: Cell) -> str:

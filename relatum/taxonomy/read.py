@@ -4,8 +4,9 @@ import re
 from itertools import islice
 
 from relatum.errors import InputError
+from relatum.tables.files import FileLike, InputFile
 from relatum.tables.markup import root_element, starts_as_xml
-from relatum.tables.text import FileLike, InputFile, text_lines
+from relatum.tables.text import text_lines
 from relatum.tables.workbook import as_text_table
 from relatum.taxonomy.formats import mesh, obo, owl_xml, rdf, tables
 from relatum.taxonomy.taxonomy import Taxonomy

@@ -12,7 +12,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from relatum.errors import RelatumError
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 from relatum.taxonomy.lexicon import Lexicon
 from relatum.taxonomy.outline import Outline
 from relatum.taxonomy.taxonomy import FORMAT_VERSION, Taxonomy

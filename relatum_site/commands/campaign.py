@@ -4,7 +4,8 @@ from pathlib import Path
 
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.pairs.read import read_pairs
-from relatum.tables.text import InputFile, text_lines
+from relatum.tables.files import InputFile
+from relatum.tables.text import text_lines
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, warn
 from relatum_site.startup import chosen_project, prepare_site, site_url

@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 from relatum.errors import RelatumError
 from relatum.folksonomy.layout import Columns, open_assignments, read_tag_names, resolve_columns
 from relatum.folksonomy.sample import BOT, sample_folksonomy
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_table, say
 from relatum_site.demo.client import Client

@@ -1,5 +1,6 @@
 """Options that several commands take."""
 
+import tempfile
 from argparse import (
     ArgumentParser,
     ArgumentTypeError,
@@ -11,13 +12,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import relatum
+from relatum.folksonomy.layout import LAYOUTS
+from relatum.folksonomy.tag_cells import TAG_SEPARATORS
 from relatum.tables.cells import SEPARATORS, parse_number
 from relatum.tables.lists import read_names
 from relatum.tables.table import TableFormat
-from relatum_site.commands.output import warn
+from relatum.tables.write import skipped_rows_writer
+from relatum_site.commands.output import save_file, show_progress, warn
+
+if TYPE_CHECKING:
+    from relatum.folksonomy.folksonomy import ImportReport
 
 _SKIPPED_SHOWN = 10
 
@@ -60,10 +67,18 @@ def add_table_format(parser: ArgumentParser) -> None:
     group.add_argument("--encoding", help="such as utf-8 or windows-1250")
     group.add_argument("--separator", choices=SEPARATORS)
     group.add_argument("--header", action=BooleanOptionalAction, help="the first row names columns")
+    group.add_argument(
+        "--take",
+        action="append",
+        default=[],
+        type=_role_and_column,
+        metavar="ROLE=COLUMN",
+        help="such as word1=3, score=mean, or rater=none for a column per rater",
+    )
 
 
 def table_format(args: Namespace) -> TableFormat:
-    return TableFormat(args.encoding, args.separator, args.header)
+    return TableFormat(args.encoding, args.separator, args.header, dict(args.take))
 
 
 def add_benchmark(parser: ArgumentParser) -> None:
@@ -97,6 +112,23 @@ def add_folksonomy(parser: ArgumentParser) -> None:
     group.add_argument(
         "--columns", type=_columns, metavar="USER,TAG,RESOURCE", help="by header or by number"
     )
+    group.add_argument("--tag-separator", choices=TAG_SEPARATORS, help="between tags in one cell")
+    group.add_argument("--layout", choices=LAYOUTS, help="a known dump's, if it is not recognised")
+    group.add_argument(
+        "--resources",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="BibSonomy's bookmark, bibtex",
+    )
+    group.add_argument("--skipped", metavar="FILE", help="list all skipped rows there, as CSV")
+    group.add_argument(
+        "--max-post-tags",
+        type=whole_number(2),
+        default=500,
+        metavar="N",
+        help="longer posts do not count for co-occurrence (500)",
+    )
     group.add_argument(
         "--top", type=whole_number(1), default=10_000, metavar="N", help="tags kept (10000)"
     )
@@ -107,28 +139,51 @@ def add_folksonomy(parser: ArgumentParser) -> None:
     group.add_argument("--exclude-users", metavar="FILE", help="a list of users to leave out")
 
 
-def read_folksonomy(
-    file: str, args: Namespace, told: TableFormat | None = None
-) -> "relatum.Folksonomy":
+def filters(args: Namespace) -> "relatum.Filters":
     preset = relatum.Filters.paper() if args.preset else relatum.Filters()
     listed = read_names(args.exclude_users) if args.exclude_users else []
-    filters = replace(
-        preset,
+    return relatum.Filters(
         lowercase=not args.keep_case,
         excluded_users=(*preset.excluded_users, *args.exclude_user, *listed),
         pattern=args.pattern or preset.pattern,
         top=args.top,
+        max_post_tags=args.max_post_tags,
     )
-    folksonomy = relatum.read_folksonomy(
-        file, tags=args.tags, filters=filters, columns=args.columns, table_format=told
-    )
-    report = folksonomy.report
+
+
+def columns(args: Namespace) -> "relatum.Columns":
+    named = args.columns or relatum.Columns()
+    return replace(named, tag_separator=args.tag_separator, layout=args.layout)
+
+
+def read_folksonomy(
+    file: str, args: Namespace, told: TableFormat | None = None
+) -> "relatum.Folksonomy":
+    with tempfile.TemporaryFile() as skipped:
+        folksonomy = relatum.read_folksonomy(
+            file,
+            tags=args.tags,
+            resources=args.resources,
+            filters=filters(args),
+            columns=columns(args),
+            table_format=told,
+            progress=show_progress,
+            on_skip=skipped_rows_writer(skipped) if args.skipped else None,
+        )
+        if args.skipped:
+            skipped.seek(0)
+            save_file(skipped, args.skipped)
+    warn_of_import(file, folksonomy.report)
+    return folksonomy
+
+
+def warn_of_import(file: str, report: "ImportReport") -> None:
+    show_progress(1, "")
     warn(report.notes)
     shown = report.skipped_examples[:_SKIPPED_SHOWN]
     warn(f"{file}, line {line}: skipped, as {reason}" for line, reason in shown)
     if report.skipped_rows > len(shown):
-        warn([f"{file}: {report.skipped_rows:,} rows were skipped in all."])
-    return folksonomy
+        warn([f"{file}: {report.skipped_rows:,} rows were skipped in all. See --skipped."])
 
 
 def _columns(text: str) -> "relatum.Columns":
@@ -136,3 +191,10 @@ def _columns(text: str) -> "relatum.Columns":
     if len(names) != 3:
         raise ArgumentTypeError("name three columns, as in userID,tag,url or 1,3,2")
     return relatum.Columns(*names)
+
+
+def _role_and_column(text: str) -> tuple[str, str]:
+    role, _, column = text.partition("=")
+    if not column:
+        raise ArgumentTypeError("name a role and its column, as in word1=3")
+    return role, column

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from textwrap import fill
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from relatum.errors import RelatumError, unknown
 
@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 
 def say(*lines: str) -> None:
     print(*lines, sep="\n", file=sys.stderr, flush=True)
+
+
+def show_progress(share: float, step: str) -> None:
+    """On a terminal, one line that the next output overwrites."""
+    if sys.stderr.isatty():
+        print(f"{share:4.0%} {step}\x1b[K", end="\r", file=sys.stderr, flush=True)
 
 
 def warn(notes: Iterable[str]) -> None:
@@ -49,9 +55,10 @@ def save_chart(chart: "Chart", file: str) -> None:
     save_file(chart.render(style), file)
 
 
-def save_file(content: bytes, file: str | Path) -> None:
+def save_file(content: bytes | IO[bytes], file: str | Path) -> None:
     try:
-        Path(file).write_bytes(content)
+        with Path(file).open("wb") as out:
+            out.writelines([content] if isinstance(content, bytes) else content)
     except OSError as error:
         raise RelatumError(f"{file} cannot be written: {error.strerror}.") from error
 

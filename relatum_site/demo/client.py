@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
 from relatum.errors import RelatumError
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 
 T = TypeVar("T")
 

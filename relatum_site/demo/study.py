@@ -9,7 +9,7 @@ import numpy as np
 
 from relatum.errors import RelatumError
 from relatum.pairs.generate import BANDS
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 from relatum.words import WordPair
 from relatum_site.demo.client import Client, wait_for
 from relatum_site.demo.crowd import rate_until_full

@@ -8,7 +8,7 @@ from scipy import stats
 from relatum import Benchmark, InputError, Ratings, WordPair, agreement, read_ratings
 from relatum.charts.agreement import deviation_chart, moving_average
 from relatum.ratings.write import write_ratings
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 from tests.data import real
 
 NAMES = [

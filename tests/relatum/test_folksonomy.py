@@ -12,7 +12,7 @@ from relatum import Columns, Filters, Folksonomy, InputError, RelatumError, make
 from relatum.folksonomy import folksonomy as storage
 from relatum.folksonomy.sample import BOT, sample_folksonomy
 from relatum.folksonomy.suggest import objection, spelling_key
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 from tests.data import lastfm_files, real
 
 HEADER = "user,tag,resource\n"
@@ -123,7 +123,8 @@ def test_faulty_rows_are_counted_with_line_and_reason():
         (HEADER + "u,a,1\nu,,1\nu,,2\n", {}, "line 3: the tag is missing. 2 of 3 rows"),
         (HEADER + "u,,1\n", {}, "line 2: the tag is missing. 1 of 1 rows"),
         ("a,b,c,d\ne,f,g,h\n", {}, "not clear which column holds the user or the tag"),
-        ("user,tags,url\nu,a b c,1\n", {}, "line 2: “a b c” looks like several tags"),
+        ("user,tags,url\nu,a b c,1\n", {}, "“a b c” may be one tag or several"),
+        ("1,7,rock\n1,8,pop\n", {}, "not clear which column holds the user"),
         (HEADER + "u,a,1\n", {"columns": Columns(tag="user")}, "a column each"),
         (HEADER + "u,a,1\n", {"columns": Columns(tag="9")}, "no column “9”"),
         (HEADER + "u,a,1\n", {"filters": Filters(pattern="z")}, "the filters leave no tags"),

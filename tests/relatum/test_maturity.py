@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from relatum import read_folksonomy, suggest_vocabulary
 from relatum.folksonomy.maturity import context_stability
-from relatum.tables.text import InputFile
+from relatum.tables.files import InputFile
 
 
 def test_stability_is_the_mean_cosine_over_all_halves():

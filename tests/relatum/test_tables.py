@@ -11,8 +11,8 @@ from openpyxl import load_workbook
 
 from relatum import InputError, TableFormat, read_benchmark
 from relatum.pairs.read import read_pairs
+from relatum.tables.files import InputFile
 from relatum.tables.lists import read_names, split_list
-from relatum.tables.text import InputFile
 from relatum.tables.write import write_table
 from tests.data import real
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Sequence
 
 from relatum.errors import quoted
+from relatum.tables.detect import open_table
+from relatum.tables.files import InputFile
 from relatum.tables.markup import records
-from relatum.tables.table import open_table
-from relatum.tables.text import InputFile
 from relatum.taxonomy.outline import Concept, Outline
 from relatum.taxonomy.taxonomy import Taxonomy
 

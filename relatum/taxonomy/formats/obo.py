@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from relatum.errors import InputError
-from relatum.tables.text import InputFile, text_lines
+from relatum.tables.files import InputFile
+from relatum.tables.text import text_lines
 from relatum.taxonomy.outline import Outline
 from relatum.taxonomy.taxonomy import Taxonomy
 

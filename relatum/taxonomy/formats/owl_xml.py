@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
+from relatum.tables.files import InputFile
 from relatum.tables.markup import local_name, records
-from relatum.tables.text import InputFile
 from relatum.taxonomy.formats.ontology import OWL, RDF, RDFS, Ontology
 from relatum.taxonomy.taxonomy import Taxonomy
 

@@ -6,7 +6,8 @@ from typing import Any, Literal
 from xml.sax import SAXParseException
 
 from relatum.errors import InputError
-from relatum.tables.text import InputFile, text_lines, unpacked
+from relatum.tables.files import InputFile, unpacked
+from relatum.tables.text import text_lines
 from relatum.taxonomy.formats.ontology import Ontology
 from relatum.taxonomy.taxonomy import Taxonomy
 

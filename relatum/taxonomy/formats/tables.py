@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from relatum.errors import quoted
-from relatum.tables.table import Row, Table, column_key, open_table
-from relatum.tables.text import InputFile, text_lines
+from relatum.tables.detect import open_table
+from relatum.tables.files import InputFile
+from relatum.tables.table import Row, Table, column_key
+from relatum.tables.text import text_lines
 from relatum.taxonomy.outline import ADDED_ROOT, Outline
 from relatum.taxonomy.taxonomy import Taxonomy
 from relatum.words import label_key
@@ -155,7 +157,7 @@ def _read_paths(table: Table) -> Taxonomy:
 
 def _from_the_top(table: Table) -> list[Row]:
     """Short first rows are paths here, and not the titles that they would be in another table."""
-    return list(replace(table, header=None, first_line=1).rows())
+    return (replace(table, header=None, first_line=1) if table.separator else table).all_rows()
 
 
 def _is_header(rows: list[Row]) -> bool:
