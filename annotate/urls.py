@@ -18,6 +18,11 @@ urlpatterns = [
     path("vocabularies/<id:id>/", vocabularies.picker, name="vocabulary"),
     path("vocabularies/<id:id>/generate/", pair_sets.generate_pairs, name="generate-pairs"),
     path("projects/<id:id>/pair-sets/new/", pair_sets.upload_pairs, name="upload-pairs"),
+    path("vocabularies/<id:id>/upload/", vocabularies.upload_words, name="upload-words"),
+    path("pair-sets/<id:id>/upload/", pair_sets.upload_more_pairs, name="upload-more-pairs"),
+    path(
+        "campaigns/<id:id>/upload/", campaigns.upload_campaign_pairs, name="upload-campaign-pairs"
+    ),
     path("pair-sets/<id:id>/", pair_sets.pair_set, name="pair-set"),
     path("pair-sets/<id:id>/pairs.<slug:style>", pair_sets.download_pairs, name="download-pairs"),
     path("pair-sets/<id:id>/campaigns/new/", settings.create_campaign, name="new-campaign"),

@@ -1,12 +1,13 @@
 """A benchmark version's files."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from http import HTTPStatus
 
-from evaluation.models import Benchmark
+from evaluation.models import Benchmark, BenchmarkPair
 from evaluation.queries import frozen_judgments, scored_pairs
 from evaluation.rankings import board, pairs_drawn
 from projects.errors import Refusal
+from relatum.bundle.dataset import SCORE_COLUMNS
 from relatum.judgments import write_judgments
 from relatum.pairs.write import write_for_gensim
 from relatum.scoring.evaluate import CORRELATIONS
@@ -15,33 +16,40 @@ from relatum.tables.write import Cell, write_table
 
 def benchmark_file(benchmark: Benchmark, style: str) -> bytes:
     """TSV has the three columns that gensim reads; the others add each pair's statistics."""
-    pairs = benchmark.pairs.all()
     if style == "tsv":
         return write_for_gensim(scored_pairs(benchmark))
-    header = (
-        "word1",
-        "word2",
-        "score",
-        "n",
-        "sd",
-        "margin",
-        "adjusted",
-        "adjusted_se",
-        "chosen_by",
-    )
-    rows = [
-        (*p.words, p.mean, p.n, p.sd, p.margin, p.adjusted, p.adjusted_se, p.chosen_by)
-        for p in pairs
-    ]
-    return write_table(header, rows, style=style, simulated=benchmark.simulated)
+    rows = score_rows(benchmark)
+    return write_table(list(SCORE_COLUMNS), rows, style=style, simulated=benchmark.simulated)
 
 
-def ratings_file(benchmark: Benchmark, style: str) -> bytes:
+def score_rows(benchmark: Benchmark) -> list[Sequence[Cell]]:
+    def row(p: BenchmarkPair) -> Sequence[Cell]:
+        ends = (None, None) if p.margin is None else (p.mean - p.margin, p.mean + p.margin)
+        return (
+            *p.words,
+            p.mean,
+            p.n,
+            p.sd,
+            *ends,
+            p.margin,
+            p.adjusted,
+            p.adjusted_se,
+            p.chosen_by,
+        )
+
+    return list(map(row, benchmark.pairs.all()))
+
+
+def require_raw_ratings(benchmark: Benchmark) -> None:
     if not benchmark.campaign_id:
         raise Refusal("imported", "An imported benchmark has no raw ratings.", status=404)
     if benchmark.retired_at:
         cause = "A rater withdrew, so this version's raw ratings are retired. Take a later version."
         raise Refusal("retired", cause, status=HTTPStatus.GONE)
+
+
+def ratings_file(benchmark: Benchmark, style: str) -> bytes:
+    require_raw_ratings(benchmark)
     return write_judgments(frozen_judgments(benchmark), style=style, simulated=benchmark.simulated)
 
 

@@ -1,14 +1,10 @@
 from django import forms
 
-from measures.forms.measures import column_field
+from evaluation.models import Publication
 from relatum.words import MAX_WORD_LENGTH
 
 
 class BenchmarkForm(forms.Form):
-    file = forms.FileField(
-        help_text="Two words and people's score on each row. RG65, MC30, WS-353, MTurk, MEN and "
-        "SimLex load as their publishers wrote them."
-    )
     name = forms.CharField(
         max_length=100, required=False, help_text="Left empty, it is recognised, or the file's."
     )
@@ -17,9 +13,6 @@ class BenchmarkForm(forms.Form):
         required=False,
         help_text="Such as WS-353's tiger / tiger, as the Bib100 study did.",
     )
-    word1_column = column_field("First word")
-    word2_column = column_field("Second word")
-    score_column = column_field("Score")
 
 
 class LookupForm(forms.Form):
@@ -27,3 +20,18 @@ class LookupForm(forms.Form):
     word2 = forms.CharField(
         label="Another, if you like", max_length=MAX_WORD_LENGTH, required=False
     )
+
+
+class PublicationForm(forms.ModelForm):
+    url = forms.URLField(
+        label="Home page",
+        required=False,
+        max_length=200,
+        assume_scheme="https",
+        help_text="Such as its DOI. Left empty, it is the public page here.",
+    )
+
+    class Meta:
+        model = Publication
+        fields = ["title", "authors", "licence", "description", "url"]
+        widgets = {name: forms.Textarea({"rows": 3}) for name in ("authors", "description")}

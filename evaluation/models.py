@@ -5,6 +5,7 @@ from annotate.models import Campaign
 from annotate.models.words import PairFields
 from measures.models import RegisteredMeasure, Source
 from projects.models import Job, ProjectPart
+from relatum.bundle.dataset import LICENCES
 
 FORMAT_VERSION = 1
 
@@ -23,6 +24,7 @@ class Benchmark(ProjectPart):
         null=True, help_text="When a rater withdrew, after which its raw rows are incomplete."
     )
     summary = models.JSONField(help_text="Counts, the scale and agreement, as they stood.")
+    procedure = models.JSONField(null=True, help_text="How its campaign was run, as it stood.")
 
     class Meta(ProjectPart.Meta):
         constraints = [models.UniqueConstraint("campaign", "version", name="one_version")]
@@ -91,3 +93,41 @@ class Study(ProjectPart):
 
     def get_absolute_url(self) -> str:
         return reverse("study", args=[self.id])
+
+
+class Publication(models.Model):
+    """What a version's bundle and public page say of it."""
+
+    benchmark = models.OneToOneField(Benchmark, models.CASCADE, related_name="publication")
+    title = models.CharField(max_length=200)
+    authors = models.TextField(max_length=2000, help_text="One a line.")
+    licence = models.CharField(
+        max_length=20,
+        choices={key: licence.name for key, licence in LICENCES.items()},
+        default="other",
+        help_text="Others can reuse the data only under an open licence. CC BY is the usual one.",
+    )
+    description = models.TextField(max_length=5000, blank=True)
+    url = models.URLField(blank=True)
+    published_at = models.DateTimeField(null=True, editable=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("public-benchmark", args=[self.benchmark_id])
+
+    @property
+    def author_names(self) -> list[str]:
+        return [name.strip() for name in self.authors.splitlines() if name.strip()]
+
+
+class Bundle(models.Model):
+    """Kept once it is made, so that later versions of Relatum hand out the same bytes."""
+
+    benchmark = models.OneToOneField(Benchmark, models.CASCADE, related_name="+")
+    made_from = models.CharField(max_length=64, help_text="A hash of the description.")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Bundle of {self.benchmark}"

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from evaluation.views import benchmarks, lookup, results
+from evaluation.views import benchmarks, lookup, publishing, results
 
 urlpatterns = [
     path("projects/<id:id>/", benchmarks.project_page, name="project"),
@@ -11,6 +11,10 @@ urlpatterns = [
         benchmarks.download_ranking,
         name="download-ranking",
     ),
+    path("benchmarks/<id:id>/share/", publishing.share, name="share"),
+    path("benchmarks/<id:id>/bundle.zip", publishing.download_bundle, name="bundle"),
+    path("public/<id:id>/", publishing.public_page, name="public-benchmark"),
+    path("public/<id:id>/<slug:what>.<slug:style>", publishing.public_file, name="public-file"),
     path("benchmarks/<id:id>/ranking.<slug:style>", benchmarks.ranking_chart, name="ranking-chart"),
     path(
         "benchmarks/<id:id>/<slug:what>.<slug:style>",

@@ -1,5 +1,6 @@
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -9,7 +10,7 @@ from measures import queries, serializers
 from measures.actions import folksonomies, measures, sources
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import ProjectViewSet, file_download, no_content
-from projects.downloads import CHART_STYLES, chart_response
+from projects.downloads import CHART_STYLES, chart_response, download_stream
 from relatum.registry import MEASURE_KINDS
 
 
@@ -65,6 +66,12 @@ class Sources(ProjectViewSet):
         told = self.checked(serializers.PreviewRequestSerializer)
         preview = queries.preview(told.pop("upload"), told)
         return Response(serializers.PreviewSerializer(preview).data)
+
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY})
+    @action(detail=True)
+    def skipped(self, request: Request, pk: str) -> FileResponse:
+        """Every row that the import skipped, with its line and the reason."""
+        return download_stream(queries.skipped_rows_file(self.get_object()), "skipped-rows.csv")
 
     @file_download
     @action(detail=True, url_path=f"frequency/(?P<style>{CHART_STYLES})")

@@ -11,6 +11,8 @@ DEFAULTS: Mapping[str, Any] = {
     "encoding": None,
     "separator": None,
     "header": None,
+    "layout": None,
+    "tag_separator": None,
     "user_column": None,
     "tag_column": None,
     "resource_column": None,
@@ -18,6 +20,7 @@ DEFAULTS: Mapping[str, Any] = {
     "pattern": None,
     "excluded_users": [],
     "top": Filters.top,
+    "max_post_tags": Filters.max_post_tags,
 }
 
 
@@ -26,7 +29,8 @@ def table_format(settings: Mapping[str, Any]) -> TableFormat:
 
 
 def columns(settings: Mapping[str, Any]) -> Columns:
-    return Columns(settings["user_column"], settings["tag_column"], settings["resource_column"])
+    named = (settings[f"{role}_column"] for role in ("user", "tag", "resource"))
+    return Columns(*[*named, settings["tag_separator"], settings["layout"]])
 
 
 def filters(settings: Mapping[str, Any]) -> Filters:
@@ -35,4 +39,11 @@ def filters(settings: Mapping[str, Any]) -> Filters:
         excluded_users=tuple(settings["excluded_users"]),
         pattern=settings["pattern"],
         top=settings["top"],
+        max_post_tags=settings["max_post_tags"],
     )
+
+
+def of(told: TableFormat, named: Columns, kept: Filters) -> dict[str, Any]:
+    roles = {f"{role}_column": getattr(named, role) for role in ("user", "tag", "resource")}
+    given = vars(told) | vars(named) | vars(kept) | roles
+    return {name: given[name] for name in DEFAULTS}

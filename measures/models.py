@@ -28,10 +28,12 @@ class Source(ProjectPart):
     name = models.CharField(max_length=60)
     upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
     names_upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
+    resource_uploads = models.ManyToManyField(Upload, related_name="+")
     parts = models.ManyToManyField("self", symmetrical=False, related_name="wholes")
     settings = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.RESTRICT, null=True, related_name="+")
     artefact = models.CharField(max_length=255, blank=True)
+    skipped = models.CharField(max_length=255, blank=True, help_text="The file of skipped rows.")
     checksum = models.CharField(max_length=64, blank=True, help_text="Empty until it is ready.")
     report = models.JSONField(null=True)
 

@@ -1,9 +1,11 @@
 """From stored sources to the library's objects."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any, cast
+from io import BytesIO
+from typing import IO, Any, cast
 
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
@@ -12,21 +14,21 @@ from measures import import_settings
 from measures.models import RegisteredMeasure, Source
 from projects.errors import Refusal
 from projects.models import Project, Upload
+from projects.previews import Preview
 from relatum.charts.chart import Chart
 from relatum.charts.plots import frequency_chart
 from relatum.distributional.corpus import Corpus
 from relatum.distributional.vectors import Vectors
+from relatum.errors import InputError
 from relatum.folksonomy.folksonomy import Folksonomy
-from relatum.folksonomy.layout import open_assignments
+from relatum.folksonomy.layout import Layout, open_assignments
 from relatum.measure import Measure
 from relatum.own.outside import OutsideMeasure
 from relatum.own.scores import GivenScores
 from relatum.registry import MeasureKind, make_measure
-from relatum.tables.table import Row, Table
 from relatum.taxonomy.counts import WordCounts
 from relatum.taxonomy.taxonomy import Taxonomy
 
-_PREVIEW_ROWS = 8
 _LOADERS = {
     "folksonomy": Folksonomy.load,
     "taxonomy": Taxonomy.load,
@@ -37,17 +39,27 @@ _LOADERS = {
 
 
 @dataclass(frozen=True)
-class Preview:
-    table: Table
-    rows: list[Row]
-    guessed: dict[str, int | None]
-    """The column, counted from 0, that seems to hold the user, the tag and the resource."""
+class FolksonomyPreview(Preview):
+    layout: Layout
+
+    @property
+    def title(self) -> str | None:
+        return self.layout.title
+
+    @property
+    def tag_separator(self) -> str | None:
+        """None if the user must say."""
+        with suppress(InputError):
+            if (column := self.guessed["tag"]) is not None:
+                return self.layout.guess_tag_separator(column)
+        return None
 
 
-def preview(upload: Upload, settings: Mapping[str, Any] | None = None) -> Preview:
-    told = import_settings.table_format({**import_settings.DEFAULTS, **(settings or {})})
-    table = open_assignments(upload.input_file, told)
-    return Preview(table, table.sample(_PREVIEW_ROWS), guess_columns(table))
+def preview(upload: Upload, settings: Mapping[str, Any] | None = None) -> FolksonomyPreview:
+    settings = {**import_settings.DEFAULTS, **(settings or {})}
+    told = import_settings.table_format(settings)
+    layout = open_assignments(upload.input_file, told, settings["layout"])
+    return FolksonomyPreview(layout.table, layout.guess_columns(), layout)
 
 
 def folksonomies(project: Project) -> QuerySet[Source]:
@@ -112,6 +124,10 @@ def build_measure(measure: RegisteredMeasure) -> Measure:
 
 def source_frequency_chart(source: Source) -> Chart:
     return frequency_chart(load_folksonomy(source).report.frequency_curve)
+
+
+def skipped_rows_file(source: Source) -> IO[bytes]:
+    return default_storage.open(source.skipped) if source.skipped else BytesIO(b"line,reason\n")
 
 
 @lru_cache(maxsize=4)

@@ -9,10 +9,12 @@ from measures.conversions import CONVERSIONS
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import Reference
 from projects.api.serializers import JobSerializer
+from projects.api.tables import FormatSerializer
 from projects.models import Project, Role, Upload
 from relatum.distributional.read_corpus import DOCUMENTS
+from relatum.folksonomy.layout import LAYOUTS
+from relatum.folksonomy.tag_cells import TAG_SEPARATORS
 from relatum.own.scores import GivenScores
-from relatum.tables.cells import SEPARATORS
 from relatum.words import MAX_WORD_LENGTH, WordPair, normalise
 
 _SETTINGS: dict[str, set[str]] = {
@@ -29,18 +31,18 @@ def _optional_text(help_text: str) -> serializers.CharField:
     )
 
 
-class FormatSerializer(serializers.Serializer):
-    encoding = _optional_text("Detected if null.")
-    separator = serializers.ChoiceField(list(SEPARATORS), required=False, allow_null=True)
-    header = serializers.BooleanField(required=False, allow_null=True)
+class LayoutSerializer(FormatSerializer):
+    layout = serializers.ChoiceField(LAYOUTS, required=False, allow_null=True)
 
 
-class ImportSettingsSerializer(FormatSerializer):
+class ImportSettingsSerializer(LayoutSerializer):
     documents = serializers.ChoiceField(DOCUMENTS, required=False, help_text="For a corpus.")
     score_column = _optional_text("For scores. All the others are for a folksonomy.")
     user_column = _optional_text("By header, or by number from 1. Recognised if null.")
     tag_column = _optional_text("As user_column.")
     resource_column = _optional_text("As user_column.")
+    tag_separator = serializers.ChoiceField(list(TAG_SEPARATORS), required=False, allow_null=True)
+    max_post_tags = serializers.IntegerField(required=False, min_value=2, max_value=5000)
     lowercase = serializers.BooleanField(required=False)
     pattern = _optional_text("A regular expression that tags must match.")
     excluded_users = serializers.ListField(child=serializers.CharField(), required=False)
@@ -59,6 +61,13 @@ class SourceSerializer(serializers.ModelSerializer):
     )
     upload = Reference(Upload)
     names_upload = Reference(Upload, required=False, allow_null=True)
+    resource_uploads = serializers.ListField(
+        child=Reference(Upload),
+        required=False,
+        write_only=True,
+        max_length=4,
+        help_text="BibSonomy's bookmark and bibtex tables.",
+    )
     settings = ImportSettingsSerializer(required=False)
     job = JobSerializer(read_only=True, allow_null=True)
 
@@ -66,7 +75,7 @@ class SourceSerializer(serializers.ModelSerializer):
         model = Source
         fields = [
             *("id", "project", "kind", "name", "upload", "names_upload", "settings"),
-            *("parts", "job", "checksum", "report", "created_at"),
+            *("resource_uploads", "parts", "job", "checksum", "report", "created_at"),
         ]
         read_only_fields = ["project", "parts", "checksum", "report"]
         extra_kwargs = {"name": {"required": False}}
@@ -79,8 +88,10 @@ class SourceSerializer(serializers.ModelSerializer):
             )
             raise serializers.ValidationError({"kind": cause})
         strange = attrs.get("settings", {}).keys() - _SETTINGS[kind]
-        if kind != Source.Kind.FOLKSONOMY and attrs.pop("names_upload", None):
-            strange.add("names_upload")
+        if kind != Source.Kind.FOLKSONOMY:
+            strange |= {
+                name for name in ("names_upload", "resource_uploads") if attrs.pop(name, None)
+            }
         if strange:
             raise serializers.ValidationError(dict.fromkeys(strange, f"Not for the kind {kind}."))
         return attrs
@@ -115,11 +126,14 @@ class GivenScoresSerializer(serializers.Serializer):
         return GivenScores([WordPair(*w) for w in words], np.array([r["score"] for r in covered]))
 
 
-class PreviewRequestSerializer(FormatSerializer):
+class PreviewRequestSerializer(LayoutSerializer):
     upload = Reference(Upload, Role.EDITOR)
 
 
 class PreviewSerializer(serializers.Serializer):
+    form = serializers.CharField(source="table.form", help_text="Such as text, Excel or Parquet.")
+    layout = serializers.CharField(source="layout.name")
+    tag_separator = serializers.CharField(allow_null=True, help_text="Null if it must be given.")
     encoding = serializers.CharField(source="table.encoding")
     separator = serializers.CharField(source="table.separator_name")
     columns = serializers.ListField(source="table.columns", child=serializers.CharField())

@@ -23,6 +23,7 @@ urlpatterns = [
         folksonomies.frequency_chart,
         name="frequency",
     ),
+    path("folksonomies/<id:id>/skipped.csv", folksonomies.skipped_rows, name="skipped-rows"),
     path("projects/<id:id>/measures/", measures.measure_list, name="measures"),
     path("measures/<id:id>/remove/", measures.remove_measure, name="remove-measure"),
     path("projects/<id:id>/sources/new/", measures.add_source, name="add-source"),

@@ -1,6 +1,8 @@
 """Tables and charts as responses."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from typing import IO
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
@@ -14,6 +16,7 @@ _MEDIA_TYPES |= {
     style: f"text/{name}; charset=utf-8"
     for style, name in {"txt": "plain", "tex": "x-tex", "html": "html"}.items()
 }
+_MEDIA_TYPES["zip"] = "application/zip"
 
 
 def table_style(style: str) -> str:
@@ -29,6 +32,10 @@ def download(content: bytes, *, name: str, style: str, simulated: bool = False) 
         content_type=_MEDIA_TYPES[style],
         headers={"Content-Disposition": content_disposition_header(True, filename) or ""},
     )
+
+
+def download_stream(file: IO[bytes], name: str) -> FileResponse:
+    return FileResponse(file, as_attachment=True, filename=name)
 
 
 def table_response(table: results.ResultTable, *, name: str, style: str) -> HttpResponse:

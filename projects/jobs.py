@@ -2,9 +2,10 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -15,31 +16,36 @@ from django.utils import timezone
 
 from projects.errors import Refusal
 from projects.models import Job, Project
-from projects.models.jobs import MAX_ATTEMPTS
+from projects.models.jobs import CANCELLED, MAX_ATTEMPTS
 from relatum.errors import RelatumError
 
 log = logging.getLogger(__name__)
 TASK_NAME = "relatum.run_job"
 HEARTBEAT_SECONDS = 5
+_REPORT_SECONDS = 0.5
 PRESUMED_DEAD = timedelta(seconds=30)
 RESEND_AFTER = timedelta(seconds=10)
 _RESEND_AT_LATEST = timedelta(minutes=2)
 
 
 class Superseded(Exception):
-    """The job was given to another worker while this one was thought dead."""
+    """The job was cancelled, or given to another worker while this one was thought dead."""
 
 
 @dataclass(frozen=True)
 class Attempt:
     job_id: str
     number: int
+    _reported: dict[str, float] = field(default_factory=dict)
 
     @property
     def if_current(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job_id, attempt=self.number, state=Job.State.RUNNING)
 
     def report(self, progress: float, step: str) -> None:
+        if time.monotonic() < self._reported.get(step, -_REPORT_SECONDS) + _REPORT_SECONDS:
+            return
+        self._reported[step] = time.monotonic()
         if not self.if_current.update(progress=progress, step=step, heartbeat_at=timezone.now()):
             raise Superseded
 
@@ -75,6 +81,14 @@ def retry_job(*, job: Job) -> None:
     if not _requeue(Job.objects.filter(pk=job.pk, state=Job.State.FAILED), MAX_ATTEMPTS):
         raise Refusal("not_failed", "Only a failed job can be tried again.")
     transaction.on_commit(partial(_send, job.id))
+    job.refresh_from_db()
+
+
+def cancel_job(*, job: Job) -> None:
+    """A worker that has it stops, and cleans up, when it next reports its progress."""
+    active = Job.objects.filter(pk=job.pk, state__in=(Job.State.QUEUED, Job.State.RUNNING))
+    if not active.update(state=Job.State.FAILED, error=CANCELLED):
+        raise Refusal("ended", "It has ended already, and cannot be cancelled.")
     job.refresh_from_db()
 
 

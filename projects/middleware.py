@@ -1,8 +1,9 @@
 from collections.abc import Callable
 from http import HTTPStatus
 
+from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
@@ -20,6 +21,9 @@ class PageMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
+        # The script that shows an upload's progress must see a redirect, not follow it.
+        if "X-Upload" in request.headers and "Location" in response:
+            response.status_code = HTTPStatus.NO_CONTENT
         if is_htmx(request) and response.get("Location", "").startswith(reverse("sign-in")):
             return HttpResponseClientRefresh()
         return response
@@ -33,3 +37,40 @@ class PageMiddleware:
             return render(request, "refused.html", {"cause": error}, status=status)
         messages.error(request, str(error))
         return HttpResponseClientRefresh() if is_htmx(request) else redirect(back)
+
+
+class SizeMiddleware:
+    """Refuses a request that is too large before any of it is read."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        given = request.META.get("CONTENT_LENGTH") or "0"
+        size = int(given[:20]) if given.isascii() and given.isdigit() else 0
+        is_api = request.path.startswith("/api/")
+        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return self.get_response(request)
+        # The API reads a request only after it has checked the token.
+        is_upload = request.content_type == "multipart/form-data"
+        may_upload = is_upload and (is_api or request.user.is_authenticated)
+        most = settings.UPLOAD_LIMIT if may_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if size <= most:
+            return self.get_response(request)
+        refusal = Refusal("too_large", too_large(most), status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        if is_api:
+            return JsonResponse(refusal.as_json(), status=refusal.status)
+        return render(request, "refused.html", {"cause": refusal}, status=refusal.status)
+
+
+def too_large(most: int) -> str:
+    advice = "Pack the file, or have the server's operator import it with “relatum source add”."
+    return f"This is over the limit of {most / 1e6:,.0f} MB. {advice}"
+
+
+def upload_limit(request: HttpRequest) -> dict[str, object]:
+    """For pages, so that the browser refuses a file before sending it."""
+    return {
+        "upload_limit": settings.UPLOAD_LIMIT,
+        "upload_refusal": too_large(settings.UPLOAD_LIMIT),
+    }

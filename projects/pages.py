@@ -66,6 +66,10 @@ def absolute_url(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
+def site_address(request: HttpRequest) -> str:
+    return absolute_url(request, "/").removesuffix("/")
+
+
 def first_error(form: BaseForm) -> str:
     name, errors = next(iter(form.errors.items()))
     return f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])

@@ -4,6 +4,7 @@ from celery import shared_task
 from django.dispatch import receiver
 
 from projects import jobs, signals
+from projects.actions import uploads
 
 
 @shared_task(name=jobs.TASK_NAME)
@@ -14,3 +15,8 @@ def run_job(job_id: str) -> None:
 @receiver(signals.sweep)
 def recover_jobs(now: datetime, **_: object) -> None:
     jobs.recover_jobs(now=now)
+
+
+@receiver(signals.sweep)
+def delete_expired_uploads(now: datetime, **_: object) -> None:
+    uploads.delete_expired_uploads(now=now)

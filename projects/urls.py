@@ -22,4 +22,5 @@ urlpatterns = [
     path("invitations/<id:id>/revoke/", projects.revoke_invitation, name="revoke-invitation"),
     path("jobs/<id:id>/", jobs.job_progress, name="job"),
     path("jobs/<id:id>/retry/", jobs.retry_job, name="retry-job"),
+    path("jobs/<id:id>/cancel/", jobs.cancel_job, name="cancel-job"),
 ]

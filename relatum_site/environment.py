@@ -26,6 +26,11 @@ def data_folder() -> Path:
     return folder
 
 
+def subfolder(folder: Path, name: str) -> Path:
+    (folder / name).mkdir(exist_ok=True)
+    return folder / name
+
+
 def secret_key(folder: Path) -> str:
     """`RELATUM_SECRET_KEY`, or a key made on first use that only this user can read."""
     if given := os.environ.get("RELATUM_SECRET_KEY"):

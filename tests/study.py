@@ -82,6 +82,14 @@ def upload(content, name="tags.csv"):
     return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
 
 
+def import_table(client, address, content, name="table.csv", **changes):
+    """Upload a file, and take its preview as it stands but for the changes."""
+    preview = client.post(address, {"file": upload(content, name)}, follow=True)
+    columns = preview.context["columns"] or []
+    fields = {field.name: field.initial for field in columns} | changes
+    return client.post(preview.redirect_chain[0][0], fields, follow=True)
+
+
 def work():
     """Do what a worker would."""
     while job := Job.objects.filter(state="queued").last():

@@ -2,6 +2,7 @@
 
 import math
 from pathlib import PurePath
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,9 +12,11 @@ from annotate.actions.states import settle
 from annotate.models import Batch, Campaign, CampaignPair, Event, Item, Rater, Rating, Unit
 from annotate.models.words import MAX_PAIRS
 from projects.models import Project, User
+from relatum.comparisons.read import read_comparisons
 from relatum.errors import InputError, RelatumError, quoted
+from relatum.judgments import Judgments
 from relatum.ratings.ratings import Ratings
-from relatum.ratings.read import read_ratings
+from relatum.ratings.read import RATINGS, holds_comparisons, read_ratings
 from relatum.tables.files import InputFile
 from relatum.tables.table import TableFormat
 from relatum.words import word_fault
@@ -34,30 +37,24 @@ def import_ratings(
     by: User | None = None,
 ) -> tuple[Campaign, list[str]]:
     """Return the campaign, which is frozen at once, and notes on how the file was read."""
-    low = -MAX_SCALE if scale_min is None else scale_min
-    high = MAX_SCALE if scale_max is None else scale_max
-    if not -MAX_SCALE <= low < high <= MAX_SCALE:
-        raise RelatumError(f"The scale must end above where it starts, within ±{MAX_SCALE:,}.")
-    ratings = read_ratings(file, scale=(low, high), table_format=table_format)
+    table = RATINGS.open(file, table_format)
+    ratings: Judgments
+    if holds_comparisons(table):
+        notes = list(table.notes)
+        ratings, settings = read_comparisons(table, notes), {"kind": Campaign.Kind.COMPARISON}
+    else:
+        ratings, settings, notes = _read_on_scale(file, table_format, scale_min, scale_max)
     _check(file, ratings)
-    notes = list(ratings.notes)
-    if scale_min is None:
-        low = min(math.floor(ratings.value.min()), high - 1)
-    if scale_max is None:
-        high = max(math.ceil(ratings.value.max()), low + 1)
-    if scale_min is None or scale_max is None:
-        notes.append(f"The scale was taken to run from {low} to {high}.")
     with transaction.atomic():
         campaign = Campaign.objects.create(
             project=project,
             name=(name or PurePath(file.name).stem)[:100],
             state=Campaign.State.CLOSED,
             imported=True,
-            simulated=simulated or ratings.simulated,
+            simulated=simulated or table.simulated,
             ratings_per_pair=min(int(ratings.counts.max()), 10_000),
             pairs_per_rater=round(len(ratings) / len(ratings.raters)),
-            scale_min=low,
-            scale_max=high,
+            **settings,
         )
         _store(campaign, ratings)
         Event.objects.create(campaign=campaign, by=by, action="imported", detail=file.name)
@@ -66,7 +63,25 @@ def import_ratings(
     return campaign, notes
 
 
-def _check(file: InputFile, ratings: Ratings) -> None:
+def _read_on_scale(
+    file: InputFile, table_format: TableFormat | None, scale_min: int | None, scale_max: int | None
+) -> tuple[Ratings, dict[str, Any], list[str]]:
+    low = -MAX_SCALE if scale_min is None else scale_min
+    high = MAX_SCALE if scale_max is None else scale_max
+    if not -MAX_SCALE <= low < high <= MAX_SCALE:
+        raise RelatumError(f"The scale must end above where it starts, within ±{MAX_SCALE:,}.")
+    ratings = read_ratings(file, scale=(low, high), table_format=table_format)
+    notes = list(ratings.notes)
+    if scale_min is None:
+        low = min(math.floor(ratings.value.min()), high - 1)
+    if scale_max is None:
+        high = max(math.ceil(ratings.value.max()), low + 1)
+    if scale_min is None or scale_max is None:
+        notes.append(f"The scale was taken to run from {low} to {high}.")
+    return ratings, {"scale_min": low, "scale_max": high}, notes
+
+
+def _check(file: InputFile, ratings: Judgments) -> None:
     for what, count, most in (
         ("ratings", len(ratings), MAX_RATINGS),
         ("pairs", len(ratings.pairs), MAX_PAIRS),
@@ -79,15 +94,22 @@ def _check(file: InputFile, ratings: Ratings) -> None:
             raise InputError(file.name, f"the rater's name {quoted(rater)} {fault}.")
 
 
-def _store(campaign: Campaign, ratings: Ratings) -> None:
+def _store(campaign: Campaign, ratings: Judgments) -> None:
     now = timezone.now()
     pairs = CampaignPair.objects.bulk_create(
         CampaignPair(campaign=campaign, **pair._asdict()) for pair in ratings.pairs
     )
-    units = Unit.objects.bulk_create(
-        Unit(campaign=campaign, pair=pair, target=count, taken=count)
-        for pair, count in zip(pairs, ratings.counts.tolist(), strict=True)
-    )
+    if isinstance(ratings, Ratings):
+        unit_of, values = ratings.pair.tolist(), ratings.value.tolist()
+        counts = zip(pairs, ratings.counts.tolist(), strict=True)
+        units = [Unit(campaign=campaign, pair=pair, target=n, taken=n) for pair, n in counts]
+    else:  # Each comparison is a unit of its own, in which the first pair was chosen.
+        unit_of, values = list(range(len(ratings))), [1] * len(ratings)
+        units = [
+            Unit(campaign=campaign, pair=pairs[won], second_pair=pairs[lost], target=1, taken=1)
+            for won, lost in zip(ratings.winner.tolist(), ratings.loser.tolist(), strict=True)
+        ]
+    Unit.objects.bulk_create(units)
     raters = Rater.objects.bulk_create(
         new_rater(campaign, participant=name, outcome=Rater.Outcome.COMPLETED)
         for name in ratings.raters
@@ -96,12 +118,12 @@ def _store(campaign: Campaign, ratings: Ratings) -> None:
         Batch(campaign=campaign, rater=rater, state=Batch.State.FINISHED, expires_at=now)
         for rater in raters
     )
-    rows = enumerate(zip(ratings.rater.tolist(), ratings.pair.tolist(), strict=True))
+    rows = enumerate(zip(ratings.rater.tolist(), unit_of, strict=True))
     items = Item.objects.bulk_create(
-        Item(batch_id=batches[rater].pk, unit_id=units[pair].pk, position=at, holds_slot=True)
-        for at, (rater, pair) in rows
+        Item(batch_id=batches[rater].pk, unit_id=units[unit].pk, position=at, holds_slot=True)
+        for at, (rater, unit) in rows
     )
     Rating.objects.bulk_create(
         Rating(item_id=item.pk, value=value, created_at=now, updated_at=now)
-        for item, value in zip(items, ratings.value.tolist(), strict=True)
+        for item, value in zip(items, values, strict=True)
     )

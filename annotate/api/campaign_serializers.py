@@ -10,6 +10,7 @@ from annotate.study.shapes import MaterialSerializer
 from projects.access import visible
 from projects.api.base import Reference
 from projects.api.serializers import EstimatesSerializer
+from projects.api.tables import TableFileSerializer
 from projects.models import Project, Role
 from projects.pages import absolute_url
 from relatum.judgments import STATISTICS
@@ -54,9 +55,8 @@ class CampaignSerializer(CampaignSettingsSerializer):
         return entry_url(campaign, self.get_url(campaign))
 
 
-class ImportSerializer(serializers.Serializer):
+class ImportSerializer(TableFileSerializer):
     project = Reference(Project)
-    file = serializers.FileField()
     name = serializers.CharField(max_length=100, required=False)
     scale_min = serializers.IntegerField(required=False)
     scale_max = serializers.IntegerField(required=False)

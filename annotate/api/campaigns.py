@@ -19,7 +19,6 @@ from annotate.queries.checklist import problems
 from annotate.queries.exports import CAMPAIGN_FILES
 from annotate.queries.plan import campaign_plan
 from annotate.queries.progress import campaign_progress
-from projects.actions.uploads import read_once
 from projects.api.base import file_download, no_content
 from projects.downloads import CHART_STYLES, TABLE_STYLES, chart_response, download
 from projects.pages import absolute_url
@@ -55,7 +54,6 @@ class Campaigns(PeopleRoutes):
     def import_ratings(self, request: Request) -> Response:
         """Make a closed campaign from long or wide ratings that were gathered elsewhere."""
         given = self.checked(serializers.ImportSerializer)
-        given["file"] = read_once(given["file"])
         campaign, notes = imports.import_ratings(by=self.user, **given)
         return Response({"campaign": self.shown(campaign).data, "notes": notes}, HTTPStatus.CREATED)
 

@@ -86,10 +86,6 @@ class PairsSerializer(serializers.Serializer):
     pairs = PairSerializer(many=True)
 
 
-class FileSerializer(serializers.Serializer):
-    file = serializers.FileField()
-
-
 class IdsSerializer(serializers.Serializer):
     ids = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=2**63 - 1), max_length=MAX_PAIRS

@@ -13,10 +13,11 @@ from annotate.api import word_serializers as serializers
 from annotate.models import PairSet, Vocabulary
 from annotate.queries.exports import pair_set_file
 from annotate.queries.tags import TagList
-from projects.actions.uploads import read_once
 from projects.api.base import ProjectViewSet, file_download, no_content
+from projects.api.tables import TableFileSerializer
 from projects.downloads import TABLE_STYLES, download
 from relatum.pairs.read import read_pairs
+from relatum.tables.lists import read_words
 from relatum.words import WordPair
 
 
@@ -63,6 +64,14 @@ class Vocabularies(ProjectViewSet):
         given = self.checked(serializers.WordsSerializer)
         return Response({"left_out": vocabularies.add_words(vocabulary=vocabulary, **given)})
 
+    @extend_schema(request=TableFileSerializer, responses=serializers.LeftOutSerializer)
+    @action(["POST"], detail=True, parser_classes=[MultiPartParser])
+    def upload(self, request: Request, pk: str) -> Response:
+        """Add the words of a file. Those that are not among the tags are returned."""
+        vocabulary = self.get_object()
+        words = read_words(**self.checked(TableFileSerializer))
+        return Response({"left_out": vocabularies.add_words(vocabulary=vocabulary, words=words)})
+
     @extend_schema(request=serializers.WordsSerializer)
     @action(["POST"], detail=True)
     def remove(self, request: Request, pk: str) -> Response:
@@ -106,12 +115,12 @@ class PairSets(ProjectViewSet):
         pairs = [WordPair(**pair) for pair in self.checked(serializers.PairsSerializer)["pairs"]]
         return Response({"left_out": pair_sets.add_pairs(pair_set=pair_set, pairs=pairs)})
 
-    @extend_schema(request=serializers.FileSerializer, responses=serializers.LeftOutSerializer)
+    @extend_schema(request=TableFileSerializer, responses=serializers.LeftOutSerializer)
     @action(["POST"], detail=True, parser_classes=[MultiPartParser])
     def upload(self, request: Request, pk: str) -> Response:
         """Add the pairs of a file."""
         pair_set = self.get_object()
-        given = read_pairs(read_once(self.checked(serializers.FileSerializer)["file"]))
+        given = read_pairs(**self.checked(TableFileSerializer))
         left_out = pair_sets.add_pairs(pair_set=pair_set, pairs=given.pairs)
         return Response({"left_out": [*given.notes, *left_out]})
 

@@ -234,13 +234,13 @@ def sections(campaign: Campaign) -> dict[str, type[SectionForm]]:
 
 
 class ImportForm(forms.Form):
-    file = forms.FileField(
-        label="File of ratings",
-        help_text="Long (rater, word1, word2, rating) or wide (two words, then a column a rater).",
-    )
     name = forms.CharField(max_length=100, required=False, help_text="Empty for the file's name.")
-    scale_min = forms.IntegerField(label="Scale from", required=False)
-    scale_max = forms.IntegerField(label="Scale to", required=False)
+    scale_min = forms.IntegerField(
+        label="Scale from", required=False, help_text="Empty to take it from the ratings."
+    )
+    scale_max = forms.IntegerField(
+        label="Scale to", required=False, help_text="A rating off the scale is refused."
+    )
     simulated = forms.BooleanField(
         required=False, help_text="The raters were a program. Every page and export will say so."
     )

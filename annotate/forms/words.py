@@ -7,9 +7,6 @@ from annotate.models import Vocabulary
 from annotate.models.words import MAX_PAIRS, MAX_WORDS
 from annotate.queries.tags import SHOWS, SORTS
 from measures.models import RegisteredMeasure
-from projects.actions.uploads import read_once
-from relatum.errors import RelatumError
-from relatum.pairs.read import PairList, read_pairs
 from relatum.words import MAX_WORD_LENGTH
 
 
@@ -63,15 +60,3 @@ class GenerateForm(forms.Form):
 class PairForm(forms.Form):
     word1 = forms.CharField(label="First word", max_length=MAX_WORD_LENGTH)
     word2 = forms.CharField(label="Second word", max_length=MAX_WORD_LENGTH)
-
-
-class PairFileForm(forms.Form):
-    file = forms.FileField(
-        label="File of pairs", help_text="Two words on each row. Other columns are ignored."
-    )
-
-    def clean_file(self) -> PairList:
-        try:
-            return read_pairs(read_once(self.cleaned_data["file"]))
-        except RelatumError as error:
-            raise forms.ValidationError(str(error)) from error

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.actions import campaigns, invitees, states
-from annotate.forms.words import PairFileForm, PairForm
+from annotate.forms.words import PairForm
 from annotate.models import Campaign
 from annotate.queries import links
 from annotate.queries.admission import exit_for
@@ -17,7 +17,7 @@ from annotate.queries.exports import CAMPAIGN_FILES
 from annotate.queries.plan import campaign_plan, campaign_power
 from annotate.queries.progress import campaign_progress, troubled_pairs, with_totals
 from annotate.study.recruiters import OUTCOMES
-from annotate.views.pair_sets import add_posted_pairs
+from annotate.views.pair_sets import add_file_of_pairs, add_typed_pair
 from projects.access import fetch
 from projects.downloads import download, table_style
 from projects.models import Role
@@ -49,7 +49,6 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
         invitees=links.personal_links(campaign, link),
         troubled=troubled_pairs(campaign),
         pair_form=PairForm(),
-        file_form=PairFileForm(),
     )
 
 
@@ -63,8 +62,7 @@ def change_campaign(request: Request, id: str) -> HttpResponse:
     if step == "copy":
         return redirect(campaigns.copy_campaign(campaign=campaign))
     if step == "add":
-        add = partial(campaigns.add_campaign_pairs, campaign=campaign, by=by)
-        add_posted_pairs(request, lambda pairs: add(pairs=pairs))
+        add_typed_pair(request, partial(campaigns.add_campaign_pairs, campaign=campaign, by=by))
     elif step in ("retire", "restore") and (form := bind(PairForm, request)).is_valid():
         pair = WordPair(**form.cleaned_data)
         campaigns.set_retired(campaign=campaign, pair=pair, retired=step == "retire", by=by)
@@ -100,3 +98,9 @@ def all_campaigns(request: Request) -> HttpResponse:
     shown = Paginator(listed, 50).get_page(request.GET.get("page"))
     rows = zip(shown, campaign_alphas(list(shown)), strict=True)
     return render(request, "annotate/all_campaigns.html", {"shown": shown, "rows": rows})
+
+
+def upload_campaign_pairs(request: Request, id: str) -> HttpResponse:
+    campaign = fetch(Campaign, request.user, id, Role.EDITOR)
+    add = partial(campaigns.add_campaign_pairs, campaign=campaign, by=request.user)
+    return add_file_of_pairs(request, campaign, add)

@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
-from pathlib import PurePath
+from functools import partial
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -8,18 +8,31 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from annotate.actions import pair_sets
-from annotate.forms.words import GenerateForm, PairFileForm, PairForm
-from annotate.models import PairSet, Vocabulary
+from annotate.forms.words import GenerateForm, PairForm
+from annotate.models import Campaign, PairSet, Vocabulary
 from annotate.queries.exports import pair_set_file
 from measures.queries import wordnet_source
 from projects.access import fetch
 from projects.downloads import download, table_style
 from projects.models import Project, Role
 from projects.pages import Request, bind, first_error, listed, page, refusals_on, role_for
+from projects.previews import TableImport
 from relatum.pairs.generate import BANDS
+from relatum.pairs.read import PAIRS, read_pairs
+from relatum.tables.files import InputFile
+from relatum.tables.table import TableFormat
 from relatum.words import WordPair
 
+AddPairs = Callable[..., list[str]]
+"""Takes `pairs`, and returns why any were left out."""
 _PAIRS_A_PAGE = 200
+_PAIRS = TableImport(
+    PAIRS,
+    title="Upload pairs",
+    lead="For pairs that you chose elsewhere. Self, repeated and mirrored ones are left out.",
+    file_help="Two words on each row. Other columns are ignored.",
+    step="pairs",
+)
 
 
 def generate_pairs(request: Request, id: str) -> HttpResponse:
@@ -34,14 +47,29 @@ def generate_pairs(request: Request, id: str) -> HttpResponse:
 
 def upload_pairs(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, Role.EDITOR)
-    form = bind(PairFileForm, request)
-    if form.is_valid():
-        with refusals_on(form):
-            given, name = form.cleaned_data["file"], PurePath(str(request.FILES["file"])).stem
-            created = pair_sets.create_pair_set(project=project, name=name, pairs=given.pairs)
-            _tell(request, len(given.pairs), given.notes)
-            return redirect(created)
-    return page(request, "annotate/upload_pairs.html", project, form=form)
+
+    def create(file: InputFile, table_format: TableFormat) -> HttpResponse:
+        given = read_pairs(file, table_format=table_format)
+        created = pair_sets.create_pair_set(project=project, name=file.stem, pairs=given.pairs)
+        _tell(request, len(given.pairs), given.notes)
+        return redirect(created)
+
+    return _PAIRS.respond(request, project, create)
+
+
+def upload_more_pairs(request: Request, id: str) -> HttpResponse:
+    found = fetch(PairSet, request.user, id, Role.EDITOR)
+    return add_file_of_pairs(request, found, partial(pair_sets.add_pairs, pair_set=found))
+
+
+def add_file_of_pairs(request: Request, to: PairSet | Campaign, add: AddPairs) -> HttpResponse:
+    def perform(file: InputFile, table_format: TableFormat) -> HttpResponse:
+        given = read_pairs(file, table_format=table_format)
+        left_out = add(pairs=given.pairs)
+        _tell(request, len(given.pairs) - len(left_out), [*given.notes, *left_out])
+        return redirect(to)
+
+    return _PAIRS.respond(request, to.project, perform)
 
 
 def pair_set(request: Request, id: str) -> HttpResponse:
@@ -63,7 +91,6 @@ def pair_set(request: Request, id: str) -> HttpResponse:
         bands=[(name, bands[name]) for name in reversed(BANDS) if bands[name]],
         choosers=sorted(Counter(pair.chosen_by for pair in pairs if pair.chosen_by).items()),
         pair_form=PairForm(),
-        file_form=PairFileForm(),
     )
 
 
@@ -78,19 +105,16 @@ def _change(request: Request, found: PairSet) -> None:
         ids = [pair.pk for pair in found.pairs.all() if str(pair.pk) in removed]
         pair_sets.remove_pairs(pair_set=found, ids=ids)
         return
-    add_posted_pairs(request, lambda pairs: pair_sets.add_pairs(pair_set=found, pairs=pairs))
+    add_typed_pair(request, partial(pair_sets.add_pairs, pair_set=found))
 
 
-def add_posted_pairs(request: Request, add: Callable[[list[WordPair]], list[str]]) -> None:
-    """Pass a typed pair, or those of a file, to `add`, and tell the user what became of them."""
-    form = bind(PairForm, request) if "word1" in request.POST else bind(PairFileForm, request)
-    if not form.is_valid():
+def add_typed_pair(request: Request, add: AddPairs) -> None:
+    form = bind(PairForm, request)
+    if form.is_valid():
+        left_out = add(pairs=[WordPair(**form.cleaned_data)])
+        _tell(request, 1 - len(left_out), left_out)
+    else:
         messages.error(request, first_error(form))
-        return
-    file = form.cleaned_data.get("file")
-    pairs = file.pairs if file else [WordPair(**form.cleaned_data)]
-    left_out = add(pairs)
-    _tell(request, len(pairs) - len(left_out), [*(file.notes if file else ()), *left_out])
 
 
 def _tell(request: Request, added: int, notes: Sequence[str]) -> None:

@@ -1,5 +1,7 @@
 """Making a campaign, and editing its settings."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
@@ -9,9 +11,19 @@ from annotate.forms.campaigns import ImportForm, NewCampaignForm, sections
 from annotate.models import Campaign, PairSet
 from annotate.queries.checklist import problems
 from projects.access import fetch
-from projects.actions.uploads import read_once
 from projects.models import Project, Role
 from projects.pages import Request, bind, listed, page, refusals_on
+from projects.previews import TableImport
+from relatum.ratings.read import RATINGS
+
+_RATINGS = TableImport(
+    RATINGS,
+    title="Import ratings",
+    lead="Ratings from elsewhere get the full dashboard, a benchmark and a leaderboard.",
+    file_help="Long (rater, word1, word2, rating) or wide (two words, then a column a rater).",
+    step="campaign",
+    options=ImportForm,
+)
 
 
 def create_campaign(request: Request, id: str) -> HttpResponse:
@@ -65,12 +77,11 @@ def edit_campaign(request: Request, id: str, section: str) -> HttpResponse:
 
 def import_ratings(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, Role.EDITOR)
-    form = bind(ImportForm, request)
-    if form.is_valid():
-        with refusals_on(form):
-            given = form.cleaned_data | {"file": read_once(form.cleaned_data["file"])}
-            campaign, notes = imports.import_ratings(project=project, by=request.user, **given)
-            if notes:
-                messages.warning(request, listed(notes))
-            return redirect("dashboard", campaign.id)
-    return page(request, "annotate/import_ratings.html", project, form=form)
+
+    def perform(**given: Any) -> HttpResponse:
+        campaign, notes = imports.import_ratings(project=project, by=request.user, **given)
+        if notes:
+            messages.warning(request, listed(notes))
+        return redirect("dashboard", campaign.id)
+
+    return _RATINGS.respond(request, project, perform)

@@ -12,10 +12,20 @@ from measures.models import Source
 from projects.access import fetch
 from projects.models import Role
 from projects.pages import Request, bind, first_error, is_htmx, listed, page, role_for
+from projects.previews import TableImport
 from relatum.errors import quoted
-from relatum.tables.lists import split_list
+from relatum.tables.files import InputFile
+from relatum.tables.lists import WORDS, read_words, split_list
+from relatum.tables.table import TableFormat
 
 _TAGS_A_PAGE = 50
+_WORDS = TableImport(
+    WORDS,
+    title="Upload words",
+    lead="Those that are among the folksonomy's tags join the vocabulary.",
+    file_help="One word a line, or a table with a column of words.",
+    step="vocabulary",
+)
 
 
 @require_POST
@@ -53,17 +63,31 @@ def picker(request: Request, id: str) -> HttpResponse:
     )
 
 
+def upload_words(request: Request, id: str) -> HttpResponse:
+    vocabulary = fetch(Vocabulary, request.user, id, Role.EDITOR)
+
+    def perform(file: InputFile, table_format: TableFormat) -> HttpResponse:
+        words = dict.fromkeys(read_words(file, table_format=table_format))
+        _add_listed(request, vocabulary, list(words))
+        return redirect(vocabulary)
+
+    return _WORDS.respond(request, vocabulary.project, perform)
+
+
+def _add_listed(request: Request, vocabulary: Vocabulary, words: list[str]) -> None:
+    strangers = vocabularies.add_words(vocabulary=vocabulary, words=words)
+    messages.success(request, f"{len(words) - len(strangers):,} of your words are chosen.")
+    if strangers:
+        names = listed([quoted(word) for word in strangers], ", ")
+        messages.warning(request, f"Left out, as they are not among the kept tags: {names}")
+
+
 def _change(request: Request, vocabulary: Vocabulary, matches: list[str], shown: list[str]) -> None:
     match request.POST.get("do"):
         case "suggest":
             _suggest(request, vocabulary)
         case "paste":
-            words = split_list(request.POST.get("words", ""))
-            strangers = vocabularies.add_words(vocabulary=vocabulary, words=words)
-            messages.success(request, f"{len(words) - len(strangers):,} of your words are chosen.")
-            if strangers:
-                names = listed([quoted(word) for word in strangers], ", ")
-                messages.warning(request, f"Left out, as they are not among the kept tags: {names}")
+            _add_listed(request, vocabulary, split_list(request.POST.get("words", "")))
         case "add-shown":
             vocabularies.add_words(vocabulary=vocabulary, words=shown)
         case "add-matches":

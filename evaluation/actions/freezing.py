@@ -2,14 +2,16 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 
 from django.utils import timezone
 
 from annotate.models import Campaign
 from annotate.models.words import PairFields
 from annotate.queries.agreement import counted_judgments
+from annotate.queries.procedure import campaign_procedure
 from evaluation.actions.scoring import create_missing_runs
-from evaluation.models import FORMAT_VERSION, Benchmark, BenchmarkPair, FrozenRating
+from evaluation.models import FORMAT_VERSION, Benchmark, BenchmarkPair, Bundle, FrozenRating
 from evaluation.queries import frozen_judgments
 from relatum.judgments import Judgments, summarise
 from relatum.ratings.ratings import Ratings
@@ -32,6 +34,7 @@ def forget_rater(*, campaign: Campaign, pseudonym: str) -> None:
     holders = set(rows.values_list("pair__benchmark", flat=True))
     rows.delete()
     campaign.benchmarks.filter(pk__in=holders, retired_at=None).update(retired_at=timezone.now())
+    Bundle.objects.filter(benchmark__in=holders).delete()
     latest = campaign.benchmarks.order_by("version").last()
     if latest and latest.pk in holders:
         excluded = campaign.raters.filter(excluded=True).values_list("pseudonym", flat=True)
@@ -68,6 +71,7 @@ def _freeze(
         content_hash=digest,
         simulated=campaign.simulated,
         comparative=campaign.is_comparative,
+        procedure=asdict(campaign_procedure(campaign)),
         summary=result.as_json()
         | {
             "pairs": len(rated),

@@ -18,6 +18,7 @@ from relatum.pairs import benchmark as library
 from relatum.pairs.read import read_benchmark
 from relatum.pairs.standard import recognise
 from relatum.tables.files import InputFile
+from relatum.tables.table import TableFormat
 
 _MOST_RATINGS = 10**9
 
@@ -27,15 +28,10 @@ def import_benchmark_file(
     project: Project,
     file: InputFile,
     name: str = "",
-    score_column: str = "",
-    word1_column: str = "",
-    word2_column: str = "",
+    table_format: TableFormat | None = None,
     skip_identical: bool = False,
 ) -> Benchmark:
-    if bool(word1_column) != bool(word2_column):
-        raise RelatumError("Name the columns of both words, or of neither.")
-    words = (word1_column, word2_column) if word1_column else None
-    read = read_benchmark(file, score_column=score_column, word_columns=words)
+    read = read_benchmark(file, table_format=table_format)
     return import_benchmark(project=project, read=read, name=name, skip_identical=skip_identical)
 
 

@@ -10,10 +10,13 @@ from rest_framework.response import Response
 
 from evaluation import queries, rankings
 from evaluation.actions import importing
+from evaluation.api.publishing import Publishing
 from evaluation.exports import BENCHMARK_FILES
 from evaluation.models import Benchmark, BenchmarkPair, Run
+from projects.actions.uploads import refuse_if_large
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content
 from projects.api.serializers import EstimatesSerializer, JobSerializer
+from projects.api.tables import TableSerializer
 from projects.downloads import CHART_STYLES, TABLE_STYLES, chart_response, download
 from projects.models import Upload
 from relatum.estimate import Estimate, estimates_as_json
@@ -29,14 +32,9 @@ class BenchmarkSerializer(serializers.ModelSerializer):
         ]
 
 
-class BenchmarkFileSerializer(serializers.Serializer):
+class BenchmarkFileSerializer(TableSerializer):
     upload = Reference(Upload)
     name = serializers.CharField(max_length=100, required=False)
-    score_column = serializers.CharField(
-        required=False, help_text="By header, or by number from 1."
-    )
-    word1_column = serializers.CharField(required=False)
-    word2_column = serializers.CharField(required=False)
     skip_identical = serializers.BooleanField(required=False)
 
 
@@ -127,7 +125,7 @@ _SELECTION = extend_schema(
 )
 
 
-class Benchmarks(ProjectViewSet):
+class Benchmarks(Publishing):
     """Frozen versions of campaigns' results, and imported files, newest first."""
 
     model = Benchmark
@@ -138,6 +136,7 @@ class Benchmarks(ProjectViewSet):
         """Import an uploaded file of two words and people's score a row."""
         fields = self.checked(BenchmarkFileSerializer)
         upload = fields.pop("upload")
+        refuse_if_large(upload.name, upload.size)
         return self.created(
             importing.import_benchmark_file(
                 project=upload.project, file=upload.input_file, **fields

@@ -53,6 +53,10 @@ class Migration(migrations.Migration):
                     models.JSONField(help_text="Counts, the scale and agreement, as they stood."),
                 ),
                 (
+                    "procedure",
+                    models.JSONField(help_text="How its campaign was run, as it stood.", null=True),
+                ),
+                (
                     "campaign",
                     models.ForeignKey(
                         null=True,
@@ -125,6 +129,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Bundle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "made_from",
+                    models.CharField(help_text="A hash of the description.", max_length=64),
+                ),
+                ("content", models.BinaryField()),
+                (
+                    "benchmark",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="evaluation.benchmark",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="FrozenRating",
             fields=[
                 (
@@ -150,6 +178,45 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="ratings",
                         to="evaluation.benchmarkpair",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Publication",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=200)),
+                ("authors", models.TextField(help_text="One a line.", max_length=2000)),
+                (
+                    "licence",
+                    models.CharField(
+                        choices=[
+                            ("other", "All rights reserved"),
+                            ("cc-by-4.0", "CC BY 4.0"),
+                            ("cc-by-sa-4.0", "CC BY-SA 4.0"),
+                            ("cc-by-nc-4.0", "CC BY-NC 4.0"),
+                            ("cc0-1.0", "CC0 1.0"),
+                        ],
+                        default="other",
+                        help_text="Others can reuse the data only under an open licence. CC BY is the usual one.",
+                        max_length=20,
+                    ),
+                ),
+                ("description", models.TextField(blank=True, max_length=5000)),
+                ("url", models.URLField(blank=True)),
+                ("published_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "benchmark",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="publication",
+                        to="evaluation.benchmark",
                     ),
                 ),
             ],

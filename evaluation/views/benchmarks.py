@@ -1,3 +1,4 @@
+from functools import partial
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
@@ -16,13 +17,24 @@ from evaluation.models import Benchmark, Run
 from evaluation.steps import next_step, project_steps
 from measures.queries import folksonomies, wordnet_source
 from projects.access import fetch
-from projects.actions.uploads import read_once
 from projects.downloads import chart_response, download, table_style
 from projects.models import Project, Role
-from projects.pages import Request, bind, page, refusals_on
+from projects.pages import Request, page
+from projects.previews import TableImport
+from relatum.pairs.read import SCORED_PAIRS
 from relatum.ratings.published import SPREAD_CAVEAT
 
 _PAIRS_A_PAGE = 200
+_BENCHMARK = TableImport(
+    SCORED_PAIRS,
+    title="Import a benchmark",
+    lead="Every measure in the project is scored against it. If you have each rater's answers, "
+    "import those as ratings instead.",
+    file_help="Two words and people's score on each row. RG65, MC30, WS-353, MTurk, MEN and SimLex "
+    "load as their publishers wrote them.",
+    step="benchmark",
+    options=BenchmarkForm,
+)
 
 
 def project_page(request: Request, id: str) -> HttpResponse:
@@ -63,12 +75,8 @@ def benchmark_page(request: Request, id: str) -> HttpResponse:
 
 def import_benchmark(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, Role.EDITOR)
-    form = bind(BenchmarkForm, request)
-    if form.is_valid():
-        with refusals_on(form):
-            fields = form.cleaned_data | {"file": read_once(form.cleaned_data["file"])}
-            return redirect(importing.import_benchmark_file(project=project, **fields))
-    return page(request, "evaluation/import.html", project, form=form)
+    perform = partial(importing.import_benchmark_file, project=project)
+    return _BENCHMARK.respond(request, project, lambda **given: redirect(perform(**given)))
 
 
 @require_POST

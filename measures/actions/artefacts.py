@@ -17,7 +17,11 @@ from measures.models import Source
 
 
 def store_artefact(
-    source: Source, write: Callable[[IO[bytes]], Report], *, commit: AbstractContextManager
+    source: Source,
+    write: Callable[[IO[bytes]], Report],
+    *,
+    commit: AbstractContextManager,
+    skipped: IO[bytes] | None = None,
 ) -> None:
     """`commit` is the transaction in which the source is saved. If it fails, no file is left."""
     file: BufferedRandom
@@ -27,13 +31,20 @@ def store_artefact(
         source.checksum = hashlib.file_digest(file, "sha256").hexdigest()
         source.artefact = _save(source, File(file))
     try:
+        if skipped:
+            source.skipped = _save(source, File(skipped))
         with commit:
             source.save()
             register_default_measures(source=source)
-    except Exception:
+    except BaseException:
         if not Source.objects.filter(artefact=source.artefact).exists():
-            default_storage.delete(source.artefact)
+            delete_artefacts(source)
         raise
+
+
+def delete_artefacts(source: Source) -> None:
+    for key in filter(None, (source.artefact, source.skipped)):
+        default_storage.delete(key)
 
 
 def _save(source: Source, file: File) -> str:

@@ -1,4 +1,6 @@
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict
 from pathlib import PurePath
 from typing import IO, Any
@@ -16,38 +18,51 @@ from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Job, Project, Upload
 from relatum.errors import RelatumError
-from relatum.folksonomy.dumps import read_tag_names
+from relatum.folksonomy.dumps import read_resources, read_tag_names
+from relatum.folksonomy.layout import plan_rows
 from relatum.folksonomy.read import read_folksonomy
+from relatum.tables.table import SAMPLE_ROWS
+from relatum.tables.write import skipped_rows_writer
 
 IMPORT_FOLKSONOMY = "import-folksonomy"
 
 
 def upload_folksonomy(
-    *, project: Project, file: UploadedFile, names: UploadedFile | None = None
+    *,
+    project: Project,
+    file: UploadedFile,
+    names: UploadedFile | None = None,
+    resources: Sequence[UploadedFile] = (),
 ) -> Source:
-    """Store the files as a draft to be previewed. A file that is no table is not kept."""
-    stored = [store_upload(project=project, file=one) for one in (file, names) if one]
+    """Store the files as a draft to be previewed. What is plainly not data is not kept."""
+    stored = [store_upload(project=project, file=one) for one in (file, names, *resources) if one]
+    names_upload, tables = (stored[1], stored[2:]) if names else (None, stored[1:])
     try:
         queries.preview(stored[0])
-        if names:
-            read_tag_names(stored[1].input_file)
+        if names_upload:
+            read_tag_names(names_upload.input_file)
+        read_resources([upload.input_file for upload in tables], most=SAMPLE_ROWS)
     except RelatumError:
         for upload in stored:
             delete_upload(upload=upload)
         raise
-    return draft_folksonomy(upload=stored[0], names_upload=stored[1] if names else None)
+    return draft_folksonomy(upload=stored[0], names_upload=names_upload, resource_uploads=tables)
 
 
+@transaction.atomic
 def draft_folksonomy(
     *,
     upload: Upload,
     names_upload: Upload | None = None,
+    resource_uploads: Sequence[Upload] = (),
     name: str = "",
     settings: Mapping[str, Any] | None = None,
 ) -> Source:
-    if names_upload and names_upload.project_id != upload.project_id:
-        raise RelatumError("The two files belong to different projects.")
-    return Source.objects.create(
+    if any(
+        one and one.project_id != upload.project_id for one in (names_upload, *resource_uploads)
+    ):
+        raise RelatumError("The files belong to different projects.")
+    source = Source.objects.create(
         project=upload.project,
         kind=Source.Kind.FOLKSONOMY,
         name=(name or PurePath(upload.name).stem or upload.name)[:60],
@@ -55,6 +70,8 @@ def draft_folksonomy(
         names_upload=names_upload,
         settings={**import_settings.DEFAULTS, **(settings or {})},
     )
+    source.resource_uploads.set(resource_uploads)
+    return source
 
 
 def create_folksonomy(**fields: Any) -> Source:
@@ -72,6 +89,7 @@ def copy_folksonomy(*, source: Source) -> Source:
     return draft_folksonomy(
         upload=_upload(source),
         names_upload=source.names_upload,
+        resource_uploads=list(source.resource_uploads.all()),
         name=f"{source.name[:48]}, refiltered",
         settings=source.settings,
     )
@@ -80,9 +98,8 @@ def copy_folksonomy(*, source: Source) -> Source:
 def start_import(*, source: Source, settings: Mapping[str, Any], name: str = "") -> Source:
     """Check the settings against the file, and hand a draft or a failed import to a worker."""
     settings = {**source.settings, **settings}
-    table = queries.preview(_upload(source), settings).table
-    has_names = source.names_upload_id is not None
-    resolve_columns(table, import_settings.columns(settings), has_names=has_names)
+    layout = queries.preview(_upload(source), settings).layout
+    plan_rows(layout, import_settings.columns(settings), has_names=True)
     import_settings.filters(settings)
     with transaction.atomic():
         source = lock_unimported(source)
@@ -94,21 +111,41 @@ def start_import(*, source: Source, settings: Mapping[str, Any], name: str = "")
 
 def import_folksonomy(attempt: jobs.Attempt) -> None:
     source = Source.objects.get(job=attempt.job_id)
-    folksonomy = read_folksonomy(
-        _upload(source).input_file,
+    _read_and_store(
+        source,
+        attempt.commit(),
+        file=_upload(source).input_file,
         tags=source.names_upload.input_file if source.names_upload else None,
-        filters=import_settings.filters(source.settings),
-        columns=import_settings.columns(source.settings),
-        table_format=import_settings.table_format(source.settings),
+        resources=[upload.input_file for upload in source.resource_uploads.all()],
         progress=attempt.report,
     )
-    attempt.report(0.95, "Saving")
 
-    def write(out: IO[bytes]) -> Report:
-        folksonomy.save(out)
-        return asdict(folksonomy.report)
 
-    store_artefact(source, write, commit=attempt.commit())
+def import_from_path(
+    *, project: Project, name: str, settings: Mapping[str, Any], **files: Any
+) -> Source:
+    """For the operator alone. The dump is read here and now, and is not copied."""
+    source = Source(project=project, kind=Source.Kind.FOLKSONOMY, name=name[:60], settings=settings)
+    _read_and_store(source, transaction.atomic(), **files)
+    return source
+
+
+def _read_and_store(source: Source, commit: AbstractContextManager, **files: Any) -> None:
+    with tempfile.TemporaryFile() as skipped:
+        folksonomy = read_folksonomy(
+            filters=import_settings.filters(source.settings),
+            columns=import_settings.columns(source.settings),
+            table_format=import_settings.table_format(source.settings),
+            on_skip=skipped_rows_writer(skipped),
+            **files,
+        )
+
+        def write(out: IO[bytes]) -> Report:
+            folksonomy.save(out)
+            return asdict(folksonomy.report)
+
+        listed = skipped if folksonomy.report.skipped_rows else None
+        store_artefact(source, write, commit=commit, skipped=listed)
 
 
 def _upload(source: Source) -> Upload:

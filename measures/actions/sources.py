@@ -6,11 +6,10 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 
-from measures.actions.artefacts import store_artefact
+from measures.actions.artefacts import delete_artefacts, store_artefact
 from measures.actions.folksonomies import lock_unimported
 from measures.actions.measures import register_default_measures
 from measures.conversions import CONVERSIONS, Conversion, Report, store_scores
@@ -117,13 +116,14 @@ def discard_source(*, source: Source) -> None:
     users = [*source.wholes.all(), *RegisteredMeasure.objects.filter(counts=source)]
     if users:
         raise Refusal("in_use", f"{quoted(str(users[0]))} rests on it. Remove that first.")
-    files = [source.upload, source.names_upload]
+    files = {source.upload, source.names_upload, *source.resource_uploads.all()}
     source.measures.all().delete()
     source.delete()
-    if source.artefact:
-        transaction.on_commit(partial(default_storage.delete, source.artefact))
+    transaction.on_commit(partial(delete_artefacts, source))
     for upload in filter(None, files):
-        if not Source.objects.filter(Q(upload=upload) | Q(names_upload=upload)).exists():
+        if not Source.objects.filter(
+            Q(upload=upload) | Q(names_upload=upload) | Q(resource_uploads=upload)
+        ).exists():
             delete_upload(upload=upload)
 
 

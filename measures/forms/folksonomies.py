@@ -3,47 +3,45 @@ from typing import Any
 from django import forms
 
 from measures.models import Source
-from measures.queries import Preview
+from measures.queries import FolksonomyPreview
 from projects.actions.uploads import read_once
+from projects.previews import DETECT, FormatForm
 from relatum.errors import RelatumError
+from relatum.folksonomy.dumps import DUMPS
 from relatum.folksonomy.filters import PAPER_BOTS, PAPER_PATTERN, Filters
 from relatum.folksonomy.layout import ROLES
-from relatum.tables.cells import SEPARATORS
+from relatum.folksonomy.tag_cells import TAG_SEPARATORS
 from relatum.tables.lists import read_names, split_list
-
-_DETECT = ("", "Detect")
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
         label="Tag assignments",
-        help_text="A user, a tag and a resource on each row: CSV, TSV or xlsx, zipped or not.",
+        help_text="A user, a resource and its tags on each row: CSV, TSV, xlsx, Parquet or JSON "
+        "Lines, packed or not. The dumps of BibSonomy, Delicious, CiteULike, HetRec, MovieLens and "
+        "Stack Exchange are recognised.",
     )
     names = forms.FileField(
         label="Tag names",
         required=False,
         help_text="Only if the tags above are ids, as in Last.fm's data with its tags.dat.",
     )
+    bookmark = forms.FileField(label="The bookmark table", required=False)
+    bibtex = forms.FileField(label="The bibtex table", required=False)
+
+    @property
+    def files_given(self) -> dict[str, Any]:
+        given = dict(self.cleaned_data)
+        return {
+            "resources": list(filter(None, [given.pop("bookmark"), given.pop("bibtex")]))
+        } | given
 
 
-class FormatForm(forms.Form):
-    """Corrections to what the reader detected."""
-
-    encoding = forms.CharField(
-        required=False,
-        max_length=40,
-        empty_value=None,
-        widget=forms.TextInput({"placeholder": "Detect"}),
-    )
-    separator = forms.TypedChoiceField(
-        required=False, empty_value=None, choices=[_DETECT, *((n, n.title()) for n in SEPARATORS)]
-    )
-    header = forms.TypedChoiceField(
-        label="First row",
+class LayoutForm(FormatForm):
+    layout = forms.TypedChoiceField(
         required=False,
         empty_value=None,
-        coerce=lambda value: value == "True",
-        choices=[_DETECT, ("True", "Names the columns"), ("False", "Is data")],
+        choices=[DETECT, ("table", "A plain table"), *((n, d.title) for n, d in DUMPS.items())],
     )
 
 
@@ -52,6 +50,19 @@ class ImportForm(forms.Form):
     user_column = forms.ChoiceField(label="User")
     tag_column = forms.ChoiceField(label="Tag")
     resource_column = forms.ChoiceField(label="Resource")
+    tag_separator = forms.TypedChoiceField(
+        label="Tags in a cell",
+        required=False,
+        empty_value=None,
+        choices=[DETECT, *TAG_SEPARATORS.items()],
+    )
+    max_post_tags = forms.IntegerField(
+        label="Most tags in a post",
+        required=False,
+        min_value=2,
+        max_value=5000,
+        help_text="Longer posts do not count for co-occurrence.",
+    )
     top = forms.IntegerField(
         label="Tags to keep", min_value=1, max_value=10**7, help_text="The most used ones."
     )
@@ -77,12 +88,15 @@ class ImportForm(forms.Form):
     )
     excluded_file = forms.FileField(label="A list of more users to leave out", required=False)
 
-    def __init__(self, *args: Any, source: Source, preview: Preview, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, source: Source, preview: FolksonomyPreview, **kwargs: Any
+    ) -> None:
         initial = source.settings | {"name": source.name}
         initial["excluded_users"] = "\n".join(initial["excluded_users"])
         for role, at in preview.guessed.items():
             if not initial[f"{role}_column"] and at is not None:
                 initial[f"{role}_column"] = at + 1
+        initial["tag_separator"] = initial["tag_separator"] or preview.tag_separator
         super().__init__(*args, **kwargs)
         self.initial = initial
         choices = [("", "Choose a column"), *enumerate(preview.table.columns, 1)]
@@ -106,6 +120,7 @@ class ImportForm(forms.Form):
     def settings(self) -> dict[str, Any]:
         settings = {name: value for name, value in self.cleaned_data.items() if name != "name"}
         excluded = split_list(settings["excluded_users"]) + settings.pop("excluded_file")
+        settings["max_post_tags"] = settings["max_post_tags"] or Filters.max_post_tags
         if settings.pop("paper"):
             settings["pattern"] = settings["pattern"] or PAPER_PATTERN
             excluded += PAPER_BOTS

@@ -52,6 +52,12 @@ class Migration(migrations.Migration):
                 ("settings", models.JSONField(default=dict)),
                 ("artefact", models.CharField(blank=True, max_length=255)),
                 (
+                    "skipped",
+                    models.CharField(
+                        blank=True, help_text="The file of skipped rows.", max_length=255
+                    ),
+                ),
+                (
                     "checksum",
                     models.CharField(
                         blank=True, help_text="Empty until it is ready.", max_length=64
@@ -84,6 +90,10 @@ class Migration(migrations.Migration):
                         related_name="%(class)ss",
                         to="projects.project",
                     ),
+                ),
+                (
+                    "resource_uploads",
+                    models.ManyToManyField(related_name="+", to="projects.upload"),
                 ),
                 (
                     "upload",

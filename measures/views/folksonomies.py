@@ -1,19 +1,19 @@
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from measures import queries
 from measures.actions import folksonomies, sources
-from measures.forms.folksonomies import FormatForm, ImportForm, UploadForm
+from measures.forms.folksonomies import ImportForm, LayoutForm, UploadForm
 from measures.models import Source
 from projects.access import fetch
-from projects.downloads import chart_response
+from projects.downloads import chart_response, download_stream
 from projects.models import Project, Role
 from projects.pages import Request, bind, page, refusals_on
-from relatum.errors import RelatumError
 from relatum.folksonomy.folksonomy import Sizes
 
 _TAGS_SHOWN = 30
@@ -24,7 +24,7 @@ def upload_folksonomy(request: Request, id: str) -> HttpResponse:
     form = bind(UploadForm, request)
     if form.is_valid():
         with refusals_on(form):
-            source = folksonomies.upload_folksonomy(project=project, **form.cleaned_data)
+            source = folksonomies.upload_folksonomy(project=project, **form.files_given)
             return redirect("set-up-folksonomy", source.id)
     return page(request, "measures/upload.html", project, form=form)
 
@@ -34,17 +34,12 @@ def set_up_folksonomy(request: Request, id: str) -> HttpResponse:
     if source.upload is None or (source.job and source.job.state != "failed"):
         return redirect(source)
     # The format travels in the address, so that the preview and the import read the same table.
-    format_form = FormatForm(request.GET or {k: source.settings[k] for k in FormatForm.base_fields})
-    told = dict(format_form.cleaned_data) if format_form.is_valid() else {}
-    try:
-        preview = queries.preview(source.upload, told)
-    except RelatumError as error:
-        format_form.add_error(None, str(error))
-        told, preview = {}, queries.preview(source.upload)
-    form = bind(ImportForm, request, source=source, preview=preview)
-    if form.is_valid():
+    format_form = LayoutForm(request.GET or {k: source.settings[k] for k in LayoutForm.base_fields})
+    preview = format_form.preview(partial(queries.preview, source.upload))
+    form = preview and bind(ImportForm, request, source=source, preview=preview)
+    if form and form.is_valid():
         with refusals_on(form):
-            settings = dict.fromkeys(FormatForm.base_fields) | told | form.settings
+            settings = format_form.cleaned_data | form.settings
             folksonomies.start_import(
                 source=source, settings=settings, name=form.cleaned_data["name"]
             )
@@ -65,6 +60,11 @@ def folksonomy(request: Request, id: str) -> HttpResponse:
         ]
         context["top_tags"] = zip(loaded.tags[:_TAGS_SHOWN], loaded.uses.tolist(), strict=False)
     return page(request, "measures/folksonomy.html", source.project, **context)
+
+
+def skipped_rows(request: Request, id: str) -> FileResponse:
+    file = queries.skipped_rows_file(_fetch_folksonomy(request, id))
+    return download_stream(file, "skipped-rows.csv")
 
 
 def frequency_chart(request: Request, id: str, style: str) -> HttpResponse:

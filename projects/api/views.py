@@ -81,6 +81,9 @@ class Uploads(ProjectViewSet):
     serializer_class = serializers.UploadSerializer
     parser_classes = [MultiPartParser]
 
+    def get_queryset(self) -> QuerySet:
+        return super().get_queryset().filter(expires_at=None)
+
     def create(self, request: Request) -> Response:
         return self.created(uploads.store_upload(**self.checked(self.serializer_class)))
 
@@ -96,6 +99,14 @@ class Jobs(ProjectViewSet):
     def retry(self, request: Request, pk: str) -> Response:
         job = self.get_object()
         jobs.retry_job(job=job)
+        return self.shown(job)
+
+    @extend_schema(request=None)
+    @action(["POST"], detail=True)
+    def cancel(self, request: Request, pk: str) -> Response:
+        """It then counts as failed, and can be tried again."""
+        job = self.get_object()
+        jobs.cancel_job(job=job)
         return self.shown(job)
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from projects.models.projects import ProjectPart
 
 MAX_ATTEMPTS = 3
+CANCELLED = "It was cancelled."
 _PATIENCE = timedelta(seconds=15)
 
 
@@ -35,6 +36,10 @@ class Job(ProjectPart):
     @property
     def is_active(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.error == CANCELLED
 
     @property
     def lacks_worker(self) -> bool:

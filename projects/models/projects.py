@@ -68,6 +68,9 @@ class Upload(ProjectPart):
     key = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField()
     sha256 = models.CharField(max_length=64)
+    expires_at = models.DateTimeField(
+        null=True, db_index=True, help_text="For one that is kept only while it is previewed."
+    )
 
     def __str__(self) -> str:
         return self.name

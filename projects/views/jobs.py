@@ -22,3 +22,10 @@ def retry_job(request: Request, id: str) -> HttpResponse:
     job = fetch(Job, request.user, id, Role.EDITOR)
     jobs.retry_job(job=job)
     return redirect(previous_page(request) or job.project)
+
+
+@require_POST
+def cancel_job(request: Request, id: str) -> HttpResponse:
+    job = fetch(Job, request.user, id, Role.EDITOR)
+    jobs.cancel_job(job=job)
+    return redirect(previous_page(request) or job.project)

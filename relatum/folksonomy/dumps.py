@@ -66,7 +66,7 @@ DUMPS = {
         _split_citeulike,
     ),
     "movielens-10m": Dump(
-        "MovieLens",
+        "MovieLens 10M",
         ("user", "movie", "tag", "time"),
         r"\d+::\d+::.*::\d{9,}\s*$",
         "::",

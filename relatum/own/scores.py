@@ -9,7 +9,7 @@ import numpy as np
 
 from relatum.arrays import File, Floats, load_arrays, save_arrays
 from relatum.measure import Pairs
-from relatum.pairs.read import find_score, find_words, open_scored_pairs, read_scored_rows
+from relatum.pairs.read import SCORED_PAIRS, find_score, find_words, read_scored_rows
 from relatum.tables.files import FileLike
 from relatum.tables.table import TableFormat
 from relatum.words import WordPair, label_key
@@ -58,7 +58,7 @@ def read_scores(
     file: FileLike, *, score_column: str | None = None, table_format: TableFormat | None = None
 ) -> GivenScores:
     """Read two words and a measure's score a row. An empty score or `NaN` is a pair not covered."""
-    table = open_scored_pairs(file, table_format)
+    table = SCORED_PAIRS.open(file, table_format)
     column = (
         table.locate(score_column)
         if score_column

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from relatum.arrays import Floats
-from relatum.errors import quoted
+from relatum.errors import InputError, quoted
 from relatum.pairs.benchmark import Benchmark
 from relatum.pairs.standard import recognise
 from relatum.tables.cells import parse_number
-from relatum.tables.detect import open_table
+from relatum.tables.detect import TableKind
 from relatum.tables.files import FileLike
 from relatum.tables.table import Row, Table, TableFormat, column_key
 from relatum.words import WordPair, normalise, word_fault
@@ -47,7 +47,7 @@ def read_benchmark(
     table_format: TableFormat | None = None,
 ) -> Benchmark:
     """Read two words and a score a row. Repeated and identical pairs are kept, with a note."""
-    table = open_scored_pairs(file, table_format)
+    table = SCORED_PAIRS.open(file, table_format)
     rows = table.all_rows()
     pairs, scores, notes = read_scored_rows(table, rows, word_columns, score_column)
     if repeats := sum(count - 1 for count in Counter(pair.key for pair in pairs).values()):
@@ -68,10 +68,6 @@ def read_benchmark(
     return replace(benchmark, name=known.name, scale=known.scale) if known else benchmark
 
 
-def open_scored_pairs(file: FileLike, table_format: TableFormat | None = None) -> Table:
-    return open_table(file, roles=_ROLES, min_width=3, table_format=table_format)
-
-
 def read_scored_rows(
     table: Table,
     rows: Sequence[Row],
@@ -90,7 +86,7 @@ def read_scored_rows(
 
 def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> PairList:
     """Read pairs for people to rate, leaving out self, repeated and mirrored ones."""
-    table = open_table(file, roles=_ROLES, min_width=2, table_format=table_format)
+    table = PAIRS.open(file, table_format)
     words = find_words(table)
     rows = table.all_rows()
     pairs, notes = _read_pair_cells(table, rows, words, needed=max(words) + 1)
@@ -114,11 +110,15 @@ def find_words(table: Table, *, taken: Sequence[int] = ()) -> tuple[int, int]:
     """The columns named as words, or else the first two that are not all numbers."""
     first, second = table.find("word1"), table.find("word2")
     if first is not None and second is not None:
+        if first == second:
+            raise table.error("the two words need a column each.")
         return first, second
-    free = [at for at in range(table.width) if at not in taken]
+    chosen = [table.find(role) if role in table.chosen else None for role in WORD_ROLES]
+    free = [at for at in range(table.width) if at not in (*taken, *chosen)]
     numeric = numeric_columns(table)
     text = [at for at in free if at not in numeric]
-    first, second = (text if len(text) >= 2 else free)[:2]
+    left = iter(text if len(text) >= chosen.count(None) else free)
+    first, second = (next(left) if at is None else at for at in chosen)
     return first, second
 
 
@@ -192,3 +192,19 @@ def find_score(table: Table, words: tuple[int, int]) -> int:
             "Name it, on the command line as FILE:COLUMN."
         )
     return choices[0]
+
+
+def _guess_words(table: Table) -> dict[str, int | None]:
+    return dict(zip(WORD_ROLES, find_words(table), strict=True))
+
+
+def _guess_scored(table: Table) -> dict[str, int | None]:
+    try:
+        score = find_score(table, find_words(table))
+    except InputError:
+        score = None
+    return {**_guess_words(table), "score": score}
+
+
+PAIRS = TableKind(_ROLES, 2, _guess_words)
+SCORED_PAIRS = TableKind(_ROLES, 3, _guess_scored)

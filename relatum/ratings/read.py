@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from relatum.pairs.read import (
     read_pair,
 )
 from relatum.ratings.ratings import Ratings
-from relatum.tables.detect import open_table
+from relatum.tables.detect import TableKind
 from relatum.tables.files import FileLike
 from relatum.tables.table import Row, Table, TableFormat, column_key
 from relatum.words import WordPair
@@ -44,16 +45,55 @@ def read_ratings(
 
     With a `scale` of the lowest and highest rating, any other is refused.
     """
-    table = open_table(file, roles=_ROLES, min_width=3, table_format=table_format)
-    rater, numeric = table.find("rater"), numeric_columns(table)
-    if rater is None and table.width == 4 and 2 not in numeric and table.find("word1") != 0:
-        rater = 0
+    table = RATINGS.open(file, table_format)
+    if holds_comparisons(table):
+        raise table.error(
+            "these are comparisons. Import them as a campaign, to see their agreement."
+        )
+    rater, numeric = _find_rater(table), numeric_columns(table)
     ratings = (
         _read_wide(table, numeric, scale) if rater is None else _read_long(table, rater, scale)
     )
     if len(ratings) == 0:
         raise table.error("there are no ratings in it.")
     return replace(ratings, simulated=table.simulated)
+
+
+def holds_comparisons(table: Table) -> bool:
+    names = {column_key(name) for name in table.columns}
+    return names >= {"chosen1", "other1"} or names >= {"word4", "choice"}
+
+
+def counted_rows(table: Table, notes: list[str]) -> Iterator[Row]:
+    """All rows or, in Relatum's own file of all answers, those that counted."""
+    if not {"status", "late", "position"} <= set(table.columns):
+        return table.rows()
+    status = table.locate("status")
+    notes.append(f"{table.file.name}: only the answers whose status is “counted” were read.")
+    return (row for row in table.rows() if row[1][status : status + 1] == ["counted"])
+
+
+def _find_rater(table: Table) -> int | None:
+    """None for a wide table."""
+    if (rater := table.find("rater")) is not None or "rater" in table.chosen:
+        return rater
+    is_long = table.width == 4 and 2 not in numeric_columns(table) and table.find("word1") != 0
+    return 0 if is_long else None
+
+
+def _guess(table: Table) -> dict[str, int | None]:
+    if holds_comparisons(table):
+        return {}
+    rater = _find_rater(table)
+    rating = None if rater is None else table.find("rating")
+    taken = [at for at in (rater, rating) if at is not None]
+    first, second = find_words(table, taken=taken if table.width > 3 else ())
+    if rater is not None and rating is None and table.width == 4:
+        rating = next(at for at in range(4) if at not in (rater, first, second))
+    return {"rater": rater, "word1": first, "word2": second, "rating": rating}
+
+
+RATINGS = TableKind(_ROLES, 3, _guess)
 
 
 def _read_rating(table: Table, row: Row, column: int, scale: Scale | None) -> float:
@@ -83,7 +123,10 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
     raters: dict[str, int] = {}
     numbers, values, unrated = array("q"), array("d"), []
     (first, second), needed = words, max(rater, column, *words) + 1
-    for row in table.rows():
+    if len({rater, column, *words}) < 4:
+        raise table.error("the rater, the two words and the rating need a column each.")
+    notes = list(table.notes)
+    for row in counted_rows(table, notes):
         line, cells = row
         at = seen_pairs.get((cells[first], cells[second])) if len(cells) == table.width else None
         if at is None:
@@ -104,7 +147,6 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
     pair_of, rater_of, lines = np.array(numbers, dtype=np.int64).reshape(-1, 3).T.copy()
     ratings = Ratings(pairs, list(raters), pair_of, rater_of, np.array(values))
     _refuse_repeats(table, ratings, lines)
-    notes = list(table.notes)
     spellings: dict[tuple[str, str], WordPair] = {}
     for pair in pairs:
         folded = WordPair(*map(str.casefold, pair)).key

@@ -3,7 +3,6 @@
 import csv
 import fcntl
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,13 +16,13 @@ from typing import Any
 import duckdb
 
 from relatum.errors import RelatumError
+from relatum.sizes import size_setting
 from relatum.tables.text import MAX_LINE_LENGTH
 
 CSV_LIMITS = f"max_line_size = {8 * MAX_LINE_LENGTH}, buffer_size = {8 * MAX_LINE_LENGTH}"
 _PREFIX = "relatum-scratch-"
 _ROWS_AT_ONCE = 1_000_000
 _BYTES_AT_ONCE = 14_000_000
-_LEAST_MEMORY = 400e6
 
 
 @dataclass(frozen=True)
@@ -90,12 +89,12 @@ class Scratch:
 @contextmanager
 def scratch_database() -> Iterator[Scratch]:
     """Work within `RELATUM_IMPORT_MEMORY`, spilling to a temporary folder beyond it."""
-    memory = os.environ.get("RELATUM_IMPORT_MEMORY") or "1GB"
+    memory = size_setting("RELATUM_IMPORT_MEMORY", default="1GB", least="400MB")
     with scratch_folder() as folder:
         settings: dict[str, str | bool | int | float | list[str]] = {
             # DuckDB overshoots its limit a little, and the rest of the program needs room too.
-            "memory_limit": f"{0.6 * _bytes(memory):.0f}B",
-            "threads": max(1, min(os.cpu_count() or 1, int(_bytes(memory) / 250e6))),
+            "memory_limit": f"{0.6 * memory:.0f}B",
+            "threads": max(1, min(os.cpu_count() or 1, int(memory / 250e6))),
             "temp_directory": str(folder / "spill"),
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
@@ -106,7 +105,9 @@ def scratch_database() -> Iterator[Scratch]:
                 connection.execute("SET enable_progress_bar = false")
                 yield Scratch(connection, folder)
         except (duckdb.OutOfMemoryException, MemoryError) as error:
-            cause = f"The import needs more than {memory}. Raise RELATUM_IMPORT_MEMORY."
+            cause = (
+                f"The import needs more than {memory / 1e6:,.0f} MB. Raise RELATUM_IMPORT_MEMORY."
+            )
             raise RelatumError(cause) from error
         except (duckdb.IOException, OSError) as error:
             cause = f"The import cannot write to {folder.parent}. Free some space, or set TMPDIR."
@@ -127,11 +128,3 @@ def scratch_folder() -> Iterator[Path]:
         fcntl.flock(lock, fcntl.LOCK_EX)
         Path(folder, "new").rename(Path(folder, "lock"))
         yield Path(folder)
-
-
-def _bytes(size: str) -> float:
-    found = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]+)?) ?([MGT])i?B?", size.strip(), re.I)
-    count = float(found[1]) * 1000 ** ("MGT".index(found[2].upper()) + 2) if found else 0
-    if count < _LEAST_MEMORY:
-        raise RelatumError(f"RELATUM_IMPORT_MEMORY is {size}. Give 400MB or more, as in 2GB.")
-    return count

@@ -1,8 +1,8 @@
 """Opening a table: its form, encoding, separator and header come from its content."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from relatum.errors import InputError, unknown
@@ -25,6 +25,21 @@ GENSIM_HEADER = ["# word1", "word2", "score"]
 _MAX_TITLE_ROWS = 30
 _SAMPLE_CHARACTERS = 2_000_000
 _MAX_BLANK_LINES = 100_000
+
+
+@dataclass(frozen=True)
+class TableKind:
+    """What a preview must know of a kind of table."""
+
+    roles: Roles
+    min_width: int
+    guess: Callable[[Table], dict[str, int | None]]
+    """The column that each role would get."""
+
+    def open(self, file: FileLike, table_format: TableFormat | None = None) -> Table:
+        return open_table(
+            file, roles=self.roles, min_width=self.min_width, table_format=table_format
+        )
 
 
 def open_table(

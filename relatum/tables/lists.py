@@ -2,23 +2,45 @@
 
 import re
 
-from relatum.tables.detect import open_table
+from relatum.tables.cells import parse_number
+from relatum.tables.detect import TableKind
 from relatum.tables.files import FileLike
+from relatum.tables.table import Table, TableFormat
 
-_ROLES = {"name": ("user", "userid", "username", "users", "spammer", "spammers", "name", "id")}
+_USERS = ("user", "userid", "username", "users", "spammer", "spammers", "name", "id")
+_WORDS = ("word", "words", "tag", "tags", "tagvalue", "tagname", "term", "terms", "vocabulary")
+
+
+def _guess(table: Table) -> dict[str, int | None]:
+    """The named column, or else the only one that is not numbers."""
+    (role,) = table.roles
+    if (named := table.find(role)) is not None or table.width == 1:
+        return {role: named or 0}
+    columns = zip(*(cells for _, cells in table.sample() if len(cells) == table.width), strict=True)
+    text = [at for at, cells in enumerate(columns) if None in map(parse_number, cells)]
+    return {role: text[0] if len(text) == 1 and role == "word" else None}
+
+
+WORDS = TableKind({"word": _WORDS}, 1, _guess)
+
+
+def read_words(file: FileLike, *, table_format: TableFormat | None = None) -> list[str]:
+    """Read words from a list, or from the fitting column of a table."""
+    return _read_list(WORDS.open(file, table_format))
 
 
 def read_names(file: FileLike) -> list[str]:
     """Read users' names from a list, or from the user column of a table."""
-    table = open_table(file, roles=_ROLES, min_width=1)
-    rows = table.all_rows()
+    return _read_list(TableKind({"user": _USERS}, 1, _guess).open(file))
+
+
+def _read_list(table: Table) -> list[str]:
+    rows, ((role, column),) = table.all_rows(), _guess(table).items()
     if table.header is None and len(rows) == 1:
         return [name for name in rows[0][1] if name]
-    column = table.find("name")
-    if column is None and table.width > 1:
-        cause = f"it has {table.width} columns. List one name a line, or head a column “user”."
+    if column is None:
+        cause = f"it has {table.width} columns. List one {role} a line, or head a column “{role}”."
         raise table.error(cause, rows[0][0])
-    column = column or 0
     return [cells[column] for _, cells in rows if column < len(cells) and cells[column]]
 
 

@@ -68,13 +68,13 @@ class ResultTable:
 
     def _latex(self) -> str:
         head, *body = (
-            " & ".join(map(_escaped, row)) + r" \\" for row in (self.header, *self.plain)
+            " & ".join(map(as_latex, row)) + r" \\" for row in (self.header, *self.plain)
         )
         lines = [
             r"% Needs \usepackage{booktabs}",
             r"\begin{table}",
             r"\centering",
-            rf"\caption{{{_escaped(f'{self.title}. {self.caption}')}}}",
+            rf"\caption{{{as_latex(f'{self.title}. {self.caption}')}}}",
             rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}",
             *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
             r"\end{tabular}",
@@ -89,6 +89,6 @@ def _text(cell: Cell) -> str:
     return "-" if cell is None else f"{cell:,}" if isinstance(cell, int) else cell
 
 
-def _escaped(text: str) -> str:
+def as_latex(text: str) -> str:
     visible = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     return re.sub(r"^-(?=\d)", "$-$", "".join(_LATEX.get(sign, sign) for sign in visible))

@@ -6,10 +6,17 @@ from relatum.errors import RelatumError
 from relatum.own.outside import OutsideMeasure
 from relatum.own.plugins import installed_plugins
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, print_table, say, warn
+from relatum_site.commands.output import (
+    print_json,
+    print_table,
+    save_file,
+    say,
+    show_progress,
+    warn,
+)
 from relatum_site.startup import chosen_project, prepare_site, site_url
 
-_KINDS = ("plugin", "model", "taxonomy", "corpus", "vectors", "scores", "counts")
+_KINDS = ("folksonomy", "plugin", "model", "taxonomy", "corpus", "vectors", "scores", "counts")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,6 +29,8 @@ def configure(parser: ArgumentParser) -> None:
     add.add_argument("--documents", choices=DOCUMENTS, help="what a corpus's documents are")
     add.add_argument("--score-column", metavar="COLUMN", help="in a file of scores")
     options.add_json(add)
+    options.add_folksonomy(add)
+    options.add_table_format(add)
     add.set_defaults(action=_add)
     commands.add_parser("plugins", help="list the installed plug-ins").set_defaults(action=_plugins)
 
@@ -34,18 +43,38 @@ def _add(args: Namespace) -> None:
     if not args.project:
         raise RelatumError("Name a project with --project.")
     prepare_site()
-    from measures.actions import sources
+    from measures import import_settings
+    from measures.actions import folksonomies, sources
+    from measures.queries import skipped_rows_file
 
-    common = {"project": chosen_project(args.project), "name": args.name}
-    path = Path(args.what)
-    if args.kind in ("plugin", "model"):
+    project, path = chosen_project(args.project), Path(args.what)
+    if args.kind == "folksonomy":
+        settings = import_settings.of(
+            options.table_format(args), options.columns(args), options.filters(args)
+        )
+        source = folksonomies.import_from_path(
+            project=project,
+            name=args.name or path.stem,
+            settings=settings,
+            file=path,
+            tags=args.tags,
+            resources=args.resources,
+            progress=show_progress,
+        )
+        if skipped := (source.report or {})["skipped_rows"]:
+            warn([f"{skipped:,} rows were skipped. The folksonomy's page lists them."])
+        if args.skipped:
+            save_file(skipped_rows_file(source), args.skipped)
+    elif args.kind in ("plugin", "model"):
         is_folder = args.kind == "model" and path.is_dir()
         measure = OutsideMeasure(args.kind, str(path.resolve()) if is_folder else args.what)
-        source = sources.add_outside(measure=measure, **common)
+        source = sources.add_outside(measure=measure, project=project, name=args.name)
     else:
         told = {"documents": args.documents, "score_column": args.score_column}
         settings = {name: value for name, value in told.items() if value}
-        source = sources.add_server_path(kind=args.kind, path=path, settings=settings, **common)
+        source = sources.add_server_path(
+            kind=args.kind, path=path, settings=settings, project=project, name=args.name
+        )
     warn((source.report or {}).get("notes", ()))
     url, names = site_url() + source.get_absolute_url(), [m.name for m in source.measures.all()]
     if args.json:

@@ -13,6 +13,7 @@ from tests.study import (
     assert_books_balance,
     draft_campaign,
     finished_campaign,
+    import_table,
     open_campaign,
     refusal,
     sweep,
@@ -134,9 +135,8 @@ def test_imported_ratings_get_the_dashboard_a_benchmark_and_a_leaderboard(
     team, source, name, scale
 ):
     file, client = real(f"ratings/{name}"), team.client("editor")
-    page = client.post(
-        f"/projects/{team.project.id}/campaigns/import/", {"file": upload(file.read_bytes(), name)}
-    ).url
+    address = f"/projects/{team.project.id}/campaigns/import/"
+    page = import_table(client, address, file.read_bytes(), name).redirect_chain[0][0]
     work()
     expected, campaign = relatum.agreement(relatum.read_ratings(file)), Campaign.objects.get()
     shown = team.api("viewer").get(f"campaigns/{campaign.id}/agreement/")

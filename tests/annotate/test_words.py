@@ -6,7 +6,7 @@ from annotate.actions import vocabularies
 from annotate.models import PairSet
 from measures.models import RegisteredMeasure
 from measures.queries import load_folksonomy
-from tests.study import upload, work
+from tests.study import import_table, work
 
 
 @pytest.fixture
@@ -113,10 +113,10 @@ def test_removing_adding_and_uploading_pairs(editor, pair_set):
     assert "are already a pair" in mirrored.text
     assert "with itself" in editor.post(page, {"word1": "Cat", "word2": "cat"}, follow=True).text
     assert pair_set.pairs.count() == 7
-    faulty = editor.post(page, {"file": upload("sun,moon\nstar,\n", "p.csv")}, follow=True)
+    faulty = import_table(editor, page + "upload/", "sun,moon\nstar,\n", "p.csv")
     assert "p.csv, line 2" in faulty.text
     assert pair_set.pairs.count() == 7
-    editor.post(page, {"file": upload("sun,moon\nmoon,sun\n")})
+    import_table(editor, page + "upload/", "sun,moon\nmoon,sun\n")
     assert pair_set.pairs.last().words == ("sun", "moon")
     assert pair_set.pairs.count() == 8
 
@@ -124,6 +124,6 @@ def test_removing_adding_and_uploading_pairs(editor, pair_set):
 @pytest.mark.parametrize("style", ["tsv", "csv", "xlsx"])
 def test_downloaded_pairs_upload_again(editor, pair_set, style):
     content = editor.get(f"/pair-sets/{pair_set.id}/pairs.{style}").content
-    editor.post(f"/projects/{pair_set.project_id}/pair-sets/new/", {"file": upload(content)})
+    import_table(editor, f"/projects/{pair_set.project_id}/pair-sets/new/", content)
     copy = PairSet.objects.exclude(pk=pair_set.pk).get()
     assert [p.words for p in copy.pairs.all()] == [p.words for p in pair_set.pairs.all()]

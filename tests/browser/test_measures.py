@@ -22,6 +22,7 @@ def test_other_sources_and_the_study(site, visitor, tmp_path):
     click(page, "Create project")
     click(page, "Import a benchmark")
     page.get_by_label("File").set_input_files(real("benchmarks/EN-RG-65.txt"))
+    click(page, "Upload and preview")
     click(page, "Import")
     expect(page.locator("h1")).to_have_text("RG65")
 

@@ -11,7 +11,7 @@ from projects.actions import projects
 from relatum import read_benchmark
 from tests import study
 from tests.data import file_of, real
-from tests.study import finished_campaign, import_sample, upload, work
+from tests.study import finished_campaign, import_sample, work
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def with_wordnet(db, wordnet):
 
 def import_file(team, content, **fields):
     address = f"/projects/{team.project.id}/benchmarks/new/"
-    return team.client("editor").post(address, {"file": upload(content), **fields}, follow=True)
+    return study.import_table(team.client("editor"), address, content, **fields)
 
 
 def test_a_published_benchmark_is_scored_like_any_other(with_wordnet):
@@ -57,9 +57,9 @@ def test_a_published_benchmark_is_scored_like_any_other(with_wordnet):
 
 def test_an_unclear_file_is_refused_until_its_column_is_named(team):
     content = "word1,word2,doctors,coders\na,b,1,2\nc,d,3,4\n"
-    assert "not clear which column holds the score" in import_file(team, content).text
-    assert "both words, or of neither" in import_file(team, content, word1_column="1").text
-    import_file(team, content, score_column="coders")
+    assert "This field is required" in import_file(team, content).text
+    assert "need a column each" in import_file(team, content, word1=2, score=3).text
+    import_file(team, content, score=4)
     assert [pair.mean for pair in Benchmark.objects.get().pairs.all()] == [2, 4]
 
 

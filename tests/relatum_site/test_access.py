@@ -22,7 +22,7 @@ OPEN = {
     *("health", "sign-in", "sign-in-link", "sign-out", "first-admin", "invitation", "rate"),
     *("rater-join", "rater-ratings", "rater-finish", "rater-batch", "api-schema"),
     *("rater-decline", "rater-renew", "rater-comprehension", "rater-withdraw"),
-    *("revoke-token", "api-tokens-detail"),
+    *("revoke-token", "api-tokens-detail", "public-benchmark", "public-file"),
 }
 # For each page: its object, and the least that a visitor must be to GET and to POST.
 PAGES = {
@@ -75,6 +75,13 @@ PAGES = {
     "download-benchmark": ("benchmark", "viewer", None),
     "run": ("run", "viewer", None),
     "scatter": ("run", "viewer", None),
+    "cancel-job": ("job", None, "editor"),
+    "skipped-rows": ("source", "viewer", None),
+    "upload-words": ("vocabulary", "editor", "editor"),
+    "upload-more-pairs": ("pair-set", "editor", "editor"),
+    "upload-campaign-pairs": ("campaign", "editor", "editor"),
+    "share": ("benchmark", "viewer", "owner"),
+    "bundle": ("benchmark", "viewer", None),
     "add-source": ("project", "editor", "editor"),
     "source": ("source", "viewer", None),
     "all-measures": ("source", None, "editor"),
@@ -99,6 +106,7 @@ PAGES = {
 API_EXCEPTIONS = {
     "api-projects-detail": ("viewer", "owner"),
     "api-memberships-detail": ("viewer", "owner"),
+    **{f"api-benchmarks-{n}": ("viewer", "owner") for n in ("publication", "publish", "withdraw")},
     "api-invitations-detail": ("owner", "owner"),
     **{
         f"api-campaigns-{name}": ("editor", None)

@@ -258,3 +258,14 @@ def test_score_keeps_the_other_results_when_a_measure_fails(run, write, capsys, 
         run("score", write("p.csv", "cat,act,9\na,b,1\n"), "--plugin=failing", "--plugin=letters")
     results = json.loads(capsys.readouterr().out)["results"]
     assert [one["scores"] for one in results] == [[None, None], [1, 0]]
+
+
+def test_the_operator_imports_a_dump_from_a_path(run, write, project, monkeypatch, tmp_path):
+    monkeypatch.setattr("relatum_site.commands.source.prepare_site", lambda: None)
+    file = write("tags.csv", FOLKSONOMY + "u,,r\n")
+    added = run(
+        "source", "add", "folksonomy", file, "--project", project.id, "--top=3", "--skipped=a"
+    )
+    assert (added["report"]["filtered"]["tags"], len(added["measures"])) == (3, 4)
+    run("folksonomy", file, "--skipped=b")
+    assert (tmp_path / "a").read_text() == (tmp_path / "b").read_text() != "line,reason\n"

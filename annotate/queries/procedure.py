@@ -1,0 +1,73 @@
+"""How a campaign was run, for the record that a benchmark version keeps."""
+
+from collections.abc import Iterator
+
+from annotate.models import Campaign, Rater
+from annotate.queries.pay import pay_summary, payments
+from annotate.queries.plan import campaign_plan
+from annotate.queries.rater_page import scale_points
+from annotate.study.shapes import words_of
+from annotate.study.templates import Entry
+from relatum.bundle.dataset import Procedure
+
+
+def campaign_procedure(campaign: Campaign) -> Procedure:
+    raters = list(campaign.raters.values_list("outcome", "excluded", "withdrawn_at"))
+    stayed = [(outcome, excluded) for outcome, excluded, withdrew in raters if not withdrew]
+    admitted = [row for row in stayed if row[0] != Rater.Outcome.FAILED_COMPREHENSION]
+    excluded = [outcome for outcome, is_excluded in admitted if is_excluded]
+    if campaign.imported:
+        return Procedure(True, len(raters), len(excluded), withdrew=len(raters) - len(stayed))
+    pay, money = pay_summary(campaign, payments(campaign)), f"{campaign.currency} {{:,.2f}}".format
+    return Procedure(
+        imported=False,
+        joined=len(raters),
+        excluded=len(excluded),
+        failed_attention=excluded.count(Rater.Outcome.FAILED_ATTENTION),
+        failed_comprehension=len(stayed) - len(admitted),
+        withdrew=len(raters) - len(stayed),
+        service=campaign.preset.name if campaign.preset.is_service else None,
+        language=campaign.language,
+        instructions="\n\n".join(_instructions(campaign)) + "\n",
+        batch=campaign_plan(campaign).batch,
+        attention_checks=campaign.attention_checks,
+        failure_threshold=campaign.failure_threshold,
+        stop_rule=_stop_rule(campaign),
+        reward=None if campaign.reward is None else money(campaign.reward),
+        hourly=money(pay.hourly) if pay.hourly else None,
+        median_minutes=pay.median_minutes,
+    )
+
+
+def _stop_rule(campaign: Campaign) -> str:
+    limits = f"with {campaign.min_ratings} to {campaign.ratings_per_pair} ratings a pair."
+    if campaign.stop_rule == Campaign.StopRule.RELIABILITY:
+        return f"Rating was to stop at a reliability of {campaign.target_reliability:g}, {limits}"
+    if campaign.stop_rule == Campaign.StopRule.PRECISION:
+        margin = f"±{campaign.target_margin:g}"
+        return f"A pair was to be retired once its 95% interval was within {margin}, {limits}"
+    return ""
+
+
+def _instructions(campaign: Campaign) -> Iterator[str]:
+    """Without the right answers to checks, which a reopened campaign still needs."""
+    wording = campaign.wording
+    yield from (wording["title"], wording["instructions"])
+    if not campaign.is_comparative:
+        yield "\n".join(f"{point} = {label}" for point, label in scale_points(campaign) if label)
+    if campaign.shown_examples:
+        yield "\n".join([f"[{wording['examples']}]", *map(_example, campaign.shown_examples)])
+    if campaign.practice:
+        shown = (f"{_example(one)}  {one.get('feedback', '')}".strip() for one in campaign.practice)
+        yield "\n".join(["[Practice]", *shown])
+    for entry in campaign.comprehension:
+        options = (f"- {option}" for option in entry["options"])
+        yield "\n".join([f"[{wording['check_title']}]", entry["question"], *options])
+    for consent in campaign.consents.filter(raters__isnull=False).distinct():
+        yield f"[Consent form, version {consent.version}]\n{consent.text}"
+
+
+def _example(entry: Entry) -> str:
+    words = words_of(entry)
+    text = " > ".join(" / ".join(words[at : at + 2]) for at in range(0, len(words), 2))
+    return f"{text}: {entry['rating']}" if "rating" in entry else text

@@ -1,0 +1,128 @@
+"""A version's description, its bundle and its public page."""
+
+import hashlib
+import json
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotate.models import Event
+from evaluation.exports import require_raw_ratings, score_rows
+from evaluation.models import Benchmark, Bundle, Publication
+from evaluation.queries import frozen_judgments, scored_pairs
+from projects.errors import Refusal
+from projects.locks import lock
+from projects.models import User
+from relatum.bundle.bundle import write_bundle
+from relatum.bundle.card import citation
+from relatum.bundle.dataset import Credits, Dataset, Procedure
+from relatum.bundle.methods import methods_paragraph
+
+DESCRIBED = ("title", "authors", "licence", "description", "url")
+
+
+def publication_of(benchmark: Benchmark) -> Publication:
+    """The saved one or, until there is one, a draft like that of the version before."""
+    if not benchmark.campaign_id:
+        raise Refusal("imported", "An imported benchmark is its own authors' to publish.")
+    saved = Publication.objects.filter(
+        benchmark__campaign=benchmark.campaign_id, benchmark__version__lte=benchmark.version
+    )
+    if (latest := saved.order_by("benchmark__version").last()) is None:
+        return Publication(
+            benchmark=benchmark, title=benchmark.name, authors=benchmark.project.name
+        )
+    if latest.benchmark_id == benchmark.id:
+        return latest
+    return Publication(benchmark=benchmark, **{name: getattr(latest, name) for name in DESCRIBED})
+
+
+@transaction.atomic
+def describe(*, benchmark: Benchmark, **fields: Any) -> Publication:
+    publication = publication_of(lock(benchmark))
+    if publication.published_at:
+        raise Refusal("published", "Withdraw the public page before you change its description.")
+    vars(publication).update(fields)
+    publication.save()
+    return publication
+
+
+def publish(*, benchmark: Benchmark, site: str, by: User) -> Publication:
+    """`site` is this site's address."""
+    bundle(benchmark=benchmark, site=site)  # Visitors then only ever read it.
+    return _set_published(benchmark, by, is_public=True)
+
+
+def withdraw(*, benchmark: Benchmark, by: User) -> Publication:
+    return _set_published(benchmark, by, is_public=False)
+
+
+def bundle(*, benchmark: Benchmark, site: str) -> bytes:
+    """It is made when it is first asked for, and again only if its description changes."""
+    require_raw_ratings(benchmark)
+    publication = publication_of(benchmark)
+    described = json.dumps([getattr(publication, name) for name in DESCRIBED])
+    key = {"benchmark": benchmark, "made_from": hashlib.sha256(described.encode()).hexdigest()}
+    if stored := Bundle.objects.filter(**key).first():
+        return bytes(stored.content)
+    content = write_bundle(_dataset(publication, site))
+    with transaction.atomic():
+        require_raw_ratings(lock(benchmark))  # A rater may have withdrawn meanwhile.
+        Bundle.objects.filter(benchmark=benchmark).exclude(**key).delete()
+        return bytes(Bundle.objects.get_or_create(**key, defaults={"content": content})[0].content)
+
+
+def methods(benchmark: Benchmark) -> str:
+    return methods_paragraph(scored_pairs(benchmark), benchmark.summary, _procedure(benchmark))
+
+
+def cite(publication: Publication, site: str) -> str:
+    benchmark = publication.benchmark
+    return citation(
+        _credits(publication, site),
+        year=benchmark.created_at.year,
+        version=benchmark.version,
+        content_hash=benchmark.content_hash,
+    )
+
+
+@transaction.atomic
+def _set_published(benchmark: Benchmark, by: User, *, is_public: bool) -> Publication:
+    publication = publication_of(lock(benchmark))
+    if bool(publication.published_at) != is_public:
+        publication.published_at = timezone.now() if is_public else None
+        publication.save()
+        action, version = (
+            "published" if is_public else "unpublished",
+            f"Version {benchmark.version}",
+        )
+        Event.objects.create(
+            campaign_id=benchmark.campaign_id, by=by, action=action, detail=version
+        )
+    return publication
+
+
+def _procedure(benchmark: Benchmark) -> Procedure:
+    return Procedure(**benchmark.procedure or {})
+
+
+def _credits(publication: Publication, site: str) -> Credits:
+    url = publication.url or site + publication.get_absolute_url()
+    names = publication.author_names
+    return Credits(publication.title, names, publication.licence, publication.description, url)
+
+
+def _dataset(publication: Publication, site: str) -> Dataset:
+    benchmark = publication.benchmark
+    return Dataset(
+        credits=_credits(publication, site),
+        version=benchmark.version,
+        frozen_on=benchmark.created_at.date(),
+        content_hash=benchmark.content_hash,
+        benchmark=scored_pairs(benchmark),
+        scores=score_rows(benchmark),
+        judgments=frozen_judgments(benchmark),
+        summary=benchmark.summary,
+        procedure=_procedure(benchmark),
+    )

@@ -1,0 +1,106 @@
+"""Sharing a benchmark version, and the pages that anybody may then see."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from evaluation import rankings
+from evaluation.actions import publishing
+from evaluation.exports import benchmark_file
+from evaluation.forms import PublicationForm
+from evaluation.models import Benchmark, Publication
+from projects.access import fetch
+from projects.downloads import download, table_style
+from projects.models import Role
+from projects.pages import Request, bind, page, role_for, site_address
+from relatum.bundle.dataset import LICENCES
+
+_PAIRS_A_PAGE = 100
+
+
+def share(request: Request, id: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id, role_for(request, Role.OWNER))
+    publication, site = publishing.publication_of(benchmark), site_address(request)
+    if "withdraw" in request.POST:
+        publishing.withdraw(benchmark=benchmark, by=request.user)
+        messages.success(request, "The page is withdrawn. Copies that were downloaded remain.")
+        return redirect("share", id)
+    form = bind(PublicationForm, request, instance=publishing.publication_of(benchmark))
+    if form.is_valid():
+        publishing.describe(benchmark=benchmark, **form.cleaned_data)
+        if "publish" in request.POST:
+            publishing.publish(benchmark=benchmark, site=site, by=request.user)
+        messages.success(request, "It is public." if "publish" in request.POST else "Saved.")
+        return redirect("share", id)
+    return page(
+        request,
+        "evaluation/share.html",
+        benchmark.project,
+        benchmark=benchmark,
+        publication=publication,
+        form=form,
+        link=site + publication.get_absolute_url(),
+        methods=publishing.methods(benchmark),
+        citation=publishing.cite(publication, site),
+    )
+
+
+def download_bundle(request: Request, id: str) -> HttpResponse:
+    return bundle_response(request, fetch(Benchmark, request.user, id))
+
+
+def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
+    content = publishing.bundle(benchmark=benchmark, site=site_address(request))
+    name = f"{publishing.publication_of(benchmark).title} v{benchmark.version}"
+    return download(content, name=name, style="zip", simulated=benchmark.simulated)
+
+
+@login_not_required
+@require_safe
+@never_cache
+def public_page(request: HttpRequest, id: str) -> HttpResponse:
+    publication = _published(id)
+    benchmark, pairs = publication.benchmark, publication.benchmark.pairs.order_by("-mean", "id")
+    board = rankings.board(benchmark)
+    later = Publication.objects.filter(
+        benchmark__campaign=benchmark.campaign_id,
+        benchmark__version__gt=benchmark.version,
+        published_at__isnull=False,
+    )
+    context = {
+        "publication": publication,
+        "benchmark": benchmark,
+        "licence": LICENCES[publication.licence],
+        "board": board,
+        "rows": [(run, standing) for run, standing in board.rows if run.result],
+        "later": later.order_by("benchmark__version").last(),
+        "methods": publishing.methods(benchmark),
+        "citation": publishing.cite(publication, site_address(request)),
+        "shown": Paginator(pairs, _PAIRS_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "evaluation/public.html", context)
+
+
+@login_not_required
+@require_safe
+@never_cache
+def public_file(request: HttpRequest, id: str, what: str, style: str) -> HttpResponse:
+    publication = _published(id)
+    benchmark = publication.benchmark
+    if (what, style) == ("bundle", "zip"):
+        return bundle_response(request, benchmark)
+    if what != "benchmark":
+        raise Http404
+    content, name = (
+        benchmark_file(benchmark, table_style(style)),
+        f"{publication} v{benchmark.version}",
+    )
+    return download(content, name=name, style=style, simulated=benchmark.simulated)
+
+
+def _published(id: str) -> Publication:
+    return get_object_or_404(Publication, benchmark=id, published_at__isnull=False)

@@ -1,0 +1,36 @@
+"""A file in a request, with corrections to how it is read."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from projects.actions.uploads import read_once
+from relatum.tables.cells import SEPARATORS
+from relatum.tables.table import TableFormat
+
+
+class FormatSerializer(serializers.Serializer):
+    encoding = serializers.CharField(required=False, allow_null=True, help_text="Detected if null.")
+    separator = serializers.ChoiceField(list(SEPARATORS), required=False, allow_null=True)
+    header = serializers.BooleanField(required=False, allow_null=True)
+
+
+class TableSerializer(FormatSerializer):
+    """Its validated data hold the corrections as one `table_format`."""
+
+    columns = serializers.DictField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="For a role such as word1, its column. In a form: columns.word1=3.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        told = {name: attrs.pop(name) for name in TableSerializer().fields if name in attrs}
+        return attrs | {"table_format": TableFormat(**told)}
+
+
+class TableFileSerializer(TableSerializer):
+    file = serializers.FileField()
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return super().validate(attrs | {"file": read_once(attrs["file"])})

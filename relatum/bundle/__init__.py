@@ -1,0 +1,1 @@
+"""A benchmark version as a data set that others can reuse."""
