@@ -98,7 +98,7 @@ def _set_published(benchmark: Benchmark, by: User, *, is_public: bool) -> Public
             f"Version {benchmark.version}",
         )
         Event.objects.create(
-            campaign_id=benchmark.campaign_id, by=by, action=action, detail=version
+            campaign_id=benchmark.campaign_id or "", by=by, action=action, detail=version
         )
     return publication
 

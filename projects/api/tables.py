@@ -25,7 +25,7 @@ class TableSerializer(FormatSerializer):
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        told = {name: attrs.pop(name) for name in TableSerializer().fields if name in attrs}
+        told = {name: attrs.pop(name) for name in vars(TableFormat()) if name in attrs}
         return attrs | {"table_format": TableFormat(**told)}
 
 

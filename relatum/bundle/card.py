@@ -65,7 +65,7 @@ def data_card(
         * bool(hidden),
         "## Limits",
         "The scores are these raters' judgments of these words, out of context, and may not hold "
-        "for other people or domains. A measure that drew some of the pairs may be at an advantage.",
+        "for other people or domains. A measure that drew some of the pairs may be favoured.",
         "## Licence and citation",
         f"[{licence.name}]({licence.url})" if licence.url else f"{licence.name}: ask the authors.",
         "\n".join(f"    {line}" for line in cite.splitlines()),

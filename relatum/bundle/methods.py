@@ -98,7 +98,7 @@ def _agreement(summary: Mapping[str, Any]) -> Iterator[str]:
     found = []
     for name, start in _AGREEMENT.items():
         if (value := summary.get(name)) is not None:
-            ends = summary.get(f"{name}_ci")
+            ends = [end for end in summary.get(f"{name}_ci") or () if end is not None]
             interval = f" (95% interval {ends[0]:z.2f} to {ends[1]:z.2f})" if ends else ""
             found.append(f"{start} {value:z.2f}{interval}")
     sentence = _listed(found) if found else "there were too few ratings to measure agreement"

@@ -113,7 +113,7 @@ def read_resources(files: Iterable[FileLike], *, most: int | None = None) -> dic
     A bookmark has its URL's hash in the second column. A publication has three hashes in a row,
     of which the second, `simhash1`, is the one that users share.
     """
-    resources = {}
+    resources: dict[str, str] = {}
     for file in map(InputFile.of, files):
         encoding, before = detect_encoding(file), len(resources)
         table = Table(file, {}, encoding, "\t", None, 2, 1, lenient=True, split=split_escaped)

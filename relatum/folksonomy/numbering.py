@@ -56,7 +56,7 @@ def number_assignments(db: Scratch, filters: Filters, tick: Callable[[], None]) 
         tick,
     )
     uses, uses_left = np.zeros((2, tags), dtype=np.int64)
-    slices, resources, posts = [], 0, 0
+    slices, resources, posts = list[Path](), 0, 0
     for what, who, tag in _slices(db):
         tick()
         new_resource = starts_run(what)
@@ -137,4 +137,4 @@ def _slices(db: Scratch) -> Iterator[tuple[np.ndarray, ...]]:
     for at in range(count):
         low, high = (2**64 * edge // count for edge in (at, at + 1))
         query = f"FROM sorted WHERE what BETWEEN {low}::UBIGINT AND {high - 1}::UBIGINT"
-        yield tuple(db.sql.execute(query).fetchnumpy().values())
+        yield tuple(map(np.asarray, db.sql.execute(query).fetchnumpy().values()))

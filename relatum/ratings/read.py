@@ -28,6 +28,7 @@ _RATER_NAMES = ("rater", "annotator", "participant", "worker", "subject", "judge
 _ROLES = {
     **WORD_ROLES,
     "rater": tuple(name + ending for name in _RATER_NAMES for ending in ("", "id", "name")),
+    "chosen1": ("chosen1",),  # So that the header of a file of comparisons is seen.
     "rating": ("rating", "value", "response", "judgment", "judgement", "answer", *SCORE_NAMES),
 }
 _SUMMARY = re.compile(

@@ -106,7 +106,7 @@ def archive_members(file: InputFile) -> dict[str, InputFile]:
         return {}
 
     def open_entry(name: str) -> IO[bytes]:
-        return _Member(file, name)  # type: ignore[return-value]
+        return _Member(file, name)
 
     members: dict[str, InputFile] = {}
     for entry in entries:

@@ -14,6 +14,8 @@ _WORDS = ("word", "words", "tag", "tags", "tagvalue", "tagname", "term", "terms"
 def _guess(table: Table) -> dict[str, int | None]:
     """The named column, or else the only one that is not numbers."""
     (role,) = table.roles
+    if table.header is None and len(table.sample(2)) == 1:
+        return {}  # The list runs along its one row.
     if (named := table.find(role)) is not None or table.width == 1:
         return {role: named or 0}
     columns = zip(*(cells for _, cells in table.sample() if len(cells) == table.width), strict=True)
@@ -35,9 +37,10 @@ def read_names(file: FileLike) -> list[str]:
 
 
 def _read_list(table: Table) -> list[str]:
-    rows, ((role, column),) = table.all_rows(), _guess(table).items()
-    if table.header is None and len(rows) == 1:
+    rows, guessed = table.all_rows(), _guess(table)
+    if not guessed:
         return [name for name in rows[0][1] if name]
+    ((role, column),) = guessed.items()
     if column is None:
         cause = f"it has {table.width} columns. List one {role} a line, or head a column “{role}”."
         raise table.error(cause, rows[0][0])

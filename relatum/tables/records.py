@@ -46,7 +46,7 @@ def open_records(file: InputFile, roles: Roles, told: TableFormat) -> Table | No
     if start.startswith(b"PAR1\x15"):
         form, read = "Parquet", _parquet
     elif starts_as_xml(file):
-        form, read = "XML", lambda file, _, progress: flat_records(file, progress)
+        form, read = "XML", _xml
     elif re.match(rb'(\[\s*)?\{\s*"', text):
         encoding = told.encoding or detect_encoding(file)
         form, read = ("JSON", _json_list) if text.startswith(b"[") else ("JSON Lines", _json_lines)
@@ -83,6 +83,10 @@ def _decode(file: InputFile, text: str, line: int) -> Any:
         raise InputError(file.name, cause, line=line + error.lineno - 1) from error
     except RecursionError as error:
         raise InputError(file.name, "the JSON is nested too deeply.", line=line) from error
+
+
+def _xml(file: InputFile, encoding: str, progress: Progress | None) -> Records:
+    return flat_records(file, progress)
 
 
 def _json_lines(file: InputFile, encoding: str, progress: Progress | None) -> Records:

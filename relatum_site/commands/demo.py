@@ -1,7 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
 from relatum.errors import RelatumError
-from relatum.folksonomy.layout import Columns, open_assignments, read_tag_names, resolve_columns
+from relatum.folksonomy.dumps import read_tag_names
+from relatum.folksonomy.layout import Columns, open_assignments, plan_rows
+from relatum.folksonomy.read import companions
 from relatum.folksonomy.sample import BOT, sample_folksonomy
 from relatum.tables.files import InputFile
 from relatum_site.commands import options
@@ -26,9 +28,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if args.folksonomy:
         file, bots = InputFile.of(args.folksonomy), []
-        names = InputFile.of(args.tags) if args.tags else None
         # Refuse a file that cannot work before anything is started or stored.
-        resolve_columns(open_assignments(file), Columns(), has_names=names is not None)
+        layout = open_assignments(file)
+        plan_rows(layout, Columns(), has_names=True)
+        found = companions(layout, args.tags, ())[0]
+        names = InputFile.of(found) if found else None
         if names:
             read_tag_names(names)
     elif args.tags:

@@ -138,7 +138,7 @@ def try_each(
     makers: dict[str, Maker], use: Callable[[Measure], T]
 ) -> tuple[dict[str, T], dict[str, str]]:
     """The results and the failures. A file that cannot be read, or no result at all, ends it."""
-    results, failures = {}, {}
+    results, failures = {}, dict[str, str]()
     for name, make in makers.items():
         try:
             results[name] = use(make())

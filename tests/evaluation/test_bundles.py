@@ -1,11 +1,12 @@
 import csv
 import hashlib
 import io
-import logging
+import json
+import subprocess
+import sys
 import time
 import zipfile
 
-import mlcroissant
 import pytest
 import yaml
 from django.utils import timezone
@@ -34,11 +35,25 @@ def unpack(client, address, folder):
     return next(folder.iterdir())
 
 
-def records(folder, name):
-    return list(mlcroissant.Dataset(folder / "croissant.json").records(name))
+# In a process of its own, since importing it takes over the logging.
+READ = """
+import json, sys, mlcroissant
+dataset = mlcroissant.Dataset(sys.argv[1])
+assert not dataset.metadata.issues.warnings, dataset.metadata.issues.report()
+found = {part.name: list(dataset.records(part.name)) for part in dataset.metadata.record_sets}
+print(json.dumps(found, default=bytes.decode))
+"""
 
 
-def test_gensim_and_mlcroissant_read_a_bundle_of_real_ratings(team, glove, tmp_path, caplog):
+def records(folder):
+    done = subprocess.run(
+        [sys.executable, "-c", READ, folder / "croissant.json"], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
+
+
+def test_gensim_and_mlcroissant_read_a_bundle_of_real_ratings(team, glove, tmp_path):
     file = InputFile.of(real("ratings/ws353-set2.csv"))
     benchmark = import_ratings(project=team.project, file=file)[0].benchmarks.get()
     folder = unpack(team.client("viewer"), f"/benchmarks/{benchmark.id}/bundle.zip", tmp_path)
@@ -55,9 +70,7 @@ def test_gensim_and_mlcroissant_read_a_bundle_of_real_ratings(team, glove, tmp_p
         assert ours.spearman.value == pytest.approx(spearman.statistic, abs=1e-6)
         assert ours.pairs_scored == round(200 * (1 - unknown / 100)) > 50
 
-    with caplog.at_level(logging.WARNING):
-        scores, ratings = records(folder, "scores"), records(folder, "ratings")
-    assert caplog.messages == []
+    scores, ratings = records(folder).values()
     assert [row["scores/score"] for row in scores] == pytest.approx(
         [p.mean for p in benchmark.pairs.all()]
     )
@@ -100,7 +113,7 @@ def test_a_bundle_is_whole_private_and_always_the_same(team, benchmark, tmp_path
     entry = files["CITATION.bib"].decode()
     assert "author = {A One and {B and C}}" in entry
     assert entry.count("{") == entry.count("}")
-    assert len(records(folder, "ratings")) == 21
+    assert len(records(folder)["ratings"]) == 21
 
     Bundle.objects.all().delete()
     time.sleep(2)  # The times in a zip go in steps of two seconds.
@@ -134,7 +147,10 @@ def test_a_bundle_of_simulated_comparisons(team, tmp_path):
     sweep()
     address = f"/benchmarks/{campaign.benchmarks.get().id}/bundle.zip"
     folder = unpack(team.client("viewer"), address, tmp_path)
-    assert len(records(folder, "comparisons")) == len(records(folder, "scores")) == 7
+    assert {name: len(rows) for name, rows in records(folder).items()} == {
+        "scores": 7,
+        "comparisons": 7,
+    }
     for name in ("README.md", "methods.txt", "croissant.json", "scores.csv", "benchmark.tsv"):
         assert "imulated" in (folder / name).read_text()
 

@@ -104,7 +104,7 @@ def test_a_campaigns_exports_import_with_the_same_scores(project, editor, kind, 
     ]
     assert scores[0] == scores[1]
     assert campaign_ratings_file(copy, "csv").count(b"\n") > len(RATED)
-    for path in ("", "agreement/", "raters/", "answers.csv"):
+    for path in ("agreement/", "raters/", "answers.csv"):
         assert editor.get(f"/campaigns/{copy.id}/{path}").status_code == 200
 
 

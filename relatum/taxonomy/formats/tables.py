@@ -95,7 +95,7 @@ def _read_links(table: Table, child: int, parent: int) -> Taxonomy:
 def _link(outline: Outline, links: list[tuple[str, str, str]], *, by_id: bool) -> None:
     keys = {label_key(concept.name): key for key, concept in outline.concepts.items()}
     keys |= {key: key for key in outline.concepts}
-    strangers = {}
+    strangers: dict[str, None] = {}
     for key, above, called in links:
         # A column of ids with gaps leaves pandas as 1.0, 2.0 and so on.
         found = keys.get(label_key(above)) or keys.get(above.removesuffix(".0"))
