@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 
 import numpy as np
@@ -39,9 +40,14 @@ def pairs_drawn(run: Run) -> int:
     return vars(run)["pairs_chosen"]
 
 
-def board(benchmark: Benchmark, measures: Collection[str] = ()) -> Board:
-    """Rank the measures with these ids or, without any, all whose coverage allows it."""
-    runs = list(leaderboard(benchmark))
+def board(
+    benchmark: Benchmark, measures: Collection[str] = (), *, as_of: datetime | None = None
+) -> Board:
+    """Rank the measures with these ids or, without any, all whose coverage allows it.
+
+    Measures that were registered after `as_of` are left out.
+    """
+    runs = [run for run in leaderboard(benchmark) if not as_of or run.measure.created_at <= as_of]
     for unknown in set(measures) - {run.measure_id for run in runs}:
         raise RelatumError(f"This benchmark has no measure {quoted(unknown)}.")
     done = [run for run in runs if run.result and (not measures or run.measure_id in measures)]

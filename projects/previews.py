@@ -73,7 +73,7 @@ class ColumnsForm(forms.Form):
     def __init__(self, *args: Any, preview: Preview, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for role, at in preview.guessed.items():
-            label, absent = _ROLES.get(role, (role.title(), None))
+            label, absent = _ROLES.get(role, (role.capitalize(), None))
             first = (NO_COLUMN, absent) if absent else ("", "Choose a column")
             self.fields[role] = forms.ChoiceField(
                 label=label,

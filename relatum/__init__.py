@@ -30,6 +30,15 @@ if TYPE_CHECKING:
     from relatum.pairs.benchmark import Benchmark
     from relatum.pairs.generate import generate_pairs
     from relatum.pairs.read import read_benchmark
+    from relatum.privacy.columns import Protected
+    from relatum.privacy.documents import microaggregate_documents
+    from relatum.privacy.microdata import Microdata, read_microdata
+    from relatum.privacy.operators import Semantics
+    from relatum.privacy.read_sets import tag_sets
+    from relatum.privacy.release import Release
+    from relatum.privacy.sanitise import Sanitiser, apply_changes
+    from relatum.privacy.sets import anonymise_sets
+    from relatum.privacy.table import anonymise_table
     from relatum.ratings.agreement import Agreement, agreement
     from relatum.ratings.enough import forecast
     from relatum.ratings.planning import Assumptions, plan_study
@@ -71,6 +80,15 @@ _MODULES = {
     "pairs.benchmark": ("Benchmark",),
     "pairs.generate": ("generate_pairs",),
     "pairs.read": ("read_benchmark",),
+    "privacy.columns": ("Protected",),
+    "privacy.documents": ("microaggregate_documents",),
+    "privacy.microdata": ("Microdata", "read_microdata"),
+    "privacy.operators": ("Semantics",),
+    "privacy.read_sets": ("tag_sets",),
+    "privacy.release": ("Release",),
+    "privacy.sanitise": ("Sanitiser", "apply_changes"),
+    "privacy.sets": ("anonymise_sets",),
+    "privacy.table": ("anonymise_table",),
     "ratings.agreement": ("Agreement", "agreement"),
     "ratings.enough": ("forecast",),
     "ratings.planning": ("Assumptions", "plan_study"),
@@ -104,15 +122,23 @@ __all__ = [
     "Folksonomy",
     "InputError",
     "Measure",
+    "Microdata",
     "OutsideMeasure",
+    "Protected",
     "Ratings",
     "RelatumError",
+    "Release",
+    "Sanitiser",
+    "Semantics",
     "TableFormat",
     "Taxonomy",
     "Vectors",
     "WordPair",
     "__version__",
     "agreement",
+    "anonymise_sets",
+    "anonymise_table",
+    "apply_changes",
     "build_taxonomy",
     "evaluate",
     "fit_rater_model",
@@ -120,6 +146,7 @@ __all__ = [
     "generate_pairs",
     "load_wordnet",
     "make_measure",
+    "microaggregate_documents",
     "nearest_neighbours",
     "plan_comparisons",
     "plan_study",
@@ -128,6 +155,7 @@ __all__ = [
     "read_corpus",
     "read_counts",
     "read_folksonomy",
+    "read_microdata",
     "read_ratings",
     "read_scores",
     "read_taxonomy",
@@ -136,6 +164,7 @@ __all__ = [
     "study_folksonomy",
     "suggest_vocabulary",
     "summarise_comparisons",
+    "tag_sets",
     "worst_pairs",
 ]
 

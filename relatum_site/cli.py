@@ -19,6 +19,7 @@ COMMANDS = {
     "compare": "Tabulate many measures against many benchmark files.",
     "study": "Repeat the Bib100 study's analysis on a folksonomy file.",
     "agreement": "Show how far the raters in a ratings file agree.",
+    "anonymise": "Protect a table, sets or text before you release them.",
     "plan": "Work out a study's cost, and the least difference that it can find.",
     "campaign": "Open a campaign on a file of pairs, import ratings, or print them.",
     "benchmark": "Import benchmark files into a project.",
@@ -28,7 +29,8 @@ COMMANDS = {
     "sweep": "Run the sweep alone: it re-sends jobs, expires leases and freezes benchmarks.",
     "test": "Run the tests. Arguments go to pytest.",
 }
-_CLEAN_UP = ("folksonomy", "score", "compare", "study", "source")  # They have temporary files.
+# These have temporary files to remove when they are told to stop.
+_CLEAN_UP = ("folksonomy", "score", "compare", "study", "source", "anonymise")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -65,7 +65,7 @@ def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
 def public_page(request: HttpRequest, id: str) -> HttpResponse:
     publication = _published(id)
     benchmark, pairs = publication.benchmark, publication.benchmark.pairs.order_by("-mean", "id")
-    board = rankings.board(benchmark)
+    board = rankings.board(benchmark, as_of=publication.published_at)
     later = Publication.objects.filter(
         benchmark__campaign=benchmark.campaign_id,
         benchmark__version__gt=benchmark.version,

@@ -16,14 +16,14 @@ from relatum.tables.workbook import is_workbook
 
 _RESOURCES = (
     *("resource", "item", "url", "urlhash", "movie", "artist", "article", "bookmark"),
-    *("document", "doc", "book", "photo", "image", "track", "content", "object", "post"),
-    *("video", "paper", "product", "question", "song", "album", "link", "uri"),
+    *("link", "uri", "document", "doc", "book", "photo", "track", "object", "post", "video"),
+    *("paper", "product", "question", "song", "album", "image", "content"),
 )
 _PLURALS = ("tags", "keywords", "labels", "hashtags", "taglist", "tagnames", "usertags")
 ROLES = {
     "user": ("user", "userid", "username", "uid", "owneruserid", "owner", "tagger", "author"),
-    "tag": ("tag", "tagname", "tagvalue", "keyword", "label", "hashtag", "tagid", *_PLURALS),
-    "resource": tuple(name + ending for name in _RESOURCES for ending in ("", "id")),
+    "tag": ("tag", "tagname", "tagvalue", "tagid", *_PLURALS, "keyword", "hashtag", "label"),
+    "resource": ("resource", "item", *(f"{name}id" for name in _RESOURCES), *_RESOURCES[2:]),
 }
 LAYOUTS = ("table", *DUMPS)
 TRAILING = "trailing"
@@ -70,14 +70,18 @@ class Layout:
             return TRAILING
         if self.name not in ("table", "stackexchange"):
             return "none"
-        is_plural = column_key(self.table.columns[column]) in _PLURALS
+        is_plural = self.is_plural(column)
         try:
-            return detect_tag_separator(self.cells(column), is_plural=is_plural)
+            cells = self.cells(column, _SAMPLE_ROWS * (30 if is_plural else 1))
+            return detect_tag_separator(cells, is_plural=is_plural)
         except RelatumError as error:
             raise self.table.error(str(error)) from None
 
-    def cells(self, column: int) -> list[str]:
-        return [row[column] for _, row in self.table.sample(_SAMPLE_ROWS) if column < len(row)]
+    def is_plural(self, column: int) -> bool:
+        return column_key(self.table.columns[column]) in _PLURALS
+
+    def cells(self, column: int, rows: int = _SAMPLE_ROWS) -> list[str]:
+        return [row[column] for _, row in self.table.sample(rows) if column < len(row)]
 
     def _are_ids(self, column: int) -> bool:
         shaped = (
@@ -150,6 +154,13 @@ def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
             "was taken for it."
             for role in unnamed
         ]
+    for role, at in zip(ROLES, chosen, strict=True):
+        fitting = (name for name in table.columns if column_key(name) in ROLES[role])
+        other = next((name for name in fitting if name != table.columns[at]), None)
+        if other and role not in told and layout.name == "table":
+            notes.append(
+                f"{quoted(table.columns[at])} was taken as the {role}, and not {quoted(other)}."
+            )
     if separator not in ("none", TRAILING) and not columns.tag_separator:
         notes.append(f"each cell was read as several tags, as in {TAG_SEPARATORS[separator]}.")
     if not has_names and all(parse_number(text) is not None for text in layout.cells(tag)):

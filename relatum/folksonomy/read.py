@@ -1,11 +1,14 @@
 """Importing a folksonomy, in bounded memory whatever its size."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from relatum.arrays import Ints
+from relatum.errors import quoted
 from relatum.folksonomy.counting import Contexts
 from relatum.folksonomy.dumps import read_resources, read_tag_names
 from relatum.folksonomy.filters import Filters
@@ -20,6 +23,7 @@ from relatum.tables.table import Table, TableFormat
 
 Report = Callable[[float, str], None]
 _CURVE_POINTS = 200
+_BIBSONOMY = [name + end for name in ("bookmark", "bibtex") for end in ("", ".gz", ".bz2")]
 
 
 def read_folksonomy(
@@ -70,6 +74,9 @@ def read_folksonomy(
     users = np.count_nonzero(np.bincount(by_user.indices))
     filtered = Sizes(int(users), len(top), by_resource.shape[1], int(by_user.sum()))
     notes = [*plan.notes, *notes, *numbered.notes, *_warnings(layout, numbered, contexts, filters)]
+    if plan.tag_separator == "none" and layout.is_plural(plan.tag) and not columns.tag_separator:
+        joined = (quoted(tag) for tag in top.values() if re.search(r"[,;|]|><", tag))
+        notes += [f"{tag} was read as one tag. See --tag-separator." for tag in islice(joined, 1)]
     curve = _frequency_curve(numbered.uses)
     return Folksonomy(
         tags=list(top.values()),
@@ -99,7 +106,7 @@ def companions(
     if tags is None and layout.name == "hetrec" and (tags := beside("tags.dat")):
         found = [tags]
     if not resources and layout.name == "bibsonomy":
-        resources = found = [file for name in ("bookmark", "bibtex") if (file := beside(name))]
+        resources = found = [file for name in _BIBSONOMY if (file := beside(name))]
     return tags, resources, [f"{file.name} was read with it." for file in found]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from relatum.errors import quoted
 from relatum.folksonomy.layout import TRAILING, Plan
@@ -43,10 +44,15 @@ class RowReader:
     names: Mapping[str, str] | None = None
     resources: Mapping[str, str] | None = None
 
+    @cached_property
+    def _has_nulls(self) -> bool:
+        """Exports of Stack Exchange write NULL or NA where there is no owner, or no tags."""
+        return self.plan.layout.name == "stackexchange"
+
     def load(self, db: Scratch, progress: Progress) -> None:
         db.sql.execute("CREATE TABLE given (who VARCHAR, spelling VARCHAR, what UBIGINT)")
         plan, table = self.plan, self.plan.layout.table
-        is_simple = plan.tag_separator in ("none", TRAILING, *MARKS)
+        is_simple = plan.tag_separator in ("none", TRAILING, *MARKS) and not self._has_nulls
         if is_simple and has_plain_lines(table) and self.names is self.resources is None:
             rows = table.parse(self._load_plain_lines(db, progress))
         else:
@@ -86,6 +92,8 @@ class RowReader:
             if len(cells) < needed or (len(cells) > width and not is_trailing):
                 self.skipped.add(line, table.check_width(row, needed=needed) or "")
                 continue
+            if self._has_nulls:
+                cells = ["" if cell in ("NULL", "NA") else cell for cell in cells]
             user, resource = cells[at_user], cells[at_resource]
             if separator == "none":
                 tags: list[str] | None = [cells[at_tag]] if cells[at_tag] else []
@@ -105,9 +113,7 @@ class RowReader:
         encoding = self.plan.layout.table.encoding
         if tags is None:
             return "the tags are not written as in the other rows."
-        if not tags and (
-            self.plan.tag_separator != "none" or self.plan.layout.name == "stackexchange"
-        ):
+        if not tags and (self.plan.tag_separator != "none" or self._has_nulls):
             self.skipped.untagged += 1
             return "the post has no tags."
         if not (user and tags and resource):

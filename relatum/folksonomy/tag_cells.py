@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 
@@ -19,13 +20,15 @@ TAG_SEPARATORS = {
     "angle": "<a><b>",
     "list": '["a", "b"]',
 }
-_SHAPES = {"angle": r"(<[^<>]+>)+", "pipe": r"\|.+\|", "list": r"""\[\s*(["'].*["']\s*)?\]"""}
+NO_TAGS = ("NULL", "NA", "NaN", "nan", "None", "\\N")
+"""What databases and data frames write for an empty cell, where no tag could be written so."""
+_SHAPES = {"angle": r"(<[^<>]+>)+", "pipe": r"\|.+\|", "list": r"\[.*\]|\{.*\}|set\(\)"}
 _STRING = re.compile("'([^']+)'|\"([^\"]+)\"")
 
 
 def detect_tag_separator(cells: Sequence[str], *, is_plural: bool) -> str:
     """From a column's first cells, and whether its header speaks of several tags."""
-    cells = [_unwrapped(cell) for cell in cells if cell]
+    cells = [_unwrapped(cell) for cell in cells if cell and cell not in NO_TAGS]
     for name, shape in _SHAPES.items():
         if sum(bool(re.fullmatch(shape, cell, re.S)) for cell in cells) > 0.9 * len(cells):
             return name
@@ -45,6 +48,8 @@ def detect_tag_separator(cells: Sequence[str], *, is_plural: bool) -> str:
 
 def split_tags(cell: str, separator: str) -> list[str] | None:
     """The tags in a cell, or None if it does not have the expected shape."""
+    if separator in ("list", "angle") and cell in NO_TAGS:
+        return []
     if separator == "list":
         return _listed(cell) if cell else []
     if separator == "angle":
@@ -61,15 +66,25 @@ def _unwrapped(cell: str) -> str:
 
 
 def _listed(cell: str) -> list[str] | None:
-    """A list as JSON or Python writes it."""
+    """A list or set as JSON, Python, NumPy or PostgreSQL writes it. Objects give their names."""
+    if not re.fullmatch(_SHAPES["list"], cell, re.S):
+        return None
+    if re.fullmatch(r"\[\s*(?:(?:'[^']*'|\"[^\"]*\")\s*){2,}\]", cell):
+        return [a or b for a, b in _STRING.findall(cell)]  # Python would join NumPy's into one.
     for parse in (json.loads, ast.literal_eval):
         try:
-            tags = parse(cell)
+            with warnings.catch_warnings(action="ignore"):
+                entries = parse(cell)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
-        # Python would join NumPy's ['a' 'b'] into one tag.
-        if parse is not json.loads and re.search(r"""['"]\s+['"]""", cell):
-            return [a or b for a, b in _STRING.findall(cell)]
-        if isinstance(tags, list) and all(isinstance(tag, str | int) for tag in tags):
-            return [stripped for tag in tags if (stripped := str(tag).strip())]
-    return None
+        tags = [_name_of(x) if isinstance(x, dict) else x for x in entries]
+        if (entries and isinstance(entries, dict)) or not all(
+            isinstance(x, str | int) for x in tags
+        ):
+            return None
+        return [stripped for tag in tags if (stripped := str(tag).strip())]
+    return [tag for tag in split_cells(cell[1:-1], ",") if tag]
+
+
+def _name_of(entry: dict[str, object]) -> object:
+    return next((entry[key] for key in ("name", "tag", "label", "text") if key in entry), None)

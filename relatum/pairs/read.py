@@ -18,12 +18,32 @@ from relatum.tables.table import Row, Table, TableFormat, column_key
 from relatum.words import WordPair, normalise, word_fault
 
 WORD_ROLES = {
-    "word1": ("word1", "term1", "tag1", "w1", "worda", "concept1", "firstword", "left"),
-    "word2": ("word2", "term2", "tag2", "w2", "wordb", "concept2", "secondword", "right"),
+    "word1": (
+        "word1",
+        "term1",
+        "tag1",
+        "w1",
+        "worda",
+        "concept1",
+        "firstword",
+        "left",
+        "inputword1",
+    ),
+    "word2": (
+        "word2",
+        "term2",
+        "tag2",
+        "w2",
+        "wordb",
+        "concept2",
+        "secondword",
+        "right",
+        "inputword2",
+    ),
 }
 SCORE_NAMES = (
     *("score", "humanmean", "mean", "simlex999", "similarity", "relatedness", "sim"),
-    *("rating", "meanrating", "average", "avg", "gold", "human"),
+    *("rating", "meanrating", "avgscore", "goldstandard", "average", "avg", "gold", "human"),
 )
 _ROLES = {**WORD_ROLES, "score": SCORE_NAMES}
 _DEVIATION_NAMES = ("sd", "std", "stdev", "stddev", "sdsimlex")
@@ -115,11 +135,33 @@ def find_words(table: Table, *, taken: Sequence[int] = ()) -> tuple[int, int]:
         return first, second
     chosen = [table.find(role) if role in table.chosen else None for role in WORD_ROLES]
     free = [at for at in range(table.width) if at not in (*taken, *chosen)]
-    numeric = numeric_columns(table)
-    text = [at for at in free if at not in numeric]
+    text = _wordy_columns(table, free)
     left = iter(text if len(text) >= chosen.count(None) else free)
     first, second = (next(left) if at is None else at for at in chosen)
     return first, second
+
+
+def word_notes(table: Table, words: tuple[int, int]) -> list[str]:
+    """A note if the words' columns were a guess among more than two."""
+    is_named = None not in map(table.find, WORD_ROLES)
+    if is_named or table.width - len(numeric_columns(table)) <= 2:
+        return []
+    first, second = (_column_label(table, at) for at in words)
+    return [f"{table.file.name}: the words were taken from {first} and {second}. See --take."]
+
+
+def _wordy_columns(table: Table, among: Sequence[int]) -> list[int]:
+    """Those of text, less any of sentences or of codes, such as parts of speech, if two remain."""
+    numeric, rows = numeric_columns(table), [cells for _, cells in table.sample()]
+    text = [at for at in among if at not in numeric]
+
+    def is_wordy(at: int) -> bool:
+        cells = [row[at] for row in rows if at < len(row)]
+        is_code = max(map(len, cells), default=0) <= 4 and len(set(cells)) <= min(len(cells) / 2, 9)
+        return not is_code and sum(cell.count(" ") for cell in cells) < 5 * len(cells)
+
+    wordy = list(filter(is_wordy, text[:50]))
+    return wordy if len(wordy) >= 2 else text
 
 
 def numeric_columns(table: Table) -> list[int]:
@@ -160,7 +202,7 @@ def _read_pair_cells(
     table: Table, rows: Sequence[Row], columns: tuple[int, int], *, needed: int
 ) -> tuple[list[WordPair], list[str]]:
     pairs = [read_pair(table, row, columns, needed=needed) for row in rows]
-    notes = list(table.notes)
+    notes = [*table.notes, *word_notes(table, columns)]
     if all(_PART_OF_SPEECH.fullmatch(word) for pair in pairs for word in pair):
         pairs = [WordPair(a[:-2], b[:-2]) for a, b in pairs]
         notes.append(f"{table.file.name}: the endings -n, -v and -j were dropped from the words.")

@@ -1,8 +1,6 @@
 """Files of raw ratings: long, with a row per rating, or wide, with a column per rater."""
 
-import re
 from array import array
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,28 +13,28 @@ from relatum.pairs.read import (
     WORD_ROLES,
     find_words,
     numeric_columns,
-    read_number,
     read_pair,
+    word_notes,
 )
 from relatum.ratings.ratings import Ratings
+from relatum.ratings.wide import UNRATED, Scale, rater_columns, read_rating, read_wide
 from relatum.tables.detect import TableKind
 from relatum.tables.files import FileLike
 from relatum.tables.table import Row, Table, TableFormat, column_key
 from relatum.words import WordPair
 
-_RATER_NAMES = ("rater", "annotator", "participant", "worker", "subject", "judge", "user", "coder")
+_RATER_NAMES = (
+    *("rater", "annotator", "participant", "worker", "subject", "judge", "user", "coder"),
+    *("subj", "respondent", "pid", "prolificpid"),
+)
 _ROLES = {
     **WORD_ROLES,
     "rater": tuple(name + ending for name in _RATER_NAMES for ending in ("", "id", "name")),
+    "first rater": (),
+    "last rater": (),
     "chosen1": ("chosen1",),  # So that the header of a file of comparisons is seen.
     "rating": ("rating", "value", "response", "judgment", "judgement", "answer", *SCORE_NAMES),
 }
-_SUMMARY = re.compile(
-    r".*(mean|average|median).*|avg|sd|std|stdev|stddev|variance|n|count|total|sum|score|gold"
-    r"|adjusted|id|index|pair|pairid|row|"
-)
-_UNRATED = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "."}
-Scale = tuple[float, float]
 
 
 def read_ratings(
@@ -51,10 +49,8 @@ def read_ratings(
         raise table.error(
             "these are comparisons. Import them as a campaign, to see their agreement."
         )
-    rater, numeric = _find_rater(table), numeric_columns(table)
-    ratings = (
-        _read_wide(table, numeric, scale) if rater is None else _read_long(table, rater, scale)
-    )
+    rater = _find_rater(table)
+    ratings = read_wide(table, scale) if rater is None else _read_long(table, rater, scale)
     if len(ratings) == 0:
         raise table.error("there are no ratings in it.")
     return replace(ratings, simulated=table.simulated)
@@ -91,18 +87,13 @@ def _guess(table: Table) -> dict[str, int | None]:
     first, second = find_words(table, taken=taken if table.width > 3 else ())
     if rater is not None and rating is None and table.width == 4:
         rating = next(at for at in range(4) if at not in (rater, first, second))
-    return {"rater": rater, "word1": first, "word2": second, "rating": rating}
+    found = {"rater": rater, "word1": first, "word2": second, "rating": rating}
+    if rater is None and (raters := rater_columns(table, (first, second))[0]):
+        found |= {"first rater": raters[0], "last rater": raters[-1]}
+    return found
 
 
 RATINGS = TableKind(_ROLES, 3, _guess)
-
-
-def _read_rating(table: Table, row: Row, column: int, scale: Scale | None) -> float:
-    value = read_number(table, row, column, what="rating")
-    if scale and not scale[0] <= value <= scale[1]:
-        cause = f"the rating {value:g} is off the scale, from {scale[0]:,} to {scale[1]:,}."
-        raise table.error(cause, row[0])
-    return value
 
 
 def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
@@ -126,7 +117,7 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
     (first, second), needed = words, max(rater, column, *words) + 1
     if len({rater, column, *words}) < 4:
         raise table.error("the rater, the two words and the rating need a column each.")
-    notes = list(table.notes)
+    notes = [*table.notes, *(word_notes(table, words) if table.width > 4 else ())]
     for row in counted_rows(table, notes):
         line, cells = row
         at = seen_pairs.get((cells[first], cells[second])) if len(cells) == table.width else None
@@ -135,10 +126,10 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
         if not cells[rater]:
             raise table.error("the rater is missing.", line)
         if (value := seen_values.get(cells[column])) is None:
-            if cells[column].lower() in _UNRATED:
+            if cells[column].lower() in UNRATED:
                 unrated.append(line)
                 continue
-            value = seen_values[cells[column]] = _read_rating(table, row, column, scale)
+            value = seen_values[cells[column]] = read_rating(table, row, column, scale)
         if at is None:
             at = seen_pairs[cells[first], cells[second]] = index.setdefault(pair.key, len(pairs))
             if at == len(pairs):
@@ -175,54 +166,3 @@ def _refuse_repeats(table: Table, ratings: Ratings, lines: Ints) -> None:
             "Keep one of the two rows.",
             int(lines[at]),
         )
-
-
-def _read_wide(table: Table, numeric: list[int], scale: Scale | None) -> Ratings:
-    words = find_words(table)
-    others = [at for at in range(table.width) if at not in words]
-    header = table.header or table.columns
-    raters = [at for at in others if not _SUMMARY.fullmatch(column_key(header[at]))]
-    notes = list(table.notes)
-    if text := [at for at in raters if at not in numeric and _has_text(table, at)]:
-        raters = [at for at in raters if at not in text]
-        names = ", ".join(quoted(header[at]) for at in text)
-        notes.append(f"{table.file.name}: columns of text are not raters ({names}).")
-    if not raters or (text and table.find("rating") is not None):
-        raise table.error(
-            "it holds no raters' columns. Ratings come long (rater, word1, word2, rating) or "
-            f"wide (two words, then a column per rater). {table.describe_columns()}"
-        )
-    repeated = Counter(header[at] for at in raters)
-    name = {at: header[at] + (f" ({at + 1})" if repeated[header[at]] > 1 else "") for at in raters}
-
-    pairs: list[WordPair] = []
-    rows = []
-    for row in table.rows():
-        cells = row[1]
-        pairs.append(read_pair(table, row, words, needed=max(words) + 1))
-        rows += [
-            (name[at], len(pairs) - 1, _read_rating(table, row, at, scale))
-            for at in raters
-            if at < len(cells) and cells[at].lower() not in _UNRATED
-        ]
-    if repeats := len(pairs) - len({pair.key for pair in pairs}):
-        notes.append(f"{table.file.name}: rows that repeat a pair count as their own ({repeats}).")
-    ratings = Ratings.from_rows(pairs, rows, notes=notes)
-    if table.header is None and _first_is_mean(ratings):
-        raise table.error(
-            f"{table.columns[raters[0]]} looks like the mean of the others. Add a header that "
-            "calls it “mean”, or names it as a rater."
-        )
-    return ratings
-
-
-def _has_text(table: Table, column: int) -> bool:
-    cells = [row[column] for _, row in table.sample() if column < len(row)]
-    text = [cell for cell in cells if cell.lower() not in _UNRATED]
-    return 2 * sum(any(map(str.isalpha, cell)) for cell in text) > len(text)
-
-
-def _first_is_mean(ratings: Ratings) -> bool:
-    first = ratings.rater == 0
-    gaps = abs(ratings.value[first] - ratings.means[ratings.pair[first]])
-    return len(ratings.raters) > 2 and gaps.max() < 0.06 and ratings.squares.max() > 0

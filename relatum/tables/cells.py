@@ -14,6 +14,7 @@ SEPARATORS = {
     "pipe": "|",
     "comma": ",",
     "space": " ",
+    "colon": ":",
 }
 _ESCAPED_CELL = re.compile(r"((?:[^\t\\]|\\.)*+)\t", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -83,7 +84,8 @@ def detect_separator(
             continue
         if separator != " " and any(len(row) > 1 and is_header(row) for row in rows):
             return separator
-        steadiness[separator] = max(widths.values()) / len(lines)
+        if separator != ":":  # Times and addresses hold colons, so only a header speaks for it.
+            steadiness[separator] = max(widths.values()) / len(lines)
     best = max(steadiness.values(), default=0)
     if min_width < 2 and best < 0.9:
         return None

@@ -112,9 +112,15 @@ def _open_text(
         raise InputError(file.name, cause, line=lines[0][0])
 
     width = widths.most_common(1)[0][0]
-    start = next(
-        (at for at, (_, cells) in enumerate(rows) if _starts_table(cells, width, min_width)), 0
+    is_ragged = not lenient and _is_ragged([cells for _, cells in rows[1:]], separator)
+    fitting = (
+        at
+        for at, (_, cells) in enumerate(rows)
+        if _starts_table(
+            cells, filled_width(cells) if is_ragged else width, max(min_width, 3 * is_ragged)
+        )
     )
+    start = next(fitting, 0)
     # A list of words has nothing but its first row to tell a header from a word.
     candidates = range(min(len(rows), _MAX_TITLE_ROWS)) if width > 1 else [start]
     named = next((at for at in candidates if is_header(rows[at][1])), None)
@@ -123,7 +129,7 @@ def _open_text(
         start, has_header = named, True
     else:
         if titles := [n for n, cells in rows[:start] if not cells[0].startswith(("#", "sep="))]:
-            notes.append(f"{file.name}: line {titles[0]} was read as a title and left out.")
+            notes.append(f"{file.name}: {_as_titles(titles)} and left out.")
         has_header = bool(told.header)
         if told.header is None and _names_numbers(rows[start:]):
             has_header = True
@@ -131,7 +137,7 @@ def _open_text(
 
     line, cells = rows[start]
     header = cells[: max(width, filled_width(cells))] if has_header else None
-    return Table(
+    table = Table(
         file=file,
         roles=roles,
         encoding=encoding,
@@ -143,6 +149,28 @@ def _open_text(
         lenient=lenient,
         split=split_tabs if (header, separator) == (GENSIM_HEADER, "\t") else None,
     )
+    if not is_ragged:
+        return table
+    width = max(table.width, *(filled_width(cells) for _, cells in table.all_rows()))
+    return replace(table, width=width, header=header and header + [""] * (width - len(header)))
+
+
+def _is_ragged(rows: list[list[str]], separator: str | None) -> bool:
+    """Whether rows end in runs of numbers of any length, as when each pair has its own ratings.
+
+    With commas, one cell more may be a decimal comma, so that takes three different lengths.
+    """
+    widths = Counter(map(filled_width, rows))
+    shortest = min(widths, default=0)
+    if len(widths) < (3 if separator == "," else 2) or shortest < 4:
+        return False
+    return all(parse_number(x) is not None for cells in rows for x in cells[shortest - 1 :] if x)
+
+
+def _as_titles(lines: list[int]) -> str:
+    if len(lines) == 1:
+        return f"line {lines[0]} was read as a title"
+    return f"lines {lines[0]} to {lines[-1]} were read as titles"
 
 
 def _starts_table(cells: list[str], width: int, min_width: int) -> bool:

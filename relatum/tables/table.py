@@ -133,20 +133,22 @@ class Table:
             yield number, cells
 
     def _continued(self, line: str, ahead: deque[tuple[int, str]]) -> list[str] | None:
-        """Complete a quoted cell that spans lines, unless that would swallow a row of its own."""
-        is_full, parts = len(split_cells(line, self.separator)) >= self.width, [line]
+        """Complete a quoted cell that spans lines, unless most of them look like rows."""
+        first, parts = split_cells(line, self.separator), [line]
         for _, following in ahead:
-            if is_full and len(split_cells(following, self.separator)) >= self.width:
-                return None
             parts.append(following)
             if following.count('"') % 2:
-                cells = split_cells("\n".join(parts), self.separator)
-                if not filled_width(cells) <= self.width <= len(cells):
-                    return None
-                for _ in parts[1:]:
-                    ahead.popleft()
-                return cells
-        return None
+                break
+        else:
+            return None
+        cells = split_cells("\n".join(parts), self.separator)
+        others = [split_cells(part, self.separator) for part in parts[1:] if part.strip()]
+        alike = sum(len(first) >= self.width <= len(one) and _is_like(one, first) for one in others)
+        if 2 * alike > len(others) or not filled_width(cells) <= self.width <= len(cells):
+            return None
+        for _ in parts[1:]:
+            ahead.popleft()
+        return cells
 
     def check_width(self, row: Row, *, needed: int) -> str | None:
         """Why a row's cells cannot be trusted to be in their columns, or None if they can."""
@@ -173,6 +175,10 @@ def is_comment(cells: list[str], width: int) -> bool:
     """Tell a remark from a row that starts with a word like `#hashtag`."""
     first = cells[0]
     return first.startswith(("# ", "##")) or first == "#" or filled_width(cells) == 1 < width
+
+
+def _is_like(cells: list[str], model: list[str]) -> bool:
+    return all(b[:1].isdigit() for a, b in zip(model, cells, strict=False) if a.isdigit())
 
 
 def _with_escaped_line_ends(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -30,13 +30,18 @@ def write_table(
     """
     if simulated:
         header, rows = [*header, "simulated"], ([*row, True] for row in rows)
+    return write_rows([header, *rows], style=style, free_text=free_text)
+
+
+def write_rows(rows: Iterable[Sequence[Cell]], *, style: str, free_text: bool = False) -> bytes:
     if style not in MEDIA_TYPES:
         raise unknown("file format", style, MEDIA_TYPES)
     if style == "xlsx":
-        return write_workbook({"Relatum": [header, *rows]})
+        return write_workbook({"Relatum": rows})
     separator, show = "\t" if style == "tsv" else ",", _disarm if free_text else _format
-    lines = (separator.join(_quoted(show(x), separator) for x in row) for row in (header, *rows))
-    return "".join(line + "\n" for line in lines).encode()
+    lines = (separator.join(_quoted(show(x), separator) for x in row) for row in rows)
+    # A row of one empty cell must not pass for a blank line.
+    return "".join((line or '""') + "\n" for line in lines).encode()
 
 
 def skipped_rows_writer(out: IO[bytes]) -> Callable[[int, str], object]:

@@ -95,12 +95,7 @@ class Sources:
 
     @cached_property
     def taxonomy(self) -> list[Taxonomy]:
-        return [
-            relatum.load_wordnet()
-            if name.lower() == "wordnet"
-            else _noted(relatum.read_taxonomy(name))
-            for name in self.args.taxonomy or ["wordnet"]
-        ]
+        return [options.read_taxonomy(name) for name in self.args.taxonomy or ["wordnet"]]
 
     @cached_property
     def corpus(self) -> "relatum.Corpus":

@@ -73,7 +73,7 @@ def add_table_format(parser: ArgumentParser) -> None:
         default=[],
         type=_role_and_column,
         metavar="ROLE=COLUMN",
-        help="such as word1=3, score=mean, or rater=none for a column per rater",
+        help="such as word1=3, score=mean, rater=none, first-rater=4 or last-rater=16",
     )
 
 
@@ -104,6 +104,14 @@ def open_benchmark(file: str, column: str | None = None, **told: Any) -> "relatu
     benchmark = relatum.read_benchmark(path, score_column=column, **told)
     warn(benchmark.notes)
     return benchmark if path == file else replace(benchmark, name=f"{benchmark.name}, {column}")
+
+
+def read_taxonomy(name: str) -> "relatum.Taxonomy":
+    if name.lower() == "wordnet":
+        return relatum.load_wordnet()
+    taxonomy = relatum.read_taxonomy(name)
+    warn(taxonomy.notes)
+    return taxonomy
 
 
 def add_folksonomy(parser: ArgumentParser) -> None:
@@ -197,4 +205,4 @@ def _role_and_column(text: str) -> tuple[str, str]:
     role, _, column = text.partition("=")
     if not column:
         raise ArgumentTypeError("name a role and its column, as in word1=3")
-    return role, column
+    return role.replace("-", " "), column

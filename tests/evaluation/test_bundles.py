@@ -18,7 +18,7 @@ from annotate.actions.imports import import_ratings
 from evaluation.models import Bundle
 from relatum.tables.files import InputFile
 from tests.data import real
-from tests.study import RATED, Person, finished_campaign, open_campaign, sweep
+from tests.study import RATED, Person, add_source, finished_campaign, open_campaign, sweep
 
 TITLE = 'Pets & "cars": <b>50%</b> {x'
 
@@ -164,7 +164,9 @@ def test_publishing_and_withdrawing(team, benchmark):
     assert {anybody.get(address).status_code for address in addresses} == {404}
 
     owner.post(share, form | {"publish": ""})
+    add_source(team, "scores", "cat,dog,1\nbus,car,2", "secret.csv")
     page = anybody.get(public).text
+    assert "secret" not in page
     assert "&lt;b&gt;50%" in page
     assert "tag-cosine" in page
     assert "/projects/" not in page

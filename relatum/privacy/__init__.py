@@ -1,0 +1,1 @@
+"""Semantic anonymisation of tables, sets and text. The manual defines each method."""

@@ -1,0 +1,160 @@
+"""A table's protected columns as arrays, each with its distance and centroid."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from relatum.arrays import Floats, Ints
+from relatum.errors import RelatumError, quoted
+from relatum.privacy.operators import MISSING, SUPPRESSED, Domain, Semantics
+from relatum.tables.cells import parse_number
+
+NO_NUMBER = ("", "?", "-", "na", "n/a", "nan", "null", "none")
+_LARGEST = 1e100
+
+
+@dataclass(frozen=True)
+class Protected:
+    """A column to protect."""
+
+    name: str
+    semantics: Semantics = field(default_factory=Semantics)
+    kind: Literal["text", "number"] | None = None
+    """Left open, a flat column of numbers is numeric, unless one starts with 0, as codes do."""
+    bounds: tuple[float, float] | None = None
+    values: Sequence[str] = ()
+    """These two are what the private method may know of a column without looking at it."""
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    values: np.ndarray
+    domain: Domain
+    """Its labels run from the commonest value to the rarest, and then through generalisations."""
+    hidden: np.ndarray
+    """Labels without a known meaning that under k records hold. Such a one could be a name."""
+    whole_taxonomy: bool
+
+    def between(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return self.domain.between(a, b)
+
+    def from_one(self, value: Any, others: np.ndarray) -> np.ndarray:
+        return self.domain.from_one(value).take(others)
+
+    def centroid(self, values: Ints, weights: Floats) -> Any:
+        costs = self.domain.costs(values, weights).round(5)  # So that equal ones tie.
+        return (
+            costs.argmin()
+            if self.whole_taxonomy
+            else values[costs[values] == costs[values].min()].min()
+        )
+
+    def safe(self, values: np.ndarray) -> np.ndarray:
+        return np.where(self.hidden[values], self.domain.labels.index(SUPPRESSED), values)
+
+    def label(self, value: Any) -> str:
+        return self.domain.labels[value]
+
+    def by_labels(self) -> "TextColumn":
+        """The same with equal or unequal for a distance, and so the mode for a centroid."""
+        return replace(self, domain=Semantics().domain(self.domain.labels), whole_taxonomy=False)
+
+
+@dataclass(frozen=True)
+class NumberColumn:
+    """Distances are shares of the range. A missing value, held as infinity, is at distance 1."""
+
+    values: np.ndarray
+    span: float
+    decimals: int
+
+    def between(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        with np.errstate(invalid="ignore"):
+            return np.fmax(np.minimum(np.abs(a - b) / self.span, 1), 0)
+
+    from_one = between
+
+    def centroid(self, values: Floats, weights: Floats) -> Any:
+        given = np.isfinite(values)
+        total = weights[given].sum()
+        return values[given] @ weights[given] / total if 2 * total >= weights.sum() else np.inf
+
+    def safe(self, values: np.ndarray) -> np.ndarray:
+        return values.round(self.decimals) + 0.0
+
+    def label(self, value: Any) -> str:
+        return MISSING if np.isinf(value) else np.format_float_positional(value, trim="-")
+
+    def by_labels(self) -> "NumberColumn":
+        return self
+
+
+Column = TextColumn | NumberColumn
+
+
+def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy: bool) -> Column:
+    counts = Counter(cells)
+    numbers = {cell: parse_number(cell) for cell in counts if cell.lower() not in NO_NUMBER}
+    strange = [cell for cell, x in numbers.items() if x is None or abs(x) > _LARGEST]
+    if spec.kind == "number" and strange:
+        raise RelatumError(
+            f"{quoted(strange[0])} in the column {quoted(spec.name)} is not a number."
+        )
+    could_be = spec.semantics.is_flat and not any(re.match(r"0\d", cell) for cell in numbers)
+    if spec.kind == "number" or (spec.kind is None and could_be and numbers and not strange):
+        values = np.array([numbers.get(cell, np.inf) for cell in cells], dtype=np.float64)
+        given = values[np.isfinite(values)]
+        digits = (len(np.format_float_positional(x).partition(".")[2]) for x in np.unique(given))
+        return NumberColumn(
+            values, float(np.ptp(given)) or 1 if len(given) else 1, max(digits, default=0) + 2
+        )
+    common = sorted(counts, key=lambda cell: (-counts[cell], cell))
+    more = spec.semantics.generalisations(common) if whole_taxonomy else []
+    labels = list(dict.fromkeys([*common, *more, SUPPRESSED]))
+    try:
+        domain = spec.semantics.domain(labels)
+    except RelatumError as error:
+        raise RelatumError(f"In the column {quoted(spec.name)}: {error}") from error
+    rare = np.array([0 < counts[label] < k and label != MISSING for label in labels])
+    code = {label: at for at, label in enumerate(labels)}
+    codes = np.array([code[cell] for cell in cells], dtype=np.int64)
+    return TextColumn(codes, domain, rare & ~domain.is_known, whole_taxonomy)
+
+
+class Records:
+    """The distinct records of some columns. Their distance is the mean over the columns."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.columns = columns
+        first, self.of_row = distinct([column.values for column in columns])
+        self.values = [column.values[first] for column in columns]
+        self.weights = np.bincount(self.of_row).astype(np.float64)
+
+    def from_point(self, point: Sequence[Any], among: Ints | slice) -> np.ndarray:
+        parts = zip(self.columns, point, self.values, strict=True)
+        return sum(c.from_one(x, values[among]) for c, x, values in parts) / len(point)
+
+    def from_record(self, record: int, among: Ints) -> np.ndarray:
+        return self.from_point([values[record] for values in self.values], among)
+
+    def from_centre(self, among: Ints) -> np.ndarray:
+        return self.from_point(self.centroid(among, self.weights[among]), among)
+
+    def centroid(self, records: Ints, weights: Floats) -> list[Any]:
+        parts = zip(self.columns, self.values, strict=True)
+        return [column.centroid(values[records], weights) for column, values in parts]
+
+
+def distinct(columns: Sequence[np.ndarray]) -> tuple[Ints, Ints]:
+    """The first row of each distinct record, and each row's place among those."""
+    of_row = np.zeros(len(columns[0]), dtype=np.int64)
+    for values in columns:
+        levels, level = np.unique(values, return_inverse=True)
+        _, first, of_row = np.unique(
+            of_row * len(levels) + level, return_index=True, return_inverse=True
+        )
+    return first, of_row

@@ -1,0 +1,54 @@
+"""Sets, from a folksonomy or from a file with one on each line."""
+
+from collections import Counter
+from itertools import islice
+
+from relatum.errors import InputError
+from relatum.folksonomy.folksonomy import Folksonomy
+from relatum.privacy.microdata import Microdata
+from relatum.tables.cells import SEPARATORS, split_cells
+from relatum.tables.files import FileLike, InputFile
+from relatum.tables.table import MAX_ROWS_IN_MEMORY, TableFormat
+from relatum.tables.text import detect_encoding, lines_of, read_blocks
+from relatum.tables.workbook import as_text_table
+from relatum.words import normalise
+
+
+def tag_sets(folksonomy: Folksonomy) -> list[set[str]]:
+    """Each user's kept tags."""
+    by_user, tags = folksonomy.by_user.T.tocsr(), folksonomy.tags
+    spans = zip(by_user.indptr[:-1], by_user.indptr[1:], strict=True)
+    return [{tags[at] for at in by_user.indices[start:end]} for start, end in spans if end > start]
+
+
+def grouped_sets(data: Microdata, owner: str, item: str) -> list[set[str]]:
+    """From a table with an owner and an item on each row."""
+    sets: dict[str, set[str]] = {}
+    for who, what in zip(data.column(owner), data.column(item), strict=True):
+        if who and what:
+            sets.setdefault(who, set()).add(what)
+    return list(sets.values())
+
+
+def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -> list[set[str]]:
+    """A set on each line, parted by whichever of tab, comma, semicolon and pipe most lines hold."""
+    file, told = as_text_table(InputFile.of(source)), table_format or TableFormat()
+    numbered = lines_of(read_blocks(file, told.encoding or detect_encoding(file)))
+    lines = [line for _, line in islice(numbered, bool(told.header), MAX_ROWS_IN_MEMORY + 2)]
+    if len(lines) > MAX_ROWS_IN_MEMORY:
+        raise InputError(file.name, f"it has more than {MAX_ROWS_IN_MEMORY:,} lines.")
+    marks = Counter(mark for mark in "\t;|," for line in lines if mark in line)
+    if not told.separator and not marks and any(" " in line.strip() for line in lines):
+        raise InputError(
+            file.name, "say what parts the items on a line, as with --separator space."
+        )
+    separator = (
+        SEPARATORS[told.separator]
+        if told.separator
+        else max(marks, key=marks.__getitem__, default=None)
+    )
+    rows = (split_cells(line, separator) for line in lines)
+    sets = [{normalise(cell, lowercase=False) for cell in cells if cell} for cells in rows]
+    if not any(sets):
+        raise InputError(file.name, "the file is empty.")
+    return [items for items in sets if items]

@@ -1,0 +1,201 @@
+"""Finding the terms in a text that say too much, after Sánchez, Batet and Viejo. It is an aid."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from itertools import combinations
+
+import numpy as np
+
+from relatum.distributional.corpus import Corpus
+from relatum.errors import RelatumError, quoted
+from relatum.privacy.terms import STOP_WORDS, WORD
+from relatum.taxonomy.information import information_content
+from relatum.taxonomy.taxonomy import Taxonomy
+from relatum.words import label_key
+
+NO_GUARANTEE = (
+    "Sanitising is an aid, and no guarantee. Style and context can still give a writer away, so "
+    "read the result, and do not call it anonymous."
+)
+REDACTED = "[removed]"
+_CONTACT = re.compile(
+    r"(?<![\w.+-])[\w.+-]*@[\w.-]*\w|(?:https?://|www\.)\S*[\w/]|\+?\d[\d ()./-]{5,}\d"
+)
+_LONGEST_TERM = 4
+_USUAL_SHARE = 0.8
+_LARGEST_COMBINATION, _MOST_COMBINED, _LEAST_DOCUMENTS = 3, 20, 2
+
+
+@dataclass(frozen=True)
+class Change:
+    start: int
+    end: int
+    original: str
+    replacement: str
+    reason: str
+
+
+class Sanitiser:
+    """`threshold` is an information content in nats, or a term: any as informative is changed.
+
+    With a corpus, terms that go with a `sensitive` one are changed too, if their PMI with it, alone
+    or together, reaches the share `disclosure` of its information content.
+    """
+
+    def __init__(
+        self,
+        taxonomy: Taxonomy,
+        *,
+        corpus: Corpus | None = None,
+        sensitive: Sequence[str] = (),
+        threshold: float | str | None = None,
+        disclosure: float = 0.75,
+    ) -> None:
+        self.taxonomy, self.corpus, self.disclosure = taxonomy, corpus, disclosure
+        self.sensitive = [key for term in sensitive if (key := label_key(term))]
+        counted = "brown-resnik-add1" if "brown-resnik-add1" in taxonomy.counts else "sanchez"
+        self._content = information_content(taxonomy, counted)
+        self._documents = cache(self._find_documents)
+        most = math.log(len(corpus.tokens) + 1) if corpus else float(np.nanmax(self._content))
+        if isinstance(threshold, str):
+            if (found := self.informativeness(threshold)) is None:
+                raise RelatumError(f"The taxonomy does not know {quoted(threshold)}.")
+            threshold = found
+        self.threshold = _USUAL_SHARE * most if threshold is None else threshold
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [NO_GUARANTEE]
+        if self.corpus is None:
+            found.append(
+                "Without a corpus, combinations of terms are not looked for, and a word in "
+                "lower case that the taxonomy does not know is left as it is."
+            )
+        elif unseen := [t for t in self.sensitive if len(self._documents(t)) < _LEAST_DOCUMENTS]:
+            found.append(f"The corpus cannot tell what goes with {', '.join(map(quoted, unseen))}.")
+        return found
+
+    def informativeness(self, term: str) -> float | None:
+        """From the corpus or, without one, that of the term's most general sense."""
+        if self.corpus:
+            return math.log((len(self.corpus.tokens) + 1) / (len(self.corpus.find(term)[0]) + 1))
+        senses = self.taxonomy.senses(term)
+        return float(self._content[senses].min()) if senses else None
+
+    def changes(self, text: str) -> list[Change]:
+        found = [
+            Change(*match.span(), match[0], REDACTED, "an address or a number")
+            for match in _CONTACT.finditer(text)
+        ]
+        masked = _CONTACT.sub(lambda match: "\0" * len(match[0]), text)
+        spans = list(self._terms(masked))
+        wording: dict[str, str | None] = {
+            label_key(text[a:b]): label_key(text[a:b]) for a, b in spans
+        }
+        reasons = {term: why for term in wording if (why := self._objection(term))}
+        for start, end in spans:
+            if _is_name(masked, start, end, known=self._is_ordinary(text[start:end])):
+                reasons.setdefault(term := label_key(text[start:end]), "perhaps a name")
+                wording[term] = None if not self._is_proper(term) else wording[term]
+        for term in reasons:
+            wording[term] = wording[term] and self._generalise(term, wording[term])
+        for secret in self.sensitive if self.corpus else ():
+            while together := self._revealing(secret, sorted(set(filter(None, wording.values())))):
+                for term in [term for term, now in wording.items() if now == together[0]]:
+                    company = f", with {', '.join(map(quoted, together[1:]))}" * (len(together) > 1)
+                    reasons.setdefault(term, f"reveals {quoted(secret)}{company}")
+                    wording[term] = self._generalise(term, together[0])
+        for start, end in spans:
+            if (term := label_key(text[start:end])) in reasons:
+                replacement = f"[{wording[term]}]" if wording[term] else REDACTED
+                found.append(Change(start, end, text[start:end], replacement, reasons[term]))
+        return sorted(found, key=lambda change: change.start)
+
+    def _terms(self, text: str) -> Iterator[tuple[int, int]]:
+        """The longest runs of words that are known or sensitive, and otherwise single words."""
+        words, at = [match.span() for match in WORD.finditer(text)], 0
+        longest = max([_LONGEST_TERM, *(len(WORD.findall(term)) for term in self.sensitive)])
+        while at < len(words):
+            for size in range(min(longest, len(words) - at), 0, -1):
+                start, end = words[at][0], words[at + size - 1][1]
+                key = label_key(text[start:end])
+                is_plain = all(word in STOP_WORDS for word in (key.split()[0], key.split()[-1]))
+                is_known = size == 1 or self.taxonomy.knows(key)
+                if key in self.sensitive or (is_known and not is_plain):
+                    yield start, end
+                    break
+            at += size
+
+    def _objection(self, term: str) -> str | None:
+        senses = self.taxonomy.senses(term)
+        above = set(self.taxonomy.ancestors[np.array(senses, dtype=np.int64)].indices.tolist())
+        for secret in self.sensitive:
+            if f" {secret} " in f" {term} " or above.intersection(self.taxonomy.senses(secret)[:1]):
+                return f"names {quoted(secret)}, or a kind of it"
+        return "too informative" if (self.informativeness(term) or 0) >= self.threshold else None
+
+    def _generalise(self, term: str, now: str | None) -> str | None:
+        """The nearest ancestor of its commonest sense, above `now`, that says little enough."""
+        taxonomy = self.taxonomy
+        above = taxonomy.ancestors[np.array(taxonomy.senses(term)[:1], dtype=np.int64)]
+        order = above.indices[np.argsort(above.data, kind="stable")][1:].tolist()
+        names = list(
+            dict.fromkeys(label_key(taxonomy.names[c]) for c in order if c != taxonomy.root)
+        )
+        higher = names[names.index(now) + 1 :] if now in names else names
+        return next((name for name in higher if name != term and not self._objection(name)), None)
+
+    def _is_ordinary(self, word: str) -> bool:
+        """Taxonomies hold nouns, so a corpus or the word's ending must vouch for others."""
+        if self.taxonomy.knows(word):
+            return True
+        return len(self._documents(word)) > 9 if self.corpus else word.endswith(("ing", "ed", "ly"))
+
+    def _is_proper(self, term: str) -> bool:
+        """Whether the taxonomy has it as a name, like Paris, and not as a word, like baker."""
+        return any(self.taxonomy.names[c][:1].isupper() for c in self.taxonomy.senses(term)[:1])
+
+    def _find_documents(self, term: str) -> frozenset[int]:
+        assert self.corpus
+        return frozenset(self.corpus.document_of(self.corpus.find(term)[0]).tolist())
+
+    def _revealing(self, secret: str, terms: list[str]) -> tuple[str, ...]:
+        """The smallest combination that gives the secret away, its most telling term first."""
+        assert self.corpus
+        holders = self._documents(secret)
+
+        def chance(together: Sequence[str]) -> float:
+            documents = reduce(
+                frozenset.intersection, sorted(map(self._documents, together), key=len)
+            )
+            both = len(documents & holders)
+            return both / len(documents) if both >= _LEAST_DOCUMENTS else 0
+
+        # PMI >= disclosure * IC means that the secret's chance rises from p to p^(1 - disclosure).
+        usual = len(holders) / self.corpus.documents
+        likely = sorted((t for t in terms if chance([t]) > usual), key=lambda t: -chance([t]))
+        for size in range(1, _LARGEST_COMBINATION + 1):
+            for together in combinations(likely[:_MOST_COMBINED], size):
+                if chance(together) >= usual ** (1 - self.disclosure):
+                    return together
+        return ()
+
+
+def apply_changes(text: str, changes: Sequence[Change]) -> str:
+    for change in sorted(changes, key=lambda change: -change.start):
+        text = text[: change.start] + change.replacement + text[change.end :]
+    return text
+
+
+def _is_name(text: str, start: int, end: int, *, known: bool) -> bool:
+    """A long run with digits, or a capital: at a sentence's start, only in an unknown word."""
+    word, before = text[start:end], text[max(start - 20, 0) : start].rstrip(" \"'(“")
+    if re.search(r"\d", word):
+        return len(word) > 3
+    opens = not before or (
+        before[-1] in ".!?:\n" and not re.search(r"\b(Mrs?|Ms|Dr|Prof)\.$", before)
+    )
+    return word[0].isupper() and not (opens and known)

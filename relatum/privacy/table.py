@@ -1,0 +1,156 @@
+"""k-anonymity for tables of textual and numeric columns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from relatum.arrays import Floats, Ints
+from relatum.errors import RelatumError, quoted, unknown
+from relatum.privacy import assessment, grouping
+from relatum.privacy.columns import Column, NumberColumn, Protected, Records, distinct, make_column
+from relatum.privacy.microdata import Microdata
+from relatum.privacy.private import private_release
+from relatum.privacy.release import SECOND_RELEASE, Release, shuffled, smallest_group
+
+METHODS = ("mdav", "recoding", "resampling", "private")
+_LINKAGE_COMPARISONS = 200_000_000
+
+
+def anonymise_table(
+    data: Microdata,
+    protect: Sequence[Protected],
+    *,
+    k: int,
+    keep: Sequence[str] = (),
+    method: str = "mdav",
+    epsilon: float | None = None,
+    whole_taxonomy: bool = False,
+    semantic: bool = True,
+    tick: grouping.Tick = lambda: None,
+) -> Release:
+    """Make each row share its protected values with k - 1 others. Columns not named are dropped.
+
+    With `whole_taxonomy`, a centroid may be a generalisation. Without `semantic`, values are only
+    equal or unequal, as a baseline; the result is still judged by meaning.
+    """
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    places = [data.place(name) for name in (*(one.name for one in protect), *keep)]
+    if not protect:
+        raise RelatumError("Choose at least one column to protect.")
+    if twice := [data.header[at] for at in places if places.count(at) > 1]:
+        raise RelatumError(f"The column {quoted(twice[0])} is named twice. Protect it or keep it.")
+    grouping.check_k(k, len(data.rows))
+    if (method == "private") != (epsilon is not None):
+        raise RelatumError("The private method needs an epsilon, and the others take none.")
+    if epsilon is not None:
+        if keep:
+            raise RelatumError("The private method keeps no column: that would void its guarantee.")
+        return private_release(data, sorted(protect, key=lambda c: data.place(c.name)), k, epsilon)
+
+    cells = [data.column(one.name) for one in protect]
+    columns = [
+        make_column(one, values, k=k, whole_taxonomy=whole_taxonomy)
+        for one, values in zip(protect, cells, strict=True)
+    ]
+    by_labels = [column.by_labels() for column in columns]
+    released = _protect(Records(columns if semantic else by_labels), k, method, tick)
+    texts = [_labels(column, values) for column, values in zip(columns, released, strict=True)]
+    every = dict(zip(places, [*texts, *map(data.column, keep)], strict=True))
+    losses = [float(c.between(c.values, x).mean()) for c, x in zip(columns, released, strict=True)]
+    names = [data.header[at] for at in places]
+    return Release(
+        header=[data.header[at] for at in sorted(every)],
+        rows=shuffled(list(zip(*(every[at] for at in sorted(every)), strict=True))),
+        smallest_group=smallest_group(list(zip(*texts, strict=True))),
+        information_loss=float(np.mean(losses)),
+        linkage_risk=_linkage(columns, released, tick),
+        exact_linkage_risk=_linkage(by_labels, released, tick),
+        clustering_distance=_clustering_distance(columns, released),
+        unknown={
+            name: strangers
+            for name, one, values in zip(names, protect, cells, strict=False)
+            if (strangers := one.semantics.unknown(sorted(set(values))))
+        },
+        warnings=[*_kept_warnings(data, keep, texts, k), SECOND_RELEASE],
+        details={
+            "loss_by_column": dict(zip(names, losses, strict=False)),
+            "numeric": [
+                n for n, c in zip(names, columns, strict=False) if isinstance(c, NumberColumn)
+            ],
+            "dropped": [name for at, name in enumerate(data.header) if at not in every],
+        },
+    )
+
+
+def _protect(records: Records, k: int, method: str, tick: grouping.Tick) -> list[np.ndarray]:
+    """Each column's released values."""
+    of_row = records.of_row
+    if method == "recoding":
+        becomes = grouping.recode(records, k, tick)[of_row]
+        released = [values[becomes] for values in records.values]
+    else:
+        if method == "mdav":
+            groups = grouping.mdav(records, k, tick)[of_row]
+        else:
+            groups = grouping.resample(records, of_row, k, np.random.default_rng())
+        centres = [
+            records.centroid(of_row[rows], np.ones(len(rows))) for rows in grouping.members(groups)
+        ]
+        released = [np.array(values)[groups] for values in zip(*centres, strict=True)]
+    return [column.safe(values) for column, values in zip(records.columns, released, strict=True)]
+
+
+def _labels(column: Column, values: np.ndarray) -> list[str]:
+    levels, level = np.unique(values, return_inverse=True)
+    labels = [column.label(value) for value in levels]
+    return [labels[at] for at in level.tolist()]
+
+
+def _linkage(columns: Sequence[Column], released: list[np.ndarray], tick: grouping.Tick) -> float:
+    """On all rows or, if that would take too long, on a sample of them."""
+    first, groups = distinct(released)
+    rows = assessment.some_rows(len(groups), max(_LINKAGE_COMPARISONS // len(first), 1000))
+    known, of_row = distinct([column.values[rows] for column in columns])
+    originals = [column.values[rows[known]] for column in columns]
+
+    def from_group(row: int) -> Any:
+        tick()
+        parts = zip(columns, released, originals, strict=True)
+        return sum(column.from_one(values[row], others) for column, values, others in parts)
+
+    sizes: Ints = np.bincount(groups)
+    return assessment.linkage(map(from_group, first.tolist()), of_row, groups[rows], sizes)
+
+
+def _clustering_distance(columns: Sequence[Column], released: list[np.ndarray]) -> float:
+    rows = assessment.some_rows(len(released[0]), assessment.CLUSTERED_ROWS)
+
+    def square(table: Sequence[np.ndarray]) -> Floats:
+        parts = (c.between(x[rows, None], x[rows]) for c, x in zip(columns, table, strict=True))
+        return sum(parts, np.zeros((len(rows), len(rows)))) / len(columns)
+
+    return assessment.clustering_distance(square([c.values for c in columns]), square(released))
+
+
+def _kept_warnings(
+    data: Microdata, keep: Sequence[str], texts: list[list[str]], k: int
+) -> list[str]:
+    if not keep:
+        return []
+    kept = [data.column(name) for name in keep]
+    warnings = [
+        f"Kept as they are: {', '.join(map(quoted, keep))}. Whoever knows such a value of a person "
+        "may find their row, and the figures of risk do not allow for that."
+    ]
+    if (smallest := smallest_group(list(zip(*texts, *kept, strict=True)))) < k:
+        warnings.append(
+            f"Counting the kept columns too, the smallest group has {smallest}, not {k}."
+        )
+    for name, cells in zip(keep, kept, strict=True):
+        if len(set(cells)) > 0.9 * len(cells):
+            warnings.append(
+                f"Nearly every value of {quoted(name)} is unique, as ids and times are."
+            )
+    return warnings
