@@ -131,3 +131,19 @@ class Bundle(models.Model):
 
     def __str__(self) -> str:
         return f"Bundle of {self.benchmark}"
+
+
+class Attachment(models.Model):
+    """A further file in a version's bundle. Only a release makes one."""
+
+    benchmark = models.ForeignKey(Benchmark, models.CASCADE, related_name="attachments")
+    name = models.CharField(max_length=40)
+    holds = models.TextField()
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint("benchmark", "name", name="one_attachment")]
+
+    def __str__(self) -> str:
+        return self.name

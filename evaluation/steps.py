@@ -1,4 +1,4 @@
-"""Where a project stands in the seven steps."""
+"""Where a project stands in its steps."""
 
 from dataclasses import dataclass
 
@@ -46,6 +46,12 @@ def project_steps(project: Project) -> list[Step]:
         newest = rows.values_list("pk", flat=True).first()
         steps.append(Step(key, newest and reverse(route, args=[newest]), proof.exists()))
     return steps
+
+
+def release_step(project: Project) -> Step:
+    """It may come at any time or never, so it is never the next one."""
+    done = project.releases.filter(ready=True).exists()
+    return Step("release", reverse("releases", args=[project.id]), done)
 
 
 def next_step(steps: list[Step]) -> str | None:

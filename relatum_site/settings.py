@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "measures",
     "annotate",
     "evaluation",
+    "privacy",
     "relatum_site",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -92,6 +93,7 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = DATA_DIR / "files"
 UPLOAD_LIMIT = size_setting("RELATUM_UPLOAD_LIMIT", default="5GB", least="10MB")
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
 FILE_UPLOAD_TEMP_DIR = environment.subfolder(DATA_DIR, "incoming")  # From there, it is only moved.
 STATIC_URL = "/static/"
@@ -144,6 +146,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "JobState": "projects.models.Job.State",
         "CampaignKind": "annotate.models.Campaign.Kind",
+        "ReleaseKind": "privacy.models.Release.Kind",
         "SourceKind": "measures.models.Source.Kind",
     },
 }

@@ -6,11 +6,12 @@ from rest_framework.routers import SimpleRouter
 import annotate.api.urls
 import evaluation.api.urls
 import measures.api
+import privacy.api
 import projects.api.views
 from projects.views.health import health
 
 api = SimpleRouter()
-for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api.urls):
+for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api.urls, privacy.api):
     for prefix, viewset in app.VIEWSETS.items():
         api.register(prefix, viewset, basename=f"api-{prefix}")
 
@@ -27,4 +28,5 @@ urlpatterns = [
     path("", include("measures.urls")),
     path("", include("annotate.urls")),
     path("", include("evaluation.urls")),
+    path("", include("privacy.urls")),
 ]

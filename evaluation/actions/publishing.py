@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotate.models import Event
 from evaluation.exports import require_raw_ratings, score_rows
-from evaluation.models import Benchmark, Bundle, Publication
+from evaluation.models import Attachment, Benchmark, Bundle, Publication
 from evaluation.queries import frozen_judgments, scored_pairs
 from projects.errors import Refusal
 from projects.locks import lock
@@ -62,15 +62,35 @@ def bundle(*, benchmark: Benchmark, site: str) -> bytes:
     """It is made when it is first asked for, and again only if its description changes."""
     require_raw_ratings(benchmark)
     publication = publication_of(benchmark)
-    described = json.dumps([getattr(publication, name) for name in DESCRIBED])
-    key = {"benchmark": benchmark, "made_from": hashlib.sha256(described.encode()).hexdigest()}
+    key = {"benchmark": benchmark, "made_from": _made_from(publication)}
     if stored := Bundle.objects.filter(**key).first():
         return bytes(stored.content)
     content = write_bundle(_dataset(publication, site))
     with transaction.atomic():
         require_raw_ratings(lock(benchmark))  # A rater may have withdrawn meanwhile.
+        if key["made_from"] != _made_from(publication_of(benchmark)):
+            raise Refusal(
+                "changed", "The bundle changed while it was being made. Ask for it again."
+            )
         Bundle.objects.filter(benchmark=benchmark).exclude(**key).delete()
         return bytes(Bundle.objects.get_or_create(**key, defaults={"content": content})[0].content)
+
+
+@transaction.atomic
+def attach(*, benchmark: Benchmark, name: str, holds: str, content: bytes) -> Attachment:
+    require_raw_ratings(lock(benchmark))
+    if publication_of(benchmark).published_at:
+        raise Refusal("published", "Withdraw the public page before you add to its bundle.")
+    if benchmark.attachments.filter(name=name).exists():
+        raise Refusal("attached", f"Its bundle holds {name} already. Take that out first.")
+    return benchmark.attachments.create(name=name, holds=holds, content=content)
+
+
+@transaction.atomic
+def detach(*, attachment: Attachment) -> None:
+    """This may be done while the version is public, since it only takes data away."""
+    Bundle.objects.filter(benchmark=lock(attachment.benchmark)).delete()
+    attachment.delete()
 
 
 def methods(benchmark: Benchmark) -> str:
@@ -103,6 +123,12 @@ def _set_published(benchmark: Benchmark, by: User, *, is_public: bool) -> Public
     return publication
 
 
+def _made_from(publication: Publication) -> str:
+    attached = list(publication.benchmark.attachments.values_list("pk", flat=True))
+    described = [getattr(publication, name) for name in DESCRIBED]
+    return hashlib.sha256(json.dumps([described, attached]).encode()).hexdigest()
+
+
 def _procedure(benchmark: Benchmark) -> Procedure:
     return Procedure(**benchmark.procedure or {})
 
@@ -125,4 +151,5 @@ def _dataset(publication: Publication, site: str) -> Dataset:
         judgments=frozen_judgments(benchmark),
         summary=benchmark.summary,
         procedure=_procedure(benchmark),
+        extras={one.name: (one.holds, bytes(one.content)) for one in benchmark.attachments.all()},
     )

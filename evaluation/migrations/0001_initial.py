@@ -80,6 +80,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Attachment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=40)),
+                ("holds", models.TextField()),
+                ("content", models.BinaryField()),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="evaluation.benchmark",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="BenchmarkPair",
             fields=[
                 (
@@ -350,6 +375,12 @@ class Migration(migrations.Migration):
             model_name="benchmark",
             constraint=models.UniqueConstraint(
                 models.F("campaign"), models.F("version"), name="one_version"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="attachment",
+            constraint=models.UniqueConstraint(
+                models.F("benchmark"), models.F("name"), name="one_attachment"
             ),
         ),
         migrations.AddConstraint(

@@ -1,11 +1,16 @@
 from django import template
 
 from annotate.models import Campaign
+from evaluation import steps
 from evaluation.models import Benchmark
-from evaluation.steps import project_steps
+from projects.models import Project
 
 register = template.Library()
-register.simple_tag(project_steps)
+
+
+@register.simple_tag
+def project_steps(project: Project) -> list[steps.Step]:
+    return [*steps.project_steps(project), steps.release_step(project)]
 
 
 @register.simple_tag

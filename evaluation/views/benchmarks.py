@@ -14,7 +14,7 @@ from evaluation.actions import importing
 from evaluation.exports import BENCHMARK_FILES, leaderboard_file
 from evaluation.forms import BenchmarkForm
 from evaluation.models import Benchmark, Run
-from evaluation.steps import next_step, project_steps
+from evaluation.steps import next_step, project_steps, release_step
 from measures.queries import folksonomies, wordnet_source
 from projects.access import fetch
 from projects.downloads import chart_response, download, table_style
@@ -46,7 +46,7 @@ def project_page(request: Request, id: str) -> HttpResponse:
         request,
         "evaluation/project.html",
         project,
-        states={step.key: "done" if step.done else "" for step in steps}
+        states={step.key: "done" if step.done else "" for step in (*steps, release_step(project))}
         | {next_step(steps): "next"},
         imported=folksonomies(project).exclude(checksum="").first(),
         filled=pair_sets.filter(size__gt=0).order_by("-created_at").first(),

@@ -7,7 +7,6 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from django.db import transaction
-from django.db.models import Q
 
 from measures.actions.artefacts import delete_artefacts, store_artefact
 from measures.actions.folksonomies import lock_unimported
@@ -16,7 +15,7 @@ from measures.conversions import CONVERSIONS, Conversion, Report, store_scores
 from measures.models import RegisteredMeasure, Source
 from measures.queries import require_present
 from projects import jobs
-from projects.actions.uploads import delete_upload
+from projects.actions.uploads import delete_unused_upload
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project, Upload
@@ -121,10 +120,7 @@ def discard_source(*, source: Source) -> None:
     source.delete()
     transaction.on_commit(partial(delete_artefacts, source))
     for upload in filter(None, files):
-        if not Source.objects.filter(
-            Q(upload=upload) | Q(names_upload=upload) | Q(resource_uploads=upload)
-        ).exists():
-            delete_upload(upload=upload)
+        delete_unused_upload(upload=upload)
 
 
 @transaction.atomic

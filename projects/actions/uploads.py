@@ -5,6 +5,7 @@ from functools import partial
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import ManyToOneRel
 from django.utils import timezone
 
 from projects.models import Project, Upload
@@ -32,6 +33,17 @@ def store_upload(*, project: Project, file: UploadedFile, for_preview: bool = Fa
 def delete_upload(*, upload: Upload) -> None:
     upload.delete()
     transaction.on_commit(partial(default_storage.delete, upload.key))
+
+
+def delete_unused_upload(*, upload: Upload) -> None:
+    """Delete it, unless anything in any app still refers to it."""
+    relations = [
+        f for f in Upload._meta.get_fields(include_hidden=True) if isinstance(f, ManyToOneRel)
+    ]
+    if not any(
+        r.field.model._default_manager.filter(**{r.field.name: upload}).exists() for r in relations
+    ):
+        delete_upload(upload=upload)
 
 
 def delete_expired_uploads(*, now: datetime) -> None:

@@ -136,7 +136,8 @@ class Records:
 
     def from_point(self, point: Sequence[Any], among: Ints | slice) -> np.ndarray:
         parts = zip(self.columns, point, self.values, strict=True)
-        return sum(c.from_one(x, values[among]) for c, x, values in parts) / len(point)
+        total = sum(c.from_one(x, values[among]) for c, x, values in parts)
+        return np.asarray(total) / len(point)
 
     def from_record(self, record: int, among: Ints) -> np.ndarray:
         return self.from_point([values[record] for values in self.values], among)

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from itertools import combinations
 
 import numpy as np
@@ -149,10 +149,12 @@ class Sanitiser:
         return next((name for name in higher if name != term and not self._objection(name)), None)
 
     def _is_ordinary(self, word: str) -> bool:
-        """Taxonomies hold nouns, so a corpus or the word's ending must vouch for others."""
-        if self.taxonomy.knows(word):
-            return True
-        return len(self._documents(word)) > 9 if self.corpus else word.endswith(("ing", "ed", "ly"))
+        """Taxonomies hold nouns, so their definitions must vouch for other words."""
+        return self.taxonomy.knows(word) or word.lower() in self._defining_words
+
+    @cached_property
+    def _defining_words(self) -> set[str]:
+        return set(re.findall(r"\b[a-z]+\b", " ".join(self.taxonomy.glosses)))
 
     def _is_proper(self, term: str) -> bool:
         """Whether the taxonomy has it as a name, like Paris, and not as a word, like baker."""

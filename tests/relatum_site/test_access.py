@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from annotate.actions import vocabularies
 from evaluation.actions import studies
 from evaluation.models import Run
+from privacy.actions import releases
 from projects.actions import projects
 from projects.models import Membership
 from tests.study import finished_campaign, open_campaign
@@ -82,6 +83,15 @@ PAGES = {
     "upload-campaign-pairs": ("campaign", "editor", "editor"),
     "share": ("benchmark", "viewer", "owner"),
     "bundle": ("benchmark", "viewer", None),
+    "releases": ("project", "viewer", "editor"),
+    "release-campaign": ("campaign", None, "editor"),
+    "release-folksonomy": ("source", None, "editor"),
+    "release": ("release", "editor", "editor"),
+    "set-up-release": ("release", "editor", "editor"),
+    "release-bundle": ("release", None, "owner"),
+    "delete-release": ("release", None, "editor"),
+    "download-release": ("release", "editor", None),
+    "trade-off": ("release", "editor", None),
     "add-source": ("project", "editor", "editor"),
     "source": ("source", "viewer", None),
     "all-measures": ("source", None, "editor"),
@@ -107,6 +117,8 @@ API_EXCEPTIONS = {
     "api-projects-detail": ("viewer", "owner"),
     "api-memberships-detail": ("viewer", "owner"),
     **{f"api-benchmarks-{n}": ("viewer", "owner") for n in ("publication", "publish", "withdraw")},
+    **{f"api-releases-{n}": ("editor", "editor") for n in ("detail", "download")},
+    "api-releases-bundle": (None, "owner"),
     "api-invitations-detail": ("owner", "owner"),
     **{
         f"api-campaigns-{name}": ("editor", None)
@@ -149,6 +161,7 @@ def rows(team, source):
         "rater": campaign.raters.first(),
         "benchmark": run.benchmark,
         "run": run,
+        "release": releases.create_release(kind="folksonomy", source=source, settings={}),
         "study": studies.start_study(source=source),
     }
 
@@ -215,6 +228,7 @@ def test_nothing_can_be_built_on_a_project_that_one_may_not_edit(team, rows, who
         ("sources/preview/", "upload", "upload"),
         ("sources/scores/", "project", "project"),
         ("benchmarks/", "upload", "upload"),
+        ("releases/", "campaign", "campaign"),
         ("studies/", "source", "source"),
         ("measures/", "source", "source"),
         ("measures/", "counts", "source"),

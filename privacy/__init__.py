@@ -1,0 +1,1 @@
+"""Anonymised releases of raters' answers and comments, of tag sets, and of tables."""

@@ -1,0 +1,110 @@
+"""Setting releases up, adding them to bundles, and deleting them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+
+from annotate.models import Campaign
+from evaluation.actions import publishing
+from evaluation.models import Benchmark
+from measures.models import Source
+from measures.queries import load_folksonomy
+from privacy import queries
+from privacy.models import Release
+from projects import jobs
+from projects.actions.uploads import delete_unused_upload, refuse_if_large
+from projects.errors import Refusal
+from projects.locks import lock
+from projects.models import Upload
+from relatum.errors import RelatumError, unknown
+
+MAKE_RELEASE = "make-release"
+_SUBJECTS = {
+    "answers": "campaign",
+    "comments": "campaign",
+    "folksonomy": "source",
+    "table": "upload",
+}
+
+
+def draft_release(*, kind: str, **subjects: Campaign | Source | Upload | None) -> Release:
+    given = {name: subject for name, subject in subjects.items() if subject}
+    if list(given) != [_SUBJECTS[kind]]:
+        raise RelatumError(f"A release of the kind {kind} takes a {_SUBJECTS[kind]}, and no more.")
+    subject = given[_SUBJECTS[kind]]
+    if isinstance(subject, Source):
+        load_folksonomy(subject)  # Refuses any other source.
+    elif isinstance(subject, Upload):
+        refuse_if_large(subject.name, subject.size)
+    elif kind == Release.Kind.ANSWERS and not subject.background:
+        raise RelatumError("This campaign asks no background questions.")
+    return Release.objects.create(project=subject.project, kind=kind, **given)
+
+
+@transaction.atomic
+def start_release(*, release: Release, settings: Mapping[str, Any]) -> Release:
+    """Hand it to a worker. Any file that it gave before is replaced."""
+    release = lock(release)
+    if release.job and release.job.is_active:
+        raise Refusal("running", "It is being made. Wait for that, or cancel it.")
+    release.settings = {"k": 5, "method": next(iter(release.methods)), **settings}
+    if release.settings["method"] not in release.methods:
+        raise unknown("method", release.settings["method"], release.methods)
+    take_out_of_bundle(release=release)
+    release.report = release.review = release.rows = release.attachment = None
+    release.ready, release.job = False, jobs.enqueue(project=release.project, kind=MAKE_RELEASE)
+    release.save()
+    return release
+
+
+@transaction.atomic
+def create_release(*, settings: Mapping[str, Any], **fields: Any) -> Release:
+    return start_release(release=draft_release(**fields), settings=settings)
+
+
+@transaction.atomic
+def add_to_bundle(*, release: Release, benchmark: Benchmark) -> None:
+    if not release.campaign or benchmark.campaign_id != release.campaign_id:
+        raise RelatumError("Only a campaign's own answers and comments go into its bundle.")
+    lock(release.campaign)  # As a withdrawal does.
+    release = lock(release)
+    content = queries.release_file(release, "csv")
+    take_out_of_bundle(release=release)
+    release.attachment = publishing.attach(
+        benchmark=benchmark, name=f"{release.kind}.csv", holds=_described(release), content=content
+    )
+    release.save(update_fields=["attachment"])
+
+
+def take_out_of_bundle(*, release: Release) -> None:
+    if release.attachment:
+        publishing.detach(attachment=release.attachment)
+
+
+@transaction.atomic
+def delete_release(*, release: Release) -> None:
+    take_out_of_bundle(release=release)
+    upload = release.upload
+    release.delete()
+    if upload:
+        delete_unused_upload(upload=upload)
+
+
+def forget_rater(*, campaign: Campaign) -> None:
+    """What a rater wrote cannot be taken out of a release, so all of the campaign's are emptied."""
+    for release in campaign.releases.select_for_update():
+        take_out_of_bundle(release=release)
+    campaign.releases.update(report=None, review=None, rows=None, ready=False, job=None)
+
+
+def _described(release: Release) -> str:
+    method, k = release.settings["method"], release.settings["k"]
+    if method == "sanitise":
+        return "Raters' comments, shuffled, with some terms changed. Not anonymous."
+    if method == "vectors":
+        return f"The terms of raters' comments, averaged in groups of {k} or more. Not anonymous."
+    if method == "private":
+        return f"Background answers, differentially private: ε = {release.settings['epsilon']:g}."
+    kept = " Some columns are unprotected." * bool(queries.protected_columns(release)[1])
+    return f"Background answers, shuffled, and altered to be {k}-anonymous ({method}).{kept}"

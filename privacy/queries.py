@@ -1,0 +1,120 @@
+"""From a release's subject and settings to the library's objects."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from annotate.models import Rater
+from measures.models import Source
+from measures.queries import load_source, ready_sources
+from privacy.models import Release
+from projects.errors import Refusal
+from relatum.charts.chart import Chart
+from relatum.charts.privacy import trade_off_chart
+from relatum.errors import RelatumError, quoted
+from relatum.privacy.columns import Protected
+from relatum.privacy.microdata import Microdata, read_microdata
+from relatum.privacy.operators import Semantics
+from relatum.tables.cells import parse_number
+from relatum.tables.lists import split_list
+from relatum.tables.table import TableFormat
+from relatum.tables.write import write_rows
+
+_NOT_SEMANTIC = {"protect": None, "flat": "text", "number": "number"}
+
+
+def listed(releases: QuerySet[Release]) -> QuerySet[Release]:
+    related = releases.select_related("job", "campaign", "source", "upload")
+    return related.defer("rows")
+
+
+def table_format(settings: Mapping[str, Any]) -> TableFormat:
+    return TableFormat(settings.get("encoding"), settings.get("separator"), settings.get("header"))
+
+
+def questions(release: Release) -> list[str]:
+    return [entry["question"] for entry in release.campaign.background] if release.campaign else []
+
+
+def microdata(release: Release) -> Microdata:
+    """Raters' answers come with no pseudonym and no time."""
+    if release.upload:
+        return read_microdata(
+            release.upload.input_file, table_format=table_format(release.settings)
+        )
+    header = questions(release)
+    answers = _raters(release).exclude(background=[]).values_list("background", flat=True)
+    return Microdata(header, [[*row, *[""] * len(header)][: len(header)] for row in answers])
+
+
+def comments(release: Release) -> list[str]:
+    return [text for text in _raters(release).values_list("comment", flat=True) if text.strip()]
+
+
+def source_of(release: Release, id: str, *kinds: str) -> Source:
+    found = ready_sources(release.project).filter(kind__in=kinds)
+    if source := next((one for one in found if one.id == id), None):
+        return source
+    raise RelatumError(f"The project has no such {kinds[-1]} as {quoted(id)}.")
+
+
+def semantics(release: Release, taxonomy_id: str | None) -> Semantics:
+    if not taxonomy_id:
+        return Semantics()
+    taxonomy = load_source(source_of(release, taxonomy_id, *Source.TAXONOMIES))
+    mapping = release.settings.get("mapping", {})
+    return Semantics(
+        taxonomy, mapping={v: term for v, term in mapping.items() if taxonomy.knows(term)}
+    )
+
+
+def protected_columns(release: Release) -> tuple[list[Protected], list[str]]:
+    """The columns to protect, and the names of those to keep."""
+    protect, columns = [], release.settings.get("columns", [])
+    for column in (one for one in columns if one["use"] != "keep"):
+        name, use, public = column["name"], column["use"], split_list(column.get("public", ""))
+        if use not in _NOT_SEMANTIC:
+            protect.append(Protected(name, semantics(release, use), values=public))
+        elif use == "number" and public:
+            low, high = [*map(parse_number, public), None][:2]
+            if low is None or high is None or len(public) != 2:
+                raise RelatumError(
+                    f"Give the bounds of {quoted(name)} as two numbers, as in 0, 100."
+                )
+            protect.append(Protected(name, kind="number", bounds=(low, high)))
+        else:
+            protect.append(Protected(name, kind=_NOT_SEMANTIC[use], values=public))  # type: ignore[arg-type]
+    return protect, [column["name"] for column in columns if column["use"] == "keep"]
+
+
+def warnings(release: Release) -> list[str]:
+    found = list((release.report or {}).get("warnings", ()))
+    same = Q(campaign=release.campaign_id, source=release.source_id, kind=release.kind)
+    if release.upload:
+        same &= Q(upload__sha256=release.upload.sha256)
+    runs = Release.objects.filter(same, project=release.project_id).values_list("runs", flat=True)
+    if (earlier := sum(runs) - release.ready) > 0:
+        times = "once" if earlier == 1 else f"{earlier} times"
+        found.insert(
+            0, f"These data have been anonymised {times} before. If that left your hands, stop."
+        )
+    return found
+
+
+def release_file(release: Release, style: str) -> bytes:
+    if not release.ready:
+        raise Refusal("not_ready", "This release has not been made, or not been reviewed, yet.")
+    return write_rows(release.rows or [], style=style, free_text=release.campaign_id is not None)
+
+
+def release_chart(release: Release) -> Chart:
+    if not (points := (release.report or {}).get("trade_off")):
+        raise Refusal("no_chart", "This release has no figures of loss and risk.")
+    return trade_off_chart(points, chosen=release.settings["k"])
+
+
+def _raters(release: Release) -> QuerySet[Rater]:
+    return Rater.objects.filter(campaign=release.campaign_id, withdrawn_at=None).order_by(
+        "pseudonym"
+    )

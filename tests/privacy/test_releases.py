@@ -1,0 +1,198 @@
+import csv
+import io
+import zipfile
+from collections import Counter
+
+import pytest
+from django.utils import timezone
+
+from annotate.actions import outcomes
+from evaluation.models import Bundle
+from measures.models import Source
+from privacy.models import Release
+from projects.actions import projects
+from projects.models import Upload
+from tests import study
+from tests.study import RATED, Person, add_source, open_campaign, sweep, upload, work
+
+PEOPLE = [
+    ("31", "nurse", "Fine. Write to anna@example.org"),
+    ("35", "doctor", "Hard words, as I am in Leeds with my <b>dog</b>"),
+    ("62", "pilot", "=hard words"),
+    ("58", "astronaut", ""),
+]
+
+
+@pytest.fixture
+def team(db, wordnet):
+    made = study.make_team()
+    work()
+    return made
+
+
+@pytest.fixture
+def campaign(team):
+    background = [{"question": "Age"}, {"question": "Job"}]
+    made = open_campaign(
+        team.project, list(RATED), ratings_per_pair=4, background=background, ask_comment=True
+    )
+    for at, (*answers, comment) in enumerate(PEOPLE):
+        person = Person(made, f"person-{at}")
+        person.answer_all(RATED.get)
+        person.api.post("finish/", background=answers, comment=comment)
+    sweep()
+    return made
+
+
+def wordnet_id():
+    return Source.objects.get(kind="wordnet").id
+
+
+def rows_of(client, release):
+    return list(csv.reader(io.StringIO(client.get(f"/releases/{release.id}/released.csv").text)))
+
+
+def bundled(client, benchmark):
+    archive = zipfile.ZipFile(
+        io.BytesIO(client.get(f"/benchmarks/{benchmark.id}/bundle.zip").content)
+    )
+    return {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+
+
+def test_answers_reach_a_bundle_only_through_a_release_and_leave_it_with_a_rater(team, campaign):
+    owner, benchmark = team.client("owner"), campaign.benchmarks.get()
+    assert not any(b"nurse" in x or b"Leeds" in x for x in bundled(owner, benchmark).values())
+    set_up = owner.post(f"/campaigns/{campaign.id}/releases/", {"answers": ""}).url
+    page = owner.post(
+        set_up, {"k": 2, "method": "mdav", "use_0": "protect", "use_1": wordnet_id()}
+    ).url
+    release = Release.objects.get()
+    assert owner.post(page + "bundle/", {"benchmark": benchmark.id}).status_code == 409
+    work()
+    header, *rows = rows_of(owner, release)
+    assert (header, sorted(age for age, _ in rows)) == (["Age", "Job"], ["33", "33", "60", "60"])
+    assert "Loss against risk" in owner.get(page).text
+    assert [row[0] for row in csv.reader(io.StringIO(owner.get(page + "trade-off.csv").text))] == [
+        "k",
+        "2",
+        "3",
+    ]
+
+    owner.post(page + "bundle/", {"benchmark": benchmark.id})
+    files = bundled(owner, benchmark)
+    assert files["answers.csv"].decode() == owner.get(page + "released.csv").text
+    assert b"2-anonymous" in files["README.md"]
+
+    outcomes.withdraw(rater=campaign.raters.first(), now=timezone.now())
+    assert not (Bundle.objects.exists() or benchmark.attachments.exists())
+    assert Release.objects.get().rows is None
+    assert "A rater withdrew" in owner.get(page).text
+    owner.post(set_up, {"k": 4, "method": "mdav", "use_0": "protect"})
+    work()
+    assert "There are 3 records, and groups of 4" in owner.get(page).text
+
+
+def test_comments_are_released_only_after_their_review(team, campaign):
+    editor = team.client("editor")
+    set_up = editor.post(f"/campaigns/{campaign.id}/releases/", {"comments": ""}).url
+    form = {
+        "k": 2,
+        "method": "sanitise",
+        "taxonomy": wordnet_id(),
+        "sensitive": "dog",
+        "queries": "hard words",
+    }
+    page = editor.post(set_up, form).url
+    work()
+    assert editor.get(page + "released.csv").status_code == 409
+    shown = editor.get(page)
+    assert "<mark>Leeds</mark>" in shown.text
+    assert "&lt;b&gt;" in shown.text
+    assert "no guarantee" in shown.text
+    answer = {"job": Release.objects.get().job_id, "first": 0}
+    for one in shown.context["forms"]:
+        answer |= {field.html_name: field.field.choices[0][0] for field in one.choices}
+        answer[one["also_remove"].html_name] = "write" * ("Write" in one.text)
+    editor.post(page, answer | {"first": 5})
+    assert not Release.objects.get().ready
+    editor.post(page, answer)
+    release = Release.objects.get()
+    texts = sorted(text for (text,) in rows_of(editor, release)[1:])
+    assert texts[:2] == ["'=hard words", "Fine. [removed] to [removed]"]
+    assert "in [city] with" in texts[2]
+    assert "dog" not in texts[2]
+    assert release.review is None
+    assert (
+        release.report["queries"][0]["recall"],
+        release.report["risky_queries"][0]["recall"],
+    ) == (1, 0)
+
+
+def test_comments_as_vectors_through_the_api(team, campaign):
+    api, settings = team.api("editor"), {"method": "vectors", "k": 2}
+    made = api.post("releases/", kind="comments", campaign=campaign.id, settings=settings)
+    work()
+    assert api.get(f"releases/{made['id']}/")["report"]["smallest_group"] == 3
+    (terms,) = {row[0] for row in rows_of(team.client("editor"), Release.objects.get())[1:]}
+    assert [term.partition(":")[0] for term in terms.split()] == ["hard", "words"]
+
+
+def test_a_table_with_a_hierarchy_unknown_values_and_a_second_run(team):
+    editor, hierarchy = (
+        team.client("editor"),
+        add_source(team, "taxonomy", "cat;pet;*\ndog;pet;*\ncar;thing;*"),
+    )
+    content = "id;likes;secret\n1;cat;a\n2;moggy;b\n3;car;c\n4;car;d\n"
+    set_up = editor.post(f"/projects/{team.project.id}/releases/", {"file": upload(content)}).url
+    assert "moggy" in editor.get(set_up).text
+    form = {"k": 2, "method": "mdav", "use_0": "keep", "use_1": hierarchy.id}
+    page = editor.post(set_up, form).url
+    work()
+    text = editor.get(page).text
+    for expected in (
+        "1 value that the taxonomy does not know",
+        "Nearly every value of “id”",
+        "Dropped: secret",
+    ):
+        assert expected in text
+    assert "before" not in text.partition("Loss against risk")[0].partition("<main")[2]
+    editor.post(set_up, form | {"use_0": "", "mapping": "moggy = cat"})
+    work()
+    release = Release.objects.get()
+    assert Counter(map(tuple, rows_of(editor, release))) == {
+        ("likes",): 1,
+        ("cat",): 2,
+        ("car",): 2,
+    }
+    assert (release.report["unknown"], release.report["information_loss"]) == ({}, 0)
+    assert "anonymised once before" in editor.get(page).text
+
+    editor.post(
+        set_up, {"k": 2, "method": "private", "epsilon": 1, "use_0": "number", "public_0": "0, 9"}
+    )
+    work()
+    text = editor.get(page).text
+    assert "differentially private" in text
+    assert "Meaning lost" not in text
+    editor.post(page + "delete/")
+    assert Upload.objects.get() == hierarchy.upload
+
+
+def test_tag_sets_with_the_change_in_user_cosine(team, campaign):
+    source, editor = study.import_sample(team.project), team.client("editor")
+    set_up = editor.post(f"/folksonomies/{source.id}/releases/").url
+    page = editor.post(set_up, {"k": 3, "taxonomy": wordnet_id()}).url
+    work()
+    assert "Binary user-cosine" in editor.get(page).text
+    counts = Counter(map(tuple, rows_of(editor, Release.objects.get())))
+    assert (counts.total(), min(counts.values()) >= 3) == (8, True)
+
+
+def test_another_projects_taxonomy_is_out_of_reach(team, campaign):
+    projects.create_project(name="Other", owner=team.users["outsider"])
+    work()
+    theirs = Source.objects.exclude(project=team.project).get().id
+    settings = {"k": 2, "columns": [{"name": "Job", "use": theirs}]}
+    team.api("editor").post("releases/", kind="answers", campaign=campaign.id, settings=settings)
+    work()
+    assert "no such taxonomy" in Release.objects.get().job.error
