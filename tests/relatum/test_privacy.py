@@ -17,10 +17,8 @@ from relatum.privacy.sets import SetSpace
 from relatum_site.cli import main
 from tests.data import lastfm_files, real
 
-ILLS = relatum.build_taxonomy(
-    link.split("<")
-    for link in "flu<lung cold<lung asthma<lung cough<lung colic<gut ulcer<gut lung<ill gut<ill".split()  # noqa: SIM905
-)
+LINKS = "flu<lung cold<lung asthma<lung cough<lung colic<gut ulcer<gut lung<ill gut<ill"
+ILLS = relatum.build_taxonomy(link.split("<") for link in LINKS.split())
 MEANING = Semantics(ILLS)
 NEAR, FAR, UP = log2(1 + 2 / 4), log2(1 + 4 / 5), log2(1 + 1 / 3)  # Unshared of all ancestors.
 HIERARCHIES = ("race", "marital-status", "education", "native-country", "workclass", "occupation")
