@@ -16,7 +16,7 @@ from relatum.tables.lists import split_list
 MOST_COLUMNS = 300
 USES = {
     "": "Drop",
-    "protect": "Protect, as numbers or categories",
+    "protect": "Protect",
     "flat": "Protect, as categories",
     "number": "Protect, as numbers",
     "keep": "Keep unprotected",
@@ -36,7 +36,7 @@ class SettingsForm(forms.Form):
         initial=5,
         min_value=2,
         max_value=10**6,
-        help_text="Each released record will equal at least k - 1 others.",
+        help_text="At least this many records will be alike.",
     )
     method = forms.ChoiceField()
     epsilon = forms.FloatField(

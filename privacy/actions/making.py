@@ -121,7 +121,8 @@ def _propose(release: Release, tick: Tick) -> dict[str, Any]:
     settings, texts = release.settings, queries.comments(release)
     taxonomy = queries.semantics(release, settings.get("taxonomy")).taxonomy
     if taxonomy is None or not texts:
-        raise RelatumError("Sanitising needs a taxonomy." if texts else "No rater left a comment.")
+        cause = "Sanitising needs a taxonomy, such as WordNet. Choose one in the settings."
+        raise RelatumError(cause if texts else "No rater left a comment.")
     corpus = settings.get("corpus") and queries.source_of(
         release, settings["corpus"], Source.Kind.CORPUS
     )

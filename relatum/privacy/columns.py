@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -11,7 +11,7 @@ import numpy as np
 from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError, quoted
 from relatum.privacy.operators import MISSING, SUPPRESSED, Domain, Semantics
-from relatum.tables.cells import parse_number
+from relatum.tables.cells import MAYBE_THOUSANDS, parse_number
 
 NO_NUMBER = ("", "?", "-", "na", "n/a", "nan", "null", "none")
 _LARGEST = 1e100
@@ -79,9 +79,10 @@ class NumberColumn:
     from_one = between
 
     def centroid(self, values: Floats, weights: Floats) -> Any:
+        """Missing unless most have a number, so that a mean is never just one person's."""
         given = np.isfinite(values)
         total = weights[given].sum()
-        return values[given] @ weights[given] / total if 2 * total >= weights.sum() else np.inf
+        return values[given] @ weights[given] / total if 2 * total > weights.sum() else np.inf
 
     def safe(self, values: np.ndarray) -> np.ndarray:
         return values.round(self.decimals) + 0.0
@@ -101,17 +102,21 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
     numbers = {cell: parse_number(cell) for cell in counts if cell.lower() not in NO_NUMBER}
     strange = [cell for cell, x in numbers.items() if x is None or abs(x) > _LARGEST]
     if spec.kind == "number" and strange:
-        raise RelatumError(
-            f"{quoted(strange[0])} in the column {quoted(spec.name)} is not a number."
-        )
+        raise _refusal(spec, cells.index(strange[0]), "is not a number. Protect it as categories.")
     could_be = spec.semantics.is_flat and not any(re.match(r"0\d", cell) for cell in numbers)
     if spec.kind == "number" or (spec.kind is None and could_be and numbers and not strange):
+        if doubtful := _with_thousands(numbers):
+            cause = "is ambiguous. Write thousands without a separator."
+            raise _refusal(spec, cells.index(doubtful), cause)
         values = np.array([numbers.get(cell, np.inf) for cell in cells], dtype=np.float64)
         given = values[np.isfinite(values)]
         digits = (len(np.format_float_positional(x).partition(".")[2]) for x in np.unique(given))
         return NumberColumn(
             values, float(np.ptp(given)) or 1 if len(given) else 1, max(digits, default=0) + 2
         )
+    # A rare value's own spelling could be a name, so its term stands in for it.
+    cells = [spec.semantics.mapping.get(x, x) if counts[x] < k else x for x in cells]
+    counts = Counter(cells)
     common = sorted(counts, key=lambda cell: (-counts[cell], cell))
     more = spec.semantics.generalisations(common) if whole_taxonomy else []
     labels = list(dict.fromkeys([*common, *more, SUPPRESSED]))
@@ -123,6 +128,21 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
     code = {label: at for at, label in enumerate(labels)}
     codes = np.array([code[cell] for cell in cells], dtype=np.int64)
     return TextColumn(codes, domain, rare & ~domain.is_known, whole_taxonomy)
+
+
+def _with_thousands(cells: Collection[str]) -> str | None:
+    """One like 1,200, unless others show that the mark is decimal. A point usually is."""
+    doubtful = [cell for cell in cells if MAYBE_THOUSANDS.fullmatch(cell.lstrip("+-"))]
+    others = set(cells).difference(doubtful)
+    if not doubtful or any(doubtful[0][-4] in other for other in others):
+        return None
+    has_hundreds = any(len(other) > 2 and other.isdigit() for other in others)
+    return doubtful[0] if "," in doubtful[0] or has_hundreds else None
+
+
+def _refusal(spec: Protected, at: int, cause: str) -> RelatumError:
+    """Without the value: a job's error is kept, and more people read it than may see the data."""
+    return RelatumError(f"In the column {quoted(spec.name)}, record {at + 1:,} {cause}")
 
 
 class Records:

@@ -38,7 +38,8 @@ def open_microdata(
     told = table_format or TableFormat()
     told = replace(told, header=told.header is not False)
     roles = {name: [column_key(name)] for name in names} or {"any": []}
-    return open_table(file, roles=roles, min_width=1, table_format=told)
+    table = open_table(file, roles=roles, min_width=1, table_format=told)
+    return replace(table, keeps_empty_rows=True)  # A person may have answered nothing.
 
 
 def read_microdata(

@@ -5,10 +5,11 @@ from itertools import islice
 
 from relatum.errors import InputError
 from relatum.folksonomy.folksonomy import Folksonomy
+from relatum.folksonomy.layout import ROLES
 from relatum.privacy.microdata import Microdata
 from relatum.tables.cells import SEPARATORS, split_cells
 from relatum.tables.files import FileLike, InputFile
-from relatum.tables.table import MAX_ROWS_IN_MEMORY, TableFormat
+from relatum.tables.table import MAX_ROWS_IN_MEMORY, TableFormat, find_named
 from relatum.tables.text import detect_encoding, lines_of, read_blocks
 from relatum.tables.workbook import as_text_table
 from relatum.words import normalise
@@ -47,8 +48,21 @@ def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -
         if told.separator
         else max(marks, key=marks.__getitem__, default=None)
     )
-    rows = (split_cells(line, separator) for line in lines)
+    rows = [split_cells(line, separator) for line in lines if line.strip()]
+    if told.header is None and _is_table(rows):
+        cause = "this looks like a table with a header. Name two columns with --by OWNER ITEM, or "
+        raise InputError(file.name, cause + "give --no-header if each line is a set.")
     sets = [{normalise(cell, lowercase=False) for cell in cells if cell} for cells in rows]
     if not any(sets):
         raise InputError(file.name, "the file is empty.")
     return [items for items in sets if items]
+
+
+def _is_table(rows: list[list[str]]) -> bool:
+    """Read as sets, a table's user names and times would pass for items."""
+    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+        return False
+    names = set(rows[0])
+    if any(names.intersection(row) for row in rows[1:]):
+        return False
+    return len(rows) >= 20 or find_named(rows[0], ROLES["user"]) is not None

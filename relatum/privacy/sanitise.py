@@ -118,12 +118,19 @@ class Sanitiser:
         """The longest runs of words that are known or sensitive, and otherwise single words."""
         words, at = [match.span() for match in WORD.finditer(text)], 0
         longest = max([_LONGEST_TERM, *(len(WORD.findall(term)) for term in self.sensitive)])
+        inside = {  # A run may not end on these, or it would cut a sensitive term in two.
+            place
+            for first in range(len(words) if self.sensitive else 0)
+            for last in range(first + 1, min(first + longest, len(words)))
+            if label_key(text[words[first][0] : words[last][1]]) in self.sensitive
+            for place in range(first, last)
+        }
         while at < len(words):
             for size in range(min(longest, len(words) - at), 0, -1):
                 start, end = words[at][0], words[at + size - 1][1]
                 key = label_key(text[start:end])
                 is_plain = all(word in STOP_WORDS for word in (key.split()[0], key.split()[-1]))
-                is_known = size == 1 or self.taxonomy.knows(key)
+                is_known = size == 1 or (at + size - 1 not in inside and self.taxonomy.knows(key))
                 if key in self.sensitive or (is_known and not is_plain):
                     yield start, end
                     break

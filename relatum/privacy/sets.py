@@ -100,7 +100,8 @@ class SetAnonymiser:
     ) -> Release:
         grouping.check_k(k, len(self.sets))
         space, labels, of_row = self._space, self.domain.labels, self._of_row
-        hidden = ~self.domain.is_known & np.array([self._users[label] < k for label in labels])
+        is_strange = ~self.domain.is_known | [label in self.semantics.mapping for label in labels]
+        hidden = is_strange & [self._users[label] < k for label in labels]
         clusters = grouping.mdav(space, k, tick)
         made = [tuple(space.prototype(group, hidden)) for group in grouping.members(clusters)]
         place = {items: at for at, items in enumerate(dict.fromkeys(made))}

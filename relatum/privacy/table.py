@@ -73,7 +73,7 @@ def anonymise_table(
             for name, one, values in zip(names, protect, cells, strict=False)
             if (strangers := one.semantics.unknown(sorted(set(values))))
         },
-        warnings=[*_kept_warnings(data, keep, texts, k), SECOND_RELEASE],
+        warnings=[*_kept_warnings(data, keep, texts, k), *_empty_warnings(data), SECOND_RELEASE],
         details={
             "loss_by_column": dict(zip(names, losses, strict=False)),
             "numeric": [
@@ -154,3 +154,9 @@ def _kept_warnings(
                 f"Nearly every value of {quoted(name)} is unique, as ids and times are."
             )
     return warnings
+
+
+def _empty_warnings(data: Microdata) -> list[str]:
+    empty = sum(not any(row) for row in data.rows)
+    advice = "They count as people towards k, so delete any that are only padding."
+    return [f"Records that are empty in every column: {empty:,}. {advice}"] if empty else []

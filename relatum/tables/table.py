@@ -51,6 +51,8 @@ class Table:
     """Whether undecodable bytes are left in the cells, for the caller to judge."""
     split: Callable[[str], list[str]] | None = None
     """For a known layout, in which quotes and `#` mean nothing."""
+    keeps_empty_rows: bool = False
+    """Whether a full row of empty cells is a row."""
 
     @property
     def columns(self) -> list[str]:
@@ -128,7 +130,10 @@ class Table:
                 cells = self._continued(line, ahead) or cells
             if len(cells) > width:
                 del cells[max(width, filled_width(cells)) :]
-            if not any(cells) or cells == header or (line[0] == "#" and is_comment(cells, width)):
+            is_empty = not any(cells)
+            if is_empty and not (self.keeps_empty_rows and len(cells) == width and line.strip()):
+                continue
+            if cells == header or (line[0] == "#" and is_comment(cells, width)):
                 continue
             yield number, cells
 

@@ -1,6 +1,5 @@
 """Files of counts, for extrinsic information content."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ import numpy as np
 from relatum.arrays import File, Floats, load_arrays, save_arrays
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.pairs.read import numeric_columns, read_number
-from relatum.tables.cells import parse_number
+from relatum.tables.cells import MAYBE_THOUSANDS, parse_number
 from relatum.tables.detect import open_table
 from relatum.tables.files import FileLike, InputFile
 from relatum.tables.text import text_lines
@@ -22,7 +21,6 @@ _ROLES = {
     "word": ("word", "term", "tag", "label", "name", "concept", "id"),
     "count": ("count", "frequency", "freq", "n", "uses", "occurrences", "assignments"),
 }
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ def read_counts(file: FileLike) -> WordCounts:
         if not 0 <= (number := read_number(table, row, count, what="count")) < 1e18:
             raise table.error(f"{quoted(cells[count])} is not a count.", line)
         counts[cells[word]] += number  # type: ignore[assignment]
-        if _THOUSANDS.fullmatch(cells[count]):
+        if MAYBE_THOUSANDS.fullmatch(cells[count]):
             doubtful = doubtful or (line, quoted(cells[count]))
         else:
             fractions |= not number.is_integer()

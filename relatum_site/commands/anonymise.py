@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import suppress
@@ -68,13 +69,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    for written in filter(None, (args.out, getattr(args, "review", None))):
-        if (
-            Path(written).exists()
-            and Path(args.file).exists()
-            and Path(written).samefile(args.file)
-        ):
-            raise RelatumError(f"{written} is the original. Write to another file.")
+    _refuse_overwriting(args)
     if (release := args.action(args)) is None:
         return
     style = Path(args.out).suffix.removeprefix(".").lower()
@@ -84,7 +79,8 @@ def run(args: Namespace) -> None:
     )
     for column, values in release.unknown.items():
         some = ", ".join(map(quoted, values[:10]))
-        warn([f"{column}: {len(values):,} values are not in the taxonomy: {some}. See --map."])
+        advice = "Give them terms that it has, with --map."
+        warn([f"{column}: {len(values):,} values are not in the taxonomy: {some}. {advice}"])
     warn(release.warnings)
     report = release.as_json()
     if args.json:
@@ -97,6 +93,19 @@ def run(args: Namespace) -> None:
         if rows:
             print()
             print_table([list(rows[0]), *(list(row.values()) for row in rows)])
+
+
+def _refuse_overwriting(args: Namespace) -> None:
+    given = vars(args)
+    read = [given.get(name) for name in ("file", "map", "taxonomy", "corpus", "apply", "tags")]
+    if args.action is _table:
+        read += [spec.partition("=")[2] for spec in args.column]
+    inputs = [
+        path for path in (*read, *given.get("benchmark", ())) if path and os.access(path, os.F_OK)
+    ]
+    for written in filter(None, map(given.get, ("out", "review", "chart", "skipped"))):
+        if Path(written).exists() and any(map(Path(written).samefile, inputs)):
+            raise RelatumError(f"{written} is an original. Write to another file.")
 
 
 def _semantics(args: Namespace) -> Callable[[str | None], Semantics]:

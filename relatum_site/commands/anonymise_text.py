@@ -106,6 +106,8 @@ def _reviewed(file: str, documents: list[str]) -> list[list[Change]]:
             return found
         raise
     for row, cells in enumerate(zip(*map(data.column, _REVIEW[:5]), strict=True), 1):
+        if not any(cells):
+            continue
         number, start, end = (
             int(cell) if cell.isascii() and cell.isdigit() else 0 for cell in cells[:3]
         )

@@ -188,6 +188,15 @@ def test_tag_sets_with_the_change_in_user_cosine(team, campaign):
     assert (counts.total(), min(counts.values()) >= 3) == (8, True)
 
 
+def test_a_viewer_learns_no_answer_from_a_failed_job(team, campaign):
+    settings = {"k": 2, "columns": [{"name": "Job", "use": "number"}]}
+    team.api("editor").post("releases/", kind="answers", campaign=campaign.id, settings=settings)
+    work()
+    seen = str(team.api("viewer").get("jobs/"))
+    assert "is not a number" in seen
+    assert not any(job in seen for _, job, _ in PEOPLE)
+
+
 def test_another_projects_taxonomy_is_out_of_reach(team, campaign):
     projects.create_project(name="Other", owner=team.users["outsider"])
     work()

@@ -55,7 +55,7 @@ def test_loss_and_linkage_by_hand():
         ["ill", "age"], [["flu", "20"], ["cold", "30"], ["colic", "70"], ["colic", ""]]
     )
     release = anonymise_table(data, [Protected("ill", MEANING), Protected("age")], k=2)
-    assert sorted(release.rows) == [("cold", "25")] * 2 + [("colic", "70")] * 2
+    assert sorted(release.rows) == [("cold", "25")] * 2 + [("colic", "")] * 2
     assert release.information_loss == pytest.approx((NEAR + 5 / 50 + 5 / 50 + 1) / 8)
     assert release.linkage_risk == 1 / 2
     # By labels, flu is as far from the one group as from the other, and is found once in four.
@@ -166,11 +166,57 @@ def test_refusals():
         (ill, {"k": 1}, "at least 2"),
         (ill, {"k": 2, "keep": ["Ill"]}, "named twice"),
         ([Protected("agee")], {"k": 2}, "Did you mean age"),
-        ([Protected("age", kind="number")], {"k": 2}, "“old” in the column “age” is not a number"),
+        ([Protected("age", kind="number")], {"k": 2}, "^In the column “age”, record 1 is not a"),
         ([Protected("ill", Semantics(ILLS, mapping={"flu": "x"}))], {"k": 2}, "unknown too"),
     ]:
         with pytest.raises(RelatumError, match=cause):
             anonymise_table(data, protect, **options)
+
+
+def test_nobodys_own_spelling_or_number_is_written():
+    meaning = Semantics(ILLS, mapping={"Anna's flu": "flu"})
+    rows = [["Anna's flu", ""], ["cold", "87123.45"], ["colic", "50"], ["colic", "52"]]
+    protect = [Protected("ill", meaning), Protected("pay")]
+    released = anonymise_table(Microdata(["ill", "pay"], rows), protect, k=2).rows
+    assert set(released) == {("cold", ""), ("colic", "51")}
+    sets = anonymise_sets([{"Anna's flu"}, {"cold"}], k=2, semantics=meaning).rows
+    assert sets == [["cold"], ["cold"]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "mean"),
+    [("1,200 900", None), ("1.200 900", None), ("1,200 0,8", "1"), ("1.250 2.750", "2")],
+)
+def test_a_separator_for_thousands_is_not_taken_for_a_decimal_mark(cells, mean):
+    data = Microdata(["pay"], [[cell] for cell in cells.split()])
+    if mean:
+        assert anonymise_table(data, [Protected("pay")], k=2).rows == [(mean,), (mean,)]
+    else:
+        with pytest.raises(RelatumError, match="record 1 is ambiguous"):
+            anonymise_table(data, [Protected("pay")], k=2)
+
+
+@pytest.mark.parametrize("method", [(), ("--method=private", "--epsilon=1")])
+def test_a_record_with_no_values_is_still_a_record(anonymise, tmp_path, method):
+    (tmp_path / "in.csv").write_text("job,age\nnurse,3\n,\n\npilot,4\npilot,5\n")
+    how = ("--k=2", "--column=job=values:nurse,pilot", *method)
+    assert len(anonymise("table", tmp_path / "in.csv", *how)[1]) == 1 + 4
+
+
+def test_the_command_spares_originals_and_does_not_take_a_table_for_sets(
+    anonymise, tmp_path, capsys
+):
+    table, content = tmp_path / "in.csv", "user,tag\nann,rock\nann,pop\nbo,rock\nbo,pop\n"
+    table.write_text(content)
+    for arguments, cause in [
+        (("sets", table), "looks like a table"),
+        (("table", table, "--column=tag", "--chart", table), "is an original"),
+    ]:
+        with pytest.raises(SystemExit):
+            anonymise(*arguments, "--k=2")
+        assert cause in capsys.readouterr().err
+    assert table.read_text() == content
+    assert anonymise("sets", table, "--k=2", "--by", "user", "tag")[1] == [("pop", "rock")] * 2
 
 
 def test_the_distance_between_sets_and_their_prototype():

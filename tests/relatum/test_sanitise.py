@@ -32,6 +32,11 @@ def test_names_addresses_and_rare_terms_go_and_the_rest_stays(wordnet):
     )
 
 
+def test_a_known_phrase_does_not_cut_a_sensitive_term_in_two(wordnet):
+    sanitiser = Sanitiser(wordnet, sensitive=["school shooting"], threshold=99)
+    assert sanitised(sanitiser, "the high school shooting") == "the high [removed]"
+
+
 def test_a_sensitive_term_goes_with_its_kinds_and_what_reveals_it():
     sanitiser = Sanitiser(MEDICINE, corpus=CORPUS, sensitive=["diabetes"], threshold=99)
     assert sanitised(sanitiser, "my diabetes, my insulin") == "my [disease], my [drug]"
