@@ -8,10 +8,11 @@ import numpy as np
 from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError, quoted, unknown
 from relatum.privacy import assessment, grouping
+from relatum.privacy.cautions import table_warnings
 from relatum.privacy.columns import Column, NumberColumn, Protected, Records, distinct, make_column
 from relatum.privacy.microdata import Microdata
 from relatum.privacy.private import private_release
-from relatum.privacy.release import SECOND_RELEASE, Release, shuffled, smallest_group
+from relatum.privacy.release import Release, shuffled, smallest_group
 
 METHODS = ("mdav", "recoding", "resampling", "private")
 _LINKAGE_COMPARISONS = 200_000_000
@@ -73,7 +74,7 @@ def anonymise_table(
             for name, one, values in zip(names, protect, cells, strict=False)
             if (strangers := one.semantics.unknown(sorted(set(values))))
         },
-        warnings=[*_kept_warnings(data, keep, texts, k), *_empty_warnings(data), SECOND_RELEASE],
+        warnings=table_warnings(data, protect, keep, texts, k),
         details={
             "loss_by_column": dict(zip(names, losses, strict=False)),
             "numeric": [
@@ -132,31 +133,3 @@ def _clustering_distance(columns: Sequence[Column], released: list[np.ndarray]) 
         return sum(parts, np.zeros((len(rows), len(rows)))) / len(columns)
 
     return assessment.clustering_distance(square([c.values for c in columns]), square(released))
-
-
-def _kept_warnings(
-    data: Microdata, keep: Sequence[str], texts: list[list[str]], k: int
-) -> list[str]:
-    if not keep:
-        return []
-    kept = [data.column(name) for name in keep]
-    warnings = [
-        f"Kept as they are: {', '.join(map(quoted, keep))}. Whoever knows such a value of a person "
-        "may find their row, and the figures of risk do not allow for that."
-    ]
-    if (smallest := smallest_group(list(zip(*texts, *kept, strict=True)))) < k:
-        warnings.append(
-            f"Counting the kept columns too, the smallest group has {smallest}, not {k}."
-        )
-    for name, cells in zip(keep, kept, strict=True):
-        if len(set(cells)) > 0.9 * len(cells):
-            warnings.append(
-                f"Nearly every value of {quoted(name)} is unique, as ids and times are."
-            )
-    return warnings
-
-
-def _empty_warnings(data: Microdata) -> list[str]:
-    empty = sum(not any(row) for row in data.rows)
-    advice = "They count as people towards k, so delete any that are only padding."
-    return [f"Records that are empty in every column: {empty:,}. {advice}"] if empty else []

@@ -173,6 +173,11 @@ def test_refusals():
             anonymise_table(data, protect, **options)
 
 
+def test_one_word_among_numbers_is_pointed_out():
+    data = Microdata(["age"], [["30"], ["about 40"], ["50"]])
+    assert "“about 40” is not" in anonymise_table(data, [Protected("age")], k=2).warnings[0]
+
+
 def test_nobodys_own_spelling_or_number_is_written():
     meaning = Semantics(ILLS, mapping={"Anna's flu": "flu"})
     rows = [["Anna's flu", ""], ["cold", "87123.45"], ["colic", "50"], ["colic", "52"]]
