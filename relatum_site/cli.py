@@ -1,6 +1,7 @@
 """The `relatum` command. Names that it does not know go to Django's management commands."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -36,6 +37,8 @@ _CLEAN_UP = ("folksonomy", "score", "compare", "study", "source", "anonymise")
 def main(argv: Sequence[str] | None = None) -> None:
     name, *arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "relatum_site.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":
+        sys.stdout.reconfigure(encoding="utf-8")  # Users' words are printed.
     if name in _CLEAN_UP:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     try:

@@ -29,9 +29,8 @@ def check_k(k: int, records: int) -> None:
     if k < 2:
         raise RelatumError("k must be at least 2.")
     if records < k:
-        raise RelatumError(
-            f"There are {records:,} records, and groups of {k:,} need at least as many."
-        )
+        count = "is 1 record" if records == 1 else f"are {records:,} records"
+        raise RelatumError(f"There {count}, and groups of {k:,} need at least as many.")
 
 
 def members(groups: Ints) -> list[Ints]:

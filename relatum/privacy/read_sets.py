@@ -1,5 +1,6 @@
 """Sets, from a folksonomy or from a file with one on each line."""
 
+import re
 from collections import Counter
 from itertools import islice
 
@@ -38,6 +39,8 @@ def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -
     lines = [line for _, line in islice(numbered, bool(told.header), MAX_ROWS_IN_MEMORY + 2)]
     if len(lines) > MAX_ROWS_IN_MEMORY:
         raise InputError(file.name, f"it has more than {MAX_ROWS_IN_MEMORY:,} lines.")
+    if lines and re.fullmatch(r"sep=.", lines[0]):  # Excel's hint.
+        del lines[0]
     marks = Counter(mark for mark in "\t;|," for line in lines if mark in line)
     if not told.separator and not marks and any(" " in line.strip() for line in lines):
         raise InputError(
@@ -52,7 +55,10 @@ def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -
     if told.header is None and _is_table(rows):
         cause = "this looks like a table with a header. Name two columns with --by OWNER ITEM, or "
         raise InputError(file.name, cause + "give --no-header if each line is a set.")
-    sets = [{normalise(cell, lowercase=False) for cell in cells if cell} for cells in rows]
+    sets = [
+        {" ".join(normalise(cell, lowercase=False).split()) for cell in cells if cell}
+        for cells in rows
+    ]
     if not any(sets):
         raise InputError(file.name, "the file is empty.")
     return [items for items in sets if items]

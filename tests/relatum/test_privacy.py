@@ -241,6 +241,11 @@ def test_the_distance_between_sets_and_their_prototype():
     assert anonymise_sets([{"me"}, {"you"}], k=2).rows == [["*"]] * 2
 
 
+def test_baskets_as_a_spreadsheet_saves_them(anonymise, tmp_path):
+    (tmp_path / "in.csv").write_text("sep=;\nsoft\xa0cheese;tea\nsoft cheese;tea;;\n")
+    assert anonymise("sets", tmp_path / "in.csv", "--k=2")[1] == [("soft cheese", "tea")] * 2
+
+
 def test_groceries(anonymise, wordnet):
     report, rows = anonymise("sets", real("microdata/groceries.csv"), "--k=5", "--taxonomy=wordnet")
     assert (len(rows), min(Counter(map(frozenset, rows)).values())) == (

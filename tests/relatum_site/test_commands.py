@@ -269,3 +269,9 @@ def test_the_operator_imports_a_dump_from_a_path(run, write, project, monkeypatc
     assert (added["report"]["filtered"]["tags"], len(added["measures"])) == (3, 4)
     run("folksonomy", file, "--skipped=b")
     assert (tmp_path / "a").read_text() == (tmp_path / "b").read_text() != "line,reason\n"
+
+
+def test_words_are_printed_in_an_ascii_locale(write):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    file = write("tags.csv", "user,tag,resource\nann,café,r1\n")
+    assert "café" in command("folksonomy", file, environment=ascii_only).stdout
