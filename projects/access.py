@@ -45,7 +45,9 @@ def require(row: Project | ProjectPart, user: Visitor, role: Role) -> None:
 
 def fetch(model: type[Guarded], user: Visitor, id: str, role: Role = Role.VIEWER) -> Guarded:
     """The one way for a page to get a project or a part of one."""
-    row = visible(model, user).filter(pk=id).first()
+    rows = visible(model, user).filter(pk=id)
+    # Read apart, a job could be done and its result not yet there, and the page would stay empty.
+    row = (rows.select_related("job") if hasattr(model, "job_id") else rows).first()
     if row is None:
         raise Http404
     if role != Role.VIEWER:

@@ -6,7 +6,9 @@ import io
 import pytest
 
 from evaluation.actions.importing import import_benchmark_file
+from evaluation.actions.studies import start_study
 from evaluation.models import Benchmark, Run, Study
+from projects.access import fetch
 from projects.actions import projects
 from relatum import read_benchmark
 from tests import study
@@ -105,3 +107,10 @@ def test_without_wordnet_the_study_says_how_to_get_it(team, source):
     made = team.api("editor").post("studies/", source=source.id)
     work()
     assert "relatum fetch wordnet" in team.client("viewer").get(f"/studies/{made['id']}/").text
+
+
+def test_a_page_sees_a_job_and_its_result_at_one_moment(team, source):
+    seen = fetch(Study, team.users["viewer"], start_study(source=source).id)
+    work()
+    assert not Study.objects.get().job.is_active
+    assert (seen.result, seen.job.is_active) == (None, True)
