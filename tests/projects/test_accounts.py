@@ -2,6 +2,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from axes.models import AccessAttempt
 from django.test import Client
 from django.utils import timezone
 
@@ -32,6 +33,21 @@ def test_signing_in_ignores_the_case_of_the_address(team, client):
     assert (
         client.post("/sign-in/", {"username": "OWNER@example.org", "password": PASSWORD}).url == "/"
     )
+
+
+@pytest.mark.parametrize("path", ["/sign-in/", "/admin/login/"])
+def test_ten_wrong_passwords_lock_one_account_for_a_while(team, path):
+    def attempt(email, password, address=0):
+        given = {"username": email, "password": password}
+        return Client(REMOTE_ADDR=f"192.0.2.{address}").post(path, given).status_code
+
+    names = ["admin@example.org", "Admin@Example.org"] * 5
+    assert [attempt(name, "guess", at) for at, name in enumerate(names)] == [200] * 9 + [429]
+    assert attempt("admin@example.org", PASSWORD) == 429
+    assert attempt("owner@example.org", "guess") == 200
+    assert not any("guess" in str(row) for row in AccessAttempt.objects.values())
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
+    assert attempt("admin@example.org", PASSWORD) == 302
 
 
 def test_a_sign_in_link_works_once_and_stays_on_the_site(team, client):
@@ -95,4 +111,5 @@ def test_a_personal_token_is_shown_once_stored_hashed_and_revocable(team):
 def test_an_admin_adds_a_user_in_djangos_admin(team, client):
     fields = {"email": "Added@example.org", "password1": PASSWORD, "password2": PASSWORD}
     assert team.client("admin").post("/admin/projects/user/add/", fields).status_code == 302
-    assert client.login(username="added@example.org", password=PASSWORD)
+    given = {"username": "added@example.org", "password": PASSWORD}
+    assert client.post("/sign-in/", given).url == "/"
