@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from http import HTTPStatus
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from annotate.actions import slots
 from annotate.models import Batch, Campaign, Item, RaterToken, Rating
@@ -34,6 +34,8 @@ def store_answer(*, token: RaterToken, answer: Answer, now: datetime) -> None:
     if answer.value is not None and answer.value not in campaign.scale:
         low, high = campaign.scale[0], campaign.scale[-1]
         raise RelatumError(f"A rating is a whole number from {low} to {high}.")
+    if answer.value is not None and _store_first_rating(token.batch, answer, now):
+        return
     # Under a live lease, an answer that moves no slot needs only the batch's lock.
     with transaction.atomic():
         batch = lock(token.batch)
@@ -50,6 +52,34 @@ def store_answer(*, token: RaterToken, answer: Answer, now: datetime) -> None:
             slots.unsettle(campaign)
             move = slots.release_slots if answer.value is None else slots.take_slots
             move(Item.objects.filter(pk=item.pk))
+
+
+def _store_first_rating(batch: Batch, answer: Answer, now: datetime) -> bool:
+    """The usual case of `_write`: a new rating, under a live lease, that moves no slot.
+
+    It is SQL because building four queries in the ORM held SQLite's only write lock for too long.
+    """
+    stamp = connection.ops.adapt_datetimefield_value
+    until, at = stamp(now + timedelta(minutes=batch.campaign.lease_minutes)), stamp(now)
+    fields = [answer.value, answer.seconds, answer.revision or 0, at, at]
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(  # This also takes the batch's lock.
+            "UPDATE annotate_batch SET expires_at = %s"
+            " WHERE id = %s AND state = %s AND NOT awaits_check",
+            [until, batch.pk, Batch.State.LIVE.value],
+        )
+        if cursor.rowcount:
+            cursor.execute(
+                "INSERT INTO annotate_rating"
+                " (item_id, value, seconds, revision, created_at, updated_at)"
+                " SELECT id, %s, %s, %s, %s, %s FROM annotate_item"
+                " WHERE id = %s AND batch_id = %s AND (holds_slot OR role NOT IN (%s, %s))"
+                " ON CONFLICT DO NOTHING",
+                [*fields, answer.item, batch.pk, *(role.value for role in Item.WORK)],
+            )
+        is_stored = cursor.rowcount == 1
+        transaction.set_rollback(not is_stored)
+    return is_stored
 
 
 def _find_item(batch: Batch, answer: Answer) -> Item:

@@ -1,6 +1,7 @@
 """The rater routes: batches, leases and idempotent writes."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -217,5 +218,6 @@ def test_a_rating_under_a_live_lease_touches_only_its_batch(ann):
     with CaptureQueriesContext(connection) as queries:
         ann.rate(0, 5)
     writes = [q["sql"] for q in queries if q["sql"].startswith(("INSERT", "UPDATE"))]
-    assert [sql.split('"')[1] for sql in writes] == ["annotate_rating", "annotate_batch"]
+    tables = [re.search(r"annotate_\w+", sql)[0] for sql in writes]
+    assert tables == ["annotate_batch", "annotate_rating"]
     assert not any('FROM "annotate_campaign"' in query["sql"] for query in queries)
