@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django import template
 from django.utils.html import format_html, format_html_join
@@ -19,6 +19,12 @@ def decimals(value: float | None, places: int = 2) -> str:
 def percent_of(part: float, whole: float) -> int:
     """Rounded down, so that 100 means all."""
     return int(100 * part / whole) if whole else 0
+
+
+@register.filter
+def entries(mapping: Mapping[str, object] | None) -> list[tuple[str, object]]:
+    """For keys that users choose: in a template, `.items` would find a key of that name."""
+    return list(mapping.items()) if mapping else []
 
 
 @register.filter

@@ -188,6 +188,20 @@ def test_tag_sets_with_the_change_in_user_cosine(team, campaign):
     assert (counts.total(), min(counts.values()) >= 3) == (8, True)
 
 
+@pytest.mark.parametrize("kind", ["folksonomy", "table"])
+def test_unknown_values_are_shown_under_the_name_items(team, kind):
+    editor, hierarchy = team.client("editor"), add_source(team, "taxonomy", "cat;pet;*\ndog;pet;*")
+    if kind == "table":
+        file = upload("id,items\n1,cat\n2,moggy\n")
+        set_up = editor.post(f"/projects/{team.project.id}/releases/", {"file": file}).url
+    else:
+        set_up = editor.post(f"/folksonomies/{study.import_sample(team.project).id}/releases/").url
+    form = {"k": 2, "method": "mdav", "taxonomy": hierarchy.id, "use_1": hierarchy.id}
+    page = editor.post(set_up, form).url
+    work()
+    assert all("<summary>Items: " in editor.get(path).text for path in (page, set_up))
+
+
 def test_a_viewer_learns_no_answer_from_a_failed_job(team, campaign):
     settings = {"k": 2, "columns": [{"name": "Job", "use": "number"}]}
     team.api("editor").post("releases/", kind="answers", campaign=campaign.id, settings=settings)
