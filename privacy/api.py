@@ -18,6 +18,7 @@ from projects.api.serializers import JobSerializer
 from projects.api.tables import FormatSerializer
 from projects.downloads import TABLE_STYLES
 from projects.models import Role, Upload
+from relatum.privacy.private import MAX_EPSILON
 
 
 def _texts(*, allow_blank: bool = False) -> serializers.ListField:
@@ -40,7 +41,9 @@ class ReleaseSettingsSerializer(FormatSerializer):
         required=False,
         help_text="mdav, recoding, resampling or private; for comments, sanitise or vectors.",
     )
-    epsilon = serializers.FloatField(required=False, allow_null=True, min_value=1e-6, max_value=100)
+    epsilon = serializers.FloatField(
+        required=False, allow_null=True, min_value=1e-6, max_value=MAX_EPSILON
+    )
     whole_taxonomy = serializers.BooleanField(required=False)
     columns = ColumnUseSerializer(many=True, required=False, help_text="Others are dropped.")
     taxonomy = serializers.CharField(required=False, help_text="For tag sets and comments.")

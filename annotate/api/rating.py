@@ -12,7 +12,6 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from annotate.actions import joining, outcomes, rating
@@ -20,6 +19,7 @@ from annotate.api import rater_serializers as shapes
 from annotate.models import Batch, Campaign, RaterToken
 from annotate.queries.admission import exit_for, rater_exit
 from annotate.queries.batches import as_shown
+from projects.api.base import validated
 from projects.api.errors import ErrorSerializer
 from projects.errors import Refusal
 from projects.identifiers import hash_secret
@@ -51,12 +51,6 @@ class RaterScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-ca
         return {"type": "http", "scheme": "bearer", "description": "From joining a campaign."}
 
 
-def _checked(shape: type[Serializer], request: Request) -> dict[str, Any]:
-    given = shape(data=request.data)
-    given.is_valid(raise_exception=True)
-    return given.validated_data
-
-
 def _campaign(code: str) -> Campaign:
     campaign = Campaign.objects.filter(code=code, imported=False).first()
     if campaign is None:
@@ -85,7 +79,7 @@ class Join(OpenView):
 
         409: full, held, paused, closed, draft or consent_required.
         """
-        given = _checked(shapes.JoinSerializer, request)
+        given = validated(shapes.JoinSerializer, request.data)
         campaign = _campaign(given.pop("code"))
         joined = joining.join(
             campaign=campaign,
@@ -106,7 +100,7 @@ class Decline(OpenView):
     )
     def post(self, request: Request) -> Response:
         """The exit for someone who does not consent. Nothing is stored."""
-        given = _checked(shapes.VisitorSerializer, request)
+        given = validated(shapes.VisitorSerializer, request.data)
         campaign = _campaign(given["code"])
         if campaign.state == Campaign.State.DRAFT:
             raise Refusal("draft", campaign.wording["draft"])
@@ -158,7 +152,7 @@ class Comprehension(RaterView):
     )
     def post(self, request: Request) -> Response:
         """Try the comprehension check. A second wrong try ends the study."""
-        given = _checked(shapes.TrySerializer, request)
+        given = validated(shapes.TrySerializer, request.data)
         return Response(_stage(outcomes.take_check(token=self.token, now=timezone.now(), **given)))
 
 
@@ -170,7 +164,7 @@ class Ratings(RaterView):
     )
     def post(self, request: Request) -> Response:
         """Rate or skip an item. A resend is stored once; the highest revision wins."""
-        given = _checked(shapes.AnswerSerializer, request)
+        given = validated(shapes.AnswerSerializer, request.data)
         seconds = given["milliseconds"] / 1000 if "milliseconds" in given else None
         answer = rating.Answer(given["item"], given.get("value"), given.get("revision"), seconds)
         rating.store_answer(token=self.token, answer=answer, now=timezone.now())
@@ -185,7 +179,7 @@ class Finish(RaterView):
     )
     def post(self, request: Request) -> Response:
         """Seal the batch once every item is answered. The exit is the same every time."""
-        given = _checked(shapes.LastAnswersSerializer, request)
+        given = validated(shapes.LastAnswersSerializer, request.data)
         rater = outcomes.finish_batch(token=self.token, now=timezone.now(), **given)
         return Response(rater_exit(self.token.batch.campaign, rater))
 

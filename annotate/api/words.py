@@ -13,7 +13,7 @@ from annotate.api import word_serializers as serializers
 from annotate.models import PairSet, Vocabulary
 from annotate.queries.exports import pair_set_file
 from annotate.queries.tags import TagList
-from projects.api.base import ProjectViewSet, file_download, no_content
+from projects.api.base import ProjectViewSet, file_download, no_content, validated
 from projects.api.tables import TableFileSerializer
 from projects.downloads import TABLE_STYLES, download
 from relatum.pairs.read import read_pairs
@@ -41,9 +41,8 @@ class Vocabularies(ProjectViewSet):
     def tags(self, request: Request, pk: str) -> Response:
         """Search the folksonomy's top tags."""
         tags = TagList(self.get_object())
-        search = serializers.TagSearchSerializer(data=request.query_params)
-        search.is_valid(raise_exception=True)
-        rows = self.paginate_queryset(tags.search(**search.validated_data))
+        search = validated(serializers.TagSearchSerializer, request.query_params)
+        rows = self.paginate_queryset(tags.search(**search))
         shown = serializers.TagSerializer(tags.describe(rows or []), many=True)
         return self.get_paginated_response(shown.data)
 

@@ -14,7 +14,7 @@ from evaluation.models import Study
 from evaluation.results import project_results, study_response
 from measures.models import RegisteredMeasure, Source
 from projects.access import fetch
-from projects.api.base import ProjectViewSet, Reference, file_download, no_content
+from projects.api.base import ProjectViewSet, Reference, file_download, no_content, validated
 from projects.api.serializers import JobSerializer
 from projects.downloads import table_response
 from projects.models import Project
@@ -83,7 +83,11 @@ class PairScore(APIView):
         """The measure's score for any two words."""
         measure = fetch(RegisteredMeasure, request.user, id)
         return Response(
-            {"score": lookup.pair_score(measure, **_asked(TwoWordsSerializer, request))}
+            {
+                "score": lookup.pair_score(
+                    measure, **validated(TwoWordsSerializer, request.query_params)
+                )
+            }
         )
 
 
@@ -92,11 +96,5 @@ class Neighbours(APIView):
     def get(self, request: Request, id: str) -> Response:
         """The ten words that the measure puts closest to a word."""
         measure = fetch(RegisteredMeasure, request.user, id)
-        found, _ = lookup.neighbours(measure, **_asked(WordSerializer, request))
+        found, _ = lookup.neighbours(measure, **validated(WordSerializer, request.query_params))
         return Response([{"word": word, "score": score} for word, score in found])
-
-
-def _asked(serializer: type[serializers.Serializer], request: Request) -> dict[str, str]:
-    given = serializer(data=request.query_params)
-    given.is_valid(raise_exception=True)
-    return given.validated_data

@@ -82,15 +82,20 @@ class ProjectViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, GenericVi
 
     def checked(self, serializer: type[serializers.BaseSerializer], **options: Any) -> Any:
         """The request's fields, validated."""
-        given = serializer(data=self.request.data, context=self.get_serializer_context(), **options)
-        given.is_valid(raise_exception=True)
-        return given.validated_data
+        context = self.get_serializer_context()
+        return validated(serializer, self.request.data, context=context, **options)
 
     def shown(self, row: Any, status: int = HTTPStatus.OK) -> Response:
         return Response(self.get_serializer(row).data, status)
 
     def created(self, row: Any) -> Response:
         return self.shown(row, HTTPStatus.CREATED)
+
+
+def validated(serializer: type[serializers.BaseSerializer], data: Any, **options: Any) -> Any:
+    given = serializer(data=data, **options)
+    given.is_valid(raise_exception=True)
+    return given.validated_data
 
 
 def no_content() -> Response:

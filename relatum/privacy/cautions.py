@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from relatum.errors import quoted
-from relatum.privacy.columns import NO_NUMBER, Protected
+from relatum.privacy.columns import Protected, read_numbers
 from relatum.privacy.microdata import Microdata
 from relatum.privacy.release import SECOND_RELEASE, smallest_group
-from relatum.tables.cells import parse_number
 
 
 def table_warnings(
@@ -54,9 +53,10 @@ def _empty_warnings(data: Microdata) -> list[str]:
 def _mixed_warnings(data: Microdata, one: Protected) -> list[str]:
     if one.kind or not one.semantics.is_flat:
         return []
-    counts = Counter(cell for cell in data.column(one.name) if cell.lower() not in NO_NUMBER)
-    strange = [cell for cell in counts if parse_number(cell) is None]
-    if not 0 < 2 * sum(counts[cell] for cell in strange) < counts.total():
+    counts = Counter(data.column(one.name))
+    numbers = read_numbers(counts)
+    strange = [cell for cell, number in numbers.items() if number is None]
+    if not 0 < 2 * sum(counts[cell] for cell in strange) < sum(counts[cell] for cell in numbers):
         return []
     cause = f"Most values of {quoted(one.name)} are numbers, but {quoted(strange[0])} is not."
     return [f"{cause} So it was protected as categories, which loses more."]

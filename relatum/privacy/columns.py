@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ from relatum.errors import RelatumError, quoted
 from relatum.privacy.operators import MISSING, SUPPRESSED, Domain, Semantics
 from relatum.tables.cells import MAYBE_THOUSANDS, parse_number
 
-NO_NUMBER = ("", "?", "-", "na", "n/a", "nan", "null", "none")
+_NO_NUMBER = ("", "?", "-", "na", "n/a", "nan", "null", "none")
 _LARGEST = 1e100
 
 
@@ -99,7 +99,7 @@ Column = TextColumn | NumberColumn
 
 def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy: bool) -> Column:
     counts = Counter(cells)
-    numbers = {cell: parse_number(cell) for cell in counts if cell.lower() not in NO_NUMBER}
+    numbers = read_numbers(counts)
     strange = [cell for cell, x in numbers.items() if x is None or abs(x) > _LARGEST]
     if spec.kind == "number" and strange:
         raise _refusal(spec, cells.index(strange[0]), "is not a number. Protect it as categories.")
@@ -128,6 +128,11 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
     code = {label: at for at, label in enumerate(labels)}
     codes = np.array([code[cell] for cell in cells], dtype=np.int64)
     return TextColumn(codes, domain, rare & ~domain.is_known, whole_taxonomy)
+
+
+def read_numbers(cells: Iterable[str]) -> dict[str, float | None]:
+    """Each cell's number, or None if it is none. Those that mean "missing" are left out."""
+    return {cell: parse_number(cell) for cell in cells if cell.lower() not in _NO_NUMBER}
 
 
 def _with_thousands(cells: Collection[str]) -> str | None:
