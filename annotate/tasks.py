@@ -5,6 +5,7 @@ from django.dispatch import receiver
 from annotate.actions import pair_sets, states
 from projects import signals
 from projects.jobs import job_handler
+from projects.models import Project
 
 job_handler(pair_sets.GENERATE_PAIRS)(pair_sets.generate)
 
@@ -12,3 +13,8 @@ job_handler(pair_sets.GENERATE_PAIRS)(pair_sets.generate)
 @receiver(signals.sweep)
 def sweep_campaigns(now: datetime, **_: object) -> None:
     states.sweep_campaigns(now=now)
+
+
+@receiver(signals.project_ending)
+def protect_raters(project: Project, **_: object) -> None:
+    states.require_ended(project=project)

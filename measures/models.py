@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from projects.models import Job, ProjectPart, Upload
+from projects.models import Job, ProjectPart, StorageKey, Upload
 from relatum.registry import MEASURE_KINDS, MeasureKind, measure_kind
 
 
@@ -32,8 +32,8 @@ class Source(ProjectPart):
     parts = models.ManyToManyField("self", symmetrical=False, related_name="wholes")
     settings = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.RESTRICT, null=True, related_name="+")
-    artefact = models.CharField(max_length=255, blank=True)
-    skipped = models.CharField(max_length=255, blank=True, help_text="The file of skipped rows.")
+    artefact = StorageKey(max_length=255, blank=True)
+    skipped = StorageKey(max_length=255, blank=True, help_text="The file of skipped rows.")
     checksum = models.CharField(max_length=64, blank=True, help_text="Empty until it is ready.")
     report = models.JSONField(null=True)
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
@@ -28,12 +30,30 @@ class AccountForm(forms.Form):
     )
 
 
+class ForgottenForm(forms.Form):
+    email = forms.EmailField(max_length=254, widget=forms.EmailInput({"autocomplete": "username"}))
+
+
 class ProjectForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = ["name", "description"]
         labels = {"name": "Project name"}
         widgets = {"description": forms.Textarea({"rows": 2})}
+
+
+class DeletionForm(forms.Form):
+    name = forms.CharField(
+        label="To confirm, type the project's name", widget=forms.TextInput({"autocomplete": "off"})
+    )
+
+    def __init__(self, *args: Any, project: Project, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.project = project
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"].split() != self.project.name.split():
+            raise forms.ValidationError("That is not this project's name.")
 
 
 class RoleForm(forms.Form):

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from celery import current_app
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -17,6 +18,7 @@ from django.utils import timezone
 from projects.errors import Refusal
 from projects.models import Job, Project
 from projects.models.jobs import CANCELLED, MAX_ATTEMPTS
+from projects.outages import NO_DATABASE, as_outage
 from relatum.errors import RelatumError
 
 log = logging.getLogger(__name__)
@@ -70,17 +72,21 @@ def job_handler(kind: str) -> Callable[[Handler], Handler]:
     return register
 
 
-def enqueue(*, project: Project, kind: str) -> Job:
+def queue_name(*, is_long: bool) -> str:
+    return settings.CELERY_TASK_DEFAULT_QUEUE + ("-long" if is_long else "")
+
+
+def enqueue(*, project: Project, kind: str, is_long: bool = False) -> Job:
     """Create a job in the caller's transaction, which must also link it to its subject."""
-    job = Job.objects.create(project=project, kind=kind)
-    transaction.on_commit(partial(_send, job.id))
+    job = Job.objects.create(project=project, kind=kind, is_long=is_long)
+    transaction.on_commit(partial(_send, job))
     return job
 
 
 def retry_job(*, job: Job) -> None:
     if not _requeue(Job.objects.filter(pk=job.pk, state=Job.State.FAILED), MAX_ATTEMPTS):
         raise Refusal("not_failed", "Only a failed job can be tried again.")
-    transaction.on_commit(partial(_send, job.id))
+    transaction.on_commit(partial(_send, job))
     job.refresh_from_db()
 
 
@@ -104,18 +110,25 @@ def run_job(job_id: str) -> None:
         if not claimed:
             return
         job = Job.objects.get(pk=job_id)
-    attempt = Attempt(job.id, job.attempt)
+    attempt, start = Attempt(job.id, job.attempt), time.monotonic()
+    facts = {"job": job.id, "kind": job.kind, "attempt": job.attempt}
+    outcome = "done"
     try:
         with _heartbeat(attempt):
             _handlers[job.kind](attempt)
     except Superseded:
-        pass
-    except RelatumError as error:
-        attempt.if_current.update(state=Job.State.FAILED, error=str(error))
+        outcome = "superseded"
     except Exception as error:
-        log.exception("Job %s (%s) failed.", job.id, job.kind)
+        told = error if isinstance(error, RelatumError) else as_outage(error)
+        if told is not error:
+            log.exception("A job failed.", extra={"facts": facts})
+        if isinstance(told, Refusal) and told.code == NO_DATABASE:
+            return  # It falls silent, so the sweep starts it again.
         cause = f"An unexpected error ({type(error).__name__}) stopped it. See the server's log."
-        attempt.if_current.update(state=Job.State.FAILED, error=cause)
+        attempt.if_current.update(state=Job.State.FAILED, error=str(told or cause))
+        outcome = "failed"
+    seconds = round(time.monotonic() - start, 2)
+    log.info("job", extra={"facts": facts | {"outcome": outcome, "seconds": seconds}})
 
 
 def recover_jobs(*, now: datetime) -> None:
@@ -123,7 +136,7 @@ def recover_jobs(*, now: datetime) -> None:
     silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - PRESUMED_DEAD)
     if silent.exists():
         cause = f"The worker stopped in the middle of this job {MAX_ATTEMPTS} times. "
-        cause += "It may have run out of memory."
+        cause += "It may have run out of memory, or lost the database."
         silent.filter(attempts_left=0).update(state=Job.State.FAILED, error=cause)
         _requeue(silent, F("attempts_left"))
     for job in Job.objects.filter(state=Job.State.QUEUED).order_by("queued_at"):
@@ -132,7 +145,7 @@ def recover_jobs(*, now: datetime) -> None:
         due = job.sent_at is None or now - job.sent_at >= min(
             max(pause, RESEND_AFTER), _RESEND_AT_LATEST
         )
-        if due and not _send(job.id, now):
+        if due and not _send(job, now):
             break
 
 
@@ -148,13 +161,14 @@ def _requeue(jobs: QuerySet[Job], attempts_left: int | F) -> int:
     )
 
 
-def _send(job_id: str, now: datetime | None = None) -> bool:
+def _send(job: Job, now: datetime | None = None) -> bool:
     try:
-        current_app.send_task(TASK_NAME, [job_id])
+        current_app.send_task(TASK_NAME, [job.id], queue=queue_name(is_long=job.is_long))
     except Exception as error:  # Each transport has errors of its own.
-        log.warning("The broker did not take job %s, so it will be sent again: %s", job_id, error)
+        log.warning("The broker did not take job %s, so it will be sent again: %s", job.id, error)
         return False
-    Job.objects.filter(pk=job_id).update(sent_at=now or timezone.now())
+    with suppress(DatabaseError):  # The job is stored, and a second message does no harm.
+        Job.objects.filter(pk=job.pk).update(sent_at=now or timezone.now())
     return True
 
 

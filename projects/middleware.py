@@ -9,7 +9,8 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from projects.errors import Refusal
-from projects.pages import is_htmx, previous_page
+from projects.pages import is_api, is_htmx, previous_page
+from projects.storage.folder import require_room
 from relatum.errors import RelatumError
 
 
@@ -48,19 +49,24 @@ class SizeMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         given = request.META.get("CONTENT_LENGTH") or "0"
         size = int(given[:20]) if given.isascii() and given.isdigit() else 0
-        is_api = request.path.startswith("/api/")
-        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            return self.get_response(request)
-        # The API reads a request only after it has checked the token.
-        is_upload = request.content_type == "multipart/form-data"
-        may_upload = is_upload and (is_api or request.user.is_authenticated)
-        most = settings.UPLOAD_LIMIT if may_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if size <= most:
-            return self.get_response(request)
-        refusal = Refusal("too_large", too_large(most), status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-        if is_api:
-            return JsonResponse(refusal.as_json(), status=refusal.status)
-        return render(request, "refused.html", {"cause": refusal}, status=refusal.status)
+        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            try:
+                _require_upload(request, size)
+            except Refusal as refusal:
+                if is_api(request):
+                    return JsonResponse(refusal.as_json(), status=refusal.status)
+                return render(request, "refused.html", {"cause": refusal}, status=refusal.status)
+        return self.get_response(request)
+
+
+def _require_upload(request: HttpRequest, size: int) -> None:
+    # The API reads a request only after it has checked the token.
+    is_upload = request.content_type == "multipart/form-data"
+    may_upload = is_upload and (is_api(request) or request.user.is_authenticated)
+    most = settings.UPLOAD_LIMIT if may_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if size > most:
+        raise Refusal("too_large", too_large(most), status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    require_room(settings.FILE_UPLOAD_TEMP_DIR, size)
 
 
 def too_large(most: int) -> str:

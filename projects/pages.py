@@ -51,6 +51,10 @@ def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
         form.add_error(field, str(error))
 
 
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
 def is_htmx(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
 

@@ -5,5 +5,8 @@ from django.dispatch import Signal
 project_created = Signal()
 """Sent with `project`, inside the transaction that creates it."""
 
+project_ending = Signal()
+"""Sent with `project`, inside the transaction that deletes it. A receiver may refuse."""
+
 sweep = Signal()
 """Sent with `now`, every few seconds. Receivers finish whatever a lost message left undone."""

@@ -4,7 +4,7 @@ from celery import shared_task
 from django.dispatch import receiver
 
 from projects import jobs, signals
-from projects.actions import uploads
+from projects.actions import projects, uploads
 
 
 @shared_task(name=jobs.TASK_NAME)
@@ -20,3 +20,8 @@ def recover_jobs(now: datetime, **_: object) -> None:
 @receiver(signals.sweep)
 def delete_expired_uploads(now: datetime, **_: object) -> None:
     uploads.delete_expired_uploads(now=now)
+
+
+@receiver(signals.sweep)
+def delete_left_files(**_: object) -> None:
+    projects.delete_left_files()

@@ -13,7 +13,7 @@ from relatum.version import __version__
 
 # Each is a module of `relatum_site.commands`, with `configure(parser)` and `run(args)`.
 COMMANDS = {
-    "serve": "Run the site: migrate, then a web server and a worker.",
+    "serve": "Run the site: migrate, then a web server, workers and the sweep.",
     "demo": "Take a folksonomy through a whole study, with simulated raters.",
     "folksonomy": "Show a folksonomy file's sizes and top tags.",
     "score": "Score measures against a benchmark file.",
@@ -26,12 +26,27 @@ COMMANDS = {
     "benchmark": "Import benchmark files into a project.",
     "source": "Give a project a plug-in, a model, or a file on the server.",
     "fetch": "Download WordNet.",
-    "worker": "Run a Celery worker alone.",
+    "backup": "Save the database and the files in one archive, while the site runs.",
+    "restore": "Fill a site from a backup, on either kind of database.",
+    "setup-link": "Print a link to create the first admin.",
+    "reset-password": "Print a link with which someone chooses a new password.",
+    "web": "Run the web server alone.",
+    "worker": "Run the Celery workers alone.",
     "sweep": "Run the sweep alone: it re-sends jobs, expires leases and freezes benchmarks.",
     "test": "Run the tests. Arguments go to pytest.",
 }
-# These have temporary files to remove when they are told to stop.
-_CLEAN_UP = ("folksonomy", "score", "compare", "study", "source", "anonymise")
+# These have temporary files to remove, or no handler of their own, when they are told to stop.
+_CLEAN_UP = (
+    "folksonomy",
+    "score",
+    "compare",
+    "study",
+    "source",
+    "anonymise",
+    "backup",
+    "restore",
+    "sweep",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -65,7 +80,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     elif name == "test":
         import_module("relatum_site.commands.test").run(arguments)
     elif name in COMMANDS:
-        command = import_module(f"relatum_site.commands.{name}")
+        command = import_module(f"relatum_site.commands.{name.replace('-', '_')}")
         parser = argparse.ArgumentParser(f"relatum {name}", description=COMMANDS[name])
         command.configure(parser)
         command.run(parser.parse_args(arguments))

@@ -23,7 +23,12 @@ ALLOWED_HOSTS += os.environ.get("RELATUM_ALLOWED_HOSTS", "").replace(",", " ").s
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if PUBLIC_URL and PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_HSTS_SECONDS = int(timedelta(days=30).total_seconds())
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
 
 INSTALLED_APPS = [
     "projects",
@@ -46,6 +51,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "relatum_site.logs.RequestLog",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -94,7 +100,11 @@ CONTENT_SECURITY_POLICY = {
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-MEDIA_ROOT = DATA_DIR / "files"
+MEDIA_ROOT = environment.subfolder(DATA_DIR, "files")
+STORAGES = {
+    "default": environment.storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 UPLOAD_LIMIT = size_setting("RELATUM_UPLOAD_LIMIT", default="5GB", least="10MB")
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
@@ -128,7 +138,13 @@ AXES_CLIENT_IP_CALLABLE = "projects.throttling.no_address"
 AXES_LOCKOUT_CALLABLE = "projects.throttling.locked_out"
 # By account, not by address: behind a proxy, all visitors have the same one.
 AXES_LOCKOUT_PARAMETERS = ["username"]
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+SILENCED_SYSTEM_CHECKS = [
+    "axes.W006",  # It asks for the lock by address.
+    "security.W021",  # Browsers' preload list is for a domain's owner to join, and hard to leave.
+]
+PASSWORD_RESET_TIMEOUT = int(timedelta(days=1).total_seconds())
+globals().update(_MAIL := environment.mail(PUBLIC_URL))
+SENDS_MAIL = bool(_MAIL)
 
 CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT, CELERY_BROKER_TRANSPORT_OPTIONS = environment.broker(
     DATA_DIR
@@ -137,8 +153,8 @@ CELERY_TASK_DEFAULT_QUEUE = os.environ.get("RELATUM_QUEUE") or "relatum"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # The sweep sends again; a request must not wait for a broker.
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -167,12 +183,17 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
+_IS_JSON = environment.log_style() == "json"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"ours": {"()": f"relatum_site.logs.{'JsonLines' if _IS_JSON else 'Text'}"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "ours"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Refused requests are routine, and their paths can hold tokens.
-    "loggers": {name: {"handlers": [], "level": "ERROR"} for name in ("django", "axes")},
+    "loggers": {
+        # Refused requests are routine.
+        **{name: {"handlers": [], "level": "ERROR"} for name in ("django", "axes")},
+        **{name: {"level": "INFO"} for name in ("relatum.requests", "projects.jobs") if _IS_JSON},
+        "gunicorn.error": {"handlers": [], "level": "WARNING", "propagate": True},
+    },
 }

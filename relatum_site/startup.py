@@ -1,11 +1,15 @@
 """Getting a site ready for a command: Django set up, and the database migrated."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 from relatum.errors import RelatumError, quoted
@@ -17,15 +21,39 @@ _DEFAULT_URL = "http://127.0.0.1:8000"
 
 
 def prepare_site() -> None:
-    django.setup()
-    from django.db.migrations.executor import MigrationExecutor
+    with sole_migrator():
+        executor = MigrationExecutor(connection)
+        require_known(executor.loader, executor.loader.applied_migrations, "The database")
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
+
+def require_known(loader: MigrationLoader, applied: Iterable[tuple[str, str]], what: str) -> None:
+    if any(
+        app in loader.migrated_apps and (app, name) not in loader.graph for app, name in applied
+    ):
+        raise RelatumError(f"{what} is from a later version of Relatum. Upgrade to use it.")
+
+
+@contextmanager
+def sole_migrator() -> Iterator[None]:
+    """Several processes may start at once, and on several machines."""
+    django.setup()
+    with database_errors():
+        if connection.vendor == "sqlite":
+            with FileLock(settings.DATA_DIR / "migrate.lock"):
+                yield
+        else:
+            with closing(connection), connection.cursor() as cursor:  # Closing frees the lock.
+                cursor.execute("SELECT pg_advisory_lock(hashtext('relatum migrations'))")
+                yield
+
+
+@contextmanager
+def database_errors() -> Iterator[None]:
     try:
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    except OperationalError as error:
+        yield
+    except DatabaseError as error:
         cause = str(error).strip().splitlines()[0]
         raise RelatumError(f"The database cannot be used: {cause}") from error
 

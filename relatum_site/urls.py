@@ -8,7 +8,8 @@ import evaluation.api.urls
 import measures.api
 import privacy.api
 import projects.api.views
-from projects.views.health import health
+from projects.views import errors
+from projects.views.health import health, readiness
 
 api = SimpleRouter()
 for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api.urls, privacy.api):
@@ -17,12 +18,15 @@ for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api.
 
 admin.site.site_header = admin.site.site_title = "Relatum administration"
 
+handler400, handler404, handler500 = errors.bad_request, errors.not_found, errors.server_error
+
 urlpatterns = [
     path("api/v1/", include(annotate.api.urls.RATER_ROUTES)),
     path("api/v1/", include(evaluation.api.urls.ROUTES)),
     path("api/v1/", include(api.urls)),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("healthz", health, name="health"),
+    path("readyz", readiness, name="readiness"),
     path("admin/", admin.site.urls),
     path("", include("projects.urls")),
     path("", include("measures.urls")),

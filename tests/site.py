@@ -5,10 +5,12 @@ import os
 import re
 import secrets
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPCookieProcessor, OpenerDirector, ProxyHandler, build_opener
@@ -55,9 +57,13 @@ class LiveSite:
     process: subprocess.Popen
     environment: dict
     url: str
-    setup_link: str
     api: Client = None
     browser: OpenerDirector = None
+
+    @cached_property
+    def setup_link(self):
+        self.process.stdout.readline()
+        return self.process.stdout.readline().strip()
 
     def create_admin(self):
         cookies = HTTPCookieProcessor()
@@ -105,26 +111,43 @@ class LiveSite:
             if int(group) == self.process.pid and not state.startswith("Z")
         ]
 
+    def kill(self, part):
+        """Kill every process of the site that has this in its command line."""
+        found = [pid for pid, _, arguments in self.processes() if part in arguments]
+        assert found
+        for pid in found:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
 
 @contextmanager
-def running(folder: Path, **overrides):
-    with (
-        own_site(folder / "data") as environment,
-        subprocess.Popen(
-            [*COMMAND, "serve", "--port", "0"],
-            env=environment | overrides,
-            stdout=subprocess.PIPE,
-            text=True,
-            start_new_session=True,
-        ) as process,
-    ):
+def started(*arguments, **options):
+    """A program in a process group of its own, all of which ends with the block."""
+    with subprocess.Popen(list(map(str, arguments)), start_new_session=True, **options) as process:
         try:
-            url = re.search(r"http://[\d.:]+", process.stdout.readline())[0]
-            process.stdout.readline()
-            yield LiveSite(process, environment, url, process.stdout.readline().strip())
+            yield process
         finally:
             process.terminate()
             with suppress(subprocess.TimeoutExpired):
                 process.wait(30)
-            with suppress(ProcessLookupError):
+            with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def serving(environment, *, port=0, program=COMMAND, log=None):
+    options = {"env": environment, "stdout": subprocess.PIPE, "stderr": log, "text": True}
+    with started(*program, "serve", "--port", port, **options) as process:
+        url = re.search(r"http://[\d.:]+", process.stdout.readline())[0]
+        yield LiveSite(process, environment, url)
+
+
+@contextmanager
+def running(folder: Path, **overrides):
+    with own_site(folder / "data") as environment, serving(environment | overrides) as site:
+        yield site

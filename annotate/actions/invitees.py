@@ -2,7 +2,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
-from annotate.models import Campaign, Invitee
+from annotate.models import Campaign, Invitee, RaterToken
 from projects.errors import Refusal
 from projects.locks import lock
 from relatum.errors import RelatumError, quoted
@@ -26,6 +26,10 @@ def invite(*, campaign: Campaign, names: Iterable[str]) -> None:
     Invitee.objects.bulk_create(Invitee(campaign=campaign, name=name) for name in new)
 
 
+@transaction.atomic
 def revoke(*, campaign: Campaign, ids: Iterable[str]) -> None:
-    """The links admit nobody any more. What their holders have rated stays."""
-    campaign.invitees.filter(pk__in=list(ids)).delete()
+    """Neither the links nor the tokens got with them work any more. What was rated stays."""
+    revoked = lock(campaign).invitees.filter(pk__in=list(ids))
+    holders = campaign.raters.filter(participant__in=revoked.values("name"))
+    RaterToken.objects.filter(batch__rater__in=holders).update(revoked=True)
+    revoked.delete()

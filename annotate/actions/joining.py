@@ -53,12 +53,7 @@ def join(
         elif campaign.state == Campaign.State.OPEN and (items := compose_batch(campaign, rng)):
             batch = _lease(_enrol(campaign, participant, arrival, now), items, now)
         if batch is not None:
-            seed = f"{batch.rater_id}:{arrival.secret or new_secret()}"
-            token = salted_hmac("rater", seed, algorithm="sha256").hexdigest()
-            stored, _ = RaterToken.objects.get_or_create(
-                batch=batch, secret_hash=hash_secret(token), defaults={"is_first": is_first}
-            )
-            return Joined(token, stored.is_first, batch)
+            return _with_token(batch, arrival.secret or new_secret(), is_first=is_first)
         cause = turn_away(campaign, why_no_batch(campaign) or "held", participant)
     raise cause  # Outside the transaction, so that the expiries above stand.
 
@@ -82,6 +77,16 @@ def new_rater(campaign: Campaign, **fields: object) -> Rater:
         pseudonym=f"{'sim' if campaign.simulated else 'r'}-{random_id(8)}",
         **fields,
     )
+
+
+def _with_token(batch: Batch, secret: str, *, is_first: bool) -> Joined:
+    token = salted_hmac("rater", f"{batch.rater_id}:{secret}", algorithm="sha256").hexdigest()
+    stored, _ = RaterToken.objects.get_or_create(
+        batch=batch, secret_hash=hash_secret(token), defaults={"is_first": is_first}
+    )
+    if stored.revoked:
+        return _with_token(batch, new_secret(), is_first=False)
+    return Joined(token, stored.is_first, batch)
 
 
 def _enrol(campaign: Campaign, participant: str, arrival: Arrival, now: datetime) -> Rater:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from django.db import transaction
 
 from annotate.actions import slots
-from annotate.models import Campaign, Event, Rater
+from annotate.models import Campaign, Event, Rater, RaterToken
 from projects.locks import lock
 from projects.models import User
 from relatum.errors import RelatumError, quoted
@@ -58,6 +58,20 @@ def set_pay(
             Event.objects.create(
                 campaign=campaign, rater=rater, by=by, action=action, detail=detail
             )
+    return len(raters)
+
+
+@transaction.atomic
+def revoke_tokens(
+    *, campaign: Campaign, ids: Collection[str], reason: str = "", by: User | None = None
+) -> int:
+    """No browser can then read, change or withdraw their answers. They can still finish, by id."""
+    raters = _raters(lock(campaign), ids)
+    RaterToken.objects.filter(batch__rater__in=raters).update(revoked=True)
+    Event.objects.bulk_create(
+        Event(campaign=campaign, rater=rater, by=by, action="tokens revoked", detail=reason)
+        for rater in raters
+    )
     return len(raters)
 
 

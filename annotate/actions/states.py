@@ -13,8 +13,9 @@ from annotate.models import Batch, Campaign, Event, Unit
 from annotate.queries.checklist import require_workable
 from projects.errors import Refusal
 from projects.locks import lock
-from projects.models import User
+from projects.models import Project, User
 from projects.sweep import isolated
+from relatum.errors import quoted
 
 State = Campaign.State
 # Each step, the states that it starts from, the one that it leads to, and its word in the log.
@@ -50,6 +51,16 @@ def change_state(
         slots.unsettle(locked)
     settle(locked)
     campaign.refresh_from_db()
+
+
+def require_ended(*, project: Project) -> None:
+    """Refuse while anybody could be rating. The campaigns stay locked, so that nobody joins."""
+    for campaign in map(lock, Campaign.objects.filter(project=project)):
+        name = quoted(campaign.name)
+        if campaign.status == State.OPEN:
+            raise Refusal("campaign_open", f"Raters can still join {name}. Close it first.")
+        if campaign.batches.filter(state=Batch.State.LIVE).exists():
+            raise Refusal("raters_at_work", f"Raters are still at work in {name}. Let them finish.")
 
 
 def sweep_campaigns(*, now: datetime) -> None:

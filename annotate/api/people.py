@@ -56,6 +56,14 @@ class PeopleRoutes(ProjectViewSet):
         """Undo an exclusion."""
         return self._set_excluded(False)
 
+    @_DECISION
+    @action(["POST"], detail=True, url_path="revoke-tokens")
+    def revoke_tokens(self, request: Request, pk: str) -> Response:
+        """Revoke raters' tokens. Joining again gives one that only rates what is left."""
+        campaign = self.get_object()
+        given = self.checked(serializers.DecisionSerializer)
+        return Response({"changed": review.revoke_tokens(campaign=campaign, by=self.user, **given)})
+
     @extend_schema(request=serializers.OneRaterSerializer, responses={204: None})
     @action(["POST"], detail=True)
     def withdraw(self, request: Request, pk: str) -> Response:

@@ -10,6 +10,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import extend_schema
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.parsers import FormParser, JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -26,7 +27,7 @@ from projects.identifiers import hash_secret
 
 # All that storing a rating needs. Anything else of the campaign is fetched if it is asked for.
 _NEEDED = (
-    "is_first",
+    *("is_first", "revoked"),
     *(f"batch__{name}" for name in ("rater", "state", "awaits_check")),
     *(f"batch__campaign__{name}" for name in ("kind", "scale_min", "scale_max", "lease_minutes")),
 )
@@ -38,9 +39,12 @@ class RaterAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[Any, Any]:
         tokens = RaterToken.objects.select_related("batch__campaign").only(*_NEEDED)
         try:
-            return AnonymousUser(), tokens.get(secret_hash=hash_secret(key))
+            token = tokens.get(secret_hash=hash_secret(key))
         except RaterToken.DoesNotExist:
             raise AuthenticationFailed("This token is unknown. Join the study again.") from None
+        if token.revoked:
+            raise AuthenticationFailed("This token is revoked. Join the study again.", "revoked")
+        return AnonymousUser(), token
 
 
 class RaterScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -64,8 +68,9 @@ def _stage(batch: Batch) -> dict[str, object]:
 
 
 class OpenView(APIView):
-    authentication_classes = ()
+    authentication_classes: tuple[type[TokenAuthentication], ...] = ()
     permission_classes = ()
+    parser_classes = (JSONParser, FormParser)  # No files.
 
 
 class Join(OpenView):
@@ -107,9 +112,8 @@ class Decline(OpenView):
         return Response(exit_for(campaign, "no_consent", given["participant"]))
 
 
-class RaterView(APIView):
+class RaterView(OpenView):
     authentication_classes = (RaterAuthentication,)
-    permission_classes = ()
 
     def check_permissions(self, request: Request) -> None:
         if request.auth is None:

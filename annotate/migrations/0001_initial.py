@@ -889,6 +889,7 @@ class Migration(migrations.Migration):
                         help_text="Only the first token reads and changes answers."
                     ),
                 ),
+                ("revoked", models.BooleanField(default=False)),
                 (
                     "batch",
                     models.ForeignKey(

@@ -96,6 +96,7 @@ class RaterToken(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="tokens")
     secret_hash = models.CharField(max_length=64, unique=True)
     is_first = models.BooleanField(help_text="Only the first token reads and changes answers.")
+    revoked = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Token for {self.batch}"

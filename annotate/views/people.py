@@ -112,6 +112,8 @@ def _decide(request: Request, campaign: Campaign) -> HttpResponse:
             reason=reason,
             by=request.user,
         )
+    elif decision == "signed out":
+        count = review.revoke_tokens(campaign=campaign, ids=ids, reason=reason, by=request.user)
     elif decision in Rater.Pay.values:
         count = review.set_pay(
             campaign=campaign, ids=ids, pay=decision, reason=reason, by=request.user

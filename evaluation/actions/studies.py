@@ -18,7 +18,7 @@ def start_study(*, source: Source) -> Study:
     if source.kind != Source.Kind.FOLKSONOMY:
         raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
     require_ready(source)
-    job = jobs.enqueue(project=source.project, kind=RUN_STUDY)
+    job = jobs.enqueue(project=source.project, kind=RUN_STUDY, is_long=True)
     return Study.objects.create(project=source.project, source=source, job=job)
 
 

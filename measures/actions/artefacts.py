@@ -14,6 +14,7 @@ from django.core.files.storage import default_storage
 from measures.actions.measures import register_default_measures
 from measures.conversions import Report
 from measures.models import Source
+from projects.storage import project_folder
 
 
 def store_artefact(
@@ -49,7 +50,8 @@ def delete_artefacts(source: Source) -> None:
 
 def _save(source: Source, file: File) -> str:
     if source.kind != Source.Kind.WORDNET:
-        return default_storage.save(f"projects/{source.project_id}/sources/{uuid4().hex}", file)
+        folder = project_folder(source.project_id)
+        return default_storage.save(f"{folder}/sources/{uuid4().hex}", file)
     # All projects share one WordNet.
     same = Source.objects.filter(kind=source.kind, checksum=source.checksum).first()
     key = f"shared/wordnet-{source.checksum[:16]}.npz"

@@ -104,7 +104,7 @@ def start_import(*, source: Source, settings: Mapping[str, Any], name: str = "")
     with transaction.atomic():
         source = lock_unimported(source)
         source.name, source.settings = name or source.name, settings
-        source.job = jobs.enqueue(project=source.project, kind=IMPORT_FOLKSONOMY)
+        source.job = jobs.enqueue(project=source.project, kind=IMPORT_FOLKSONOMY, is_long=True)
         source.save()
     return source
 

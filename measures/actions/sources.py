@@ -40,7 +40,7 @@ def create_source(
         name=_name(name, upload.name),
         upload=upload,
         settings=settings or {},
-        job=jobs.enqueue(project=upload.project, kind=IMPORT_SOURCE),
+        job=jobs.enqueue(project=upload.project, kind=IMPORT_SOURCE, is_long=True),
     )
 
 

@@ -3,6 +3,7 @@ import django.utils.timezone
 from django.db import migrations, models
 
 import projects.identifiers
+import projects.models.base
 
 
 class Migration(migrations.Migration):
@@ -50,10 +51,10 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=60)),
                 ("settings", models.JSONField(default=dict)),
-                ("artefact", models.CharField(blank=True, max_length=255)),
+                ("artefact", projects.models.base.StorageKey(blank=True, max_length=255)),
                 (
                     "skipped",
-                    models.CharField(
+                    projects.models.base.StorageKey(
                         blank=True, help_text="The file of skipped rows.", max_length=255
                     ),
                 ),

@@ -53,7 +53,8 @@ def start_release(*, release: Release, settings: Mapping[str, Any]) -> Release:
         raise unknown("method", release.settings["method"], release.methods)
     take_out_of_bundle(release=release)
     release.report = release.review = release.rows = release.attachment = None
-    release.ready, release.job = False, jobs.enqueue(project=release.project, kind=MAKE_RELEASE)
+    release.ready = False
+    release.job = jobs.enqueue(project=release.project, kind=MAKE_RELEASE, is_long=True)
     release.save()
     return release
 

@@ -8,7 +8,8 @@ from projects import signals
 from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret
 from projects.locks import lock
-from projects.models import Invitation, Membership, Project, Role, User
+from projects.models import DeletedFolder, Invitation, Membership, Project, Role, User
+from projects.storage import delete_folder, project_folder
 
 INVITATION_LIFETIME = timedelta(days=7)
 
@@ -25,6 +26,21 @@ def create_project(*, name: str, owner: User | None, description: str = "") -> P
 def describe_project(*, project: Project, name: str, description: str) -> None:
     project.name, project.description = name, description
     project.save(update_fields=["name", "description"])
+
+
+@transaction.atomic
+def delete_project(*, project: Project) -> None:
+    """Delete all its rows, and then its files. The sweep deletes any that a fault leaves."""
+    signals.project_ending.send(Project, project=project)
+    DeletedFolder.objects.get_or_create(name=project_folder(project.id))
+    Project.objects.filter(pk=project.pk).delete()
+    transaction.on_commit(delete_left_files, robust=True)
+
+
+def delete_left_files() -> None:
+    for folder in DeletedFolder.objects.all():
+        delete_folder(folder.name)
+        folder.delete()
 
 
 def invite(*, project: Project, role: str = Role.EDITOR) -> tuple[Invitation, str]:

@@ -9,6 +9,7 @@ from django.db.models import ManyToOneRel
 from django.utils import timezone
 
 from projects.models import Project, Upload
+from projects.storage import project_folder
 from projects.sweep import isolated
 from relatum.errors import InputError
 from relatum.tables.files import InputFile
@@ -25,7 +26,7 @@ def store_upload(*, project: Project, file: UploadedFile, for_preview: bool = Fa
         project=project, name=_shown_name(file), size=file.size or 0, sha256=digest.hexdigest()
     )
     upload.expires_at = timezone.now() + _PREVIEW_LASTS if for_preview else None
-    upload.key = default_storage.save(f"projects/{project.id}/uploads/{upload.id}", file)
+    upload.key = default_storage.save(f"{project_folder(project.id)}/uploads/{upload.id}", file)
     upload.save()
     return upload
 

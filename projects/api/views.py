@@ -37,6 +37,11 @@ class Projects(ProjectViewSet):
         projects.describe_project(project=project, **fields)
         return self.shown(project)
 
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete it for good, with its ratings and files. 409 while raters can be at work."""
+        projects.delete_project(project=self.get_object())
+        return no_content()
+
 
 class Memberships(ProjectViewSet):
     """Who is in a project. Owners change roles and remove people."""

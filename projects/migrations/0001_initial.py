@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import projects.identifiers
+import projects.models.base
 
 
 class Migration(migrations.Migration):
@@ -14,6 +15,12 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="DeletedFolder",
+            fields=[
+                ("name", models.CharField(max_length=255, primary_key=True, serialize=False)),
+            ],
+        ),
         migrations.CreateModel(
             name="Project",
             fields=[
@@ -38,6 +45,18 @@ class Migration(migrations.Migration):
                 "ordering": ["-created_at"],
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Pulse",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+            ],
         ),
         migrations.CreateModel(
             name="User",
@@ -72,6 +91,7 @@ class Migration(migrations.Migration):
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("name", models.CharField(blank=True, max_length=100)),
                 ("is_active", models.BooleanField(default=True)),
+                ("reset_sent_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -151,6 +171,12 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
                 ("kind", models.CharField(max_length=40)),
+                (
+                    "is_long",
+                    models.BooleanField(
+                        default=False, help_text="If so, it has workers of its own."
+                    ),
+                ),
                 (
                     "state",
                     models.CharField(
@@ -280,7 +306,7 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
                 ("name", models.CharField(max_length=255)),
-                ("key", models.CharField(max_length=255)),
+                ("key", projects.models.base.StorageKey(max_length=255)),
                 ("size", models.PositiveBigIntegerField()),
                 ("sha256", models.CharField(max_length=64)),
                 (

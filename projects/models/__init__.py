@@ -1,18 +1,22 @@
 from projects.models.accounts import ApiToken, SignInLink, User
-from projects.models.base import PublicModel
+from projects.models.base import PublicModel, StorageKey
 from projects.models.jobs import Job
 from projects.models.projects import Invitation, Membership, Project, ProjectPart, Role, Upload
+from projects.models.upkeep import DeletedFolder, Pulse
 
 __all__ = [
     "ApiToken",
+    "DeletedFolder",
     "Invitation",
     "Job",
     "Membership",
     "Project",
     "ProjectPart",
     "PublicModel",
+    "Pulse",
     "Role",
     "SignInLink",
+    "StorageKey",
     "Upload",
     "User",
 ]

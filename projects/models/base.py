@@ -13,3 +13,7 @@ class PublicModel(models.Model):
     class Meta:
         abstract = True
         ordering = ["-created_at"]
+
+
+class StorageKey(models.CharField):
+    """Names a file in storage. A backup takes the files that fields of this kind name."""

@@ -20,6 +20,7 @@ class Job(ProjectPart):
         FAILED = "failed"
 
     kind = models.CharField(max_length=40)
+    is_long = models.BooleanField(default=False, help_text="If so, it has workers of its own.")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveIntegerField(default=0)
     attempts_left = models.PositiveIntegerField(default=MAX_ATTEMPTS)
@@ -43,8 +44,8 @@ class Job(ProjectPart):
 
     @property
     def lacks_worker(self) -> bool:
-        """Whether it has waited a while during which no worker did anything at all."""
+        """Whether it has waited a while during which no worker of its queue did anything."""
         since = timezone.now() - _PATIENCE
         if self.state != self.State.QUEUED or self.queued_at > since:
             return False
-        return not Job.objects.filter(heartbeat_at__gte=since).exists()
+        return not Job.objects.filter(is_long=self.is_long, heartbeat_at__gte=since).exists()

@@ -3,7 +3,7 @@ from django.db import models
 from django.urls import reverse
 
 from projects.models.accounts import User
-from projects.models.base import PublicModel
+from projects.models.base import PublicModel, StorageKey
 from relatum.tables.files import InputFile
 
 
@@ -65,7 +65,7 @@ class Upload(ProjectPart):
     """A user's file. Its name is only ever shown; the storage key is ours."""
 
     name = models.CharField(max_length=255)
-    key = models.CharField(max_length=255)
+    key = StorageKey(max_length=255)
     size = models.PositiveBigIntegerField()
     sha256 = models.CharField(max_length=64)
     expires_at = models.DateTimeField(

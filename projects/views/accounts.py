@@ -5,12 +5,9 @@ from http import HTTPStatus
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
@@ -24,7 +21,7 @@ from projects.pages import Request, bind, refusals_on
 @login_not_required
 def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
     if not accounts.is_first_admin_link(secret):
-        return _dead_link(request)
+        return dead_link(request)
     form = bind(AccountForm, request)
     if form.is_valid():
         with refusals_on(form):
@@ -38,7 +35,7 @@ def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
 def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
     user = accounts.use_sign_in_link(secret=secret)
     if user is None:
-        return _dead_link(request)
+        return dead_link(request)
     login(request, user)
     target = request.GET.get("next", "")
     is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
@@ -49,7 +46,7 @@ def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
 def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     found = projects.find_invitation(secret)
     if found is None:
-        return _dead_link(request)
+        return dead_link(request)
     form = bind(AccountForm, request)
     if isinstance(request.user, User):
         if request.method == "POST":
@@ -82,11 +79,5 @@ def revoke_token(request: Request, id: str) -> HttpResponse:
     return redirect("account")
 
 
-class ChangePassword(SuccessMessageMixin, PasswordChangeView):
-    template_name = "projects/password.html"
-    success_url = reverse_lazy("account")
-    success_message = "Your password is changed."
-
-
-def _dead_link(request: HttpRequest) -> HttpResponse:
+def dead_link(request: HttpRequest) -> HttpResponse:
     return render(request, "projects/dead_link.html", status=HTTPStatus.NOT_FOUND)

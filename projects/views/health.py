@@ -1,16 +1,62 @@
+"""Two questions for machines: can this process take ratings, and does the whole site work?"""
+
+from collections.abc import Callable
 from http import HTTPStatus
 
+from celery import current_app
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
 
 from projects.models import Job
+from projects.storage import check_storage
+from projects.sweep import is_sweeping
 
 
 @login_not_required
+@never_cache
 def health(request: HttpRequest) -> JsonResponse:
+    """For a load balancer. Raters need nothing but the database."""
+    return _answer(_works(_database))
+
+
+@login_not_required
+@never_cache
+def readiness(request: HttpRequest) -> JsonResponse:
+    """For a monitor, and for the minute before a launch."""
+    checks: dict[str, Callable[[], bool | None]] = {
+        "database": _database,
+        "files": check_storage,
+        "broker": _broker,
+        "workers": _workers,
+        "sweep": is_sweeping,
+    }
+    parts = {name: _works(check) for name, check in checks.items()}
+    return _answer(all(parts.values()), parts=parts)
+
+
+def _answer(is_ready: bool, **more: object) -> JsonResponse:
+    status = HTTPStatus.OK if is_ready else HTTPStatus.SERVICE_UNAVAILABLE
+    return JsonResponse({"ready": is_ready, **more}, status=status)
+
+
+def _works(check: Callable[[], bool | None]) -> bool:
     try:
-        Job.objects.exists()
-    except DatabaseError:
-        return JsonResponse({"ready": False}, status=HTTPStatus.SERVICE_UNAVAILABLE)
-    return JsonResponse({"ready": True})
+        return check() is not False
+    except Exception:  # Each part has errors of its own, and a stranger learns none of them.
+        return False
+
+
+def _database() -> None:
+    Job.objects.exists()
+
+
+def _broker() -> None:
+    with current_app.connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0)
+
+
+def _workers() -> bool:
+    waiting = Job.objects.filter(state=Job.State.QUEUED).order_by("queued_at")
+    oldest = (waiting.filter(is_long=is_long).first() for is_long in (False, True))
+    return not any(job and job.lacks_worker for job in oldest)

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 
 from projects.access import fetch, role_in, visible
 from projects.actions import projects
-from projects.forms import ProjectForm, RoleForm
+from projects.forms import DeletionForm, ProjectForm, RoleForm
 from projects.models import Invitation, Membership, Project, Role
-from projects.pages import Request, absolute_url, bind, page, role_for
+from projects.pages import Request, absolute_url, bind, page, refusals_on, role_for
 
 
 def home(request: Request) -> HttpResponse:
@@ -31,6 +31,17 @@ def edit_project(request: Request, id: str) -> HttpResponse:
         projects.describe_project(project=project, **form.cleaned_data)
         return redirect(project)
     return page(request, "projects/edit.html", project, form=form)
+
+
+def delete_project(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id, Role.OWNER)
+    form = bind(DeletionForm, request, project=project)
+    if form.is_valid():
+        with refusals_on(form):
+            projects.delete_project(project=project)
+            messages.success(request, f"{project} is deleted, with all its files.")
+            return redirect("home")
+    return page(request, "projects/delete.html", project, form=form)
 
 
 @never_cache

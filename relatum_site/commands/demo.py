@@ -10,8 +10,10 @@ from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_table, say
 from relatum_site.demo.client import Client
 from relatum_site.demo.study import Outcome, run_study
+from relatum_site.processes import wait_for_interrupt
 from relatum_site.startup import first_admin_notice, prepare_site
-from relatum_site.supervisor import listen, running_site
+from relatum_site.supervisor import running_site
+from relatum_site.web import listen
 
 CAVEAT = "The raters are simulated: this leaderboard shows the workings, and is no finding."
 
@@ -64,7 +66,7 @@ def run(args: Namespace) -> None:
             link = site.url + accounts.create_sign_in_link(user=user) + f"?next={outcome.path}"
             say("", f"Look around as the demo's researcher (the link works once):\n  {link}")
             say(*filter(None, [first_admin_notice(site.url)]), "Ctrl-C stops the site.")
-            site.wait()
+            wait_for_interrupt()
 
 
 def _report(outcome: Outcome, *, as_json: bool) -> None:

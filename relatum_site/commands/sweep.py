@@ -1,4 +1,4 @@
-import time
+import threading
 from argparse import ArgumentParser, Namespace
 
 from relatum_site.startup import prepare_site
@@ -10,9 +10,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     prepare_site()
-    from projects.sweep import SWEEP_SECONDS, run_sweep
+    from projects.sweep import keep_sweeping, run_sweep
 
-    run_sweep()
-    while not args.once:
-        time.sleep(SWEEP_SECONDS)
+    if args.once:
         run_sweep()
+    else:
+        keep_sweeping(threading.Event())

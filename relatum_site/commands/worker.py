@@ -6,17 +6,34 @@ from celery.exceptions import SecurityWarning
 
 from relatum_site.celery import app
 from relatum_site.commands.options import whole_number
+from relatum_site.processes import end_with_parent, supervised, wait_for_interrupt, workers
+from relatum_site.startup import prepare_site
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--concurrency", type=whole_number(1, 64), default=2, help="jobs at a time (2)"
+        "--queue",
+        choices=("quick", "long"),
+        help="quick: pairs and scoring; long: imports, studies and releases (a worker for each)",
+    )
+    parser.add_argument(
+        "--concurrency", type=whole_number(1, 64), default=2, help="jobs at a time, a queue (2)"
     )
 
 
 def run(args: Namespace) -> None:
+    concurrency = f"--concurrency={args.concurrency}"
+    if args.queue is None:
+        prepare_site()
+        with supervised(workers(concurrency)):
+            wait_for_interrupt()
+        return
+    end_with_parent()
     django.setup()
+    from projects.jobs import queue_name
+
     # Celery objects to running as root because of pickled messages. Ours are JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    queue = f"--queues={queue_name(is_long=args.queue == 'long')}"
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.worker_main(["--quiet", "worker", f"--concurrency={args.concurrency}", *alone])
+    app.worker_main(["--quiet", "worker", queue, concurrency, *alone])

@@ -41,8 +41,8 @@ export class Batch {
   // Asks until the server gives a real answer, and throws if that is a refusal.
   async request(path, body, { once = false } = {}) {
     const headers = { "Content-Type": "application/json" };
-    if (this.state.token) headers.Authorization = `Bearer ${this.state.token}`;
     for (let wait = 500; ; wait = Math.min(wait * 2, LONGEST_WAIT)) {
+      if (this.state.token) headers.Authorization = `Bearer ${this.state.token}`;
       try {
         const response = await fetch(`/api/v1/${path}/`, {
           method: body ? "POST" : "GET",
@@ -52,6 +52,13 @@ export class Batch {
           signal: AbortSignal.timeout?.(PATIENCE),
         });
         const reply = await response.json();
+        if (reply.code === "revoked") {
+          // A lesser token still delivers what this browser has not sent.
+          const { token } = await this.request("join", this.#visitor);
+          Object.assign(this.state, { token, canRevise: false, withdrawing: false });
+          this.save();
+          continue;
+        }
         if (response.status < 500 && response.status !== 429) {
           this.#onTrouble(false);
           if (response.ok) return reply;
@@ -63,7 +70,7 @@ export class Batch {
       if (once) return {};
       this.#onTrouble(true);
       await new Promise((resume) => {
-        setTimeout(resume, wait);
+        setTimeout(resume, wait * (0.5 + Math.random() / 2)); // Not everybody at the same moment.
         addEventListener("online", resume, { once: true });
       });
     }

@@ -27,7 +27,7 @@ def start(project, monkeypatch):
 @pytest.fixture
 def sent(monkeypatch):
     messages = []
-    monkeypatch.setattr(jobs.current_app, "send_task", lambda name, args: messages.extend(args))
+    monkeypatch.setattr(jobs.current_app, "send_task", lambda _, args, queue: messages.extend(args))
     return messages
 
 

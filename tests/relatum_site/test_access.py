@@ -24,6 +24,7 @@ OPEN = {
     *("rater-join", "rater-ratings", "rater-finish", "rater-batch", "api-schema"),
     *("rater-decline", "rater-renew", "rater-comprehension", "rater-withdraw"),
     *("revoke-token", "api-tokens-detail", "public-benchmark", "public-file"),
+    *("readiness", "forgotten-password", "reset-password"),
 }
 # For each page: its object, and the least that a visitor must be to GET and to POST.
 PAGES = {
@@ -33,6 +34,7 @@ PAGES = {
     "all-campaigns": (None, "admin", None),
     "project": ("project", "viewer", None),
     "edit-project": ("project", "owner", "owner"),
+    "delete-project": ("project", "owner", "owner"),
     "people": ("project", "viewer", "owner"),
     "membership": ("membership", None, "owner"),
     "revoke-invitation": ("invitation", None, "owner"),

@@ -18,9 +18,7 @@ def test_a_dead_worker_is_restarted_and_ctrl_c_stops_everything(tmp_path):
         clash = command("serve", "--port", urlsplit(site.url).port, environment=site.environment)
         assert "already in use" in clash.stderr
 
-        for pid, _, arguments in site.processes():
-            if arguments.endswith("relatum_site worker"):
-                os.kill(pid, signal.SIGKILL)
+        site.kill("relatum_site worker")
         site.api.post("projects/", name="After the crash")
         job = site.api.get("jobs/")["results"][0]
         wait_for(lambda: site.api.get(f"jobs/{job['id']}/")["state"] == "failed", seconds=90)

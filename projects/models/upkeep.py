@@ -1,0 +1,21 @@
+"""The sweep's own records."""
+
+from django.db import models
+
+
+class Pulse(models.Model):
+    """When a sweep last ran. There is one row."""
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Swept at {self.at}"
+
+
+class DeletedFolder(models.Model):
+    """The files of a deleted project, until the last of them is gone from storage."""
+
+    name = models.CharField(max_length=255, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.name

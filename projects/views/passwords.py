@@ -1,0 +1,48 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils import timezone
+
+from projects.actions import passwords
+from projects.forms import ForgottenForm
+from projects.pages import bind
+from projects.views.accounts import dead_link
+
+
+class ChangePassword(SuccessMessageMixin, PasswordChangeView):
+    template_name = "projects/password.html"
+    success_url = reverse_lazy("account")
+    success_message = "Your password is changed."
+
+
+@login_not_required
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = bind(ForgottenForm, request) if settings.SENDS_MAIL else None
+    if form and form.is_valid():
+        passwords.mail_reset_link(now=timezone.now(), **form.cleaned_data)
+        messages.success(request, "If that address has an account, a link is on its way.")
+        return redirect("sign-in")
+    return render(request, "projects/forgotten.html", {"form": form})
+
+
+class ResetPassword(SuccessMessageMixin, PasswordResetConfirmView):
+    template_name = "projects/reset.html"
+    success_url = reverse_lazy("account")
+    success_message = "Your password is changed. Revoke any token below that you do not know."
+    post_reset_login = True
+
+    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
+        if not self.validlink:
+            return dead_link(self.request)
+        return super().render_to_response(context, **options)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        passwords.unlock(user=form.user)
+        return super().form_valid(form)
