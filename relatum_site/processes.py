@@ -36,7 +36,7 @@ class Child:
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(filter(None, paths)),
                 "RELATUM_DATA_DIR": str(settings.DATA_DIR),
-                "_RELATUM_PARENT": f"{os.getpid()} {self.stop_signal.value}",
+                "SUPERVISED_BY": f"{os.getpid()} {self.stop_signal.value}",
             },
             pass_fds=self.descriptors,
             stdin=subprocess.DEVNULL,
@@ -46,7 +46,7 @@ class Child:
 
 def end_with_parent() -> None:
     """If the parent is killed, its children must not keep the port from the next start."""
-    if not (told := os.environ.pop("_RELATUM_PARENT", "")):
+    if not (told := os.environ.pop("SUPERVISED_BY", "")):
         return
     parent, stop_signal = map(int, told.split())
 

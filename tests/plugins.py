@@ -20,6 +20,16 @@ class Crashing:
     def score(self, pairs):
         return [1] if len(pairs) == 1 else os._exit(3)
 
+class Waiting:
+    def score(self, pairs):
+        folder = os.path.dirname(__file__)
+        if len(pairs) > 1:
+            with open(f"{folder}/calls", "a") as calls:
+                calls.write("call\\n")
+            for _ in range(1200):
+                time.sleep(0 if os.path.exists(f"{folder}/go") else 0.1)
+        return list(range(len(pairs)))
+
 class Short:
     def score(self, pairs):
         return [1]

@@ -63,7 +63,7 @@ class Client:
             connection.request(method, f"/api/v1/{path}", body, headers)
             response = connection.getresponse()
             content = response.read()
-        if response.status >= 500:
+        if response.status >= 500 and response.getheader("Content-Type") != "application/json":
             raise ApiError(response.status, "server", "The server failed. Its messages are above.")
         answer = json.loads(content or "null")
         if response.status >= 400:
