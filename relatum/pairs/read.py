@@ -14,6 +14,7 @@ from relatum.pairs.standard import recognise
 from relatum.tables.cells import parse_number
 from relatum.tables.detect import TableKind
 from relatum.tables.files import FileLike
+from relatum.tables.numbers import numeric_columns, read_number
 from relatum.tables.table import Row, Table, TableFormat, column_key
 from relatum.words import WordPair, normalise, word_fault
 
@@ -146,7 +147,7 @@ def word_notes(table: Table, words: tuple[int, int]) -> list[str]:
     is_named = None not in map(table.find, WORD_ROLES)
     if is_named or table.width - len(numeric_columns(table)) <= 2:
         return []
-    first, second = (_column_label(table, at) for at in words)
+    first, second = (table.column_label(at) for at in words)
     return [f"{table.file.name}: the words were taken from {first} and {second}. See --take."]
 
 
@@ -164,16 +165,6 @@ def _wordy_columns(table: Table, among: Sequence[int]) -> list[int]:
     return wordy if len(wordy) >= 2 else text
 
 
-def numeric_columns(table: Table) -> list[int]:
-    """The columns in which most of the first rows' filled cells are numbers."""
-    votes: Counter[int] = Counter()
-    for _, cells in table.sample():
-        for at, cell in enumerate(cells):
-            if cell:
-                votes[at] += 1 if parse_number(cell) is not None else -1
-    return [at for at in range(table.width) if at in votes and votes[at] >= 0]
-
-
 def read_pair(table: Table, row: Row, columns: tuple[int, int], *, needed: int) -> WordPair:
     line, cells = row
     if cause := table.check_width(row, needed=needed):
@@ -181,21 +172,8 @@ def read_pair(table: Table, row: Row, columns: tuple[int, int], *, needed: int) 
     words = [normalise(cells[at], lowercase=False) for at in columns]
     for word, at in zip(words, columns, strict=True):
         if fault := word_fault(word):
-            raise table.error(f"the word in {_column_label(table, at)} {fault}.", line)
+            raise table.error(f"the word in {table.column_label(at)} {fault}.", line)
     return WordPair(*words)
-
-
-def read_number(table: Table, row: Row, column: int, *, what: str) -> float:
-    line, cells = row
-    number = parse_number(cells[column])
-    if number is None:
-        fault = f"{quoted(cells[column])} is not a number" if cells[column] else "is missing"
-        raise table.error(f"the {what} {fault} ({_column_label(table, column)}).", line)
-    return number
-
-
-def _column_label(table: Table, at: int) -> str:
-    return f"column {quoted(table.header[at]) if table.header and table.header[at] else at + 1}"
 
 
 def _read_pair_cells(

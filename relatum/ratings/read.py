@@ -8,18 +8,12 @@ import numpy as np
 
 from relatum.arrays import Ints
 from relatum.errors import quoted
-from relatum.pairs.read import (
-    SCORE_NAMES,
-    WORD_ROLES,
-    find_words,
-    numeric_columns,
-    read_pair,
-    word_notes,
-)
+from relatum.pairs.read import SCORE_NAMES, WORD_ROLES, find_words, read_pair, word_notes
 from relatum.ratings.ratings import Ratings
 from relatum.ratings.wide import UNRATED, Scale, rater_columns, read_rating, read_wide
 from relatum.tables.detect import TableKind
 from relatum.tables.files import FileLike
+from relatum.tables.numbers import numeric_columns
 from relatum.tables.table import Row, Table, TableFormat, column_key
 from relatum.words import WordPair
 

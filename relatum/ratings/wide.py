@@ -6,9 +6,10 @@ from collections import Counter
 import numpy as np
 
 from relatum.errors import quoted
-from relatum.pairs.read import SCORE_NAMES, find_words, read_number, read_pair, word_notes
+from relatum.pairs.read import SCORE_NAMES, find_words, read_pair, word_notes
 from relatum.ratings.ratings import Ratings
 from relatum.tables.cells import parse_number
+from relatum.tables.numbers import read_number
 from relatum.tables.table import Row, Table, column_key
 from relatum.words import WordPair
 

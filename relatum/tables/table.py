@@ -89,6 +89,9 @@ class Table:
             return keys.index(column_key(column))
         raise self.error(f"there is no column {quoted(column)}. {self.describe_columns()}")
 
+    def column_label(self, at: int) -> str:
+        return f"column {quoted(self.header[at]) if self.header and self.header[at] else at + 1}"
+
     def describe_columns(self) -> str:
         if self.header is None:
             return f"The file has {self.width} columns and no header."

@@ -8,10 +8,10 @@ import numpy as np
 
 from relatum.arrays import File, Floats, load_arrays, save_arrays
 from relatum.errors import InputError, RelatumError, quoted
-from relatum.pairs.read import numeric_columns, read_number
 from relatum.tables.cells import MAYBE_THOUSANDS, parse_number
 from relatum.tables.detect import open_table
 from relatum.tables.files import FileLike, InputFile
+from relatum.tables.numbers import numeric_columns, read_number
 from relatum.tables.text import text_lines
 from relatum.tables.workbook import as_text_table
 from relatum.taxonomy.taxonomy import Taxonomy
