@@ -11,7 +11,7 @@ from relatum.privacy.microdata import Microdata
 from relatum.tables.cells import SEPARATORS, split_cells
 from relatum.tables.files import FileLike, InputFile
 from relatum.tables.table import MAX_ROWS_IN_MEMORY, TableFormat, find_named
-from relatum.tables.text import detect_encoding, lines_of, read_blocks
+from relatum.tables.text import text_lines
 from relatum.tables.workbook import as_text_table
 from relatum.words import normalise
 
@@ -35,7 +35,7 @@ def grouped_sets(data: Microdata, owner: str, item: str) -> list[set[str]]:
 def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -> list[set[str]]:
     """A set on each line, parted by whichever of tab, comma, semicolon and pipe most lines hold."""
     file, told = as_text_table(InputFile.of(source)), table_format or TableFormat()
-    numbered = lines_of(read_blocks(file, told.encoding or detect_encoding(file)))
+    numbered = text_lines(file, encoding=told.encoding)
     lines = [line for _, line in islice(numbered, bool(told.header), MAX_ROWS_IN_MEMORY + 2)]
     if len(lines) > MAX_ROWS_IN_MEMORY:
         raise InputError(file.name, f"it has more than {MAX_ROWS_IN_MEMORY:,} lines.")

@@ -14,6 +14,7 @@ from relatum.errors import RelatumError, quoted
 from relatum.privacy.terms import STOP_WORDS, WORD
 from relatum.taxonomy.information import information_content
 from relatum.taxonomy.taxonomy import Taxonomy
+from relatum.taxonomy.wordnet import ADD_ONE_COUNTS
 from relatum.words import label_key
 
 NO_GUARANTEE = (
@@ -56,7 +57,7 @@ class Sanitiser:
     ) -> None:
         self.taxonomy, self.corpus, self.disclosure = taxonomy, corpus, disclosure
         self.sensitive = [key for term in sensitive if (key := label_key(term))]
-        counted = "brown-resnik-add1" if "brown-resnik-add1" in taxonomy.counts else "sanchez"
+        counted = ADD_ONE_COUNTS if ADD_ONE_COUNTS in taxonomy.counts else "sanchez"
         self._content = information_content(taxonomy, counted)
         self._documents = cache(self._find_documents)
         most = math.log(len(corpus.tokens) + 1) if corpus else float(np.nanmax(self._content))

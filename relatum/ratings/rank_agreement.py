@@ -53,12 +53,18 @@ def spearman_pairwise(ratings: Ratings, *, seed: int = 0) -> Estimate:
     return _mean(np.concatenate(values), reason)
 
 
-def spearman_against_rest(ratings: Ratings) -> Floats:
-    """Each rater's correlation with the mean of the others; NaN under ten shared pairs."""
-    others = ratings.counts[ratings.pair] - 1
+def spearman_against_rest(ratings: Ratings, trusted: np.ndarray | None = None) -> Floats:
+    """Each rater's correlation with the mean of the others; NaN under ten shared pairs.
+
+    If `trusted` marks some of the raters, only those count among the others.
+    """
+    counted = ratings if trusted is None else ratings.where(trusted[ratings.rater])
+    own = 1 if trusted is None else trusted[ratings.rater]
+    others = counted.counts[ratings.pair] - own
     shared = ratings.sum_by_rater((others > 0).astype(np.float64))
     keep = (others > 0) & (shared[ratings.rater] >= MIN_SHARED_PAIRS)
-    rest = (ratings.sum_by_pair(ratings.value)[ratings.pair] - ratings.value)[keep] / others[keep]
+    total = counted.sum_by_pair(counted.value)[ratings.pair] - own * ratings.value
+    rest = total[keep] / others[keep]
     result = np.full(len(ratings.raters), np.nan)
     # Rounding keeps means that are equal on paper tied, whatever the order of their sums.
     found = grouped_spearman(ratings.rater[keep], ratings.value[keep], rest.round(10))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from relatum.arrays import Floats, Ints
 from relatum.comparisons.comparisons import Comparisons
 from relatum.estimate import number_or_none
+from relatum.ratings.rank_agreement import spearman_against_rest
 from relatum.ratings.ratings import Ratings
-from relatum.scoring.correlation import grouped_spearman
 
 MIN_ANSWERS = 10
 MIN_SECONDS = 1.0
@@ -36,15 +36,7 @@ class Screening:
 
 def screen_ratings(ratings: Ratings, *, distrusted: Collection[str] = ()) -> dict[str, Screening]:
     """Judge every rater against the others, leaving `distrusted` raters out of "the others"."""
-    trusted = _trusted(ratings.raters, distrusted)[ratings.rater].astype(np.float64)
-    others = ratings.sum_by_pair(trusted)[ratings.pair] - trusted
-    total = ratings.sum_by_pair(trusted * ratings.value)[ratings.pair] - trusted * ratings.value
-    shared = others > 0
-    keep = shared & (ratings.sum_by_rater(shared.astype(np.float64))[ratings.rater] >= MIN_ANSWERS)
-    agreement = np.full(len(ratings.raters), np.nan)
-    agreement[np.unique(ratings.rater[keep])] = grouped_spearman(
-        ratings.rater[keep], ratings.value[keep], (total[keep] / others[keep]).round(10)
-    )
+    agreement = spearman_against_rest(ratings, _trusted(ratings.raters, distrusted))
     floor = _floor(agreement, chance=0, usual=MIN_CORRELATION)
     found = {}
     for name, values, r in zip(

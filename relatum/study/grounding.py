@@ -12,10 +12,10 @@ from relatum.folksonomy.folksonomy import Folksonomy
 from relatum.folksonomy.measures import ContextCosine, Cooccurrence
 from relatum.registry import make_measure
 from relatum.taxonomy.taxonomy import Taxonomy
+from relatum.taxonomy.wordnet import ADD_ONE_COUNTS
 
 TOP_TAGS = 10_000
 TAU_PAIRS = 200_000
-ADD_ONE_COUNTS = "brown-resnik-add1"
 Tabled = Cooccurrence | ContextCosine
 _ROWS_AT_ONCE = 2000
 

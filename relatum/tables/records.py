@@ -12,13 +12,12 @@ from relatum.errors import InputError
 from relatum.tables.files import InputFile, Progress, unpacked
 from relatum.tables.markup import flat_records, starts_as_xml
 from relatum.tables.table import Roles, Row, Table, TableFormat
-from relatum.tables.text import detect_encoding, lines_of, read_blocks
+from relatum.tables.text import detect_encoding, read_blocks, text_lines, writable
 
 Records = Iterator[tuple[int, dict[str, Any]]]
 _NAMES_FROM = 1000
 _LONGEST_JSON = 50_000_000
 _ROWS_AT_ONCE = 10_000
-_UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")
 # Numbers stay as they are written, so that 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
@@ -59,7 +58,7 @@ def open_records(file: InputFile, roles: Roles, told: TableFormat) -> Table | No
     names = list(
         dict.fromkeys(name for _, one in islice(records(None), _NAMES_FROM) for name in one)
     )
-    if not names or any(map(_UNWRITABLE.search, names)):
+    if not names or any(writable(name) != name for name in names):
         raise InputError(file.name, f"this {form} holds no rows of named values.")
     return RecordTable(
         file, roles, encoding, None, names, len(names), 1, form=form, records=records
@@ -72,7 +71,7 @@ def _as_text(value: object) -> str:
     if not isinstance(value, str):
         nested = isinstance(value, list | tuple | dict | bool)
         value = json.dumps(value, ensure_ascii=False, default=str) if nested else str(value)
-    return value.strip() if value.isprintable() else _UNWRITABLE.sub("\ufffd", value).strip()
+    return value.strip() if value.isprintable() else writable(value).strip()
 
 
 def _decode(file: InputFile, text: str, line: int) -> Any:
@@ -90,7 +89,7 @@ def _xml(file: InputFile, encoding: str, progress: Progress | None) -> Records:
 
 
 def _json_lines(file: InputFile, encoding: str, progress: Progress | None) -> Records:
-    for number, line in lines_of(read_blocks(file, encoding, progress)):
+    for number, line in text_lines(file, progress, encoding=encoding):
         if line.strip():
             if not isinstance(record := _decode(file, line, number), dict):
                 raise InputError(file.name, "each line of JSON must be an object.", line=number)

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from typing import cast
 
@@ -29,6 +30,7 @@ _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "an Office document",
     b"SQLite format": "a database",
 }
+_UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")
 _ARCHIVES = {b"7z\xbc\xaf": (0, "7z"), b"Rar!\x1a": (0, "rar"), b"ustar": (257, "tar")}
 
 
@@ -64,10 +66,14 @@ def refuse_other_formats(file: InputFile, start: bytes) -> None:
 
 
 def text_lines(
-    file: InputFile, progress: Progress | None = None, *, longest: int = MAX_LINE_LENGTH
+    file: InputFile,
+    progress: Progress | None = None,
+    *,
+    encoding: str | None = None,
+    longest: int = MAX_LINE_LENGTH,
 ) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a file, in the encoding that it seems to have."""
-    return lines_of(read_blocks(file, detect_encoding(file), progress, longest=longest))
+    """The numbered lines of a file, in `encoding` or else the one that it seems to have."""
+    return lines_of(read_blocks(file, encoding or detect_encoding(file), progress, longest=longest))
 
 
 def lines_of(blocks: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -114,6 +120,11 @@ def read_blocks(
                 progress(share_read())
     if rest := rest.rstrip("\x1a"):  # The end-of-file mark of DOS programs.
         yield number, rest + "\n"
+
+
+def writable(text: str) -> str:
+    """Replace what escapes in JSON or Turtle can give, and no file or database can hold."""
+    return _UNWRITABLE.sub("\ufffd", text)
 
 
 def undecodable(encoding: str) -> str:

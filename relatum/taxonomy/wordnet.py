@@ -18,7 +18,8 @@ from relatum.taxonomy.outline import Outline
 from relatum.taxonomy.taxonomy import FORMAT_VERSION, Taxonomy
 from relatum.words import label_key
 
-CORPORA = ("brown", "semcor", "bnc", "brown-resnik-add1", "bnc-resnik-add1")
+ADD_ONE_COUNTS = "brown-resnik-add1"
+CORPORA = ("brown", "semcor", "bnc", ADD_ONE_COUNTS, "bnc-resnik-add1")
 HOW_TO_GET = (
     "Run `relatum fetch wordnet` on the server, or set NLTK_DATA to a folder that holds "
     "corpora/wordnet and corpora/wordnet_ic."

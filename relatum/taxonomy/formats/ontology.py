@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from urllib.parse import unquote
 
+from relatum.tables.text import writable
 from relatum.taxonomy.outline import Outline
 from relatum.taxonomy.taxonomy import Taxonomy
 
@@ -13,7 +14,6 @@ OWL = "http://www.w3.org/2002/07/owl#"
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 _OBO = "http://www.geneontology.org/formats/oboInOwl#"
-_UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")  # Escapes in Turtle can give these.
 _THING = f"{OWL}Thing"
 _CONCEPT_TYPES = {f"{_SKOS}Concept", f"{OWL}Class", f"{RDFS}Class"}
 _ROLES = {
@@ -47,7 +47,7 @@ class Ontology:
         self._deprecated: list[str] = []
 
     def add(self, subject: str, predicate: str, value: str, language: str | None = None) -> None:
-        subject, value = (_UNWRITABLE.sub("\ufffd", text) for text in (subject, value))
+        subject, value = writable(subject), writable(value)
         if role := _ROLES.get(predicate):
             foreign = not (language or "en").lower().startswith("en")
             self._texts[subject, role].append((foreign, value.strip()))
