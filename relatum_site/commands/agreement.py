@@ -11,7 +11,7 @@ from relatum.ratings.enough import forecast, reliability_curve
 from relatum.ratings.published import SPREAD_CAVEAT
 from relatum.ratings.rater_model import fit_rater_model, rater_rows
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, print_table, save_chart, warn
+from relatum_site.commands.output import print_json, print_records, print_table, save_chart, warn
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -54,8 +54,9 @@ def run(args: Namespace) -> None:
     warn(ratings.notes)
     warn(dict.fromkeys(estimate.reason for estimate in shown.values() if estimate.reason))
     if args.chart:
-        overlay = args.overlay and _means(args.overlay, relatum.read_ratings(args.overlay))
-        save_chart(deviation_chart(_means(args.file, ratings), overlay), args.chart)
+        overlay = options.open_means(args.overlay) if args.overlay else None
+        means = relatum.Benchmark.of_ratings(ratings, name=Path(args.file).stem)
+        save_chart(deviation_chart(means, overlay), args.chart)
     raters = rater_rows(ratings, fit_rater_model(ratings)) if args.raters else None
     if args.json:
         curve = reliability_curve(ratings, up_to=50, with_intervals=False)
@@ -79,8 +80,4 @@ def run(args: Namespace) -> None:
         print_table([header, *map(astuple, listed)], text_columns=2)
     if raters:
         print()
-        print_table([list(raters[0]), *(list(row.values()) for row in raters)])
-
-
-def _means(file: str, ratings: "relatum.Ratings") -> "relatum.Benchmark":
-    return relatum.Benchmark.of_ratings(ratings, name=Path(file).stem)
+        print_records(raters)

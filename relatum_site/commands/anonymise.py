@@ -20,7 +20,15 @@ from relatum.privacy.sets import SetAnonymiser
 from relatum.privacy.table import METHODS, anonymise_table
 from relatum.tables.cells import parse_number
 from relatum_site.commands import anonymise_text, options
-from relatum_site.commands.output import print_json, print_table, save_chart, save_file, warn
+from relatum_site.commands.output import (
+    print_json,
+    print_records,
+    print_table,
+    save_chart,
+    save_file,
+    style_of,
+    warn,
+)
 
 _SIMILARITIES = ("sanchez", "path", "wu-palmer", "tversky", "lin", "jiang-conrath")
 
@@ -72,7 +80,7 @@ def run(args: Namespace) -> None:
     _refuse_overwriting(args)
     if (release := args.action(args)) is None:
         return
-    style = Path(args.out).suffix.removeprefix(".").lower()
+    style = style_of(args.out)
     is_text = args.action is anonymise_text.release
     save_file(
         release.write(style if style in ("tsv", "xlsx") else "csv", free_text=is_text), args.out
@@ -92,7 +100,7 @@ def run(args: Namespace) -> None:
     for rows in (report.get(name) for name in ("user_cosine", "queries", "risky_queries")):
         if rows:
             print()
-            print_table([list(rows[0]), *(list(row.values()) for row in rows)])
+            print_records(rows)
 
 
 def _refuse_overwriting(args: Namespace) -> None:

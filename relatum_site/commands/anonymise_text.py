@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import astuple
 
 import relatum
+from relatum.distributional.read_corpus import DOCUMENTS
 from relatum.errors import InputError, RelatumError
 from relatum.privacy.documents import microaggregate_documents, sanitised_release
 from relatum.privacy.microdata import read_microdata
@@ -11,7 +12,7 @@ from relatum.privacy.release import Release
 from relatum.privacy.sanitise import NO_GUARANTEE, Change, Sanitiser, apply_changes
 from relatum.tables.cells import parse_number
 from relatum.tables.files import InputFile
-from relatum.tables.text import detect_encoding, lines_of, read_blocks
+from relatum.tables.text import text_lines
 from relatum.tables.write import write_table
 from relatum.words import normalise
 from relatum_site.commands import options
@@ -29,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     step.add_argument("--accept-all", action="store_true", help="make them all, unread")
     parser.add_argument("--taxonomy", default="wordnet", metavar="wordnet|FILE")
     parser.add_argument("--corpus", metavar="PATH", help="tells rare terms, and which go together")
-    parser.add_argument("--documents", choices=["line", "paragraph", "file"], help="of the corpus")
+    parser.add_argument("--documents", choices=DOCUMENTS, help="of the corpus")
     parser.add_argument("--sensitive", action="append", default=[], metavar="TERM")
     parser.add_argument("--threshold", metavar="NATS|TERM", help="what is too informative")
     parser.add_argument("--disclosure", type=options.number(0.01, 1), default=0.75, help="(0.75)")
@@ -77,10 +78,7 @@ def _read(args: Namespace) -> list[str]:
         )
         texts = data.column(args.column)
     else:
-        file = InputFile.of(args.file)
-        texts = [
-            line for _, line in lines_of(read_blocks(file, args.encoding or detect_encoding(file)))
-        ]
+        texts = [line for _, line in text_lines(InputFile.of(args.file), encoding=args.encoding)]
     if not (documents := [text.strip() for text in texts if text.strip()]):
         raise InputError(args.file, "it holds no text.")
     return documents

@@ -87,7 +87,7 @@ def _create(args: Namespace) -> None:
 
     name = _name(args)
     with transaction.atomic():
-        project = chosen_project(args.project, name=_name(args))
+        project = chosen_project(args.project, name=name)
         campaign = campaigns.create_campaign(
             pair_set=pair_sets.create_pair_set(project=project, name=name, pairs=listed.pairs),
             name=name,

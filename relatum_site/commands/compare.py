@@ -1,13 +1,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
-from pathlib import Path
 
 from relatum.errors import unknown
 from relatum.scoring.compare import NO_OUTCOME, comparison_table, outcomes
 from relatum.tables.results import STYLES
 from relatum_site.commands import measuring, options
-from relatum_site.commands.output import print_json, print_results, save_file
+from relatum_site.commands.output import print_json, print_results, save_file, style_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    style = Path(args.out or "").suffix.removeprefix(".").lower()
+    style = style_of(args.out or "")
     if args.out and style not in STYLES:
         raise unknown("table format", style, STYLES)
     benchmarks = [options.read_benchmark(file, args) for file in args.files]

@@ -106,6 +106,13 @@ def open_benchmark(file: str, column: str | None = None, **told: Any) -> "relatu
     return benchmark if path == file else replace(benchmark, name=f"{benchmark.name}, {column}")
 
 
+def open_means(file: str) -> "relatum.Benchmark":
+    """A file of raw ratings, as a benchmark."""
+    ratings = relatum.read_ratings(file)
+    warn(ratings.notes)
+    return relatum.Benchmark.of_ratings(ratings, name=Path(file).stem)
+
+
 def read_taxonomy(name: str) -> "relatum.Taxonomy":
     if name.lower() == "wordnet":
         return relatum.load_wordnet()
@@ -181,11 +188,11 @@ def read_folksonomy(
         if args.skipped:
             skipped.seek(0)
             save_file(skipped, args.skipped)
-    warn_of_import(file, folksonomy.report)
+    _warn_of_import(file, folksonomy.report)
     return folksonomy
 
 
-def warn_of_import(file: str, report: "ImportReport") -> None:
+def _warn_of_import(file: str, report: "ImportReport") -> None:
     show_progress(1, "")
     warn(report.notes)
     shown = report.skipped_examples[:_SKIPPED_SHOWN]

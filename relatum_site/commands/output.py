@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from textwrap import fill
 from typing import IO, TYPE_CHECKING
@@ -46,10 +46,18 @@ def print_table(rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> N
         print("  ".join(padded).rstrip(), flush=True)
 
 
+def print_records(records: Sequence[Mapping[str, object]]) -> None:
+    print_table([list(records[0]), *(list(record.values()) for record in records)])
+
+
+def style_of(file: str) -> str:
+    return Path(file).suffix.removeprefix(".").lower()
+
+
 def save_chart(chart: "Chart", file: str) -> None:
     from relatum.charts.chart import MEDIA_TYPES
 
-    style = Path(file).suffix.removeprefix(".").lower()
+    style = style_of(file)
     if style not in MEDIA_TYPES:
         raise unknown("chart format", style, MEDIA_TYPES)
     save_file(chart.render(style), file)

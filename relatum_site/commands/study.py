@@ -27,10 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     benchmarks = [options.open_benchmark(file) for file in args.benchmark]
-    for file in args.ratings:
-        ratings = relatum.read_ratings(file)
-        warn(ratings.notes)
-        benchmarks.append(relatum.Benchmark.of_ratings(ratings, name=Path(file).stem))
+    benchmarks += map(options.open_means, args.ratings)
     wordnet = relatum.load_wordnet()
     folksonomy = options.read_folksonomy(args.file, args, options.table_format(args))
     name = args.name or Path(args.file).stem
