@@ -3,6 +3,7 @@
 import json
 import zipfile
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,6 +17,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 File = str | Path | IO[bytes]
 _ROWS_AT_ONCE = 256
+_CSR_PARTS = ("data", "indices", "indptr")
 
 
 def expand(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
@@ -65,7 +67,9 @@ def save_arrays(
         else:
             stored[name] = array
     header = {"kind": kind, "version": version, "facts": facts, "sparse": shapes}
-    np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **stored)
+    # Given a name, NumPy would add .npz to it.
+    with Path(file).open("wb") if isinstance(file, str | Path) else nullcontext(file) as out:
+        np.savez(out, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **stored)
 
 
 def load_arrays(file: File, *, kind: str, version: int) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -74,16 +78,14 @@ def load_arrays(file: File, *, kind: str, version: int) -> tuple[dict[str, Any],
         with np.load(file, allow_pickle=False) as archive:
             arrays = dict(archive)
         header = json.loads(arrays.pop("header").tobytes())
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        stored_kind, stored_version = header["kind"], header["version"]
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
         raise RelatumError(f"This is not a stored {kind}, or it is damaged.") from error
-    if header["kind"] != kind:
-        raise RelatumError(f"This is a stored {header['kind']}, not a {kind}.")
-    if header["version"] > version:
+    if stored_kind != kind:
+        raise RelatumError(f"This is a stored {stored_kind}, not a {kind}.")
+    if stored_version > version:
         raise RelatumError(f"This {kind} was stored by a newer Relatum. Upgrade to open it.")
     for name, shape in header["sparse"].items():
         parts = tuple(arrays.pop(f"{name}.{part}") for part in _CSR_PARTS)
         arrays[name] = sparse.csr_array(parts, shape=tuple(shape))
     return header["facts"], arrays
-
-
-_CSR_PARTS = ("data", "indices", "indptr")

@@ -34,8 +34,9 @@ class Vectors:
     @classmethod
     def open(cls, opener: Callable[[], IO[bytes]]) -> "Vectors":
         with opener() as file:
-            file.seek(-8, io.SEEK_END)
-            file.seek(int.from_bytes(file.read(), "little"))
+            end = max(file.seek(0, io.SEEK_END) - 8, 0)
+            file.seek(end)
+            file.seek(min(int.from_bytes(file.read(), "little"), end))
             stored = io.BytesIO(file.read()[:-8])
         facts, index = load_arrays(stored, kind="set of vectors", version=FORMAT_VERSION)
         return cls(opener, **facts, _index=index)
