@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from relatum.arrays import Floats, Ints
+from relatum.errors import RelatumError
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -13,6 +15,14 @@ Pairs = Sequence[tuple[str, str]]
 class Measure(Protocol):
     def score(self, pairs: Pairs) -> Floats:
         """One finite value per pair, higher meaning closer; NaN where a word is not covered."""
+
+
+def checked_scores(given: ArrayLike, count: int) -> Floats:
+    """What a measure gave for `count` pairs, as an array. A user's own may give a list."""
+    scores = np.asarray(given, dtype=np.float64)
+    if scores.shape != (count,) or np.isinf(scores).any():
+        raise RelatumError("A measure must give one finite number, or NaN, for each pair.")
+    return scores
 
 
 def number_words(pairs: Pairs) -> tuple[list[str], Ints, Ints]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from relatum.measure import Measure
+from relatum.measure import Measure, checked_scores
 from relatum.words import label_key
 
 
@@ -18,7 +18,7 @@ def nearest_neighbours(
     """
     own = label_key(word)
     others = sorted({other for other in candidates if label_key(other) != own})
-    scores = measure.score([(word, other) for other in others])
+    scores = checked_scores(measure.score([(word, other) for other in others]), len(others))
     if np.isnan(scores).all():
         return []
     lowest = scores == np.nanmin(scores)

@@ -8,10 +8,9 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from relatum.errors import RelatumError
 from relatum.estimate import number_or_none
+from relatum.measure import checked_scores
 from relatum.own.models import load_model
 from relatum.own.plugins import load_plugin
 from relatum.words import WordPair
@@ -20,9 +19,7 @@ from relatum.words import WordPair
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     pairs = [WordPair(*pair) for pair in request["pairs"]]
     measure, version = (load_plugin if request["kind"] == "plugin" else load_model)(request["name"])
-    scores = np.asarray(measure.score(pairs), dtype=np.float64)
-    if scores.shape != (len(pairs),) or np.isinf(scores).any():
-        raise RelatumError("A measure must give one finite number, or NaN, for each pair.")
+    scores = checked_scores(measure.score(pairs), len(pairs))
     return {"version": version, "scores": [number_or_none(score) for score in scores]}
 
 

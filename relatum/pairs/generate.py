@@ -11,7 +11,7 @@ import numpy as np
 
 from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError
-from relatum.measure import Measure
+from relatum.measure import Measure, checked_scores
 from relatum.scoring.correlation import average_ranks
 from relatum.words import WordPair
 
@@ -49,7 +49,10 @@ def generate_pairs(
     rng = np.random.default_rng(seed)
     candidates = _candidates(len(words), rng)
     pairs = [WordPair(words[a], words[b]) for a, b in candidates.tolist()]
-    pools = {name: _band_pools(measures[name].score(pairs), rng) for name in sorted(measures)}
+    pools = {
+        name: _band_pools(checked_scores(measures[name].score(pairs), len(pairs)), rng)
+        for name in sorted(measures)
+    }
     pools = {name: bands for name, bands in pools.items() if any(map(len, bands))}
     if not pools:
         raise RelatumError("None of the measures can tell these words' pairs apart.")

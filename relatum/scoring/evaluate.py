@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from relatum.arrays import Floats
-from relatum.errors import RelatumError
 from relatum.estimate import Estimate, Interval, estimates_as_json
-from relatum.measure import Measure
+from relatum.measure import Measure, checked_scores
 from relatum.pairs.benchmark import Benchmark
 from relatum.scoring import resampling
 from relatum.scoring.correlation import average_ranks
@@ -63,14 +62,11 @@ def evaluate(measure: Measure, benchmark: Benchmark, *, seed: int = 0) -> Evalua
 
     Intervals are 95% percentile bootstraps over those pairs, and need ten of them.
     """
-    return evaluate_scores(
-        np.asarray(measure.score(benchmark.pairs), np.float64), benchmark, seed=seed
-    )
+    return evaluate_scores(measure.score(benchmark.pairs), benchmark, seed=seed)
 
 
 def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> Evaluation:
-    if scores.shape != benchmark.scores.shape or np.isinf(scores).any():
-        raise RelatumError("A measure must give one finite number, or NaN, for each pair.")
+    scores = checked_scores(scores, len(benchmark.pairs))
     covered = ~np.isnan(scores)
     ours, theirs = scores[covered], benchmark.scores[covered]
     if reason := _why_undefined(ours, theirs):

@@ -65,3 +65,16 @@ def test_a_model_by_name_or_folder_gives_its_own_librarys_cosines(tmp_path):
     (tmp_path / "modules.json").write_text(json.dumps([{"type": "mine.Module", "path": ""}]))
     with pytest.raises(RelatumError, match="code of its own"):
         by_folder.score(pairs)
+
+
+class Lengths:
+    """Like the manual's example, it returns a plain list."""
+
+    def score(self, pairs):
+        return [-abs(len(a) - len(b)) for a, b in pairs]
+
+
+def test_a_measure_may_return_a_list():
+    words = ["a" * length for length in range(1, 9)]
+    assert relatum.nearest_neighbours(Lengths(), "b", words, count=2) == [("a", 0), ("aa", -1)]
+    assert len(relatum.generate_pairs(words, {"lengths": Lengths()}, count=5)) == 5
