@@ -1,10 +1,13 @@
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from relatum.distributional.read_corpus import DOCUMENTS
-from relatum.errors import RelatumError
+from relatum.errors import RelatumError, unknown
+from relatum.folksonomy.layout import ROLES, Columns
 from relatum.own.outside import OutsideMeasure
 from relatum.own.plugins import installed_plugins
+from relatum.tables.table import TableFormat
 from relatum_site.commands import options
 from relatum_site.commands.output import (
     print_json,
@@ -42,6 +45,10 @@ def run(args: Namespace) -> None:
 def _add(args: Namespace) -> None:
     if not args.project:
         raise RelatumError("Name a project with --project.")
+    if args.kind != "folksonomy" and options.table_format(args) != TableFormat():
+        raise RelatumError(
+            "Here, --encoding, --separator, --header and --take are only for a folksonomy."
+        )
     prepare_site()
     from measures import import_settings
     from measures.actions import folksonomies, sources
@@ -50,7 +57,7 @@ def _add(args: Namespace) -> None:
     project, path = chosen_project(args.project), Path(args.what)
     if args.kind == "folksonomy":
         settings = import_settings.of(
-            options.table_format(args), options.columns(args), options.filters(args)
+            options.table_format(args), _columns(args), options.filters(args)
         )
         source = folksonomies.import_from_path(
             project=project,
@@ -81,6 +88,14 @@ def _add(args: Namespace) -> None:
         print_json({"id": source.id, "url": url, "measures": names, "report": source.report})
     else:
         print(f"Added {source.name}, at {url}\nIts measures: {', '.join(names) or 'none'}")
+
+
+def _columns(args: Namespace) -> Columns:
+    """A source's settings have no place for --take, so its columns join those of --columns."""
+    named, taken = options.columns(args), dict(args.take)
+    for role in taken.keys() - ROLES.keys():
+        raise unknown("kind of column", role, ROLES)
+    return replace(named, **{role: getattr(named, role) or at for role, at in taken.items()})
 
 
 def _plugins(args: Namespace) -> None:

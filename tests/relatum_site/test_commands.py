@@ -275,3 +275,15 @@ def test_words_are_printed_in_an_ascii_locale(write):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     file = write("tags.csv", "user,tag,resource\nann,café,r1\n")
     assert "café" in command("folksonomy", file, environment=ascii_only).stdout
+
+
+def test_the_operator_corrects_a_reading_or_is_told_that_it_cannot_be(
+    run, write, project, monkeypatch, capsys
+):
+    monkeypatch.setattr("relatum_site.commands.source.prepare_site", lambda: None)
+    add, file = ("source", "add", "--project", project.id), write("tags.csv", FOLKSONOMY)
+    added = run(*add, "folksonomy", file, "--take=tag=3", "--take=resource=2")
+    assert added["report"]["raw"]["tags"] == 6
+    with pytest.raises(SystemExit):
+        run(*add, "scores", write("s.csv", "cat,dog,1\n"), "--encoding=windows-1250")
+    assert "only for a folksonomy" in capsys.readouterr().err
