@@ -11,6 +11,8 @@ from relatum.tables.files import FileLike, InputFile, archive_members
 from relatum.tables.table import Table, column_key
 from relatum.tables.text import detect_encoding
 
+TAG_NAMES_FILE = "tags.dat"
+RESOURCE_FILES = [name + end for name in ("bookmark", "bibtex") for end in ("", ".gz", ".bz2")]
 _DATE = r"\d{4}-\d\d-\d\d"
 _HASH = re.compile(r"[0-9a-f]{32}")
 _ASSIGNMENTS_IN_A_ZIP = (r"user_tagged[a-z]+\.dat", r"tas", r"Posts\.(xml|csv)", r"tags\.(csv|dat)")

@@ -10,7 +10,7 @@ import numpy as np
 from relatum.arrays import Ints
 from relatum.errors import quoted
 from relatum.folksonomy.counting import Contexts
-from relatum.folksonomy.dumps import read_resources, read_tag_names
+from relatum.folksonomy.dumps import RESOURCE_FILES, TAG_NAMES_FILE, read_resources, read_tag_names
 from relatum.folksonomy.filters import Filters
 from relatum.folksonomy.folksonomy import Folksonomy, ImportReport, Sizes
 from relatum.folksonomy.layout import Columns, Layout, open_assignments, plan_rows
@@ -23,7 +23,6 @@ from relatum.tables.table import Table, TableFormat
 
 Report = Callable[[float, str], None]
 _CURVE_POINTS = 200
-_BIBSONOMY = [name + end for name in ("bookmark", "bibtex") for end in ("", ".gz", ".bz2")]
 
 
 def read_folksonomy(
@@ -103,10 +102,10 @@ def companions(
 ) -> tuple[FileLike | None, Sequence[FileLike], list[str]]:
     """The files of tag names and of resources, given or found, and notes on those found."""
     beside, found = layout.table.file.beside, list[InputFile]()
-    if tags is None and layout.name == "hetrec" and (tags := beside("tags.dat")):
+    if tags is None and layout.name == "hetrec" and (tags := beside(TAG_NAMES_FILE)):
         found = [tags]
     if not resources and layout.name == "bibsonomy":
-        resources = found = [file for name in _BIBSONOMY if (file := beside(name))]
+        resources = found = [file for name in RESOURCE_FILES if (file := beside(name))]
     return tags, resources, [f"{file.name} was read with it." for file in found]
 
 

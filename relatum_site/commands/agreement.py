@@ -35,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    options.refuse_overwriting(args)
     if args.overlay and not args.chart:
         raise RelatumError("--overlay goes with --chart.")
     gc.set_threshold(1_000_000)  # A large file makes many small objects, and no cycles to collect.

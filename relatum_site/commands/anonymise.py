@@ -1,10 +1,8 @@
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import relatum
 from relatum.charts.privacy import trade_off_chart
@@ -77,7 +75,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    _refuse_overwriting(args)
+    options.refuse_overwriting(args)
     if (release := args.action(args)) is None:
         return
     style = style_of(args.out)
@@ -101,19 +99,6 @@ def run(args: Namespace) -> None:
         if rows:
             print()
             print_records(rows)
-
-
-def _refuse_overwriting(args: Namespace) -> None:
-    given = vars(args)
-    read = [given.get(name) for name in ("file", "map", "taxonomy", "corpus", "apply", "tags")]
-    if args.action is _table:
-        read += [spec.partition("=")[2] for spec in args.column]
-    inputs = [
-        path for path in (*read, *given.get("benchmark", ())) if path and os.access(path, os.F_OK)
-    ]
-    for written in filter(None, map(given.get, ("out", "review", "chart", "skipped"))):
-        if Path(written).exists() and any(map(Path(written).samefile, inputs)):
-            raise RelatumError(f"{written} is an original. Write to another file.")
 
 
 def _semantics(args: Namespace) -> Callable[[str | None], Semantics]:

@@ -20,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    options.refuse_overwriting(args)
     style = style_of(args.out or "")
     if args.out and style not in STYLES:
         raise unknown("table format", style, STYLES)

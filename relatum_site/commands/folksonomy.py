@@ -15,6 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    options.refuse_overwriting(args)
     folksonomy = options.read_folksonomy(args.file, args, options.table_format(args))
     report = folksonomy.report
     header = ("tag", "assignments", "users", "stability", "maturity")

@@ -1,5 +1,7 @@
 """Options that several commands take."""
 
+import os
+import re
 import tempfile
 from argparse import (
     ArgumentParser,
@@ -8,13 +10,15 @@ from argparse import (
     Namespace,
     _ActionsContainer,
 )
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import relatum
+from relatum.errors import RelatumError
+from relatum.folksonomy.dumps import RESOURCE_FILES, TAG_NAMES_FILE
 from relatum.folksonomy.layout import LAYOUTS
 from relatum.folksonomy.tag_cells import TAG_SEPARATORS
 from relatum.tables.cells import SEPARATORS, parse_number
@@ -26,7 +30,41 @@ from relatum_site.commands.output import save_file, show_progress, warn
 if TYPE_CHECKING:
     from relatum.folksonomy.folksonomy import ImportReport
 
+# The arguments that name files, in any command.
+READ = (
+    *("file", "files", "what", "folksonomy", "tags", "resources", "exclude_users", "benchmark"),
+    *("ratings", "overlay", "taxonomy", "ic", "corpus", "vectors", "scores", "model", "measure"),
+    *("column", "map", "apply", "consent"),
+)
+WRITTEN = ("out", "chart", "review", "skipped")
 _SKIPPED_SHOWN = 10
+
+
+def refuse_overwriting(args: Namespace, also: Iterable[Path] = ()) -> None:
+    """Before any work, refuse an output that is an input, or a file in a folder that is one."""
+    given = vars(args)
+    for written in (*(Path(given[name]) for name in WRITTEN if given.get(name)), *also):
+        if not os.path.isfile(written):  # noqa: PTH113 (Path raises for a name that is too long)
+            continue
+        places = (written, *written.resolve().parents)
+        for read in _inputs(given):
+            if os.access(read, os.F_OK) and any(place.samefile(read) for place in places):
+                raise RelatumError(f"{written} is an original. Write to another file.")
+
+
+def _inputs(given: dict[str, Any]) -> Iterator[str | Path]:
+    for name in READ:
+        values = given.get(name) or []
+        for value in [values] if isinstance(values, str) else values:
+            if name == "column":
+                yield value.partition("=")[2]
+            elif name == "measure":
+                yield from re.findall(r"[:,]ic=([^,]+)", value)
+            elif not (name == "taxonomy" and value.lower() == "wordnet"):
+                yield with_column(value)[0]
+    if "resources" in given:  # A dump's companions are found beside it, unasked.
+        dump = given.get("folksonomy", given.get("file", given.get("what")))
+        yield from (Path(dump).parent / name for name in (TAG_NAMES_FILE, *RESOURCE_FILES) if dump)
 
 
 def whole_number(low: int, high: int = 2**31 - 1) -> Callable[[str], int]:

@@ -24,6 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    options.refuse_overwriting(args)
     benchmark = options.read_benchmark(args.file, args)
     makers = measuring.Sources(args, benchmark.words).asked_for(args.measure)
     found, failures = measuring.try_each(makers, lambda measure: measure.score(benchmark.pairs))

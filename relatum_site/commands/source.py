@@ -39,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    options.refuse_overwriting(args)
     args.action(args)
 
 

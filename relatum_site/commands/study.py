@@ -9,6 +9,8 @@ from relatum.tables.results import STYLES
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_results, save_file, say, warn
 
+_PARTS = ("study.html", "table-[0-9].*", "figure-1*.*")
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FOLKSONOMY", help="a user, a tag and a resource a row")
@@ -26,6 +28,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    earlier = (path for part in _PARTS if args.out for path in Path(args.out).glob(part))
+    options.refuse_overwriting(args, earlier)
     benchmarks = [options.open_benchmark(file) for file in args.benchmark]
     benchmarks += map(options.open_means, args.ratings)
     wordnet = relatum.load_wordnet()
