@@ -8,6 +8,8 @@ from projects.models import Job, ProjectPart
 from relatum.bundle.dataset import LICENCES
 
 FORMAT_VERSION = 1
+HASH_VERSION = 1
+"""Part of every content hash, so it rises only if what is hashed changes."""
 
 
 class Benchmark(ProjectPart):
@@ -127,6 +129,7 @@ class Bundle(models.Model):
 
     benchmark = models.OneToOneField(Benchmark, models.CASCADE, related_name="+")
     made_from = models.CharField(max_length=64, help_text="A hash of the description.")
+    site = models.TextField(help_text="The address that the site had, which the citation may hold.")
     content = models.BinaryField()
 
     def __str__(self) -> str:

@@ -7,6 +7,8 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
+from typing import Any
 
 from relatum.errors import RelatumError, unknown
 from relatum.version import __version__
@@ -68,6 +70,23 @@ def main(argv: Sequence[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+class _Parser(argparse.ArgumentParser):
+    """Takes only whole flags, since a new flag would break a script that shortened an old one."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, allow_abbrev=False, **options)
+
+
+def parser_for(name: str) -> argparse.ArgumentParser:
+    parser = _Parser(f"relatum {name}", description=COMMANDS[name])
+    _module(name).configure(parser)
+    return parser
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"relatum_site.commands.{name.replace('-', '_')}")
+
+
 def _dispatch(name: str, arguments: list[str]) -> None:
     if name == "--version":
         print(__version__)
@@ -80,10 +99,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     elif name == "test":
         import_module("relatum_site.commands.test").run(arguments)
     elif name in COMMANDS:
-        command = import_module(f"relatum_site.commands.{name.replace('-', '_')}")
-        parser = argparse.ArgumentParser(f"relatum {name}", description=COMMANDS[name])
-        command.configure(parser)
-        command.run(parser.parse_args(arguments))
+        _module(name).run(parser_for(name).parse_args(arguments))
     else:
         import django
         from django.core import management

@@ -4,6 +4,7 @@ import relatum
 from relatum.taxonomy import wordnet as wordnet_module
 from tests import study
 from tests.data import lastfm_files, real
+from tests.everything import write_toy_wordnet
 from tests.plugins import install_plugins
 from tests.site import running
 
@@ -50,6 +51,14 @@ def no_wordnet(monkeypatch):
 
 @pytest.fixture
 def team(db, no_wordnet):
+    return study.make_team()
+
+
+@pytest.fixture
+def toy_team(db, monkeypatch, tmp_path):
+    """A team on a site that has a WordNet of nine words."""
+    folder = write_toy_wordnet(tmp_path)
+    monkeypatch.setattr(wordnet_module, "data_folders", lambda: [folder])
     return study.make_team()
 
 

@@ -7,9 +7,7 @@ listed in `WRITTEN_HERE` or `PUBLIC`. Anything that is in no list fails.
 import re
 import shlex
 import shutil
-from argparse import ArgumentParser
 from dataclasses import dataclass
-from importlib import import_module
 from itertools import combinations, groupby, takewhile
 from pathlib import Path
 from urllib.parse import unquote
@@ -17,7 +15,7 @@ from urllib.parse import unquote
 import pytest
 from django.core import management
 
-from relatum_site.cli import COMMANDS, main
+from relatum_site.cli import COMMANDS, main, parser_for
 from tests.data import ROOT, real
 from tests.study import FOLKSONOMY
 
@@ -124,9 +122,7 @@ def parser_of(name):
     if name not in COMMANDS:
         command = management.load_command_class(management.get_commands()[name], name)
         return command.create_parser("relatum", name)
-    parser = ArgumentParser(f"relatum {name}", allow_abbrev=False)
-    import_module(f"relatum_site.commands.{name.replace('-', '_')}").configure(parser)
-    return parser
+    return parser_for(name)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from datetime import datetime
 
 from django.db.models import F, Q, QuerySet
 
-from annotate.models import Batch, Campaign, Event, Item, Rating, Unit
+from annotate.models import Batch, Campaign, Event, Item, Unit
 from annotate.models.raters import passes
 from projects.locks import lock
 from projects.models import User
@@ -20,7 +20,8 @@ _ROWS_A_QUERY = 10_000
 
 def take_slots(items: QuerySet[Item]) -> list[int]:
     """Give a slot to each eligible item whose unit is short, in order, and return their ids."""
-    waiting = Item.objects.eligible() & items.filter(holds_slot=False)
+    # `=False` would become `NOT holds_slot`, for which SQLite uses no index.
+    waiting = Item.objects.eligible() & items.filter(holds_slot__in=[False])
     served, given = [], Counter[int]()
     for pk, unit, room in waiting.values_list("pk", "unit", F("unit__target") - F("unit__taken")):
         if given[unit] < room:
@@ -34,8 +35,8 @@ def release_slots(items: QuerySet[Item]) -> None:
     """Give slots back. A surplus rating of the same unit takes one first, as it is paid for."""
     held = list(items.filter(holds_slot=True).values_list("pk", "unit"))
     _mark(held, holds_slot=False)
-    waiting = Rating.objects.surplus().filter(item__unit__in={unit for _, unit in held})
-    take_slots(Item.objects.filter(rating__in=waiting).order_by("rating__created_at"))
+    rated = Item.objects.filter(unit__in={unit for _, unit in held}, rating__value__isnull=False)
+    take_slots(rated.order_by("rating__created_at"))
 
 
 def redistribute(units: QuerySet[Unit]) -> None:

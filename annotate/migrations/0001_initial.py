@@ -966,6 +966,7 @@ class Migration(migrations.Migration):
             model_name="item",
             name="unit",
             field=models.ForeignKey(
+                db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="items",
@@ -1074,6 +1075,10 @@ class Migration(migrations.Migration):
                 fields=["campaign", "expires_at"],
                 name="live_batches",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(fields=["unit", "holds_slot"], name="items_by_slot"),
         ),
         migrations.AddConstraint(
             model_name="item",

@@ -126,7 +126,7 @@ class Item(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="items")
     position = models.PositiveIntegerField()
     role = models.CharField(max_length=10, choices=Role, default=Role.LEASED)
-    unit = models.ForeignKey(Unit, models.RESTRICT, null=True, related_name="items")
+    unit = models.ForeignKey(Unit, models.RESTRICT, null=True, related_name="items", db_index=False)
     expected = models.JSONField(
         null=True, help_text="For a check: its `words`, and the `low` and `high` accepted answer."
     )
@@ -142,6 +142,8 @@ class Item(models.Model):
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint("batch", "position", name="one_position")]
+        # A freed slot goes to an item without one. Those are few, however many ratings a unit has.
+        indexes = [models.Index(fields=["unit", "holds_slot"], name="items_by_slot")]
 
     def __str__(self) -> str:
         return " / ".join(self.shown) or self.role

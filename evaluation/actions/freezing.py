@@ -11,7 +11,7 @@ from annotate.models.words import PairFields
 from annotate.queries.agreement import counted_judgments
 from annotate.queries.procedure import campaign_procedure
 from evaluation.actions.scoring import create_missing_runs
-from evaluation.models import FORMAT_VERSION, Benchmark, BenchmarkPair, Bundle, FrozenRating
+from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair, Bundle, FrozenRating
 from evaluation.queries import frozen_judgments
 from relatum.judgments import Judgments, summarise
 from relatum.ratings.ratings import Ratings
@@ -50,7 +50,7 @@ def content_hash(judgments: Judgments, campaign: Campaign) -> str:
         [*pairs[pair], rater, *([value] if loser is None else pairs[loser])]
         for pair, rater, value, loser in _rows(judgments)
     )
-    content = [FORMAT_VERSION, _scale(campaign), campaign.simulated, rows]
+    content = [HASH_VERSION, _scale(campaign), campaign.simulated, rows]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 

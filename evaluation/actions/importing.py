@@ -8,7 +8,7 @@ from django.db import transaction
 
 from annotate.models.words import MAX_PAIRS
 from evaluation.actions.scoring import create_missing_runs
-from evaluation.models import FORMAT_VERSION, Benchmark, BenchmarkPair
+from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project
@@ -45,7 +45,7 @@ def import_benchmark(
         cause = f"A benchmark has 1 to {MAX_PAIRS:,} pairs, and this has {len(kept.pairs):,}."
         raise RelatumError(cause)
     rows = list(zip(kept.pairs, kept.scores.tolist(), strict=True))
-    content = [FORMAT_VERSION, kept.simulated, sorted((*pair.key, score) for pair, score in rows)]
+    content = [HASH_VERSION, kept.simulated, sorted((*pair.key, score) for pair, score in rows)]
     digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
     if same := Benchmark.objects.filter(project=lock(project), content_hash=digest).first():
         raise Refusal("imported", f"The project has this benchmark already: {quoted(same.name)}.")

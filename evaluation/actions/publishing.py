@@ -49,7 +49,9 @@ def describe(*, benchmark: Benchmark, **fields: Any) -> Publication:
 
 
 def publish(*, benchmark: Benchmark, site: str, by: User) -> Publication:
-    """`site` is this site's address."""
+    """`site` is this site's address. A bundle that was made under another is made again."""
+    if not publication_of(benchmark).published_at:
+        Bundle.objects.filter(benchmark=benchmark).exclude(site=site).delete()
     bundle(benchmark=benchmark, site=site)  # Visitors then only ever read it.
     return _set_published(benchmark, by, is_public=True)
 
@@ -73,7 +75,8 @@ def bundle(*, benchmark: Benchmark, site: str) -> bytes:
                 "changed", "The bundle changed while it was being made. Ask for it again."
             )
         Bundle.objects.filter(benchmark=benchmark).exclude(**key).delete()
-        return bytes(Bundle.objects.get_or_create(**key, defaults={"content": content})[0].content)
+        made, _ = Bundle.objects.get_or_create(**key, defaults={"content": content, "site": site})
+        return bytes(made.content)
 
 
 @transaction.atomic

@@ -166,6 +166,12 @@ class Migration(migrations.Migration):
                     "made_from",
                     models.CharField(help_text="A hash of the description.", max_length=64),
                 ),
+                (
+                    "site",
+                    models.TextField(
+                        help_text="The address that the site had, which the citation may hold."
+                    ),
+                ),
                 ("content", models.BinaryField()),
                 (
                     "benchmark",

@@ -150,3 +150,16 @@ def test_the_page_is_small_fits_a_phone_and_shows_words_as_text(site, visitor):
     page.get_by_role("button", name="10", exact=True).tap()
     finish(page)
     assert fits(page)
+
+
+def test_a_rater_whose_token_is_revoked_loses_nothing_and_gets_their_code(site, visitor):
+    campaign = site.open_campaign(3)
+    page = start(visitor(campaign["url"]))
+    expected = {press(page, "1"): 1}
+    wait_for(lambda: means(site, campaign), seconds=30)
+    (rater,) = site.api.get(f"campaigns/{campaign['id']}/raters/")["results"]
+    site.api.post(f"campaigns/{campaign['id']}/revoke-tokens/", ids=[rater["id"]])
+    expected |= {press(page, str(value)): value for value in (2, 3)}
+    finish(page)
+    assert means(site, campaign) == expected
+    expect(page.locator("[data-withdraw]:visible")).to_have_count(0)

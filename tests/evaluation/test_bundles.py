@@ -195,3 +195,21 @@ def test_a_raters_withdrawal_takes_the_bundle_down_and_leaves_the_scores(team, b
         200,
     ]
     assert anybody.get(f"/public/{benchmark.campaign.benchmarks.first().id}/").status_code == 404
+
+
+def test_a_bundle_that_was_tried_on_a_laptop_is_published_with_the_public_address(
+    team, benchmark, settings
+):
+    def cited():
+        content = team.client("owner").get(f"/benchmarks/{benchmark.id}/bundle.zip").content
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        return b"".join(map(archive.read, archive.namelist()))
+
+    assert b"http://testserver/public/" in cited()
+    settings.PUBLIC_URL = "https://study.example.org"
+    team.api("owner").post(f"benchmarks/{benchmark.id}/publish/")
+    published = cited()
+    assert b"https://study.example.org/public/" in published and b"testserver" not in published
+    settings.PUBLIC_URL = "https://moved.example.org"
+    team.api("owner").post(f"benchmarks/{benchmark.id}/publish/")
+    assert cited() == published

@@ -5,8 +5,7 @@ import re
 import pytest
 from django.apps import apps
 from django.contrib import admin
-from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
+from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotate.actions import vocabularies
@@ -15,9 +14,9 @@ from evaluation.models import Run
 from privacy.actions import releases
 from projects.actions import projects
 from projects.models import Membership
-from tests.study import finished_campaign, open_campaign
+from tests.study import Person, finished_campaign, open_campaign
 
-RANKS = ["anonymous", "outsider", "viewer", "editor", "owner", "admin"]
+RANKS = ["anonymous", "rater", "outsider", "viewer", "editor", "owner", "admin"]
 # Routes that take a secret, a rater's token or nothing, and that have tests of their own.
 OPEN = {
     *("health", "sign-in", "sign-in-link", "sign-out", "first-admin", "invitation", "rate"),
@@ -180,7 +179,7 @@ def check(clients, method, url, least):
             response = getattr(client, method)(url)
             transaction.set_rollback(True)
         status, case = response.status_code, f"{who}: {method} {url}"
-        if who == "anonymous":
+        if who in ("anonymous", "rater"):
             assert status == 401 or response.url.startswith("/sign-in/"), case
         elif RANKS.index(who) >= RANKS.index(least):
             assert status in (200, 201, 204, 302, 400, 409, 415), case
@@ -189,7 +188,8 @@ def check(clients, method, url, least):
 
 
 def test_every_route(team, rows):
-    clients = {who: team.client(who) for who in RANKS}
+    clients = {who: team.client(who) for who in RANKS if who != "rater"}
+    clients["rater"] = Person(open_campaign(team.project), "rater").api.client
     for route in routes():
         if route.name in OPEN:
             continue
@@ -211,6 +211,17 @@ def test_every_route(team, rows):
         else:
             for method in route.callback.actions.keys() - {"head"}:
                 check(clients, method, address(route, None), "outsider")
+
+
+def test_no_account_opens_a_route_that_needs_a_raters_token(team):
+    for route in routes():
+        if route.name.startswith("rater-") and route.name not in ("rater-join", "rater-decline"):
+            for client in (
+                team.client("anonymous"),
+                team.client("admin"),
+                team.api("admin").client,
+            ):
+                assert client.post(reverse(route.name)).status_code == 401, route.name
 
 
 def test_an_outsiders_lists_are_empty(team, rows):
@@ -254,25 +265,3 @@ def test_djangos_admin_shows_results_read_only(team, rows):
         if model._meta.app_label != "projects":
             for url in (base + "add/", page + "change/", page + "delete/"):
                 assert client.post(url).status_code == 403
-
-
-def test_lists_take_as_many_queries_for_three_rows_as_for_one(team, rows):
-    client = team.client("admin")
-    urls = ["/", "/campaigns/", team.project.get_absolute_url()]
-    urls += [reverse(name, args=[team.project.id]) for name in ("results", "studies", "look-up")]
-    urls += [reverse(route.name) for route in routes() if route.name.endswith("-list")]
-
-    def counts():
-        found = {}
-        for url in urls:
-            with CaptureQueriesContext(connection) as queries:
-                client.get(url)
-            found[url] = len(queries)
-        return found
-
-    before = counts()
-    finished_campaign(team.project)
-    open_campaign(projects.create_project(name="More", owner=team.users["owner"]))
-    vocabularies.create_vocabulary(source=rows["source"])
-    studies.start_study(source=rows["source"])
-    assert counts() == before

@@ -1,0 +1,138 @@
+"""A site with a public address, behind the Caddyfile that is shipped."""
+
+import json
+import re
+import socket
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from aiosmtpd.controller import Controller
+from django.db import IntegrityError
+from playwright.sync_api import expect
+
+from relatum_site.demo.client import Client, wait_for
+from relatum_site.logs import JsonLines, Text
+from tests.browser.actions import click, finish, start
+from tests.data import ROOT
+from tests.operations.servers import Server, is_listening, program
+from tests.site import EMAIL, PASSWORD, command, free_port, serving
+
+RECRUITED = "5f8a1c2b3d4e5f6a7b8c9d0e"
+
+
+class Mailbox(list):
+    async def handle_DATA(self, server, session, envelope):
+        self.append(envelope.content.decode())
+        return "250 OK"
+
+
+def test_a_study_over_tls_leaves_no_secret_in_the_log(alone, chromium, tmp_path):
+    port, mails = free_port(), Mailbox()
+    smtp = Controller(mails, hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
+    url = f"https://localhost:{port}"
+    environment = alone | {"RELATUM_URL": url, "RELATUM_LOG": "json"}
+    environment["RELATUM_EMAIL_URL"] = f"smtp://127.0.0.1:{smtp.port}"
+    # Caddy makes its own certificate for localhost, and is kept to this test's ports.
+    (tmp_path / "Caddyfile").write_text(
+        "{\nadmin off\nskip_install_trust\nlocal_certs\nauto_https disable_redirects\n"
+        f"default_bind 127.0.0.1\n}}\nimport {ROOT}/deploy/Caddyfile\n"
+    )
+    caddy = [program("caddy"), "run", "--config", tmp_path / "Caddyfile"]
+    with (tmp_path / "log").open("w") as log, serving(environment, log=log) as site:
+        behind = environment | {"RELATUM_UPSTREAM": urlsplit(site.url).netloc}
+        with Server(caddy, is_up=lambda: is_listening(port), env=behind) as proxy:
+            proxy.start().callback(smtp.stop)
+            smtp.start()
+            wait_for(lambda: list(tmp_path.rglob("localhost.crt")), seconds=30)
+            page = chromium.new_page(ignore_https_errors=True)
+            headers = page.goto(site.setup_link).all_headers()
+            assert "max-age" in headers["strict-transport-security"]
+            for label, text in (("Name", "Admin"), ("Email", EMAIL), ("Password", PASSWORD)):
+                page.get_by_label(label).fill(text)
+            click(page, "Create account")
+            page.goto(f"{url}/account/")
+            page.get_by_label("What is the token for").fill("Tests")
+            click(page, "Create token")
+            site.api = Client(site.url, page.locator("#secret").input_value())
+            cookies = page.context.cookies()
+            assert len(cookies) == 2 and all(cookie["secure"] for cookie in cookies)
+
+            campaign = site.open_campaign(
+                1, recruiter="prolific", exits={"completed": {"code": "C0DE42"}}
+            )
+            assert campaign["url"].startswith(url)
+            rater = chromium.new_page(ignore_https_errors=True)
+            rater.goto(f"{campaign['url']}?PROLIFIC_PID={RECRUITED}")
+            start(rater).keyboard.press("7")
+            code = finish(rater)
+            token = re.search(r'"token":"(\w+)"', rater.evaluate("Object.values(localStorage)[0]"))[
+                1
+            ]
+
+            click(page, "Sign out")
+            click(page, "Forgotten your password?")
+            page.get_by_label("Email").fill(EMAIL)
+            click(page, "Send the link")
+            link = re.search(r"https://\S+", wait_for(lambda: mails, seconds=30)[0])[0]
+            page.goto(link)
+            expect(page.locator("h1")).to_have_text("Choose a new password")
+
+        with closing(HTTPConnection(urlsplit(site.url).netloc)) as plain:
+            plain.request("GET", "/sign-in/", headers={"X-Forwarded-Proto": "http"})
+            assert plain.getresponse().getheader("Location") == f"{url}/sign-in/"
+        for line, host in ((f"GET /?id={RECRUITED} NONSENSE", "x"), ("GET / HTTP/1.1", RECRUITED)):
+            with socket.create_connection(("127.0.0.1", urlsplit(site.url).port)) as raw:
+                raw.sendall(f"{line}\r\nHost: {host}\r\n\r\n".encode())
+                assert b" 400 " in raw.recv(100)
+
+    written = (tmp_path / "log").read_text()
+    entries = [json.loads(line) for line in written.splitlines()]
+    assert ("POST", "rater-ratings", 200) in {
+        (entry.get("method"), entry.get("route"), entry.get("status")) for entry in entries
+    }
+    assert any(entry["logger"] == "gunicorn.error" for entry in entries)
+    links = (one.rstrip("/").rpartition("/")[2] for one in (site.setup_link, link))
+    kept = (RECRUITED, code, token, site.api.token, EMAIL, PASSWORD, "127.0.0.1", *links)
+    assert [
+        one for one in (*kept, *(cookie["value"] for cookie in cookies)) if one in written
+    ] == []
+
+
+@pytest.mark.parametrize("style", [JsonLines, Text])
+@pytest.mark.parametrize("error", [KeyError, IntegrityError])
+def test_a_crash_in_a_request_is_logged_without_what_was_sent(
+    db, client, monkeypatch, caplog, style, error
+):
+    def crash(secret):
+        raise error(secret)
+
+    monkeypatch.setattr("projects.actions.projects.find_invitation", crash)
+    caplog.handler.setFormatter(style())
+    client.raise_request_exception = False
+    assert client.get(f"/invite/{RECRUITED}/?id={RECRUITED}").status_code == 500
+    assert all(part in caplog.text for part in (error.__name__, "invitation", "in crash"))
+    assert RECRUITED not in caplog.text
+
+
+def test_djangos_checks_for_deployment_are_clean(alone):
+    public = alone | {"RELATUM_URL": "https://study.example.org"}
+    done = command("check", "--deploy", "--fail-level=WARNING", environment=public)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "hint"),
+    [
+        ("RELATUM_STORAGE_URL", "https://bucket", "s3://bucket"),
+        ("RELATUM_STORAGE_URL", "s3://bucket", "RELATUM_SECRET_KEY"),
+        ("RELATUM_SECRET_KEY", "short", "too short"),
+        ("RELATUM_EMAIL_URL", "mail.example.org", "smtp+tls://"),
+        ("RELATUM_EMAIL_URL", "smtp://127.0.0.1:25", "needs RELATUM_URL"),
+        ("RELATUM_LOG", "xml", "text or json"),
+    ],
+)
+def test_a_bad_setting_stops_the_start_with_a_hint(alone, name, value, hint):
+    done = command("serve", "--port=0", environment=alone | {name: value})
+    assert done.returncode == 1 and hint in done.stderr and "Traceback" not in done.stderr

@@ -1,0 +1,69 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from projects.actions import passwords
+from tests.study import PASSWORD
+
+NEW = "another long password"
+
+
+@pytest.fixture
+def mailing(settings):
+    settings.SENDS_MAIL, settings.PUBLIC_URL = True, "https://study.example.org"
+
+
+def signs_in(password):
+    given = {"username": "owner@example.org", "password": password}
+    return Client().post("/sign-in/", given).status_code == 302
+
+
+def reset(client, path):
+    form = client.get(path, follow=True)
+    if form.status_code == 200:
+        fields = {"new_password1": NEW, "new_password2": NEW}
+        return client.post(form.redirect_chain[0][0], fields, follow=True)
+    return form
+
+
+def test_a_mailed_link_works_once_lifts_the_lock_and_signs_others_out(
+    team, client, mailing, mailoutbox
+):
+    elsewhere = team.client("owner")
+    assert not any(signs_in("wrong") for _ in range(10)) and not signs_in(PASSWORD)
+    client.post("/reset/", {"email": "Owner@example.org"}, headers={"Host": "localhost"})
+    (mail,) = mailoutbox
+    assert mail.to == ["owner@example.org"]
+    path = re.search(r"https://study.example.org(/\S+)", mail.body)[1]
+    assert "Your password is changed" in reset(client, path).text
+    assert signs_in(NEW) and not signs_in(PASSWORD)
+    assert elsewhere.get("/").status_code == 302
+    assert reset(Client(), path).status_code == 404
+
+
+def test_asking_tells_nothing_of_an_account_and_floods_nobody(team, client, mailing, mailoutbox):
+    addresses = ["nobody@example.org", "owner@example.org", "owner@example.org"]
+    pages = [client.post("/reset/", {"email": one}, follow=True) for one in addresses]
+    assert all("If that address has an account" in page.text for page in pages)
+    assert len(mailoutbox) == 1
+    passwords.mail_reset_link(email=addresses[1], now=timezone.now() + timedelta(minutes=6))
+    assert len(mailoutbox) == 2
+
+
+def test_without_mail_the_page_says_whom_to_ask(team, client, mailoutbox):
+    assert "sends no mail" in client.post("/reset/", {"email": "owner@example.org"}).text
+    assert mailoutbox == []
+
+
+@pytest.mark.parametrize("path", ["/reset/x/y/", "/reset/AA/set-password/", "/reset/_w/1-a/"])
+def test_a_made_up_link_is_dead(db, client, path):
+    assert client.get(path).status_code == 404
+
+
+def test_a_link_expires(team, client, settings):
+    path = passwords.reset_path(team.users["owner"])
+    settings.PASSWORD_RESET_TIMEOUT = -1
+    assert reset(client, path).status_code == 404
