@@ -37,7 +37,7 @@ def create_vocabulary(request: Request, id: str) -> HttpResponse:
 def picker(request: Request, id: str) -> HttpResponse:
     vocabulary = fetch(Vocabulary, request.user, id, role_for(request))
     search, tags = TagSearchForm(request.GET), TagList(vocabulary)
-    if request.method == "POST" and is_htmx(request):
+    if request.method == "POST" and is_htmx(request) and "drop" not in request.POST:
         change = vocabularies.add_words if "chosen" in request.POST else vocabularies.remove_words
         change(vocabulary=vocabulary, words=[request.GET.get("word", "")])
         return page(

@@ -29,6 +29,20 @@ document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("offline").hidden = !failed;
 });
 
+// Redrawing part of a page must not rewind the tables and lists that scroll inside it.
+let scrolled = [];
+document.addEventListener("htmx:beforeSwap", () => {
+  scrolled = [...document.querySelectorAll(".scroll[id], .tall[id]")].map((box) => [box.id, box.scrollLeft, box.scrollTop]);
+});
+document.addEventListener("htmx:afterSwap", () => {
+  for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
+});
+
+// The second half of a double click would remove the row that has moved up under the pointer.
+document.addEventListener("htmx:confirm", (event) => {
+  if (event.target.name === "drop" && event.detail.triggeringEvent?.detail > 1) event.preventDefault();
+});
+
 document.addEventListener("change", ({ target }) => {
   if (!target.matches("[data-tick-all]")) return;
   for (const box of target.closest("table").querySelectorAll("tbody [type=checkbox]")) box.checked = target.checked;
