@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from http import HTTPStatus
 
 from django.core.paginator import Paginator
@@ -11,6 +12,7 @@ from annotate.queries.progress import campaign_progress
 from projects.access import fetch
 from projects.downloads import chart_response
 from projects.pages import Request, is_htmx, page
+from relatum.estimate import Estimate
 from relatum.judgments import STATISTICS
 from relatum.ratings.published import PUBLISHED, SPREAD_CAVEAT
 
@@ -33,6 +35,8 @@ def dashboard(request: Request, id: str) -> HttpResponse:
         campaign=campaign,
         progress=progress,
         statistics=[(name, *STATISTICS[name], e) for name, e in found.statistics.items()],
+        no_agreement=_shared_reason(found.statistics.values()),
+        has_deviations=any(row.summary.sd is not None for row in found.rows),
         published=PUBLISHED,
         caveat=SPREAD_CAVEAT,
         forecast=found.forecast,
@@ -59,6 +63,12 @@ def reliability_chart(request: Request, id: str, style: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
     chart = charts.campaign_reliability_chart(campaign)
     return chart_response(request, chart, name=f"{campaign} reliability", style=style)
+
+
+def _shared_reason(statistics: Iterable[Estimate]) -> str | None:
+    """Why there is no statistic at all, if one reason holds for each of them."""
+    reasons = {estimate.reason if estimate.value is None else None for estimate in statistics}
+    return reasons.pop() if len(reasons) == 1 else None
 
 
 def _sorted(rows: list[PairRow], sort: str) -> list[PairRow]:

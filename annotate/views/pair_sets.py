@@ -41,8 +41,15 @@ def generate_pairs(request: Request, id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             return redirect(pair_sets.start_generation(vocabulary=vocabulary, **form.cleaned_data))
-    context = {"vocabulary": vocabulary, "wordnet": wordnet_source(vocabulary.project)}
-    return page(request, "annotate/generate.html", vocabulary.project, form=form, **context)
+    return page(
+        request,
+        "annotate/generate.html",
+        vocabulary.project,
+        form=form,
+        vocabulary=vocabulary,
+        words=vocabulary.words.count(),
+        wordnet=wordnet_source(vocabulary.project),
+    )
 
 
 def upload_pairs(request: Request, id: str) -> HttpResponse:

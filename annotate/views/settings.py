@@ -70,6 +70,7 @@ def edit_campaign(request: Request, id: str, section: str) -> HttpResponse:
         form=form,
         section=section,
         sections=[(key, part.title) for key, part in parts.items()],
+        is_changeable=not all(field.disabled for field in form.fields.values()),
         has_template=section == "steps" and bool(lacking.keys() & form.fields.keys()),
         problems=[problem for problem in problems(campaign) if problem.section == section],
     )
