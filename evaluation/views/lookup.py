@@ -19,7 +19,9 @@ def lookup_page(request: Request, id: str) -> HttpResponse:
     form = LookupForm(request.GET if "word1" in request.GET else None)
     registered = RegisteredMeasure.objects.filter(project=project).select_related("source")
     measures = list(registered.order_by("source__created_at", "created_at"))
-    chosen = [one for one in measures if one.id == request.GET.get("measure")] or measures
+    asked = [one for one in measures if one.id == request.GET.get("measure")]
+    # WordNet is listed first, but lacks many of the project's own tags.
+    chosen = asked or [one for one in measures if one.kind == "tag-cosine"] or measures
     return page(
         request,
         "evaluation/lookup.html",
