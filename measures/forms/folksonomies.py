@@ -18,8 +18,8 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         label="Tag assignments",
         help_text="A user, a resource and its tags on each row: CSV, TSV, xlsx, Parquet or JSON "
-        "Lines, packed or not. The dumps of BibSonomy, Delicious, CiteULike, HetRec, MovieLens and "
-        "Stack Exchange are recognised.",
+        "Lines, packed or not. The dumps of BibSonomy, Delicious, CiteULike, HetRec and MovieLens "
+        "are recognised, and so is Stack Exchange's Posts.xml.",
     )
     names = forms.FileField(
         label="Tag names",

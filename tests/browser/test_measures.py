@@ -54,7 +54,7 @@ def test_other_sources_and_the_study(site, visitor, tmp_path):
     page.get_by_label("Tag assignments").set_input_files(tmp_path / "tags.csv")
     click(page, "Upload and preview")
     click(page, "Import")
-    click(page, "Run the study")
+    click(page, "Repeat the Bib100 study")
     expect(page.get_by_label("Table 5", exact=True)).to_contain_text("0.781")
     with page.expect_download() as download:
         click(page, "Download as HTML")
