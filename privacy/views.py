@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from annotate.models import Campaign
 from evaluation.models import Benchmark
+from evaluation.queries import short_name
 from measures.models import Source
 from measures.queries import folksonomies
 from privacy import queries
@@ -104,6 +105,7 @@ def release_page(request: Request, id: str) -> HttpResponse:
     if request.method == "POST" or not release.settings:
         return redirect("set-up-release", id)
     versions = Benchmark.objects.filter(campaign=release.campaign_id or "", retired_at=None)
+    simulated = Benchmark.objects.filter(project=release.project, simulated=True)
     return page(
         request,
         "privacy/release.html",
@@ -113,6 +115,7 @@ def release_page(request: Request, id: str) -> HttpResponse:
         warnings=queries.warnings(release),
         rows=(release.rows or [])[: _ROWS_SHOWN + 1],
         versions=versions,
+        simulated_benchmarks={short_name(one) for one in simulated},
     )
 
 

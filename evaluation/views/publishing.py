@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from annotate.queries.checklist import is_local
 from evaluation import rankings
 from evaluation.actions import publishing
 from evaluation.exports import benchmark_file
@@ -44,6 +45,7 @@ def share(request: Request, id: str) -> HttpResponse:
         publication=publication,
         form=form,
         link=site + publication.get_absolute_url(),
+        link_is_local=is_local(site),
         methods=publishing.methods(benchmark),
         citation=publishing.cite(publication, site),
     )
