@@ -9,6 +9,7 @@ from annotate.forms.words import SuggestForm, TagSearchForm
 from annotate.models import Vocabulary
 from annotate.queries.tags import TagList
 from measures.models import Source
+from measures.queries import wordnet_source
 from projects.access import fetch
 from projects.models import Role
 from projects.pages import Request, bind, first_error, is_htmx, listed, page, role_for
@@ -60,6 +61,7 @@ def picker(request: Request, id: str) -> HttpResponse:
         shown=shown,
         rows=tags.describe(list(shown)),
         has_wordnet=tags.wordnet is not None,
+        wordnet=wordnet_source(vocabulary.project),
     )
 
 
