@@ -1,0 +1,92 @@
+"""Pages say what there is to do or to know, and no more than is so."""
+
+from django.test import Client
+from django.urls import reverse
+
+from annotate.actions.vocabularies import create_vocabulary
+from evaluation.models import Benchmark
+from measures.models import Source
+from measures.queries import wordnet_source
+from privacy.actions import releases
+from projects.models import Job
+from tests.study import RATED, Person, Team, finished_campaign, open_campaign, sweep, work
+
+
+def shown(team: Team, route: str, *arguments: str) -> str:
+    response = team.client("owner").get(reverse(route, args=arguments))
+    assert response.status_code == 200
+    return response.content.decode()
+
+
+def test_an_empty_vocabulary_asks_for_words(team: Team, source: Source) -> None:
+    page = shown(team, "generate-pairs", create_vocabulary(source=source).id)
+    assert "A pair needs two words" in page
+    assert "Generate</button>" not in page
+
+
+def test_the_dashboard_says_once_why_there_is_no_agreement(team: Team) -> None:
+    campaign = open_campaign(team.project, list(RATED), ratings_per_pair=3)
+    assert shown(team, "dashboard", campaign.id).count("There are no ratings yet.") == 1
+
+    Person(campaign, "first").complete(RATED.get)
+    page = shown(team, "dashboard", campaign.id)
+    assert page.count("Agreement needs at least two raters.") == 1
+    assert "<dt>rater finished" in page
+    assert "Where raters hesitate" not in page
+
+    Person(campaign, "second").complete(lambda pair: RATED[pair] + 1)
+    page = shown(team, "dashboard", campaign.id)
+    assert 'id="alpha_interval"' in page
+    assert "Where raters hesitate" in page
+
+
+def test_settings_that_are_all_fixed_cannot_be_saved(team: Team) -> None:
+    campaign = open_campaign(team.project)
+    assert "Save</button>" not in shown(team, "edit-campaign", campaign.id, "quality")
+    assert "Save</button>" in shown(team, "edit-campaign", campaign.id, "design")
+
+
+def test_pay_without_a_reward_names_no_sum(team: Team) -> None:
+    assert '"value">GBP' not in shown(team, "pay", finished_campaign(team.project).id)
+
+
+def test_one_rating_a_pair_gives_no_ceiling(team: Team, source: Source) -> None:
+    Person(open_campaign(team.project, list(RATED), ratings_per_pair=1), "p").complete(RATED.get)
+    sweep()
+    work()
+    page = shown(team, "leaderboard", Benchmark.objects.get().id)
+    assert "Side by side" in page
+    assert "The ceiling is" not in page
+    assert "Untick those with low coverage" in page
+
+
+def test_looking_up_starts_among_the_own_tags(team: Team, source: Source) -> None:
+    response = team.client("viewer").get(reverse("look-up", args=[team.project.id]))
+    assert response.context["chosen"].kind == "tag-cosine"
+    assert 'aria-current="page">Look up' in response.content.decode()
+
+
+def test_a_release_marks_a_simulated_benchmark(team: Team, source: Source) -> None:
+    finished_campaign(team.project, simulated=True)
+    release = releases.draft_release(kind="folksonomy", source=source)
+    team.client("owner").post(reverse("set-up-release", args=[release.id]), {"k": 2})
+    work()
+    assert 'Campaign <span class="badge simulated">' in shown(team, "release", release.id)
+
+
+def test_a_public_page_on_this_computer_says_so(team: Team) -> None:
+    address = reverse("share", args=[finished_campaign(team.project).benchmarks.get().id])
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(team.users["owner"])
+    fields = {"title": "Pets", "authors": "A lab", "publish": ""}
+    fields["licence"] = client.get(address).context["form"]["licence"].value()
+    page = client.post(address, fields, follow=True).content.decode()
+    assert "Public since" in page
+    assert "works only on this computer" in page
+
+
+def test_wordnet_on_its_way_is_not_called_missing(team: Team, source: Source) -> None:
+    vocabulary = create_vocabulary(source=source)
+    assert "WordNet is not available" in shown(team, "vocabulary", vocabulary.id)
+    Job.objects.filter(pk=wordnet_source(team.project).job_id).update(state="queued")
+    assert "WordNet is being prepared" in shown(team, "vocabulary", vocabulary.id)
