@@ -1,5 +1,5 @@
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from playwright.sync_api import Page, expect
 
 BOUNCE = 400  # Just past the time in which the page takes a repeated answer for a slip.
 GRAVE = ("serious", "critical")
@@ -39,14 +39,18 @@ def fits(page, *, across_only=False):
     return width <= size["width"] and (across_only or height <= size["height"])
 
 
+def grave_violations(page: Page) -> list[tuple[str, str]]:
+    found = Axe().run(page).response["violations"]
+    return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in GRAVE]
+
+
 def on(page, screen):
     """Wait for one of the rater's screens, and check it with axe and against the screen's width."""
     expect(page.locator(f"section#{screen}")).to_be_visible()
     look = page.evaluate("[innerWidth, getComputedStyle(document.body).color]")
     seen = (page.locator(f"section#{screen}").inner_html(), *look)
     if seen not in _checked:
-        found = Axe().run(page).response["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in GRAVE] == []
+        assert grave_violations(page) == []
         _checked.add(seen)
     assert fits(page, across_only=True)
     return page
