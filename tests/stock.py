@@ -39,4 +39,6 @@ def stock_with_ratings(campaign, count):
             " WHERE batch_id >= %s",
             [at, at, first],
         )
+        if connection.vendor == "postgresql":  # As it would have done while they came in.
+            cursor.execute("ANALYZE")
     campaign.units.update(taken=F("taken") + people)

@@ -26,7 +26,16 @@ ONLY_PARSED = {
     *("benchmark", "campaign", "source", "backup", "restore", "reset-password", "setup-link"),
 }
 WITHOUT_PARSER = {"test", "lint"}
-OTHER_PROGRAMS = {"curl", "uv", ".ci/run", ".venv/bin/pip", ".venv/bin/python"}
+OTHER_PROGRAMS = {
+    "caddy",
+    "curl",
+    "docker",
+    "pip",
+    "uv",
+    ".ci/run",
+    ".venv/bin/pip",
+    ".venv/bin/python",
+}
 OTHER_LANGUAGES = {"toml", "json", "text"}
 
 _PAIRS = list(combinations(["cat", "dog", "fish", "pet", "car", "bus"], 2))

@@ -20,28 +20,19 @@ from annotate.api import rater_serializers as shapes
 from annotate.models import Batch, Campaign, RaterToken
 from annotate.queries.admission import exit_for, rater_exit
 from annotate.queries.batches import as_shown
+from annotate.queries.tokens import find_token
 from projects.api.base import validated
 from projects.api.errors import ErrorSerializer
 from projects.errors import Refusal
-from projects.identifiers import hash_secret
-
-# All that storing a rating needs. Anything else of the campaign is fetched if it is asked for.
-_NEEDED = (
-    *("is_first", "revoked"),
-    *(f"batch__{name}" for name in ("rater", "state", "awaits_check")),
-    *(f"batch__campaign__{name}" for name in ("kind", "scale_min", "scale_max", "lease_minutes")),
-)
 
 
 class RaterAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[Any, Any]:
-        tokens = RaterToken.objects.select_related("batch__campaign").only(*_NEEDED)
-        try:
-            token = tokens.get(secret_hash=hash_secret(key))
-        except RaterToken.DoesNotExist:
-            raise AuthenticationFailed("This token is unknown. Join the study again.") from None
+        token = find_token(key)
+        if token is None:
+            raise AuthenticationFailed("This token is unknown. Join the study again.")
         if token.revoked:
             raise AuthenticationFailed("This token is revoked. Join the study again.", "revoked")
         return AnonymousUser(), token
@@ -124,7 +115,8 @@ class RaterView(OpenView):
         return cast(RaterToken, self.request.auth)
 
     def batch_response(self) -> Response:
-        batch, items = self.token.batch, []
+        batch = Batch.objects.select_related("campaign", "rater").get(pk=self.token.batch_id)
+        items = []
         for item in batch.items.with_words().select_related("rating"):
             shown, stored = as_shown(item, batch.campaign), getattr(item, "rating", None)
             if stored is None:

@@ -34,8 +34,8 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
         failure_threshold=campaign.failure_threshold,
         stop_rule=_stop_rule(campaign),
         reward=None if campaign.reward is None else money(campaign.reward),
-        hourly=money(pay.hourly) if pay.hourly else None,
-        median_minutes=pay.median_minutes,
+        hourly=money(pay.hourly) if pay.hourly and not campaign.simulated else None,
+        median_minutes=None if campaign.simulated else pay.median_minutes,
     )
 
 

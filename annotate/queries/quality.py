@@ -61,7 +61,8 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
     ):
         items[item.batch__rater].append(item)
     answers = {r.id: [item for item in items[r.id] if item.rating is not None] for r in raters}
-    paces = {r.id: None if campaign.imported else _pace(r, answers[r.id]) for r in raters}
+    is_timed = not (campaign.imported or campaign.simulated)
+    paces = {r.id: _pace(r, answers[r.id]) if is_timed else None for r in raters}
     timed = [pace for pace in paces.values() if pace is not None]
     typical = median(timed) if timed else None
     screened, modelled = _screen(campaign, raters, answers), modelled_raters(campaign)

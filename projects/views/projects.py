@@ -51,6 +51,8 @@ def people(request: Request, id: str) -> HttpResponse:
     if form.is_valid():
         _, path = projects.invite(project=project, **form.cleaned_data)
         link = absolute_url(request, path)
+    memberships = Membership.objects.filter(project=project).select_related("user")
+    owners = [one for one in memberships if one.role == Role.OWNER]
     return page(
         request,
         "projects/people.html",
@@ -58,7 +60,8 @@ def people(request: Request, id: str) -> HttpResponse:
         form=form,
         link=link,
         roles=Role.choices,
-        memberships=Membership.objects.filter(project=project).select_related("user"),
+        memberships=memberships,
+        sole_owner=owners[0] if len(owners) == 1 else None,
         invitations=Invitation.objects.filter(project=project, expires_at__gt=timezone.now()),
     )
 

@@ -35,7 +35,7 @@ class Forecast:
 
     def in_words(self, currency: str = "") -> str:
         if not self.more_raters:
-            return f"The means have reached a reliability of {self.reliability:g}."
+            return f"The means have reached the goal, a reliability of {self.reliability:g}."
         who = "rater reaches" if self.more_raters == 1 else "raters reach"
         price = f", for about {currency} {self.cost:,.2f}".replace("  ", " ") if self.cost else ""
         return (

@@ -155,6 +155,7 @@ def _replace_tables(
                 step for step in whole if (step[0].app_label, step[0].name) in manifest.migrations
             ]
             executor.migrate(manifest.migrations, plan=plan)
+            connection.check_constraints()  # This also defers those that a migration did not.
             for table, model in models.items():
                 with archive.open(layout.table_entry(table)) as lines:
                     if _load_table(model, lines) != manifest.rows[table]:
@@ -162,6 +163,8 @@ def _replace_tables(
             connection.check_constraints()
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 cursor.execute(statement)
+            if connection.vendor == "postgresql":  # It plans badly until it has seen the rows.
+                cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, models))}")
     finally:
         connection.enable_constraint_checking()
 

@@ -233,7 +233,10 @@ def read_folksonomy(
 def _warn_of_import(file: str, report: "ImportReport") -> None:
     show_progress(1, "")
     warn(report.notes)
-    shown = report.skipped_examples[:_SKIPPED_SHOWN]
+    examples = report.skipped_examples
+    if len(examples) > _SKIPPED_SHOWN:  # Then the first of each reason tells more.
+        examples = sorted({reason: (line, reason) for line, reason in examples[::-1]}.values())
+    shown = examples[:_SKIPPED_SHOWN]
     warn(f"{file}, line {line}: skipped, as {reason}" for line, reason in shown)
     if report.skipped_rows > len(shown):
         warn([f"{file}: {report.skipped_rows:,} rows were skipped in all. See --skipped."])

@@ -6,7 +6,6 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPException
-from itertools import cycle
 
 from relatum_site.demo.client import ApiError, Client, wait_for
 
@@ -14,8 +13,8 @@ RATERS, PAIRS = 10, 60
 
 
 class Crowd:
-    def __init__(self, site, urls=None):
-        self.site, self.urls = site, cycle(urls or [site.url])
+    def __init__(self, site, *, pause=0):
+        self.site, self.pause = site, pause
         self.campaign = site.open_campaign(
             PAIRS, ratings_per_pair=RATERS + 1, pairs_per_rater=PAIRS, simulated=True
         )
@@ -25,7 +24,7 @@ class Crowd:
     def send(self, path, token=None, **fields):
         while time.monotonic() < self.deadline:
             try:
-                return Client(next(self.urls), token).post(path, **fields)
+                return Client(self.site.url, token).post(path, **fields)
             except ApiError as error:
                 assert error.status >= 500, error
                 self.failures[error.status] += 1
@@ -40,6 +39,7 @@ class Crowd:
         for at, item in enumerate(batch["items"]):
             if at == PAIRS - 1:
                 self.may_finish.wait(180)
+            time.sleep(self.pause)
             value = (who + item["id"]) % 11
             self.send("ratings/", batch["token"], item=item["id"], value=value)
             self.acknowledged.append((*sorted((item["word1"], item["word2"])), value))

@@ -8,10 +8,12 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+import yaml
 from aiosmtpd.controller import Controller
 from django.db import IntegrityError
 from playwright.sync_api import expect
 
+from relatum_site.cli import parser_for
 from relatum_site.demo.client import Client, wait_for
 from relatum_site.logs import JsonLines, Text
 from tests.browser.actions import click, finish, start
@@ -136,3 +138,13 @@ def test_djangos_checks_for_deployment_are_clean(alone):
 def test_a_bad_setting_stops_the_start_with_a_hint(alone, name, value, hint):
     done = command("serve", "--port=0", environment=alone | {name: value})
     assert done.returncode == 1 and hint in done.stderr and "Traceback" not in done.stderr
+
+
+def test_the_containers_run_commands_and_set_variables_that_exist():
+    services = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"].values()
+    ours = [service for service in services if "build" in service]
+    default = json.loads((ROOT / "Dockerfile").read_text().partition("\nCMD ")[2])
+    for name, *arguments in (default, *(service["command"] for service in ours)):
+        assert parser_for(name).parse_args(arguments).__dict__
+    manual = (ROOT / "docs/deployment.md").read_text()
+    assert all(f"| `{name}` |" in manual for service in ours for name in service["environment"])

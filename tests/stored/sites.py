@@ -1,0 +1,173 @@
+"""A small site made by a release, and reading it back.
+
+    python -m tests.stored.sites make     adds VERSION.zip to this folder
+
+The zip holds the data folder, a backup of it, and `record.json`: what the API answered then, the
+site's throwaway secrets, and a hash of each migration. Its data are invented, its raters simulated.
+"""
+
+import csv
+import hashlib
+import io
+import json
+import os
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from relatum import __version__
+from tests.data import ROOT
+
+FOLDER = Path(__file__).parent
+FILLED_IN = {"style": "csv", "what": "scores", "list": "approve", "part": "table-1"}
+
+
+def migration_hashes():
+    return {
+        str(path.relative_to(ROOT)): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in sorted(ROOT.glob("*/migrations/0*.py"))
+    }
+
+
+def differences(then, now, place=""):
+    """Where `now` lacks or alters something. It may have more fields and more columns."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for name, value in then.items():
+            yield from differences(value, now.get(name, "absent"), f"{place} {name}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for at, values in enumerate(zip(then, now, strict=True)):
+            yield from differences(*values, f"{place} {at}")
+    elif now != (pytest.approx(then, abs=1e-6) if isinstance(then, float) else then):
+        yield f"{place}: {str(then)[:80]} became {str(now)[:80]}"
+
+
+def _start():
+    os.environ["DJANGO_SETTINGS_MODULE"] = "relatum_site.settings"
+    os.environ["RELATUM_ALLOWED_HOSTS"] = "testserver"
+    from relatum_site.startup import prepare_site
+
+    prepare_site()
+
+
+def _answer(client, address):
+    response = client.get(address)
+    content, kind = response.getvalue(), response["Content-Type"]
+    if response.status_code != 200:
+        return None
+    if "json" in kind:
+        return json.loads(content)
+    if "zip" in kind:
+        return hashlib.sha256(content).hexdigest()
+    rows = csv.reader(io.StringIO(content.decode()))
+    return [{str(at): _cell(cell) for at, cell in enumerate(row)} for row in rows]
+
+
+def _cell(text):
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+def _addresses(api):
+    for path, methods in api.get("schema/")["paths"].items():
+        name = path.split("/")[3]
+        if "get" not in methods or name == "batch":
+            continue
+        if "{id}" not in path:
+            yield path
+            continue
+        rows = api.get(f"{name}/")["results"]
+        for row in rows[: 3 if name in ("jobs", "runs") else None]:
+            is_draft = path.endswith("/bundle/") and "Paid" not in row["name"]
+            if not is_draft:
+                yield path.format(id=row["id"], **FILLED_IN)
+
+
+def make():
+    with tempfile.TemporaryDirectory() as temporary:
+        data = Path(temporary, "data")
+        for name in ("DATABASE_URL", "CELERY_BROKER_URL", "RELATUM_URL", "RELATUM_STORAGE_URL"):
+            os.environ.pop(name, None)
+        os.environ |= {"RELATUM_DATA_DIR": str(data), "NLTK_DATA": temporary}
+        _start()
+        from django.db import connection
+
+        from projects.actions.accounts import create_api_token
+        from relatum_site.backup.saving import save_backup
+        from tests import study
+        from tests.everything import fill_project, write_toy_wordnet
+
+        write_toy_wordnet(Path(temporary))
+        team = study.make_team()
+        invited = fill_project(team)
+        first, second = (invitee.token for invitee in invited.invitees.all())
+        halfway = study.Person(invited, first)
+        halfway.rate(0, 7)
+        study.sweep(minutes=60)  # So that no answer depends on the day of reading.
+        token = create_api_token(user=team.users["owner"], name="Kept")[1]
+        api = study.Api(token)
+        answers = {address: _answer(api.client, address) for address in list(_addresses(api))}
+        record = {
+            "migrations": migration_hashes(),
+            "secrets": {
+                "password": study.PASSWORD,
+                "token": token,
+                "code": invited.code,
+                "rater": halfway.joined["token"],
+                "invitation": second,
+            },
+            "answers": {address: one for address, one in answers.items() if one is not None},
+        }
+        save_backup(Path(temporary, "backup.zip"))
+        connection.close()
+        with zipfile.ZipFile(FOLDER / f"{__version__}.zip", "x", zipfile.ZIP_LZMA) as archive:
+            archive.writestr("record.json", json.dumps(record))
+            kept = [data / "relatum.sqlite3", data / "secret-key", *data.glob("files/**/*")]
+            for path in (Path(temporary, "backup.zip"), *filter(Path.is_file, kept)):
+                archive.write(path, path.relative_to(temporary))
+
+
+def check(record):
+    """Read the site that the environment names, and then go on working in it."""
+    _start()
+    from django.test import Client
+
+    from tests import study
+    from tests.everything import crawl
+
+    secrets = record["secrets"]
+    api, browser = study.Api(secrets["token"]), Client()
+    now = {address: _answer(api.client, address) for address in record["answers"]}
+    faults = list(differences(record["answers"], now))
+    assert not faults, "\n".join(faults[:20])
+
+    browser.post("/sign-in/", {"username": "admin@example.org", "password": secrets["password"]})
+    pages = dict(crawl(browser, "/", skip=r"\.(png|pdf|svg|xlsx)", each=6))
+    assert len(pages) > 100 and {page.status_code for page in pages.values()} <= {200, 302}
+
+    rater = study.Api(secrets["rater"])
+    rated, *left = rater.post("renew/")["items"]
+    assert rated["value"] == 7
+    for item in left:
+        rater.post("ratings/", item=item["id"], value=3)
+    assert rater.post("finish/")["code"]
+    assert study.Api().post("join/", code=secrets["code"], participant=secrets["invitation"])[
+        "items"
+    ]
+
+    # Scoring a new benchmark opens every stored source.
+    project = api.get("projects/")["results"][0]["id"]
+    file = study.upload("cat,fish,7\ndog,car,1\nbus,train,9\ncat,dog,8\n")
+    upload = api.client.post("/api/v1/uploads/", {"project": project, "file": file}).json()
+    api.post("benchmarks/", upload=upload["id"])
+    study.work()
+    runs = api.get(f"benchmarks/{api.get('benchmarks/')['results'][0]['id']}/leaderboard/")
+    assert len(runs) > 12 and all(run["pairs_scored"] for run in runs), runs
+
+
+if __name__ == "__main__":
+    make() if sys.argv[1] == "make" else check(json.loads(Path(sys.argv[2]).read_text()))
