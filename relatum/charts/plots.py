@@ -98,7 +98,8 @@ def scatter_chart(
             axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
             axes.set_ylim(min(y.min(), 0) - 0.3, y.max() * 1.5)
         if not len(y):
-            axes.text(0.5, 0.5, "No pair is covered", ha="center", color=MUTED)
+            axes.set(xticks=[], yticks=[])
+            axes.text(0.5, 0.5, "No pair is covered", ha="center", transform=axes.transAxes)
 
     rows = [
         (*pair, float(mean), number_or_none(score))

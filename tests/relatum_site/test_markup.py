@@ -7,6 +7,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import openpyxl
+import pytest
 
 from tests.everything import Page, crawl, fill_project
 
@@ -17,6 +18,7 @@ def hostile(text):
     return f"=1+{text}'><xss x=\"$\\xss{{}}%"
 
 
+@pytest.mark.filterwarnings("error:constrained_layout")
 def test_markup_stays_text_in_pages_charts_latex_and_spreadsheets(toy_team):
     team = toy_team
     fill_project(team, hostile)
