@@ -73,8 +73,8 @@ def main(argv: Sequence[str] | None = None) -> None:
 class _Parser(argparse.ArgumentParser):
     """Takes only whole flags, since a new flag would break a script that shortened an old one."""
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, allow_abbrev=False, **options)
+    def __init__(self, prog: str | None = None, **options: Any) -> None:
+        super().__init__(prog, allow_abbrev=False, **options)
 
 
 def parser_for(name: str) -> argparse.ArgumentParser:
