@@ -3,6 +3,7 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib import messages
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -30,6 +31,10 @@ class PageMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DataError) and "NUL" in str(error):  # PostgreSQL cannot even seek it.
+            error = Refusal("invalid", "Text cannot hold the character NUL.", status=400)
+            if is_api(request):
+                return JsonResponse(error.as_json(), status=error.status)
         if not isinstance(error, RelatumError):
             return None
         back = previous_page(request)

@@ -18,13 +18,14 @@ for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api.
 
 admin.site.site_header = admin.site.site_title = "Relatum administration"
 
+schema = SpectacularJSONAPIView.as_view(authentication_classes=())
 handler400, handler404, handler500 = errors.bad_request, errors.not_found, errors.server_error
 
 urlpatterns = [
     path("api/v1/", include(annotate.api.urls.RATER_ROUTES)),
     path("api/v1/", include(evaluation.api.urls.ROUTES)),
     path("api/v1/", include(api.urls)),
-    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/schema/", schema, name="api-schema"),
     path("healthz", health, name="health"),
     path("readyz", readiness, name="readiness"),
     path("admin/", admin.site.urls),

@@ -51,6 +51,8 @@ class Reference(serializers.PrimaryKeyRelatedField):
         return visible(self.model, self.context["request"].user)
 
     def to_internal_value(self, data: Any) -> Any:
+        if not re.fullmatch(ID_PATTERN, str(data)):
+            self.fail("does_not_exist", pk_value=ascii(data)[:50].strip("'"))
         row = super().to_internal_value(data)
         require(row, self.context["request"].user, self.role)
         return row

@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from unittest import SkipTest
 
+import pytest
 import requests
 import schemathesis
 from django.db import transaction
@@ -77,6 +78,19 @@ def test_no_request_gives_a_server_error(toy_team):
     for operation in operations:
         for mode in schemathesis.GenerationMode:
             fuzz(operation, mode)
-    print(len(operations), statuses)
+    print(f"{statuses.total():,} requests to {len(operations)} operations")
     assert faults == {}
     assert statuses[200] > len(operations) and statuses[400] > len(operations)
+
+
+@pytest.mark.parametrize("odd", ["a\0", "a\ud800", {"a": 1}, True])
+def test_an_id_that_no_database_could_hold_is_refused(team, odd):
+    response = team.api("editor").request("post", "vocabularies/", source=odd)
+    assert "does not exist" in response.json()["fields"]["source"][0]
+
+
+def test_a_nul_in_a_pages_field_is_refused(team):
+    campaign = open_campaign(team.project)
+    fields = {"decision": "excluded", "rater": "a\0"}
+    response = team.client("editor").post(f"/campaigns/{campaign.id}/raters/", fields)
+    assert response.status_code in (400, 409) and "That cannot be done" in response.text
