@@ -16,5 +16,5 @@ def sweep_campaigns(now: datetime, **_: object) -> None:
 
 
 @receiver(signals.project_ending)
-def protect_raters(project: Project, **_: object) -> None:
-    states.require_ended(project=project)
+def end_project(project: Project, **_: object) -> None:
+    states.end_project(project=project)

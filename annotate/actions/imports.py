@@ -11,6 +11,7 @@ from annotate.actions.joining import new_rater
 from annotate.actions.states import settle
 from annotate.models import Batch, Campaign, CampaignPair, Event, Item, Rater, Rating, Unit
 from annotate.models.words import MAX_PAIRS
+from projects.bulk import insert_rows
 from projects.models import Project, User
 from relatum.comparisons.read import read_comparisons
 from relatum.errors import InputError, RelatumError, quoted
@@ -119,11 +120,8 @@ def _store(campaign: Campaign, ratings: Judgments) -> None:
         for rater in raters
     )
     rows = enumerate(zip(ratings.rater.tolist(), unit_of, strict=True))
-    items = Item.objects.bulk_create(
-        Item(batch_id=batches[rater].pk, unit_id=units[unit].pk, position=at, holds_slot=True)
-        for at, (rater, unit) in rows
-    )
-    Rating.objects.bulk_create(
-        Rating(item_id=item.pk, value=value, created_at=now, updated_at=now)
-        for item, value in zip(items, values, strict=True)
-    )
+    items = ((batches[rater].pk, units[unit].pk, at) for at, (rater, unit) in rows)
+    insert_rows(Item, ("batch", "unit", "position"), items, holds_slot=True)
+    stored = Item.objects.filter(batch__campaign=campaign).order_by("position")
+    answers = zip(stored.values_list("pk", flat=True), values, strict=True)
+    insert_rows(Rating, ("item", "value"), answers, created_at=now, updated_at=now)

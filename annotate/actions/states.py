@@ -9,8 +9,9 @@ from django.utils import timezone
 from annotate import signals
 from annotate.actions import slots, stopping
 from annotate.actions.campaigns import fix_material
-from annotate.models import Batch, Campaign, Event, Unit
+from annotate.models import Batch, Campaign, Event, Item, Rating, Unit
 from annotate.queries.checklist import require_workable
+from projects.bulk import delete_rows
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project, User
@@ -53,14 +54,16 @@ def change_state(
     campaign.refresh_from_db()
 
 
-def require_ended(*, project: Project) -> None:
-    """Refuse while anybody could be rating. The campaigns stay locked, so that nobody joins."""
+def end_project(*, project: Project) -> None:
+    """Delete its answers, unless anybody could be rating. The campaigns stay locked meanwhile."""
     for campaign in map(lock, Campaign.objects.filter(project=project)):
         name = quoted(campaign.name)
         if campaign.status == State.OPEN:
             raise Refusal("campaign_open", f"Raters can still join {name}. Close it first.")
         if campaign.batches.filter(state=Batch.State.LIVE).exists():
             raise Refusal("raters_at_work", f"Raters are still at work in {name}. Let them finish.")
+    delete_rows(Rating.objects.filter(item__batch__campaign__project=project))
+    delete_rows(Item.objects.filter(batch__campaign__project=project))
 
 
 def sweep_campaigns(*, now: datetime) -> None:

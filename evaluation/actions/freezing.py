@@ -13,6 +13,7 @@ from annotate.queries.procedure import campaign_procedure
 from evaluation.actions.scoring import create_missing_runs
 from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair, Bundle, FrozenRating
 from evaluation.queries import frozen_judgments
+from projects.bulk import insert_rows
 from relatum.judgments import Judgments, summarise
 from relatum.ratings.ratings import Ratings
 
@@ -87,15 +88,9 @@ def _freeze(
         for at, pair in rated.items()
     }
     BenchmarkPair.objects.bulk_create(frozen.values())
-    FrozenRating.objects.bulk_create(
-        FrozenRating(
-            pair_id=frozen[pair].pk,
-            rater=rater,
-            value=value,
-            loser_id=None if loser is None else frozen[loser].pk,
-        )
-        for pair, rater, value, loser in _rows(judgments)
-    )
+    ids = {None: None} | {at: pair.pk for at, pair in frozen.items()}
+    rows = ((ids[pair], rater, value, ids[loser]) for pair, rater, value, loser in _rows(judgments))
+    insert_rows(FrozenRating, ("pair", "rater", "value", "loser"), rows)
     create_missing_runs(project=campaign.project)
     return benchmark
 
