@@ -32,7 +32,8 @@ class RaterAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[Any, Any]:
         token = find_token(key)
         if token is None:
-            raise AuthenticationFailed("This token is unknown. Join the study again.")
+            cause = "This token is unknown. Join the study again."
+            raise AuthenticationFailed(cause, "unknown_token")
         if token.revoked:
             raise AuthenticationFailed("This token is revoked. Join the study again.", "revoked")
         return AnonymousUser(), token

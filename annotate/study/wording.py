@@ -96,6 +96,10 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
             "Other raters hold the last pairs. Some may come free, so try again in a few minutes.",
         ),
         "not_invited": ("No invitation", "This study needs the whole link from your invitation."),
+        "lost": (
+            "Lost by a restore",
+            "We are sorry: a fault has lost your place. Please start again.",
+        ),
         "problem": ("Any other fault", "Something went wrong. Please try again."),
         "again": ("Button to try again", "Try again"),
         "no_script": ("Without JavaScript", "Please switch on JavaScript and reload the page."),

@@ -59,6 +59,11 @@ export class Batch {
           this.save();
           continue;
         }
+        if (reply.code === "unknown_token" && (await fetch(location.href)).ok) {
+          // The study is there without this rater, so it was restored from before they came.
+          this.#forget();
+          reply.code = "lost";
+        }
         if (response.status < 500 && response.status !== 429) {
           this.#onTrouble(false);
           if (response.ok) return reply;
@@ -85,6 +90,13 @@ export class Batch {
     const { token, can_revise: canRevise, items, has_begun: hasBegun } = joined;
     Object.assign(this.state, { token, canRevise, items, hasBegun });
     this.#noteStage(joined);
+  }
+
+  #forget() {
+    const { participant, secret } = this.state;
+    for (const name of Object.keys(this.state)) delete this.state[name];
+    Object.assign(this.state, { participant, secret, items: [], at: 0 });
+    this.save();
   }
 
   get #visitor() {

@@ -27,7 +27,7 @@ function showRefusal({ code, exit }) {
     $("id-wrong").textContent = text(code);
     return show("identify");
   }
-  const why = text(["draft", "paused", "closed", "full", "held", "not_invited"].includes(code) ? code : "problem");
+  const why = text(["draft", "paused", "closed", "full", "held", "not_invited", "lost"].includes(code) ? code : "problem");
   drawExit({ title: "refused_title", why, ...exit, mayRetry: !["closed", "full", "not_invited"].includes(code) });
 }
 

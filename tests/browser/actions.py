@@ -54,3 +54,8 @@ def on(page, screen):
         _checked.add(seen)
     assert fits(page, across_only=True)
     return page
+
+
+def means(site, campaign):
+    pairs = site.api.get(f"campaigns/{campaign['id']}/agreement/")["pairs"]
+    return {(pair["word1"], pair["word2"]): pair["mean"] for pair in pairs if pair["n"]}

@@ -7,12 +7,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from relatum_site.demo.client import wait_for
-from tests.browser.actions import BOUNCE, button, finish, fits, pair_on, start
-
-
-def means(site, campaign):
-    pairs = site.api.get(f"campaigns/{campaign['id']}/agreement/")["pairs"]
-    return {(pair["word1"], pair["word2"]): pair["mean"] for pair in pairs if pair["n"]}
+from tests.browser.actions import BOUNCE, button, finish, fits, means, pair_on, start
 
 
 def press(page, key):
