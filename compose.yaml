@@ -1,14 +1,18 @@
 # A site with TLS on one server. docs/deployment.md says what goes into .env.
 name: relatum
 
+x-service: &service
+  restart: unless-stopped
+  logging:
+    driver: local # Unlike the default, it rotates.
+
 x-relatum: &relatum
+  <<: *service
   build: .
   init: true
-  restart: unless-stopped
+  env_file: .env
   environment:
     RELATUM_URL: ${RELATUM_URL:?Set it in .env, as in https://study.example.org}
-    RELATUM_EMAIL_URL: ${RELATUM_EMAIL_URL:-}
-    RELATUM_EMAIL_FROM: ${RELATUM_EMAIL_FROM:-}
     DATABASE_URL: postgresql://relatum:${POSTGRES_PASSWORD:?Set it in .env}@database/relatum
     CELERY_BROKER_URL: redis://broker:6379/0
   volumes:
@@ -36,8 +40,8 @@ services:
     command: [sweep]
 
   database:
+    <<: *service
     image: postgres:15
-    restart: unless-stopped
     environment:
       POSTGRES_USER: relatum
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
@@ -49,13 +53,13 @@ services:
 
   # It keeps nothing: the sweep sends lost messages again.
   broker:
+    <<: *service
     image: redis:7
-    restart: unless-stopped
     command: [redis-server, --save, ""]
 
   proxy:
+    <<: *service
     image: caddy:2
-    restart: unless-stopped
     environment:
       RELATUM_URL: ${RELATUM_URL}
       RELATUM_UPSTREAM: web:8000

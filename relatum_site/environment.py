@@ -51,8 +51,10 @@ def secret_key(folder: Path) -> str:
 
 
 def public_url() -> str | None:
-    url = os.environ.get("RELATUM_URL", "").rstrip("/")
+    url = os.environ.get("RELATUM_URL", "")
     parts = urlsplit(url)
+    if parts.path == "/":  # Caddy reads the same variable, and would forward only the front page.
+        raise RelatumError(f"RELATUM_URL is {url}. Leave out the slash at its end.")
     if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
         raise RelatumError(f"RELATUM_URL is {url}, not an address like https://study.example.org.")
     return url or None
@@ -79,7 +81,8 @@ def database(folder: Path) -> dict[str, Any]:
     else:
         # A server that vanishes without a word must not hold a request for many minutes.
         patience = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5}
-        found["OPTIONS"] = patience | {"tcp_user_timeout": 30_000} | found.get("OPTIONS", {})
+        options = patience | {"tcp_user_timeout": 30_000, "application_name": "relatum"}
+        found["OPTIONS"] = options | found.get("OPTIONS", {})
     return found | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 

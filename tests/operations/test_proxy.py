@@ -3,7 +3,7 @@
 import json
 import re
 import socket
-from contextlib import closing
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -30,24 +30,46 @@ class Mailbox(list):
         return "250 OK"
 
 
+@contextmanager
+def caddy(folder, environment, upstream, **options):
+    """It makes its own certificate for localhost, and is kept to this test's ports."""
+    local = "{\nadmin off\nskip_install_trust\nlocal_certs\nauto_https disable_redirects\n"
+    shipped = (ROOT / "deploy/Caddyfile").read_text()
+    (folder / "Caddyfile").write_text(shipped.replace("{", f"{local}default_bind 127.0.0.1", 1))
+    with Server(
+        [program("caddy"), "run", "--config", folder / "Caddyfile"],
+        is_up=lambda: is_listening(urlsplit(environment["RELATUM_URL"]).port),
+        env=environment | {"RELATUM_UPSTREAM": f"127.0.0.1:{upstream}"},
+        **options,
+    ) as proxy:
+        proxy.start()
+        wait_for(lambda: list(folder.rglob("localhost.crt")), seconds=30)
+        yield proxy
+
+
+def test_the_proxy_logs_an_outage_without_the_address(alone, chromium, tmp_path):
+    environment = alone | {"RELATUM_URL": f"https://localhost:{free_port()}"}
+    with (
+        (tmp_path / "log").open("w") as log,
+        caddy(tmp_path, environment, free_port(), stderr=log),
+    ):
+        page = chromium.new_page(ignore_https_errors=True)
+        address = f"{environment['RELATUM_URL']}/rate/a/?PROLIFIC_PID={RECRUITED}"
+        assert page.request.get(address).status == 502
+    written = (tmp_path / "log").read_text()
+    assert "502" in written and RECRUITED not in written and "client_ip" not in written
+
+
 def test_a_study_over_tls_leaves_no_secret_in_the_log(alone, chromium, tmp_path):
     port, mails = free_port(), Mailbox()
     smtp = Controller(mails, hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
     url = f"https://localhost:{port}"
     environment = alone | {"RELATUM_URL": url, "RELATUM_LOG": "json"}
     environment["RELATUM_EMAIL_URL"] = f"smtp://127.0.0.1:{smtp.port}"
-    # Caddy makes its own certificate for localhost, and is kept to this test's ports.
-    (tmp_path / "Caddyfile").write_text(
-        "{\nadmin off\nskip_install_trust\nlocal_certs\nauto_https disable_redirects\n"
-        f"default_bind 127.0.0.1\n}}\nimport {ROOT}/deploy/Caddyfile\n"
-    )
-    caddy = [program("caddy"), "run", "--config", tmp_path / "Caddyfile"]
     with (tmp_path / "log").open("w") as log, serving(environment, log=log) as site:
-        behind = environment | {"RELATUM_UPSTREAM": urlsplit(site.url).netloc}
-        with Server(caddy, is_up=lambda: is_listening(port), env=behind) as proxy:
-            proxy.start().callback(smtp.stop)
+        with caddy(tmp_path, environment, urlsplit(site.url).port) as proxy:
             smtp.start()
-            wait_for(lambda: list(tmp_path.rglob("localhost.crt")), seconds=30)
+            proxy.callback(smtp.stop)
             page = chromium.new_page(ignore_https_errors=True)
             headers = page.goto(site.setup_link).all_headers()
             assert "max-age" in headers["strict-transport-security"]
@@ -132,6 +154,7 @@ def test_djangos_checks_for_deployment_are_clean(alone):
         ("RELATUM_SECRET_KEY", "short", "too short"),
         ("RELATUM_EMAIL_URL", "mail.example.org", "smtp+tls://"),
         ("RELATUM_EMAIL_URL", "smtp://127.0.0.1:25", "needs RELATUM_URL"),
+        ("RELATUM_URL", "https://study.example.org/", "Leave out the slash"),
         ("RELATUM_LOG", "xml", "text or json"),
     ],
 )
