@@ -6,10 +6,9 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,17 +17,24 @@ from django.core.exceptions import FieldDoesNotExist, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    DataError,
+    IntegrityError,
+    connection,
+    connections,
+    transaction,
+)
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from projects.sweep import is_sweeping
+from projects.bulk import insert_rows
 from relatum.errors import InputError, RelatumError
 from relatum_site.backup import layout
+from relatum_site.backup.target import tables_to_replace
 from relatum_site.startup import prepare_site, require_known, sole_migrator
 
-_ROWS_AT_ONCE = 500
 _KEY = re.compile(r"[\w-]+(/[\w-][\w.-]*)+")
 _MALFORMED = (KeyError, TypeError, ValueError, ValidationError, FieldDoesNotExist)
 
@@ -37,24 +43,21 @@ def restore_backup(path: Path, *, replace: bool = False) -> layout.Manifest:
     with _opened(path) as (archive, manifest), sole_migrator():
         loader = MigrationLoader(connection)
         require_known(loader, manifest.migrations, str(path))
-        _require_free(replace=replace)
+        doomed = tables_to_replace(loader, replace=replace)
         present = [key for key in loader.applied_migrations if key in loader.graph]
         replaced = (
             layout.stored_keys(layout.models_after(loader, present).values()) if present else set()
         )
         with _files_in_place(archive, manifest):
             try:
-                _replace_tables(archive, manifest, loader)
+                _replace_tables(archive, manifest, loader, doomed)
             except (DataError, IntegrityError, *_MALFORMED) as error:
                 cause = str(error).partition("\n")[0]
                 raise InputError(str(path), f"its rows do not fit the database: {cause}") from error
         for key in replaced.difference(manifest.files, manifest.missing):
             default_storage.delete(key)
         if layout.SECRET_KEY in archive.namelist() and not os.environ.get("RELATUM_SECRET_KEY"):
-            (settings.DATA_DIR / "secret-key").write_bytes(
-                key_text := archive.read(layout.SECRET_KEY)
-            )
-            settings.SECRET_KEY = key_text.decode()
+            _adopt_key(archive.read(layout.SECRET_KEY).decode())
     prepare_site()
     return manifest
 
@@ -92,18 +95,6 @@ def _read_manifest(archive: zipfile.ZipFile, path: Path) -> layout.Manifest:
     return manifest
 
 
-def _require_free(*, replace: bool) -> None:
-    tables = connection.introspection.table_names()
-    if "projects_pulse" in tables and is_sweeping():
-        raise RelatumError("This site is running. Stop it first. If it crashed, wait a minute.")
-    with connection.cursor() as cursor:
-        for table in {"projects_user", "projects_project"}.intersection(tables):
-            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
-            if cursor.fetchone() and not replace:
-                cause = "This site has accounts or projects, and a restore would delete them."
-                raise RelatumError(f"{cause} Restore into an empty site, or give --replace.")
-
-
 @contextmanager
 def _files_in_place(archive: zipfile.ZipFile, manifest: layout.Manifest) -> Iterator[None]:
     """A key always names the same content, so this harms no site that is there."""
@@ -121,10 +112,23 @@ def _files_in_place(archive: zipfile.ZipFile, manifest: layout.Manifest) -> Iter
                 content.size = entry.file_size
                 default_storage.save(key, content)
         yield
-    except BaseException:
-        for key in added:
-            default_storage.delete(key)
+    except BaseException as error:
+        with suppress(OSError, RelatumError):
+            for key in added:
+                default_storage.delete(key)
+        if isinstance(error, OSError):
+            raise RelatumError(f"The site's files cannot be stored: {error}") from error
         raise
+
+
+def _adopt_key(key: str) -> None:
+    """The key that was there is kept, as another database may belong to this data folder."""
+    if key != settings.SECRET_KEY:
+        path = settings.DATA_DIR / "secret-key"
+        path.replace(path.with_name(f"former-key-{layout.fingerprint(settings.SECRET_KEY)}"))
+        path.touch(mode=0o600)
+        path.write_text(key)
+        settings.SECRET_KEY = key
 
 
 def _checksum(key: str) -> int:
@@ -136,18 +140,16 @@ def _checksum(key: str) -> int:
 
 
 def _replace_tables(
-    archive: zipfile.ZipFile, manifest: layout.Manifest, loader: MigrationLoader
+    archive: zipfile.ZipFile, manifest: layout.Manifest, loader: MigrationLoader, doomed: set[str]
 ) -> None:
     """Build the tables as the backup had them. Migrating them to today's comes afterwards."""
-    ours = tuple(f"{app}_" for app in (*loader.migrated_apps, "django"))
     models = layout.models_after(loader, manifest.migrations)
     connection.disable_constraint_checking()  # SQLite cannot do this within a transaction.
     try:
         with transaction.atomic(), connection.cursor() as cursor:
             cascade = " CASCADE" if connection.vendor == "postgresql" else ""
-            for table in connection.introspection.table_names():
-                if table.startswith(ours):
-                    cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
+            for table in doomed:
+                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
             executor = MigrationExecutor(connection)
             # In the order of their dependencies: a target that is applied would mean going back.
             whole = executor.migration_plan(loader.graph.leaf_nodes(), clean_start=True)
@@ -170,13 +172,11 @@ def _replace_tables(
 
 
 def _load_table(model: type[Model], lines: IO[bytes]) -> int:
-    columns, count = json.loads(lines.readline()), 0
+    columns, database = json.loads(lines.readline()), connections[DEFAULT_DB_ALIAS]
     typed: list[Any] = [model._meta.get_field(name) for name in columns]
 
-    def row(line: bytes) -> Model:
+    def row(line: bytes) -> list[object]:
         cells = zip(typed, json.loads(line), strict=True)
-        return model(**{field.attname: field.to_python(cell) for field, cell in cells})
+        return [field.get_db_prep_save(field.to_python(cell), database) for field, cell in cells]
 
-    while rows := [row(line) for line in islice(lines, _ROWS_AT_ONCE)]:
-        count += len(model._base_manager.bulk_create(rows))
-    return count
+    return insert_rows(model, columns, map(row, lines))

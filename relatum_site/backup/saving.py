@@ -3,7 +3,6 @@
 import base64
 import json
 import os
-import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
+from projects.storage.folder import require_room
 from relatum.errors import RelatumError
 from relatum.version import __version__
 from relatum_site.backup import layout
@@ -39,7 +39,8 @@ def save_backup(path: Path) -> layout.Manifest:
                 os.fsync(written.fileno())
             draft.rename(path)
     except OSError as error:
-        raise RelatumError(f"{path} cannot be written: {error.strerror}.") from error
+        place = error.filename if str(settings.MEDIA_ROOT) in str(error.filename) else path
+        raise RelatumError(f"The backup failed at {place}: {error.strerror}.") from error
     return manifest
 
 
@@ -65,6 +66,7 @@ def _write(archive: zipfile.ZipFile) -> layout.Manifest:
             raise RelatumError("There is no site here. Check RELATUM_DATA_DIR and DATABASE_URL.")
         models, rows = layout.models_after(loader, migrations), {}
         for table, model in models.items():
+            _require_room(archive)
             with archive.open(layout.table_entry(table), "w", force_zip64=True) as out:
                 rows[table] = _write_table(model, out)
         keys = sorted(layout.stored_keys(models.values()))
@@ -120,5 +122,12 @@ def _copy_file(key: str, archive: zipfile.ZipFile) -> bool:
     except FileNotFoundError:
         return False
     with file, archive.open(layout.file_entry(key), "w", force_zip64=True) as out:
-        shutil.copyfileobj(file, out, 2**20)
+        while block := file.read(2**23):
+            _require_room(archive)
+            out.write(block)
     return True
+
+
+def _require_room(archive: zipfile.ZipFile) -> None:
+    """It may share the disk with the ratings."""
+    require_room(str(archive.filename))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import django
 
+from relatum.errors import RelatumError
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, warn
 from relatum_site.startup import database_errors
@@ -22,7 +23,11 @@ def run(args: Namespace) -> None:
     from relatum_site.backup.saving import save_backup
 
     with database_errors():
-        report(save_backup(args.file), f"Saved to {args.file}", as_json=args.json)
+        manifest = save_backup(args.file)
+    report(manifest, f"Saved to {args.file}", as_json=args.json)
+    if manifest.missing and not manifest.files:
+        cause = "The backup has the database, but none of the site's files was found."
+        raise RelatumError(f"{cause} Check RELATUM_DATA_DIR and RELATUM_STORAGE_URL.")
 
 
 def report(manifest: "Manifest", done: str, *, as_json: bool) -> None:

@@ -2,18 +2,25 @@
 
 import json
 import stat
+import subprocess
 import zipfile
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import urlopen
 
+import psycopg
 import pytest
 from django.core.files.storage import default_storage
+from playwright.sync_api import expect
 
 from measures.actions import sources
 from relatum_site.backup import saving
-from relatum_site.demo.client import Client
+from relatum_site.demo.client import Client, wait_for
+from tests.browser.actions import click, finish, means, start
 from tests.data import file_of
 from tests.operations.crowd import PAIRS, RATERS, Crowd
-from tests.site import command, serving
+from tests.operations.servers import small_disk
+from tests.site import COMMAND, command, serving, started
 from tests.stored.sites import FOLDER
 from tests.study import add_source
 
@@ -147,3 +154,69 @@ def test_a_file_that_goes_during_a_backup_or_was_lost_before(
     manifest = saving.save_backup(tmp_path / "site.zip")
     assert (manifest.files, manifest.missing) == ([lost.artefact], [lost.upload.key])
     assert manifest.rows["projects_upload"] == 1
+
+
+def test_a_restore_leaves_tables_that_are_not_its_own(alone, postgresql, stored):
+    alone["DATABASE_URL"] = postgresql.url
+    with psycopg.connect(postgresql.url, autocommit=True) as database:
+        database.execute("CREATE TABLE auth_user (id integer)")
+        assert "auth_user" in refused("restore", stored, "--replace", environment=alone)
+        database.execute("ALTER TABLE auth_user RENAME TO evaluation_notes")
+        assert command("migrate", environment=alone).returncode == 0
+        assert "evaluation_notes" in refused("restore", stored, environment=alone)
+        database.execute("ALTER TABLE evaluation_notes RENAME TO notes")
+        assert run("restore", stored, environment=alone)["projects"] == 1
+        assert database.execute("SELECT count(*) FROM notes").fetchone() == (0,)
+
+
+def test_a_restore_notices_a_web_server_without_a_sweep(alone, postgresql, stored):
+    alone["DATABASE_URL"] = postgresql.url
+    with started(*COMMAND, "web", "--port=0", env=alone, stdout=subprocess.PIPE, text=True) as web:
+        urlopen(f"{web.stdout.readline().split()[-1]}healthz").close()
+        assert "running" in refused("restore", stored, "--replace", environment=alone)
+
+
+def test_a_rater_who_came_after_the_backup_can_start_again(alone, chromium, tmp_path):
+    with serving(alone) as site:
+        site.create_admin()
+        campaign = site.open_campaign(2)
+        run("backup", tmp_path / "site.zip", environment=alone)
+        page = chromium.new_page()
+        page.goto(campaign["url"])
+        start(page).keyboard.press("1")
+        wait_for(lambda: means(site, campaign), seconds=30)
+    run("restore", tmp_path / "site.zip", "--replace", environment=alone)
+    with serving(alone, port=urlsplit(site.url).port):
+        page.keyboard.press("2")
+        expect(page.get_by_text("a fault has lost your place")).to_be_visible()
+        click(page, "Try again")
+        start(page).keyboard.type("34")
+        assert finish(page)
+        assert sorted(means(site, campaign).values()) == [3, 4]
+
+
+def test_a_backup_from_the_wrong_data_folder_fails_and_a_replaced_key_is_kept(
+    alone, stored, tmp_path
+):
+    assert command("migrate", environment=alone).returncode == 0
+    key = (tmp_path / "data/secret-key").read_text()
+    run("restore", stored, environment=alone)
+    assert [path.read_text() for path in tmp_path.glob("data/former-key-*")] == [key]
+    assert stat.S_IMODE((tmp_path / "data/secret-key").stat().st_mode) == 0o600
+    wrong = {"DATABASE_URL": f"sqlite:///{tmp_path}/data/relatum.sqlite3"}
+    wrong["RELATUM_DATA_DIR"] = str(tmp_path / "elsewhere")
+    cause = refused("backup", tmp_path / "site.zip", environment=alone | wrong)
+    assert "none of the site's files" in cause
+
+
+def test_a_storage_that_cannot_be_written_is_named(alone, stored, tmp_path):
+    (tmp_path / "data/files").mkdir(parents=True)
+    (tmp_path / "data/files/projects").touch()
+    assert "files/projects" in refused("restore", stored, environment=alone)
+
+
+def test_a_backup_leaves_room_for_ratings(alone, stored, tmp_path):
+    run("restore", stored, environment=alone)
+    with small_disk(tmp_path / "small", megabytes=50):
+        assert "disk is full" in refused("backup", tmp_path / "small/site.zip", environment=alone)
+        assert not list((tmp_path / "small").iterdir())
