@@ -67,3 +67,10 @@ def test_a_link_expires(team, client, settings):
     path = passwords.reset_path(team.users["owner"])
     settings.PASSWORD_RESET_TIMEOUT = -1
     assert reset(client, path).status_code == 404
+
+
+def test_a_password_set_by_an_admin_lifts_the_lock(team):
+    assert not any(signs_in("wrong") for _ in range(10))
+    fields = {"usable_password": "true", "password1": NEW, "password2": NEW}
+    team.client("admin").post(f"/admin/projects/user/{team.users['owner'].pk}/password/", fields)
+    assert signs_in(NEW)
