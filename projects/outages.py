@@ -8,7 +8,7 @@ from django.db import InterfaceError, OperationalError
 from projects.errors import Refusal
 
 NO_DATABASE = "no_database"
-_POSTGRESQL_DISK_FULL, _SQLITE_FULL = "53100", "SQLITE_FULL"
+_POSTGRESQL_DISK_FULL, _SQLITE_FULL, _SQLITE_BAD_QUERY = "53100", "SQLITE_FULL", "SQLITE_ERROR"
 
 
 def disk_full() -> Refusal:
@@ -22,7 +22,9 @@ def as_outage(error: BaseException | None) -> Refusal | None:
         return disk_full()
     if not isinstance(error, OperationalError | InterfaceError):
         return None
-    codes = (getattr(error.__cause__, name, None) for name in ("sqlstate", "sqlite_errorname"))
+    codes = {getattr(error.__cause__, name, None) for name in ("sqlstate", "sqlite_errorname")}
+    if _SQLITE_BAD_QUERY in codes:
+        return None
     if {_POSTGRESQL_DISK_FULL, _SQLITE_FULL}.intersection(codes):
         return disk_full()
     cause = "The database does not answer. Try again in a moment."

@@ -6,14 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
-from django.db import (
-    DatabaseError,
-    InterfaceError,
-    OperationalError,
-    close_old_connections,
-    connection,
-    transaction,
-)
+from django.db import Error, close_old_connections, connection, transaction
 from django.utils import timezone
 
 from projects import signals
@@ -26,11 +19,11 @@ _PULSE = timedelta(seconds=10)
 
 def run_sweep(now: datetime | None = None) -> None:
     """Call every receiver. Django logs one that fails, and the others still run."""
-    if not connection.in_atomic_block:
-        close_old_connections()
     try:
+        if not connection.in_atomic_block:
+            close_old_connections()
         _note_pulse()
-    except (OperationalError, InterfaceError) as error:
+    except Error as error:
         log.warning("The sweep waits for the database: %s", str(error).partition("\n")[0])
         return
     signals.sweep.send_robust(None, now=now or timezone.now())
@@ -42,7 +35,7 @@ def keep_sweeping(stopping: threading.Event) -> None:
             run_sweep()
             stopping.wait(_SWEEP_SECONDS)
     finally:
-        with suppress(DatabaseError, InterfaceError):
+        with suppress(Error):
             Pulse.objects.all().delete()  # Any other sweep puts it back within a second.
 
 

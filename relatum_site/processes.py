@@ -44,18 +44,21 @@ class Child:
         )
 
 
-def end_with_parent() -> None:
-    """If the parent is killed, its children must not keep the port from the next start."""
+def end_with_parent() -> bool:
+    """A killed parent's children must not keep its port. Return whether there is a parent."""
     if not (told := os.environ.pop("SUPERVISED_BY", "")):
-        return
+        return False
     parent, stop_signal = map(int, told.split())
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os.kill(os.getpid(), stop_signal)
+        time.sleep(_STOP_SECONDS)  # A child that is still starting can miss the signal.
+        os.kill(os.getpid(), signal.SIGKILL)
 
     threading.Thread(target=watch, daemon=True).start()
+    return True
 
 
 @contextmanager

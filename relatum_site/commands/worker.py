@@ -1,8 +1,10 @@
+import signal
 import warnings
 from argparse import ArgumentParser, Namespace
 
 import django
 from celery.exceptions import SecurityWarning
+from celery.signals import worker_process_init, worker_ready
 
 from relatum_site.celery import app
 from relatum_site.commands.options import whole_number
@@ -28,12 +30,18 @@ def run(args: Namespace) -> None:
         with supervised(workers(concurrency)):
             wait_for_interrupt()
         return
-    end_with_parent()
-    django.setup()
+    if end_with_parent():
+        django.setup()
+    else:
+        prepare_site()
     from projects.jobs import queue_name
 
     # Celery objects to running as root because of pickled messages. Ours are JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    # Celery overrides nohup, and answers a hangup by running this program again, by a wrong path.
+    on_hangup = signal.getsignal(signal.SIGHUP)
+    for started in (worker_ready, worker_process_init):
+        started.connect(lambda **_: signal.signal(signal.SIGHUP, on_hangup), weak=False)
     queue = f"--queues={queue_name(is_long=args.queue == 'long')}"
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", queue, concurrency, *alone])

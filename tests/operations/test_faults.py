@@ -3,10 +3,12 @@
 import json
 import os
 import signal
+import time
 from contextlib import ExitStack, contextmanager, suppress
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 from celery import Celery
 from playwright.sync_api import expect
@@ -17,7 +19,7 @@ from tests.data import file_of
 from tests.operations.crowd import PAIRS, Crowd
 from tests.operations.servers import small_disk
 from tests.plugins import install_plugins
-from tests.site import serving
+from tests.site import COMMAND, serving
 
 BENCHMARK = "cat,dog,8\ncar,bus,9\ncat,bus,1\ndog,car,2\nfish,train,0\n"
 
@@ -133,7 +135,8 @@ def test_everything_is_killed_and_started_again(alone, chromium):
 
 
 def test_the_children_of_a_killed_serve_end_and_free_its_port(alone):
-    with serving(alone) as site:
+    as_a_background_job = ["sh", "-c", 'trap "" INT QUIT; exec "$@"', "sh", *COMMAND]
+    with serving(alone, program=as_a_background_job) as site:
         site.process.kill()
         assert wait_for(lambda: site.processes() == [], seconds=60)
 
@@ -247,3 +250,41 @@ def test_the_disk_fills(alone, chromium, tmp_path):
         crowd.assert_nothing_lost_or_doubled(others=person.given)
         assert site.api.wait_for_job(site.api.post(f"jobs/{job['id']}/retry/")) is None
         assert len([path for path in (disk / "data/files").rglob("*") if path.is_file()]) == 2
+
+
+def test_the_sweep_outlives_a_database_that_is_read_only_for_a_while(alone, postgresql):
+    with (
+        site_in(alone, DATABASE_URL=postgresql.url),
+        psycopg.connect(postgresql.url, autocommit=True) as database,
+    ):
+
+        def set_read_only(state):
+            database.execute("SET default_transaction_read_only = off")
+            database.execute(f"ALTER SYSTEM SET default_transaction_read_only = {state}")
+            database.execute("SELECT pg_reload_conf()")
+
+        def pulses():
+            return database.execute("SELECT 1 FROM projects_pulse").fetchall()
+
+        set_read_only("on")
+        time.sleep(1)
+        database.execute("DELETE FROM projects_pulse")
+        time.sleep(3)  # The sweep tries to put it back.
+        assert not pulses()
+        set_read_only("off")
+        assert wait_for(pulses, seconds=30)
+
+
+def test_a_hangup_under_nohup_stops_nothing(alone, tmp_path):
+    with (
+        (tmp_path / "log").open("w") as log,
+        serving(alone, program=["nohup", *COMMAND], log=log) as site,
+    ):
+        site.create_admin()
+        scoring = SlowScoring(site, tmp_path)
+        scoring.send()
+        scoring.wait_for_start()
+        os.killpg(site.process.pid, signal.SIGHUP)
+        time.sleep(2)
+        scoring.assert_ends(attempt=1)
+    assert "Starting it again" not in (tmp_path / "log").read_text()
