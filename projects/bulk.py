@@ -4,19 +4,19 @@ SQLite has one write lock, and raters wait for as long as anything else holds it
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Any
 
 from django.db import connection
 from django.db.models import Model, QuerySet
 
-_ROWS_AT_ONCE = 5000
-
 
 def insert_rows(
     model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **shared: Any
 ) -> int:
-    """Rows hold the named fields, as the driver takes them. Others are `shared`, or the default."""
+    """Rows hold the named fields, as the driver takes them. Others are `shared`, or the default.
+
+    No query may run while `rows` is read. Return their number.
+    """
     meta, quote = model._meta, connection.ops.quote_name
     named: list[Any] = [meta.get_field(name) for name in names]
     rest = [one for one in meta.concrete_fields if one not in named and one != meta.auto_field]
@@ -24,14 +24,25 @@ def insert_rows(
         one.get_db_prep_save(shared.get(one.name, one.get_default()), connection) for one in rest
     ]
     columns = [quote(field.column) for field in (*named, *rest)]
-    places = ", ".join(["%s"] * len(columns))
-    statement = f"INSERT INTO {quote(meta.db_table)} ({', '.join(columns)}) VALUES ({places})"
-    count, left = 0, iter(rows)
-    with connection.cursor() as cursor:
-        while some := [(*row, *tail) for row in islice(left, _ROWS_AT_ONCE)]:
-            cursor.executemany(statement, some)
-            count += len(some)
-    return count
+    table = f"{quote(meta.db_table)} ({', '.join(columns)})"
+    whole: Any = ((*row, *tail) for row in rows)
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in whole:
+                    copy.write_row(row)
+        else:
+            places = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {table} VALUES ({places})", whole)
+        return cursor.rowcount
+
+
+def refresh_statistics(*models: type[Model]) -> None:
+    """PostgreSQL can take minutes to join tables that it still believes to be empty."""
+    if connection.vendor == "postgresql":
+        tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in models)
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {tables}")
 
 
 def delete_rows(rows: QuerySet[Any]) -> None:

@@ -11,7 +11,7 @@ from annotate.actions.joining import new_rater
 from annotate.actions.states import settle
 from annotate.models import Batch, Campaign, CampaignPair, Event, Item, Rater, Rating, Unit
 from annotate.models.words import MAX_PAIRS
-from projects.bulk import insert_rows
+from projects.bulk import insert_rows, refresh_statistics
 from projects.models import Project, User
 from relatum.comparisons.read import read_comparisons
 from relatum.errors import InputError, RelatumError, quoted
@@ -122,6 +122,8 @@ def _store(campaign: Campaign, ratings: Judgments) -> None:
     rows = enumerate(zip(ratings.rater.tolist(), unit_of, strict=True))
     items = ((batches[rater].pk, units[unit].pk, at) for at, (rater, unit) in rows)
     insert_rows(Item, ("batch", "unit", "position"), items, holds_slot=True)
+    refresh_statistics(CampaignPair, Unit, Rater, Batch, Item)
     stored = Item.objects.filter(batch__campaign=campaign).order_by("position")
-    answers = zip(stored.values_list("pk", flat=True), values, strict=True)
+    answers = zip(list(stored.values_list("pk", flat=True)), values, strict=True)
     insert_rows(Rating, ("item", "value"), answers, created_at=now, updated_at=now)
+    refresh_statistics(Rating)

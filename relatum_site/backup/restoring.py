@@ -29,7 +29,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from projects.bulk import insert_rows
+from projects.bulk import insert_rows, refresh_statistics
 from relatum.errors import InputError, RelatumError
 from relatum_site.backup import layout
 from relatum_site.backup.target import tables_to_replace
@@ -165,8 +165,7 @@ def _replace_tables(
             connection.check_constraints()
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 cursor.execute(statement)
-            if connection.vendor == "postgresql":  # It plans badly until it has seen the rows.
-                cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, models))}")
+            refresh_statistics(*models.values())
     finally:
         connection.enable_constraint_checking()
 
