@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -5,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
 from django.contrib.messages.views import SuccessMessageMixin
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -37,6 +39,10 @@ class ResetPassword(SuccessMessageMixin, PasswordResetConfirmView):
     success_url = reverse_lazy("account")
     success_message = "Your password is changed. Revoke any token below that you do not know."
     post_reset_login = True
+
+    def get_user(self, uidb64: str) -> Any:
+        with suppress(DataError):  # PostgreSQL cannot seek a NUL.
+            return super().get_user(uidb64)
 
     def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
         if not self.validlink:
