@@ -69,6 +69,8 @@ def test_ratings_made_offline_survive_a_reload_and_are_sent_on_return(site, tab)
     tab.context.set_offline(True)
     expected |= {press(tab, str(value)): value for value in (2, 3)}
     expect(tab.locator("#trouble")).to_contain_text("No connection")
+    # Chromium's emulation can let a retry through while it unloads the page.
+    tab.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()); }")
     with pytest.raises(Error, match="DISCONNECTED"):
         tab.reload()
     assert len(means(site, campaign)) == 1
