@@ -5,7 +5,7 @@ import numpy as np
 from relatum import Assumptions, plan_study
 from relatum.scoring.ranking import paired_tests
 
-DESIGNS = ((50, 26), (100, 26), (100, 5), (400, 13))
+DESIGNS = ((50, 26), (100, 26), (100, 5), (400, 13), (520, 5))
 
 
 def power(*, pairs: int, ratings_per_pair: int, studies: int) -> float:

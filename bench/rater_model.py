@@ -14,7 +14,7 @@ from relatum.ratings.rater_model import fit_rater_model
 from relatum.scoring.correlation import spearman
 
 SEEDS = 200
-DRAWS = (4, 6, 8, 12)
+DRAWS = (4, 5, 6, 8, 12)
 
 
 def trial(ratings: Ratings, *, k: int, careless: float, seed: int) -> tuple[float, float]:

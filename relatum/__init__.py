@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from relatum.privacy.table import anonymise_table
     from relatum.ratings.agreement import Agreement, agreement
     from relatum.ratings.enough import forecast
-    from relatum.ratings.planning import Assumptions, plan_study
+    from relatum.ratings.planning import Assumptions, best_design, plan_study
     from relatum.ratings.rater_model import fit_rater_model
     from relatum.ratings.ratings import Ratings
     from relatum.ratings.read import read_ratings
@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from relatum.registry import make_measure
     from relatum.scoring.evaluate import Evaluation, evaluate, worst_pairs
     from relatum.scoring.ranking import rank_measures
+    from relatum.scoring.verdict import Verdict, choose_measure
     from relatum.study.study import study_folksonomy
     from relatum.tables.table import TableFormat
     from relatum.taxonomy.counts import read_counts
@@ -91,7 +92,7 @@ _MODULES = {
     "privacy.table": ("anonymise_table",),
     "ratings.agreement": ("Agreement", "agreement"),
     "ratings.enough": ("forecast",),
-    "ratings.planning": ("Assumptions", "plan_study"),
+    "ratings.planning": ("Assumptions", "best_design", "plan_study"),
     "ratings.rater_model": ("fit_rater_model",),
     "ratings.ratings": ("Ratings",),
     "ratings.read": ("read_ratings",),
@@ -99,6 +100,7 @@ _MODULES = {
     "registry": ("make_measure",),
     "scoring.evaluate": ("Evaluation", "evaluate", "worst_pairs"),
     "scoring.ranking": ("rank_measures",),
+    "scoring.verdict": ("Verdict", "choose_measure"),
     "study.study": ("study_folksonomy",),
     "tables.table": ("TableFormat",),
     "taxonomy.counts": ("read_counts",),
@@ -133,13 +135,16 @@ __all__ = [
     "TableFormat",
     "Taxonomy",
     "Vectors",
+    "Verdict",
     "WordPair",
     "__version__",
     "agreement",
     "anonymise_sets",
     "anonymise_table",
     "apply_changes",
+    "best_design",
     "build_taxonomy",
+    "choose_measure",
     "evaluate",
     "fit_rater_model",
     "forecast",

@@ -16,6 +16,11 @@ class Estimate:
     interval: Interval | None = None
     """A 95% interval, where there are enough data for one."""
 
+    @property
+    def is_vague(self) -> bool:
+        """Whether the interval, of a correlation or the like, is too wide to say anything."""
+        return self.interval is not None and self.interval[1] - self.interval[0] > 1
+
     @classmethod
     def undefined(cls, reason: str) -> "Estimate":
         return cls(None, reason)

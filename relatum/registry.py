@@ -49,6 +49,12 @@ class MeasureKind:
     costly: bool = False
     """Whether it is too slow, or too sparse, to try a word against a whole vocabulary."""
 
+    @property
+    def running_cost(self) -> str:
+        """What it takes to use the measure, to follow the word “needs”."""
+        is_slow = self.costly and self.needs != "scores"
+        return NEEDS[self.needs][1] + " and more time" * is_slow
+
     def takes(self, option: str) -> bool:
         return any(known.name == option for known in self.options)
 

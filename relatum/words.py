@@ -1,6 +1,7 @@
 """Words, and pairs of them."""
 
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 MAX_WORD_LENGTH = 200
@@ -42,3 +43,8 @@ class WordPair(NamedTuple):
     @property
     def is_identical(self) -> bool:
         return self.word1 == self.word2
+
+
+def listed(parts: Sequence[str]) -> str:
+    """Join them as a sentence does: a, b and c."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -1,6 +1,7 @@
 """The files of a bundle. The same data set gives the same bytes."""
 
 import hashlib
+import json
 import re
 
 from relatum.bundle.card import citation, data_card
@@ -12,7 +13,7 @@ from relatum.pairs.write import write_for_gensim
 from relatum.tables.files import write_zip
 from relatum.tables.write import write_table
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def write_bundle(dataset: Dataset) -> bytes:
@@ -23,7 +24,9 @@ def write_bundle(dataset: Dataset) -> bytes:
         "scores.csv": SCORE_COLUMNS,
         raw: COMPARISON_COLUMNS if dataset.is_comparative else RATING_COLUMNS,
     }
-    methods = methods_paragraph(dataset.benchmark, dataset.summary, dataset.procedure)
+    methods = methods_paragraph(
+        dataset.benchmark, dataset.summary, dataset.procedure, dataset.verdict
+    )
     cite = citation(
         credits,
         year=dataset.frozen_on.year,
@@ -54,6 +57,12 @@ def write_bundle(dataset: Dataset) -> bytes:
         "methods.txt": ("The paragraph above, for a paper.", f"{methods}\n".encode()),
         "CITATION.bib": ("The entry below.", cite.encode()),
     }
+    if dataset.verdict:
+        verdict = json.dumps(dataset.verdict, indent=2, sort_keys=True, ensure_ascii=False)
+        parts["verdict.json"] = (
+            "Which measure to use, with each one's figures.",
+            f"{verdict}\n".encode(),
+        )
     files = {name: content for name, (_, content) in parts.items()}
     contents = {name: holds for name, (holds, _) in parts.items()} | {
         "croissant.json": "Metadata for programs, in the Croissant format.",

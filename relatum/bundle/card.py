@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote
 
 from relatum.bundle.croissant import Columns
@@ -48,8 +49,9 @@ def data_card(
         f"Version {dataset.version}, frozen on {dataset.frozen_on.isoformat()}, by "
         f"{_plain('; '.join(dataset.credits.authors))}. "
         f"Its content hash is `{dataset.content_hash}`.",
+        *(["## Verdict", _plain(_verdict(dataset.verdict))] if dataset.verdict else []),
         "## How it was made",
-        methods,
+        _plain(methods),
         "## Files",
         _table(("File", "Holds"), contents),
         *(
@@ -71,6 +73,11 @@ def data_card(
         "\n".join(f"    {line}" for line in cite.splitlines()),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def _verdict(verdict: Mapping[str, Any]) -> str:
+    start = ["The raters were simulated, so this is no finding."] * verdict["simulated"]
+    return " ".join([*start, verdict["sentence"], *verdict["notes"]])
 
 
 def _front_matter(dataset: Dataset, tables: list[str]) -> str:

@@ -77,6 +77,8 @@ class Dataset:
     procedure: Procedure
     extras: Mapping[str, tuple[str, bytes]] = field(default_factory=dict)
     """By name, further files with what each holds."""
+    verdict: Mapping[str, Any] | None = None
+    """As `Verdict.as_json` gives it."""
 
     @property
     def is_comparative(self) -> bool:

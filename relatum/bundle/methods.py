@@ -6,6 +6,10 @@ from typing import Any
 
 from relatum.bundle.dataset import Procedure
 from relatum.pairs.benchmark import Benchmark
+from relatum.scoring.best import level_at
+from relatum.scoring.resampling import RESAMPLES
+from relatum.scoring.verdict import as_gap
+from relatum.words import listed
 
 _AGREEMENT = {
     "alpha_interval": "Krippendorff's alpha (interval) was",
@@ -15,15 +19,19 @@ _AGREEMENT = {
 
 
 def methods_paragraph(
-    benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure
+    benchmark: Benchmark,
+    summary: Mapping[str, Any],
+    procedure: Procedure,
+    verdict: Mapping[str, Any] | None = None,
 ) -> str:
-    """`summary` holds the counts and the agreement."""
+    """`summary` holds the counts and the agreement, and `verdict` is from `Verdict.as_json`."""
     is_comparative = "alpha_interval" not in summary
     parts = (
         _task(benchmark, summary, procedure, is_comparative),
         _raters(benchmark, summary, procedure, "comparison" if is_comparative else "rating"),
         _pay(procedure),
         _agreement(summary),
+        _comparison(verdict) if verdict else (),
     )
     return " ".join(sentence for part in parts for sentence in part)
 
@@ -73,7 +81,7 @@ def _raters(
         f"{excluded} {'were' if procedure.excluded > 1 else 'was'} excluded"
         + failed * bool(procedure.failed_attention)
     )
-    yield f"Of {_count(procedure.joined, 'rater')} who began, {_listed(told)}."
+    yield f"Of {_count(procedure.joined, 'rater')} who began, {listed(told)}."
     counts = [] if benchmark.counts is None else benchmark.counts.tolist()
     each = f"{min(counts):,.0f}"
     if min(counts) != max(counts):
@@ -101,9 +109,33 @@ def _agreement(summary: Mapping[str, Any]) -> Iterator[str]:
             ends = [end for end in summary.get(f"{name}_ci") or () if end is not None]
             interval = f" (95% interval {ends[0]:z.2f} to {ends[1]:z.2f})" if ends else ""
             found.append(f"{start} {value:z.2f}{interval}")
-    sentence = _listed(found) if found else "there were too few ratings to measure agreement"
+    sentence = listed(found) if found else "there were too few ratings to measure agreement"
     yield f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _listed(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
+    standings, best, look = verdict["standings"], verdict["best"], verdict["look"]
+    yield (
+        f"{_count(len(standings), 'measure')} {'was' if len(standings) == 1 else 'were'} scored by "
+        "Spearman's correlation on all pairs, where a pair that a measure does not cover gets that "
+        "measure's middle rank."
+    )
+    if verdict["left_out"]:
+        yield f"{listed(sorted(verdict['left_out']))} could not be ranked."
+    value = f"{standings[0]['spearman_all']:z.2f}"
+    if verdict["max_loss"] is None or len(standings) == 1:
+        yield f"{best} reached {value}; no test was possible."
+        return
+    stricter = f", as this was look {look} at a growing study" if look > 1 else ""
+    yield (
+        f"They were compared with the best (Hsu's method) in {RESAMPLES:,} bootstrap samples of "
+        f"the pairs, at a level of {100 * level_at(look):.3g}%{stricter}."
+    )
+    if verdict["decided"]:
+        lead = as_gap(verdict["lead"])
+        yield f"Only {best} could be the best: it reached {value}, a lead of {lead}."
+    else:
+        yield (
+            f"Any of {listed(verdict['contenders'])} could be the best. The highest was {best}, at "
+            f"{value}, and choosing it loses at most {as_gap(verdict['max_loss'], up=True)}."
+        )

@@ -48,6 +48,8 @@ class Chart:
     rows: Sequence[Sequence[Cell]]
     draw: Callable[["Axes"], None]
     simulated: bool = False
+    lines: int = 0
+    """How many labelled lines it has, one below the other. Many make it taller."""
 
     def render(self, style: str, *, narrow: bool = False, themed: bool = False) -> bytes:
         """`svg`, `pdf`, `png`, or the data as `csv`. A themed SVG follows dark mode."""
@@ -59,7 +61,9 @@ class Chart:
         out = io.BytesIO()
         with _drawing, rc_context(_STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = Figure(figsize=(3.5, 3.1) if narrow else (7.2, 3.3), layout="constrained")
+            width, height = (3.5, 3.1) if narrow else (7.2, 3.3)
+            height = max(height, 1 + 0.18 * min(self.lines, 100))
+            figure = Figure(figsize=(width, height), layout="constrained")
             axes = figure.subplots()
             self.draw(axes)
             if self.simulated:

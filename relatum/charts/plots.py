@@ -7,7 +7,7 @@ import numpy as np
 
 from relatum.arrays import Floats
 from relatum.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
-from relatum.estimate import number_or_none
+from relatum.estimate import Estimate, number_or_none
 from relatum.pairs.benchmark import Benchmark
 from relatum.scoring.ranking import Ranking
 from relatum.tables.write import Cell
@@ -15,12 +15,8 @@ from relatum.tables.write import Cell
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_INTERVAL_LINE: dict[str, Any] = {
-    "color": ACCENT,
-    "alpha": 0.35,
-    "linewidth": 5,
-    "solid_capstyle": "round",
-}
+_INTERVAL_LINE: dict[str, Any] = {"alpha": 0.35, "linewidth": 5, "solid_capstyle": "round"}
+_PEOPLE = ("Ceiling", "One typical rater")
 
 
 def frequency_chart(curve: Sequence[Sequence[int]]) -> Chart:
@@ -47,15 +43,10 @@ def ranking_chart(
 ) -> Chart:
     """Each measure's Spearman with its interval and groups, beside what people reach."""
     ranked = [(s, s.shared.spearman) for s in ranking.standings if not s.shared.spearman.reason]
-    marks = [("Ceiling", ceiling, "-", CONTRAST), ("One typical rater", typical_rater, "--", MUTED)]
 
     def draw(axes: "Axes") -> None:
-        for at, (_, result) in enumerate(ranked):
-            axes.plot(result.interval or [], [at] * len(result.interval or []), **_INTERVAL_LINE)
-            axes.plot([result.value or 0], [at], "o", color=ACCENT)
-        for label, value, style, colour in marks:
-            if value is not None:
-                axes.axvline(value, linestyle=style, color=colour, label=f"{label}, {value:.2f}")
+        results = [(result, ACCENT) for _, result in ranked]
+        draw_intervals(axes, results, ceiling=ceiling, typical_rater=typical_rater)
         names = (shortened(s.measure, 24) + "*" * (s.measure in choosers) for s, _ in ranked)
         axes.set_yticks(range(len(ranked)), list(names))
         groups = axes.secondary_yaxis("right")
@@ -64,18 +55,40 @@ def ranking_chart(
         groups.spines["right"].set_visible(False)
         note = "\n* drew some of the pairs" if choosers else ""
         axes.set(xlabel=f"Spearman on {ranking.pairs_shared:,} pairs{note}")
-        axes.set(xlim=(min(axes.get_xlim()[0], 0), 1.02), ylim=(len(ranked) - 0.4, -0.6))
-        if ceiling is not None or typical_rater is not None:
-            axes.legend(
-                loc="lower right", bbox_to_anchor=(1, 1), ncols=2, fontsize=7, columnspacing=1
-            )
 
     rows: list[Sequence[Cell]] = [
         (s.measure, result.value, *(result.interval or (None, None)), " ".join(s.groups))
         for s, result in ranked
     ]
-    rows += [(label, value, None, None, "") for label, value, *_ in marks if value is not None]
-    return Chart(("measure", "spearman", "low", "high", "groups"), rows, draw, simulated)
+    rows += people_rows(ceiling, typical_rater)
+    header = ("measure", "spearman", "low", "high", "groups")
+    return Chart(header, rows, draw, simulated, lines=len(ranked))
+
+
+def draw_intervals(
+    axes: "Axes",
+    results: Sequence[tuple[Estimate, str]],
+    *,
+    ceiling: float | None,
+    typical_rater: float | None,
+) -> None:
+    """From the top, a line for each correlation in its colour, beside what people reach."""
+    for at, (result, colour) in enumerate(results):
+        ends = list(result.interval or ())
+        axes.plot(ends, [at] * len(ends), color=colour, **_INTERVAL_LINE)
+        axes.plot([result.value or 0], [at], "o", color=colour)
+    people = zip(_PEOPLE, (ceiling, typical_rater), ("-", "--"), (CONTRAST, MUTED), strict=True)
+    for label, value, style, colour in people:
+        if value is not None:
+            axes.axvline(value, linestyle=style, color=colour, label=f"{label}, {value:.2f}")
+    axes.set(xlim=(min(axes.get_xlim()[0], 0), 1.02), ylim=(len(results) - 0.4, -0.6))
+    if ceiling is not None or typical_rater is not None:
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, fontsize=7, columnspacing=1)
+
+
+def people_rows(ceiling: float | None, typical_rater: float | None) -> list[Sequence[Cell]]:
+    known = zip(_PEOPLE, (ceiling, typical_rater), strict=True)
+    return [(label, value, None, None, "") for label, value in known if value is not None]
 
 
 def scatter_chart(

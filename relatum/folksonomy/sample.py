@@ -1,5 +1,7 @@
 """A small synthetic folksonomy: invented users bookmark invented pages on everyday topics."""
 
+from functools import cache
+
 import numpy as np
 
 from relatum.tables.write import write_table
@@ -51,6 +53,27 @@ def sample_folksonomy(*, seed: int = 0) -> bytes:
             rows += [(f"user-{user:03}", tag, f"page-{topic:02}{page:02}") for tag in tags]
     rows += [(BOT, "imported", page) for page in sorted({page for _, _, page in rows})]
     return write_table(("user", "tag", "resource"), rows, style="tsv")
+
+
+def planted_relatedness(word1: str, word2: str) -> float:
+    """From 0 to 10, how related the sample was built to make two words. No measure enters it."""
+    first, second = (_planted().get(word) or _planted().get(word[:-1]) for word in (word1, word2))
+    if first is None or second is None:
+        return 1
+    if first[0] == second[0]:
+        return 9.5 if first == second else 7
+    return 3.5 if (first[0] - second[0]) % len(_TOPICS) in (1, len(_TOPICS) - 1) else 1
+
+
+@cache
+def _planted() -> dict[str, tuple[int, int]]:
+    """Each word's topic, and its concept within that."""
+    return {
+        word: (topic, at)
+        for topic, concepts in enumerate(_TOPICS)
+        for at, concept in enumerate(concepts.split())
+        for word in concept.split("/")
+    }
 
 
 def _page_concepts(

@@ -18,6 +18,8 @@ from relatum.ratings.totals import one_way_of
 
 MIN_RATINGS = 10
 MOST_RATINGS = 10_000
+_FEW_RATERS = 10
+_WIDEST_INTERVAL = 0.3
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,25 @@ class Forecast:
             f"{self.more_raters:,} more {who} a reliability of {self.reliability:g}{price}: "
             f"that is {self.ratings_per_pair:,} ratings a pair."
         )
+
+
+def why_unclear(
+    reliability: Estimate, *, raters: int, goal: float, with_interval: bool = True
+) -> str | None:
+    """Why it is too early to set a reliability against its goal, or None if it is not.
+
+    A few raters can agree by chance. Under ten, the whole interval must lie above the goal.
+    `with_interval` is False for a kind of reliability that never has one.
+    """
+    too_few = "Too few raters to tell."
+    if reliability.interval is None:
+        if raters < _FEW_RATERS:
+            return too_few
+        is_known = reliability.value == 1 or (reliability.value is not None and not with_interval)
+        return None if is_known else "Too few shared pairs to tell."
+    low, high = reliability.interval
+    is_narrow = high - low <= _WIDEST_INTERVAL or high < goal
+    return None if low >= goal or (is_narrow and raters >= _FEW_RATERS) else too_few
 
 
 def reliability_curve(

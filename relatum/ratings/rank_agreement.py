@@ -53,6 +53,13 @@ def spearman_pairwise(ratings: Ratings, *, seed: int = 0) -> Estimate:
     return _mean(np.concatenate(values), reason)
 
 
+def pairs_shared(ratings: Ratings, trusted: np.ndarray) -> Floats:
+    """How many of each rater's pairs have been rated by another of the `trusted` raters."""
+    own = trusted[ratings.rater]
+    others = ratings.where(own).counts[ratings.pair] - own
+    return ratings.sum_by_rater((others > 0).astype(np.float64))
+
+
 def spearman_against_rest(ratings: Ratings, trusted: np.ndarray | None = None) -> Floats:
     """Each rater's correlation with the mean of the others; NaN under ten shared pairs.
 

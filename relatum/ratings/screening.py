@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from relatum.arrays import Floats, Ints
 from relatum.comparisons.comparisons import Comparisons
 from relatum.estimate import number_or_none
-from relatum.ratings.rank_agreement import spearman_against_rest
+from relatum.ratings.rank_agreement import pairs_shared, spearman_against_rest
 from relatum.ratings.ratings import Ratings
 
 MIN_ANSWERS = 10
@@ -17,6 +17,7 @@ MIN_SECONDS = 1.0
 MAX_SHARE_OF_ONE_ANSWER = 0.9
 MIN_CORRELATION = 0.25
 MIN_SHARE_MATCHING = 0.6
+STANDARD_ERRORS = 2.5
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,15 @@ class Screening:
 
 def screen_ratings(ratings: Ratings, *, distrusted: Collection[str] = ()) -> dict[str, Screening]:
     """Judge every rater against the others, leaving `distrusted` raters out of "the others"."""
-    agreement = spearman_against_rest(ratings, _trusted(ratings.raters, distrusted))
-    floor = _floor(agreement, chance=0, usual=MIN_CORRELATION)
+    trusted = _trusted(ratings.raters, distrusted)
+    agreement = spearman_against_rest(ratings, trusted)
+    floors = np.minimum(
+        _floor(agreement, chance=0, usual=MIN_CORRELATION),
+        _clearly_below(agreement, pairs_shared(ratings, trusted)),
+    )
     found = {}
-    for name, values, r in zip(
-        ratings.raters, _by_rater(ratings.rater, ratings.value), agreement, strict=False
+    for name, values, r, floor in zip(
+        ratings.raters, _by_rater(ratings.rater, ratings.value), agreement, floors, strict=False
     ):
         # Where nearly all pairs are unrelated, so are an honest rater's answers.
         flag = None if r > 2 * MIN_CORRELATION else _straight_lining(values)
@@ -104,6 +109,16 @@ def _floor(agreement: Floats, *, chance: float, usual: float) -> float:
     """The usual floor or, where even good raters agree little, halfway from chance to them."""
     known = agreement[~np.isnan(agreement)]
     return min(usual, (chance + float(np.quantile(known, 0.75))) / 2) if len(known) else usual
+
+
+def _clearly_below(agreement: Floats, shared: Floats) -> Floats:
+    """For each rater, a correlation that a good one would hardly fall to on so many shared pairs.
+
+    Early in a sparse study a rater shares few pairs, and a low correlation is often chance.
+    """
+    known = agreement[~np.isnan(agreement)]
+    good = min(float(np.quantile(known, 0.75)), 0.99) if len(known) else 0.99
+    return np.tanh(np.arctanh(max(good, 0)) - STANDARD_ERRORS / np.sqrt(np.maximum(shared - 3, 1)))
 
 
 def _straight_lining(values: np.ndarray) -> Flag | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from relatum.arrays import Floats, Ints
 from relatum.ratings.ratings import Ratings
+from relatum.words import WordPair
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,17 @@ class SimulatedRater:
         doubt = 1.4 - 0.8 * abs(truth - 5) / 5
         value = 5 + self.offset + self.slope * (truth - 5) + self.rng.normal(0, self.noise * doubt)
         return np.clip(np.rint(value), 0, 10)
+
+
+def simulated_belief(pair: WordPair, expected: float, *, seed: int = 0) -> float:
+    """What a simulated crowd thinks of a pair: about `expected`, and the same whenever asked."""
+    rng = np.random.default_rng([seed, *"\0".join(pair.key).encode()])
+    return float(np.clip(expected + rng.normal(0, 0.8), 0, 10))
+
+
+def rating_of_band(band: int | None) -> float:
+    """What a pair from one of the five bands of `generate_pairs` might get, from 0 to 10."""
+    return 5 if band is None else 1 + 2 * band
 
 
 def add_careless_raters(

@@ -1,6 +1,6 @@
 """Scoring one measure against one benchmark."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from relatum.estimate import Estimate, Interval, estimates_as_json
 from relatum.measure import Measure, checked_scores
 from relatum.pairs.benchmark import Benchmark
 from relatum.scoring import resampling
-from relatum.scoring.correlation import average_ranks
+from relatum.scoring.correlation import average_ranks, spearman
 
 MIN_PAIRS = 3
 MIN_PAIRS_FOR_INTERVAL = 10
@@ -25,6 +25,8 @@ class Evaluation:
     """Spearman with each pair weighted by the precision of its mean."""
     scores: Floats
     """The measure's score for each pair, in the benchmark's order; NaN where not covered."""
+    spearman_all: Estimate = field(default_factory=lambda: Estimate(None))
+    """Spearman on all pairs, where a pair that is not covered gets the measure's middle rank."""
 
     @property
     def spearman_ci(self) -> Interval | None:
@@ -39,7 +41,7 @@ class Evaluation:
         return len(self.scores)
 
     def as_json(self) -> dict[str, object]:
-        """Everything but the scores."""
+        """The correlations on the covered pairs, and their number."""
         return estimates_as_json({name: getattr(self, name) for name in CORRELATIONS}) | {
             "pairs_scored": self.pairs_scored,
             "pairs_total": self.pairs_total,
@@ -69,8 +71,10 @@ def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> E
     scores = checked_scores(scores, len(benchmark.pairs))
     covered = ~np.isnan(scores)
     ours, theirs = scores[covered], benchmark.scores[covered]
+    on_all = spearman_on_all(scores, benchmark)
     if reason := _why_undefined(ours, theirs):
-        return Evaluation(scores=scores, **dict.fromkeys(CORRELATIONS, Estimate.undefined(reason)))
+        undefined = dict.fromkeys(CORRELATIONS, Estimate.undefined(reason))
+        return Evaluation(scores=scores, spearman_all=on_all, **undefined)
     samples = np.ones((1, len(ours)))
     if len(ours) >= MIN_PAIRS_FOR_INTERVAL:
         drawn = resampling.draw_samples(len(ours), np.random.default_rng(seed))
@@ -85,7 +89,23 @@ def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> E
         kendall=_estimate(resampling.weighted_kendall(ours, theirs, samples)),
         weighted_spearman=weighted,
         scores=scores,
+        spearman_all=on_all,
     )
+
+
+def fill_gaps(scores: Floats) -> Floats:
+    """A measure's ranks, with the middle one for each pair that it does not cover."""
+    covered = ~np.isnan(scores)
+    ranks = np.full(len(scores), (covered.sum() + 1) / 2)
+    ranks[covered] = average_ranks(scores[covered])
+    return ranks
+
+
+def spearman_on_all(scores: Floats, benchmark: Benchmark) -> Estimate:
+    """Spearman on the whole benchmark, so that a gap in coverage costs what it costs a user."""
+    if reason := _why_undefined(scores[~np.isnan(scores)], benchmark.scores):
+        return Estimate.undefined(reason)
+    return Estimate(spearman(fill_gaps(scores), benchmark.scores))
 
 
 def worst_pairs(scores: Floats, benchmark: Benchmark, *, count: int = 10) -> list[Miss]:

@@ -14,10 +14,11 @@ FEWEST_RESAMPLES = 500
 _CELLS_IN_ALL = 2_000_000
 _CELLS_AT_ONCE = 1_000_000
 _CELLS_IN_CACHE = 50_000
+_SAMPLES_AT_ONCE = 50
 
 
-def draw_samples(size: int, rng: np.random.Generator) -> Floats:
-    count = int(np.clip(_CELLS_IN_ALL // size, FEWEST_RESAMPLES, RESAMPLES))
+def draw_samples(size: int, rng: np.random.Generator, count: int | None = None) -> Floats:
+    count = count or int(np.clip(_CELLS_IN_ALL // size, FEWEST_RESAMPLES, RESAMPLES))
     drawn = rng.integers(size, size=(count, size)) + size * np.arange(count)[:, None]
     return (
         np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size).astype(np.float64)
@@ -43,6 +44,24 @@ def weighted_spearman(x: Floats, y: Floats, weights: Floats) -> Floats:
     return np.concatenate(
         [of(weights[part]) for part in _parts(len(weights), len(x), _CELLS_IN_CACHE)]
     )
+
+
+def resampled_spearmans(measures: Floats, people: Floats, rng: np.random.Generator) -> Floats:
+    """Spearman's rho in each of `RESAMPLES` samples, with a column for each row of `measures`.
+
+    All measures meet the same samples, which are drawn a few at a time to keep memory small.
+    """
+    size, found = len(people), np.empty((RESAMPLES, len(measures)))
+    for part in _parts(RESAMPLES, size, max(_CELLS_IN_CACHE, _SAMPLES_AT_ONCE * size)):
+        shares = draw_samples(size, rng, len(found[part])) / size
+        b = _centred_ranks(people, shares)
+        weighted = shares * b
+        spread = np.einsum("ij,ij->i", weighted, b)
+        for at, values in enumerate(measures):
+            a = _centred_ranks(values, shares)
+            own_spread = np.einsum("ij,ij,ij->i", shares, a, a)
+            found[part, at] = _ratio(np.einsum("ij,ij->i", weighted, a), own_spread, spread)
+    return found
 
 
 def weighted_kendall(x: Floats, y: Floats, weights: Floats) -> Floats:
