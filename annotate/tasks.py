@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django.dispatch import receiver
 
-from annotate.actions import pair_sets, states
+from annotate.actions import designs, pair_sets, states
 from projects import signals
 from projects.jobs import job_handler
 from projects.models import Project
@@ -13,6 +13,12 @@ job_handler(pair_sets.GENERATE_PAIRS)(pair_sets.generate)
 @receiver(signals.sweep)
 def sweep_campaigns(now: datetime, **_: object) -> None:
     states.sweep_campaigns(now=now)
+
+
+@receiver(signals.project_created)
+def plan_project(project: Project, purpose: str | None, **_: object) -> None:
+    if purpose:
+        designs.choose_purpose(project=project, purpose=purpose)
 
 
 @receiver(signals.project_ending)

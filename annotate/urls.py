@@ -50,6 +50,7 @@ urlpatterns = [
         name="reliability",
     ),
     path("projects/<id:id>/planner/", planner.planner, name="planner"),
+    path("projects/<id:id>/plan.<slug:style>", planner.plan_chart, name="plan-chart"),
     path(
         "campaigns/<id:id>/<slug:what>.<slug:style>",
         campaigns.download_ratings,

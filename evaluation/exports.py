@@ -6,8 +6,10 @@ from http import HTTPStatus
 from evaluation.models import Benchmark, BenchmarkPair
 from evaluation.queries import frozen_judgments, scored_pairs
 from evaluation.rankings import board, pairs_drawn
+from evaluation.verdicts import find_verdict
 from projects.errors import Refusal
 from relatum.bundle.dataset import SCORE_COLUMNS
+from relatum.estimate import Estimate
 from relatum.judgments import write_judgments
 from relatum.pairs.write import write_for_gensim
 from relatum.scoring.evaluate import CORRELATIONS
@@ -54,23 +56,36 @@ def ratings_file(benchmark: Benchmark, style: str) -> bytes:
 
 
 def leaderboard_file(benchmark: Benchmark, style: str, measures: Collection[str] = ()) -> bytes:
-    """The ranking on shared pairs, with each measure's own coverage and score beside it."""
+    """Each measure on the shared pairs, on its own and on all, in the order of the verdict."""
     found, parts = board(benchmark, measures), ("", "_low", "_high")
+    verdict = find_verdict(benchmark).verdict
+    ranked = {one.measure: one for one in verdict.standings}
     header = (
         *("measure", "groups", "pairs_shared"),
         *(name + part for name in CORRELATIONS for part in parts),
         *("own_spearman", "pairs_scored", "pairs_total", "pairs_drawn"),
+        *(f"spearman_all{part}" for part in parts),
+        *("contender", "max_loss", "left_out"),
     )
-    rows = []
+    rows = {}
     for run, standing in found.rows:
+        name = run.measure.name
         shared: list[Cell] = [None] * (2 + len(CORRELATIONS) * len(parts))
         if standing:
             shared = [" ".join(standing.groups), found.ranking.pairs_shared]
-            for estimate in (getattr(standing.shared, name) for name in CORRELATIONS):
-                shared += [estimate.value, *(estimate.interval or (None, None))]
+            for correlation in CORRELATIONS:
+                shared += _with_ends(getattr(standing.shared, correlation))
         own = (run.spearman, run.pairs_scored, benchmark.summary["pairs"], pairs_drawn(run))
-        rows.append((run.measure.name, *shared, *own))
-    return write_table(header, rows, style=style, simulated=benchmark.simulated)
+        on_all: list[Cell] = [*[None] * 5, verdict.left_out.get(name)]
+        if one := ranked.get(name):
+            on_all = [*_with_ends(one.spearman_all), one.contender, one.max_loss, None]
+        rows[name] = (name, *shared, *own, *on_all)
+    ordered = [rows[name] for name in {**ranked, **rows} if name in rows]
+    return write_table(header, ordered, style=style, simulated=benchmark.simulated)
+
+
+def _with_ends(estimate: Estimate) -> list[Cell]:
+    return [estimate.value, *(estimate.interval or (None, None))]
 
 
 BENCHMARK_FILES: dict[str, Callable[[Benchmark, str], bytes]] = {

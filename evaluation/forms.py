@@ -1,5 +1,6 @@
 from django import forms
 
+from annotate.models.words import MAX_PAIRS
 from evaluation.models import Publication
 from relatum.words import MAX_WORD_LENGTH
 
@@ -13,6 +14,10 @@ class BenchmarkForm(forms.Form):
         required=False,
         help_text="Such as WS-353's tiger / tiger, as the Bib100 study did.",
     )
+
+
+class ExtensionForm(forms.Form):
+    pairs = forms.IntegerField(min_value=1, max_value=MAX_PAIRS, required=False)
 
 
 class LookupForm(forms.Form):

@@ -4,7 +4,8 @@ from django.urls import reverse
 from annotate.models import Campaign
 from annotate.models.words import PairFields
 from measures.models import RegisteredMeasure, Source
-from projects.models import Job, ProjectPart
+from projects.models import Job, ProjectPart, User
+from relatum.bundle import bundle
 from relatum.bundle.dataset import LICENCES
 
 FORMAT_VERSION = 1
@@ -65,6 +66,8 @@ class Run(ProjectPart):
     measure = models.ForeignKey(RegisteredMeasure, models.CASCADE, related_name="runs")
     job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
     spearman = models.FloatField(null=True)
+    spearman_all = models.FloatField(null=True, help_text="On all pairs, covered or not.")
+    seconds = models.FloatField(null=True, help_text="How long the measure took to score them.")
     result = models.JSONField(null=True, help_text="Each correlation with its interval.")
     pairs_scored = models.PositiveIntegerField(null=True)
     scores = models.JSONField(null=True, help_text="In the benchmark's order; null if not covered.")
@@ -78,6 +81,20 @@ class Run(ProjectPart):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.id])
+
+
+class Extension(models.Model):
+    """Further pairs for a campaign, asked for on seeing one version's verdict."""
+
+    benchmark = models.OneToOneField(Benchmark, models.CASCADE, related_name="+")
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    count = models.PositiveIntegerField()
+    added = models.JSONField(default=list, help_text="The ids of the campaign's new pairs.")
+    state_before = models.CharField(max_length=10, blank=True, help_text="The campaign's.")
+
+    def __str__(self) -> str:
+        return f"{self.count:,} more pairs after {self.benchmark}"
 
 
 class Study(ProjectPart):
@@ -112,6 +129,9 @@ class Publication(models.Model):
     description = models.TextField(max_length=5000, blank=True)
     url = models.URLField(blank=True)
     published_at = models.DateTimeField(null=True, editable=False)
+    verdict = models.JSONField(
+        null=True, editable=False, help_text="As it stood on publishing, with a format version."
+    )
 
     def __str__(self) -> str:
         return self.title
@@ -128,7 +148,8 @@ class Bundle(models.Model):
     """Kept once it is made, so that later versions of Relatum hand out the same bytes."""
 
     benchmark = models.OneToOneField(Benchmark, models.CASCADE, related_name="+")
-    made_from = models.CharField(max_length=64, help_text="A hash of the description.")
+    made_from = models.CharField(max_length=64, help_text="A hash of the description and the runs.")
+    format_version = models.PositiveSmallIntegerField(default=bundle.FORMAT_VERSION)
     site = models.TextField(help_text="The address that the site had, which the citation may hold.")
     content = models.BinaryField()
 

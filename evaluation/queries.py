@@ -44,6 +44,12 @@ def current_benchmarks(project: Project) -> QuerySet[Benchmark]:
     return Benchmark.objects.filter(~Exists(later), project=project).order_by("created_at")
 
 
+def leading_benchmark(project: Project) -> Benchmark | None:
+    """The one whose verdict stands for the project: its own newest, or else the newest import."""
+    newest = current_benchmarks(project).order_by("-created_at")
+    return newest.exclude(campaign=None).first() or newest.first()
+
+
 def frozen_judgments(benchmark: Benchmark, *, without: Collection[str] = ()) -> Judgments:
     stored = list(benchmark.pairs.all())
     pairs, place = [pair.words for pair in stored], {pair.pk: at for at, pair in enumerate(stored)}

@@ -1,15 +1,13 @@
-"""A benchmark's measures, ranked on the pairs that they all cover."""
+"""The detail behind a verdict: measures ranked on the pairs that they all cover."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
-import numpy as np
-
 from evaluation.models import Benchmark, Run
 from evaluation.queries import SEED, frozen_judgments, leaderboard, scored_pairs
+from evaluation.verdicts import ceiling_of, reliability_of, stored_scores
 from relatum.charts.chart import Chart
 from relatum.charts.plots import ranking_chart
 from relatum.errors import RelatumError, quoted
@@ -74,20 +72,14 @@ def board_chart(found: Board) -> Chart:
 def _rank(
     benchmark: Benchmark, runs: tuple[tuple[str, str], ...], *, sift: bool
 ) -> tuple[Ranking, float | None, float | None]:
-    stored = dict(Run.objects.filter(pk__in=dict(runs)).values_list("pk", "scores"))
-    scores = {name: np.array(stored[pk], dtype=np.float64) for pk, name in runs if pk in stored}
+    scores = stored_scores(runs)
     if sift:
         scores = {name: scores[name] for name in rankable(scores)}
     ranking = rank_measures(scores, scored_pairs(benchmark), seed=SEED)
 
     if not benchmark.campaign_id:
         return ranking, None, None
-    # Where all rate everything, their offsets cannot change the order, so consistency counts.
-    summary = benchmark.summary
-    reliability = (
-        summary["split_half"] if benchmark.comparative else summary["icc_c_k"] or summary["icc_1_k"]
-    )
-    typical = summary.get("spearman_rest")
+    reliability, typical = reliability_of(benchmark), benchmark.summary.get("spearman_rest")
     if not ranking.shared.all() and not benchmark.retired_at:
         ratings = frozen_judgments(benchmark)
         if isinstance(ratings, Ratings):
@@ -96,4 +88,4 @@ def _rank(
                 two_way_icc(ratings, absolute=False)[1].value or one_way_icc(ratings)[1].value
             )
             typical = spearman_rest(ratings).value
-    return ranking, math.sqrt(reliability) if reliability and reliability > 0 else None, typical
+    return ranking, ceiling_of(reliability), typical

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from annotate.models import Campaign, PairSet, Vocabulary, Word
-from evaluation.models import Benchmark, Run
+from evaluation.models import Benchmark, Publication, Run
 from measures.queries import folksonomies
 from projects.models import Project
 
@@ -20,7 +20,7 @@ class Step:
 
 def project_steps(project: Project) -> list[Step]:
     sources = folksonomies(project)
-    campaigns = Campaign.objects.filter(project=project)
+    campaigns = Campaign.objects.filter(project=project, pilot_of=None)
     launched = campaigns.exclude(state=Campaign.State.DRAFT)
     pair_sets = PairSet.objects.filter(project=project)
     benchmarks = Benchmark.objects.filter(project=project)
@@ -39,19 +39,22 @@ def project_steps(project: Project) -> list[Step]:
         ("campaign", "campaign", campaigns, launched),
         ("agreement", "dashboard", launched, frozen),
         ("benchmark", "benchmark", benchmarks, frozen),
-        ("leaderboard", "leaderboard", benchmarks, scored),
     ]
     steps = []
     for key, route, rows, proof in table:
         newest = rows.values_list("pk", flat=True).first()
         steps.append(Step(key, newest and reverse(route, args=[newest]), proof.exists()))
-    return steps
+    return [*steps, Step("results", reverse("results", args=[project.id]), scored.exists())]
 
 
-def release_step(project: Project) -> Step:
+def share_step(project: Project) -> Step:
     """It may come at any time or never, so it is never the next one."""
-    done = project.releases.filter(ready=True).exists()
-    return Step("release", reverse("releases", args=[project.id]), done)
+    public = Publication.objects.filter(benchmark__project=project, published_at__isnull=False)
+    done = public.exists() or project.releases.filter(ready=True).exists()
+    frozen = Benchmark.objects.filter(project=project).exclude(campaign=None)
+    if newest := frozen.values_list("pk", flat=True).first():
+        return Step("share", reverse("share", args=[newest]), done)
+    return Step("share", reverse("releases", args=[project.id]), done)
 
 
 def next_step(steps: list[Step]) -> str | None:

@@ -2,13 +2,14 @@ from django.dispatch import receiver
 
 from annotate.models import Campaign
 from annotate.signals import campaign_settled, rater_withdrew
-from evaluation.actions import freezing, scoring, studies
+from evaluation.actions import extending, freezing, scoring, studies
 from measures.models import RegisteredMeasure
 from measures.signals import measure_registered
 from projects.jobs import job_handler
 from projects.signals import sweep
 
 job_handler(scoring.SCORE_MEASURE)(scoring.score_measure)
+job_handler(extending.EXTEND_CAMPAIGN)(extending.extend)
 job_handler(studies.RUN_STUDY)(studies.run_study)
 
 

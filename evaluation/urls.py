@@ -1,21 +1,23 @@
 from django.urls import path
 
-from evaluation.views import benchmarks, lookup, publishing, results
+from evaluation.views import benchmarks, lookup, publishing, results, studies
 
 urlpatterns = [
     path("projects/<id:id>/", benchmarks.project_page, name="project"),
     path("benchmarks/<id:id>/", benchmarks.benchmark_page, name="benchmark"),
-    path("benchmarks/<id:id>/leaderboard/", benchmarks.leaderboard, name="leaderboard"),
+    path("benchmarks/<id:id>/leaderboard/", results.benchmark_results_page, name="leaderboard"),
     path(
         "benchmarks/<id:id>/leaderboard.<slug:style>",
-        benchmarks.download_ranking,
+        results.download_ranking,
         name="download-ranking",
     ),
     path("benchmarks/<id:id>/share/", publishing.share, name="share"),
     path("benchmarks/<id:id>/bundle.zip", publishing.download_bundle, name="bundle"),
     path("public/<id:id>/", publishing.public_page, name="public-benchmark"),
     path("public/<id:id>/<slug:what>.<slug:style>", publishing.public_file, name="public-file"),
-    path("benchmarks/<id:id>/ranking.<slug:style>", benchmarks.ranking_chart, name="ranking-chart"),
+    path("benchmarks/<id:id>/ranking.<slug:style>", results.ranking_chart, name="ranking-chart"),
+    path("benchmarks/<id:id>/verdict.<slug:style>", results.verdict_chart, name="verdict-chart"),
+    path("benchmarks/<id:id>/extend/", results.extend, name="extend"),
     path(
         "benchmarks/<id:id>/<slug:what>.<slug:style>",
         benchmarks.download_benchmark,
@@ -25,15 +27,15 @@ urlpatterns = [
     path("runs/<id:id>/scatter.<slug:style>", benchmarks.scatter_chart, name="scatter"),
     path("projects/<id:id>/benchmarks/new/", benchmarks.import_benchmark, name="import-benchmark"),
     path("benchmarks/<id:id>/delete/", benchmarks.delete_benchmark, name="delete-benchmark"),
-    path("projects/<id:id>/results/", results.results_page, name="results"),
+    path("projects/<id:id>/results/", results.project_results_page, name="results"),
     path(
         "projects/<id:id>/results.<slug:style>", results.download_results, name="download-results"
     ),
-    path("projects/<id:id>/studies/", results.study_list, name="studies"),
-    path("folksonomies/<id:id>/study/", results.new_study, name="new-study"),
-    path("studies/<id:id>/", results.study_page, name="study"),
-    path("studies/<id:id>/delete/", results.delete_study, name="delete-study"),
-    path("studies/<id:id>/<slug:part>.<slug:style>", results.download_study, name="download-study"),
+    path("projects/<id:id>/studies/", studies.study_list, name="studies"),
+    path("folksonomies/<id:id>/study/", studies.new_study, name="new-study"),
+    path("studies/<id:id>/", studies.study_page, name="study"),
+    path("studies/<id:id>/delete/", studies.delete_study, name="delete-study"),
+    path("studies/<id:id>/<slug:part>.<slug:style>", studies.download_study, name="download-study"),
     path("projects/<id:id>/look-up/", lookup.lookup_page, name="look-up"),
     path("measures/<id:id>/score/", lookup.pair_score, name="pair-score"),
     path("measures/<id:id>/neighbours/", lookup.neighbours, name="neighbours"),

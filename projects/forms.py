@@ -4,8 +4,10 @@ from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
 from django.forms.renderers import TemplatesSetting
+from django.utils.html import format_html
 
 from projects.models import ApiToken, Project, Role
+from relatum.ratings.planning import PURPOSES
 
 
 class Renderer(TemplatesSetting):
@@ -40,6 +42,33 @@ class ProjectForm(forms.ModelForm):
         fields = ["name", "description"]
         labels = {"name": "Project name"}
         widgets = {"description": forms.Textarea({"rows": 2})}
+
+
+def described(label: object, detail: str) -> str:
+    """The label of a choice, with a line of detail under it."""
+    return format_html('<span>{}<small class="block">{}</small></span>', label, detail)
+
+
+class PurposeField(forms.ChoiceField):
+    """What a study is for. Left empty, it is the first choice."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            label="What is the study for?",
+            choices={key: described(p.title, p.description) for key, p in PURPOSES.items()},
+            initial="choose",
+            required=False,
+            widget=forms.RadioSelect({"class": "options"}),
+        )
+
+    def clean(self, value: Any) -> str:
+        return super().clean(value) or self.initial
+
+
+class NewProjectForm(ProjectForm):
+    purpose = PurposeField()
+
+    field_order = ["name", "purpose"]
 
 
 class DeletionForm(forms.Form):

@@ -3,7 +3,7 @@
 from django.dispatch import Signal
 
 project_created = Signal()
-"""Sent with `project`, inside the transaction that creates it."""
+"""Sent with `project` and its `purpose` or None, inside the transaction that creates it."""
 
 project_ending = Signal()
 """Sent with `project`, inside the transaction that deletes it. A receiver may refuse."""

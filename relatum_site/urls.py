@@ -23,6 +23,7 @@ handler400, handler404, handler500 = errors.bad_request, errors.not_found, error
 
 urlpatterns = [
     path("api/v1/", include(annotate.api.urls.RATER_ROUTES)),
+    path("api/v1/", include(annotate.api.urls.ROUTES)),
     path("api/v1/", include(evaluation.api.urls.ROUTES)),
     path("api/v1/", include(api.urls)),
     path("api/v1/schema/", schema, name="api-schema"),

@@ -11,15 +11,17 @@ from annotate.actions import slots
 from annotate.actions.pair_sets import lock_finished, sift_pairs
 from annotate.actions.stopping import apply_rule
 from annotate.actions.units import mark_retired, plan_units
-from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet
-from annotate.models.words import PairFields
+from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet, Vocabulary
+from annotate.models.words import MAX_PAIRS, PairFields
 from annotate.queries.checklist import require_workable
+from annotate.queries.design import planned_settings, project_design
 from annotate.study import templates
 from annotate.study.recruiters import PRESETS, carry_exits, default_exits, merge_exits
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import User
 from relatum.errors import RelatumError, quoted
+from relatum.pairs.pilot import pilot_pairs
 from relatum.words import WordPair
 
 STOPPING = ("stop_rule", "min_ratings", "target_reliability", "target_margin")
@@ -27,7 +29,7 @@ STOPPING = ("stop_rule", "min_ratings", "target_reliability", "target_margin")
 LIVE_SETTINGS = (
     *STOPPING,
     *("name", "ratings_per_pair", "lease_minutes", "language", "texts", "consent"),
-    *("exits", "reward", "currency", "minimum_hourly"),
+    *("exits", "reward", "currency", "minimum_hourly", "replace_skips", "max_skips"),
 )
 SETTINGS = (
     *LIVE_SETTINGS,
@@ -60,8 +62,14 @@ def safeguards(campaign: Campaign) -> dict[str, Any]:
 
 
 @transaction.atomic
-def create_campaign(*, pair_set: PairSet, **settings: Any) -> Campaign:
-    """Make a draft with its own copy of the pairs. `settings` are among `SETTINGS`."""
+def create_campaign(*, pair_set: PairSet, follow_plan: bool = False, **settings: Any) -> Campaign:
+    """Make a draft with its own copy of the pairs.
+
+    `settings` are among `SETTINGS`. With `follow_plan`, the others come from the project's plan.
+    """
+    if follow_plan:
+        design = project_design(pair_set.project)
+        settings = planned_settings(design, settings.get("ratings_per_pair")) | settings
     pairs = list(lock_finished(pair_set).pairs.all())
     if not pairs:
         raise RelatumError("A campaign needs at least one pair.")
@@ -69,6 +77,25 @@ def create_campaign(*, pair_set: PairSet, **settings: Any) -> Campaign:
     settings.setdefault("pad_batches", PRESETS[recruiter].is_service)
     settings["exits"] = merge_exits(default_exits(recruiter), settings.get("exits", {}))
     return _create(Campaign(project=pair_set.project, pair_set=pair_set, **settings), pairs)
+
+
+@transaction.atomic
+def create_pilot(*, vocabulary: Vocabulary) -> Campaign:
+    """Make a draft in which each word is shown three times, to find those that raters skip."""
+    design = project_design(vocabulary.project)
+    pairs = pilot_pairs(vocabulary.texts, np.random.default_rng())
+    if len(pairs) > MAX_PAIRS:
+        raise RelatumError(f"A pilot takes at most {MAX_PAIRS * 2 // 3:,} words.")
+    pilot = Campaign(
+        project=vocabulary.project,
+        pilot_of=vocabulary,
+        name=f"Pilot of {vocabulary}"[:100],
+        ratings_per_pair=1,
+        max_skips=1,
+        pairs_per_rater=design.pairs_per_rater,
+        reward=design.reward,
+    )
+    return _create(pilot, [CampaignPair(**pair._asdict()) for pair in pairs])
 
 
 @transaction.atomic
@@ -82,7 +109,8 @@ def copy_campaign(*, campaign: Campaign) -> Campaign:
     if campaign.imported and not 0 <= campaign.scale_min < campaign.scale_max <= 10:
         settings |= {"scale_min": 0, "scale_max": 10}
     distinct = {p.words.key: p for p in campaign.pairs.all() if not p.words.is_identical}
-    copy = Campaign(project=campaign.project, pair_set=campaign.pair_set, **settings)
+    origin = ("project", "pair_set", "pilot_of", "template_version")
+    copy = Campaign(**{name: getattr(campaign, name) for name in origin}, **settings)
     return _create(copy, list(distinct.values()))
 
 
@@ -90,6 +118,7 @@ def copy_campaign(*, campaign: Campaign) -> Campaign:
 def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any) -> None:
     """Change settings. `texts` and `exits` are merged into those there; an empty entry resets."""
     locked = lock(campaign)
+    _tidy(locked)  # A text that Relatum has gained since the launch is no change of the user's.
     settings["texts"] = locked.texts | settings.get("texts", {})
     settings["exits"] = merge_exits(locked.exits, settings.get("exits", {}))
     before = {name: getattr(locked, name) for name in SETTINGS}
@@ -113,6 +142,9 @@ def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any
     locked.save()
     if {"ratings_per_pair", "kind"} & set(changed):
         plan_units(locked, rng=np.random.default_rng())
+    elif "max_skips" in changed:
+        mark_retired(locked)
+        slots.unsettle(locked)
     if changed and locked.state != Campaign.State.DRAFT and not locked.imported:
         require_workable(locked)
         fix_material(locked)
@@ -157,7 +189,7 @@ def set_retired(
     """Stop asking for a pair, such as one that nobody knows, or ask again. Its answers stay."""
     campaign = lock(campaign)
     either_way = Q(word1=pair.word1, word2=pair.word2) | Q(word1=pair.word2, word2=pair.word1)
-    if not campaign.pairs.filter(either_way).update(retired=retired):
+    if not campaign.pairs.filter(either_way).update(retired=retired, kept=not retired):
         raise RelatumError(f"This campaign has no pair {quoted(' / '.join(pair))}.")
     mark_retired(campaign)
     apply_rule(campaign)

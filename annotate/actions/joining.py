@@ -11,7 +11,7 @@ from django.utils.crypto import salted_hmac
 from annotate.actions import slots
 from annotate.models import Batch, Campaign, Item, Rater, RaterToken, Unit
 from annotate.queries.admission import identify, turn_away, why_no_batch
-from annotate.queries.batches import compose_batch
+from annotate.queries.batches import compose_batch, compose_replacements
 from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret, random_id
 from projects.locks import lock
@@ -68,6 +68,21 @@ def renew_lease(*, token: RaterToken, now: datetime, rng: np.random.Generator) -
         batch.save(update_fields=["expires_at"])
     elif _resume(campaign, batch, now, rng) is None:
         raise turn_away(campaign, why_no_batch(campaign) or "held", batch.rater.participant)
+
+
+@transaction.atomic
+def replace_skips(*, token: RaterToken, now: datetime, rng: np.random.Generator) -> None:
+    """Give a rater other pairs for those they skipped, so that their place yields a whole batch.
+
+    Asking again adds pairs only for further skips.
+    """
+    campaign = lock(token.batch.campaign)
+    batch = lock(token.batch)
+    is_at_work = batch.state == Batch.State.LIVE and not batch.rater.excluded
+    if campaign.replace_skips and campaign.state == Campaign.State.OPEN and is_at_work:
+        _hand_out(batch, compose_replacements(campaign, batch, rng))
+        batch.expires_at = max(batch.expires_at, _first_end(campaign, now))
+        batch.save(update_fields=["expires_at"])
 
 
 def new_rater(campaign: Campaign, **fields: object) -> Rater:

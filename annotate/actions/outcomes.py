@@ -8,7 +8,8 @@ from django.db import transaction
 
 from annotate import signals
 from annotate.actions import slots
-from annotate.models import Batch, Event, Rater, RaterToken, Rating
+from annotate.actions.skips import count_skips
+from annotate.models import Batch, Event, Rater, RaterToken, Rating, Unit
 from annotate.queries.admission import exit_for
 from annotate.study.recruiters import WITH_OWN_CODE
 from projects.errors import Refusal
@@ -87,6 +88,7 @@ def withdraw(*, rater: Rater, now: datetime, by: User | None = None) -> Rater:
     rater.save(update_fields=["tries", "background", "comment", "withdrawn_at"])
     Rating.objects.filter(item__batch=batch).delete()
     slots.release_slots(batch.items.all())
+    count_skips(campaign, Unit.objects.filter(items__batch=batch))
     batch.items.all().delete()
     slots.unsettle(campaign)
     Event.objects.create(campaign=campaign, rater=rater, by=by, action="withdrew")

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from annotate.models import Pair, PairSet, Vocabulary
 from annotate.models.words import MAX_PAIRS, PairFields
+from annotate.queries.design import planned_pairs, project_design
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure, load_folksonomy
 from projects import jobs
@@ -11,21 +12,25 @@ from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project
 from relatum.errors import RelatumError, quoted
-from relatum.pairs.generate import check_pair_count, generate_pairs
+from relatum.pairs.generate import MIN_COVERAGE, check_pair_count, generate_pairs
 from relatum.version import __version__
 from relatum.words import WordPair, normalise, word_fault
 
 GENERATE_PAIRS = "generate-pairs"
 
 
-def usable_measures(vocabulary: Vocabulary) -> list[RegisteredMeasure]:
-    """The project's measures, but for those on another folksonomy and those too slow."""
-    measures = RegisteredMeasure.objects.filter(project=vocabulary.project_id)
+def usable_measures(project: Project, vocabulary: Vocabulary | None) -> list[RegisteredMeasure]:
+    """The project's measures, but for those too slow and those on another folksonomy."""
+    measures = RegisteredMeasure.objects.filter(project=project).select_related("source")
     return [
         measure
-        for measure in measures.select_related("source")
+        for measure in measures
         if not measure.definition.costly
-        and (measure.source_id == vocabulary.source_id or measure.source.provides != "folksonomy")
+        and (
+            vocabulary is None
+            or measure.source_id == vocabulary.source_id
+            or measure.source.provides != "folksonomy"
+        )
     ]
 
 
@@ -33,15 +38,25 @@ def usable_measures(vocabulary: Vocabulary) -> list[RegisteredMeasure]:
 def start_generation(
     *,
     vocabulary: Vocabulary,
-    count: int = 100,
-    max_uses: int = 3,
+    count: int | None = None,
+    max_uses: int | None = None,
     seed: int = 0,
     measures: Sequence[RegisteredMeasure] = (),
     name: str = "",
+    follow_plan: bool = False,
 ) -> PairSet:
-    words = vocabulary.texts
-    check_pair_count(len(words), count=count, max_uses=max_uses)
-    measures = measures or usable_measures(vocabulary)
+    """`count` and `max_uses` default to Bib100's or, with `follow_plan`, to the project's.
+
+    Without `measures`, all draw that suit the vocabulary and cover enough of its words.
+    """
+    words, usual = vocabulary.texts, {"count": 100, "max_uses": 3}
+    if follow_plan:
+        usual = planned_pairs(project_design(vocabulary.project), words)
+    count = usual["count"] if count is None else count
+    max_uses = usual["max_uses"] if max_uses is None else max_uses
+    check_pair_count(words, count=count, max_uses=max_uses)
+    min_coverage = 0 if measures else MIN_COVERAGE
+    measures = measures or usable_measures(vocabulary.project, vocabulary)
     if not measures or any(m.project_id != vocabulary.project_id for m in measures):
         raise RelatumError("Choose at least one measure, all from this project.")
     return PairSet.objects.create(
@@ -54,6 +69,7 @@ def start_generation(
             "measures": {measure.id: measure.name for measure in measures},
             "count": count,
             "max_uses": max_uses,
+            "min_coverage": min_coverage,
             "seed": seed,
             "library_version": __version__,
         },
@@ -73,6 +89,7 @@ def generate(attempt: jobs.Attempt) -> None:
         count=recipe["count"],
         max_uses=recipe["max_uses"],
         seed=recipe["seed"],
+        min_coverage=recipe.get("min_coverage", 0),
     )
     with attempt.commit():
         Pair.objects.bulk_create(

@@ -7,7 +7,8 @@ from http import HTTPStatus
 from django.db import connection, transaction
 
 from annotate.actions import slots
-from annotate.models import Batch, Campaign, Item, RaterToken, Rating
+from annotate.actions.skips import count_skips
+from annotate.models import Batch, Campaign, Item, RaterToken, Rating, Unit
 from projects.errors import Refusal
 from projects.locks import lock
 from relatum.errors import RelatumError
@@ -52,6 +53,7 @@ def store_answer(*, token: RaterToken, answer: Answer, now: datetime) -> None:
             slots.unsettle(campaign)
             move = slots.release_slots if answer.value is None else slots.take_slots
             move(Item.objects.filter(pk=item.pk))
+            count_skips(campaign, Unit.objects.filter(pk=item.unit_id or 0))
 
 
 def _store_first_rating(batch: Batch, answer: Answer, now: datetime) -> bool:

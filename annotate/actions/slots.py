@@ -10,6 +10,7 @@ from datetime import datetime
 
 from django.db.models import F, Q, QuerySet
 
+from annotate.actions.skips import count_skips
 from annotate.models import Batch, Campaign, Event, Item, Unit
 from annotate.models.raters import passes
 from projects.locks import lock
@@ -100,6 +101,7 @@ def set_excluded(
         redistribute(Unit.objects.filter(items__batch=batch))
         if batch.state == Batch.State.LIVE:
             take_slots(batch.items.filter(rating=None, role=Item.Role.LEASED))
+    count_skips(campaign, Unit.objects.filter(items__batch=batch))
     action = "excluded" if excluded else "reinstated"
     Event.objects.create(campaign=campaign, rater=rater, by=by, action=action, detail=reason)
     unsettle(campaign)

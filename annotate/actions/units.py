@@ -3,12 +3,14 @@
 from collections import Counter
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Max, Q
 
 from annotate.actions import slots
+from annotate.actions.skips import retire_skipped
 from annotate.models import Campaign, Unit
 from relatum.comparisons.design import plan_comparisons
 from relatum.errors import RelatumError
+from relatum.pairs.batch import deal_blocks
 
 MAX_COMPARISONS = 200_000
 
@@ -20,23 +22,30 @@ def plan_units(campaign: Campaign, *, rng: np.random.Generator) -> None:
     if campaign.is_comparative:
         _plan_comparisons(campaign, rng)
     else:
-        Unit.objects.bulk_create(
-            Unit(campaign=campaign, pair=pair, target=campaign.ratings_per_pair)
-            for pair in campaign.pairs.filter(units=None)
-        )
-        campaign.units.update(target=campaign.ratings_per_pair)
+        _plan_ratings(campaign, rng)
     mark_retired(campaign)
     slots.redistribute(campaign.units.all())
     slots.unsettle(campaign)
 
 
 def mark_retired(campaign: Campaign) -> None:
-    """Retire the units of the pairs that the researcher retired, and no others in their name."""
+    """Retire the units of the pairs that the researcher retired, and those that raters skip."""
     theirs = Unit.Retired.BY_RESEARCHER
     campaign.units.filter(retired=theirs).update(retired="")
     campaign.units.filter(Q(pair__retired=True) | Q(second_pair__retired=True)).update(
         retired=theirs
     )
+    retire_skipped(campaign, campaign.units.all())
+
+
+def _plan_ratings(campaign: Campaign, rng: np.random.Generator) -> None:
+    new, target = list(campaign.pairs.filter(units=None)), campaign.ratings_per_pair
+    first = campaign.units.aggregate(last=Max("block", default=0))["last"] + 1
+    Unit.objects.bulk_create(
+        Unit(campaign=campaign, pair=pair, target=target, block=first + block)
+        for pair, block in zip(new, deal_blocks(len(new), rng).tolist(), strict=True)
+    )
+    campaign.units.update(target=target)
 
 
 def _plan_comparisons(campaign: Campaign, rng: np.random.Generator) -> None:

@@ -4,6 +4,8 @@ from django.db import transaction
 
 from annotate.models import Vocabulary, Word
 from annotate.models.words import MAX_WORDS
+from annotate.queries.design import planned_words, project_design
+from annotate.queries.pilots import unknown_to_raters
 from measures.models import Source
 from measures.queries import load_folksonomy
 from projects.locks import lock
@@ -35,13 +37,26 @@ def remove_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> None:
     vocabulary.words.filter(text__in=tags & set(vocabulary.texts)).delete()
 
 
-def suggest_words(*, vocabulary: Vocabulary, size: int = 122, top: int = 3000) -> int:
-    """Fill the vocabulary up to `size` words, keeping those it has. Return how many were added."""
+def suggest_words(*, vocabulary: Vocabulary, follow_plan: bool = False, **wanted: int) -> int:
+    """Fill the vocabulary up, keeping the words that it has. Return how many were added.
+
+    `wanted` may hold `size` and `top`, which otherwise are Bib100's or, with `follow_plan`, the
+    project's. Words that the raters of a pilot did not know are not suggested.
+    """
+    if follow_plan:
+        wanted = planned_words(project_design(vocabulary.project)) | wanted
     present = vocabulary.texts
+    unknown = [found.word for found in unknown_to_raters(vocabulary.pilots.all())]
     folksonomy = load_folksonomy(vocabulary.source)
-    suggested = suggest_vocabulary(folksonomy, size=size, top=top, keep=present)
+    suggested = suggest_vocabulary(folksonomy, keep=present, avoid=unknown, **wanted)
     add_words(vocabulary=vocabulary, words=suggested)
     return len(suggested) - len(present)
+
+
+def remove_unknown_words(*, vocabulary: Vocabulary) -> int:
+    """Remove the words that the raters of its pilots did not know. Return how many."""
+    unknown = [found.word for found in unknown_to_raters(vocabulary.pilots.all())]
+    return vocabulary.words.filter(text__in=unknown).delete()[0]
 
 
 def _as_tags(vocabulary: Vocabulary, words: Iterable[str]) -> tuple[set[str], list[str]]:

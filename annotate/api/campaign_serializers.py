@@ -4,6 +4,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotate.actions.campaigns import SETTINGS
+from annotate.api.word_serializers import follow_plan
 from annotate.models import Campaign, Consent, PairSet
 from annotate.queries.links import entry_url
 from annotate.study.shapes import MaterialSerializer
@@ -25,6 +26,7 @@ class CampaignSettingsSerializer(MaterialSerializer, serializers.ModelSerializer
 
 class CampaignSerializer(CampaignSettingsSerializer):
     pair_set = Reference(PairSet)
+    follow_plan = follow_plan()
     status = serializers.CharField(read_only=True, help_text="draft, open, paused, full or closed.")
     url = serializers.SerializerMethodField(help_text="The link for raters.")
     entry_url = serializers.SerializerMethodField(help_text="The same, to paste into a recruiter.")
@@ -33,7 +35,7 @@ class CampaignSerializer(CampaignSettingsSerializer):
     class Meta(CampaignSettingsSerializer.Meta):
         fields = [
             *("id", "project", "pair_set", "status", "code", "url", "entry_url", "imported"),
-            *(*SETTINGS, "wording", "created_at"),
+            *(*SETTINGS, "wording", "pilot_of", "follow_plan", "created_at"),
         ]
         read_only_fields = ["project"]
         extra_kwargs = {}
@@ -141,6 +143,12 @@ class ForecastSerializer(serializers.Serializer):
     cost = _number()
 
 
+class OutlookSerializer(serializers.Serializer):
+    answer = serializers.CharField(help_text="unclear, enough, on_course or short.")
+    headline = serializers.CharField()
+    detail = serializers.CharField()
+
+
 class AgreementSerializer(EstimatesSerializer):
     estimates = tuple(STATISTICS)
 
@@ -151,5 +159,6 @@ class AgreementSerializer(EstimatesSerializer):
         child=serializers.CharField(), help_text="The reason for each null statistic."
     )
     forecast = ForecastSerializer(allow_null=True)
+    outlook = OutlookSerializer(help_text="Whether the scores are reliable enough.")
     most_disputed = PairSummarySerializer(many=True)
     pairs = PairRowSerializer(many=True)

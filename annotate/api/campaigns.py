@@ -17,6 +17,7 @@ from annotate.queries import charts
 from annotate.queries.agreement import campaign_dashboard
 from annotate.queries.checklist import problems
 from annotate.queries.exports import CAMPAIGN_FILES
+from annotate.queries.outlook import reliability_outlook
 from annotate.queries.plan import campaign_plan
 from annotate.queries.progress import campaign_progress
 from projects.api.base import file_download, no_content
@@ -147,6 +148,7 @@ class Campaigns(PeopleRoutes):
             ],
             "most_disputed": [vars(pair) for pair in found.disputed],
             "forecast": found.forecast and found.forecast.as_json(),
+            "outlook": vars(reliability_outlook(campaign, found)),
             "simulated": campaign.simulated,
         }
         return Response(found.summary.as_json() | more)

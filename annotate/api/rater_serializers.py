@@ -44,6 +44,7 @@ class ItemSerializer(serializers.Serializer):
     word3 = serializers.CharField(required=False, help_text="With word4, a pair to compare.")
     word4 = serializers.CharField(required=False)
     instruction = serializers.CharField(required=False, help_text="An attention check.")
+    replaces_skip = serializers.BooleanField(required=False, help_text="It makes up for a skip.")
 
 
 class CheckStateSerializer(serializers.Serializer):

@@ -143,6 +143,17 @@ class Renew(RaterView):
         return self.batch_response()
 
 
+class Replace(RaterView):
+    @extend_schema(tags=["rater"], request=None, responses=shapes.BatchSerializer)
+    def post(self, request: Request) -> Response:
+        """Add other pairs for those you skipped, if the campaign does so, and return the batch.
+
+        This is optional. What it adds must be answered before you finish.
+        """
+        joining.replace_skips(token=self.token, now=timezone.now(), rng=np.random.default_rng())
+        return self.batch_response()
+
+
 class Comprehension(RaterView):
     @extend_schema(
         tags=["rater"], request=shapes.TrySerializer, responses=shapes.CheckStateSerializer

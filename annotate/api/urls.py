@@ -8,12 +8,14 @@ VIEWSETS = {
     "campaigns": campaigns.Campaigns,
     "planner": planner.Planner,
 }
+ROUTES = [path("projects/<id:id>/plan/", planner.ProjectPlan.as_view(), name="plan-api")]
 RATER_ROUTES = [
     path("join/", rating.Join.as_view(), name="rater-join"),
     path("ratings/", rating.Ratings.as_view(), name="rater-ratings"),
     path("finish/", rating.Finish.as_view(), name="rater-finish"),
     path("decline/", rating.Decline.as_view(), name="rater-decline"),
     path("renew/", rating.Renew.as_view(), name="rater-renew"),
+    path("replace-skips/", rating.Replace.as_view(), name="rater-replace-skips"),
     path("comprehension/", rating.Comprehension.as_view(), name="rater-comprehension"),
     path("withdraw/", rating.Withdraw.as_view(), name="rater-withdraw"),
     path("batch/", rating.OwnBatch.as_view(), name="rater-batch"),

@@ -37,13 +37,34 @@ class TagSerializer(serializers.Serializer):
     maturity = serializers.FloatField(help_text="The stability, times users / (users + 10).")
     neighbours = serializers.ListField(child=serializers.CharField())
     in_wordnet = serializers.BooleanField(allow_null=True)
-    objection = serializers.CharField(allow_null=True, help_text="junk, personal or null.")
+    objection = serializers.CharField(allow_null=True, help_text="junk, meta, personal or null.")
     chosen = serializers.BooleanField()
 
 
+def follow_plan() -> serializers.BooleanField:
+    return serializers.BooleanField(
+        required=False, write_only=True, help_text="Take what is not given from the project's plan."
+    )
+
+
 class SuggestSerializer(serializers.Serializer):
-    size = serializers.IntegerField(default=122, min_value=2, max_value=MAX_WORDS)
-    top = serializers.IntegerField(default=3000, min_value=2)
+    size = serializers.IntegerField(
+        required=False, min_value=2, max_value=MAX_WORDS, help_text="122 by default."
+    )
+    top = serializers.IntegerField(required=False, min_value=2, help_text="3,000 by default.")
+    follow_plan = follow_plan()
+
+
+class PassedOverSerializer(serializers.Serializer):
+    reason = serializers.CharField(help_text="unknown, personal, rare, meta, junk or spelling.")
+    explanation = serializers.CharField()
+    tags = serializers.ListField(child=serializers.CharField())
+
+
+class UnknownWordSerializer(serializers.Serializer):
+    word = serializers.CharField()
+    skipped = serializers.IntegerField()
+    shown = serializers.IntegerField()
 
 
 class WordsSerializer(serializers.Serializer):
@@ -66,11 +87,18 @@ class PairSetSerializer(serializers.ModelSerializer):
 
 class GenerateSerializer(serializers.Serializer):
     vocabulary = Reference(Vocabulary)
-    count = serializers.IntegerField(default=100, min_value=1, max_value=MAX_PAIRS)
-    max_uses = serializers.IntegerField(default=3, min_value=1, max_value=MAX_PAIRS)
+    count = serializers.IntegerField(
+        required=False, min_value=1, max_value=MAX_PAIRS, help_text="100 by default."
+    )
+    max_uses = serializers.IntegerField(
+        required=False, min_value=1, max_value=MAX_PAIRS, help_text="3 by default."
+    )
+    follow_plan = follow_plan()
     seed = serializers.IntegerField(default=0, min_value=0, max_value=2**31 - 1)
     measures = serializers.ListField(
-        child=Reference(RegisteredMeasure), required=False, help_text="All that fit, by default."
+        child=Reference(RegisteredMeasure),
+        required=False,
+        help_text="By default, all that fit and that cover half the words.",
     )
     name = serializers.CharField(max_length=100, required=False)
 

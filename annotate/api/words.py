@@ -1,5 +1,7 @@
 """Vocabularies and pair sets."""
 
+from http import HTTPStatus
+
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -8,10 +10,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.actions import pair_sets, vocabularies
+from annotate.actions import campaigns, pair_sets, vocabularies
 from annotate.api import word_serializers as serializers
+from annotate.api.campaign_serializers import CampaignSerializer
 from annotate.models import PairSet, Vocabulary
 from annotate.queries.exports import pair_set_file
+from annotate.queries.pilots import unknown_to_raters
 from annotate.queries.tags import TagList
 from projects.api.base import ProjectViewSet, file_download, no_content, validated
 from projects.api.tables import TableFileSerializer
@@ -54,6 +58,28 @@ class Vocabularies(ProjectViewSet):
         given = self.checked(serializers.SuggestSerializer)
         vocabularies.suggest_words(vocabulary=vocabulary, **given)
         return self.shown(vocabulary)
+
+    @extend_schema(responses=serializers.PassedOverSerializer(many=True))
+    @action(detail=True, url_path="left-out", pagination_class=None, filter_backends=[])
+    def left_out(self, request: Request, pk: str) -> Response:
+        """The tags that the suggestion passes over, and why. `add` puts them back."""
+        groups = TagList(self.get_object()).left_out()
+        return Response(serializers.PassedOverSerializer(groups, many=True).data)
+
+    @extend_schema(request=None, responses={201: CampaignSerializer})
+    @action(["POST"], detail=True)
+    def pilot(self, request: Request, pk: str) -> Response:
+        """Make a draft of a short campaign that finds the words that raters do not know."""
+        pilot = campaigns.create_pilot(vocabulary=self.get_object())
+        shown = CampaignSerializer(pilot, context=self.get_serializer_context())
+        return Response(shown.data, HTTPStatus.CREATED)
+
+    @extend_schema(responses=serializers.UnknownWordSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def unknown(self, request: Request, pk: str) -> Response:
+        """The words that the raters of its pilots did not know. `remove` takes them out."""
+        found = unknown_to_raters(self.get_object().pilots.all())
+        return Response(serializers.UnknownWordSerializer(found, many=True).data)
 
     @extend_schema(request=serializers.WordsSerializer, responses=serializers.LeftOutSerializer)
     @action(["POST"], detail=True)

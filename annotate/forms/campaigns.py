@@ -25,8 +25,10 @@ class NewCampaignForm(forms.ModelForm):
         ]
         labels = {"recruiter": "Raters come from"}
         help_texts = {
+            "ratings_per_pair": "When comparing: the comparisons that each pair is in. Each "
+            "involves two pairs, so twice the number costs the same.",
             "recruiter": "A recruiting service starts with consent, practice, checks and equal "
-            "work switched on."
+            "work switched on.",
         }
 
 
@@ -73,7 +75,8 @@ class DesignForm(SectionForm):
         model = Campaign
         fields = [
             *("name", "question", "ratings_per_pair", "pairs_per_rater"),
-            *("scale_min", "scale_max", "lease_minutes", "pad_batches", "simulated"),
+            *("scale_min", "scale_max", "lease_minutes", "max_skips"),
+            *("replace_skips", "pad_batches", "simulated"),
         ]
 
     def add_fields(self, campaign: Campaign) -> None:

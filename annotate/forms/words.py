@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Any
 
 from django import forms
@@ -5,8 +6,12 @@ from django import forms
 from annotate.actions.pair_sets import usable_measures
 from annotate.models import Vocabulary
 from annotate.models.words import MAX_PAIRS, MAX_WORDS
+from annotate.queries.design import planned_pairs, project_design
 from annotate.queries.tags import SHOWS, SORTS
 from measures.models import RegisteredMeasure
+from measures.queries import build_measure
+from projects.forms import described
+from relatum.pairs.generate import widely_covering, word_coverage
 from relatum.words import MAX_WORD_LENGTH
 
 
@@ -31,30 +36,47 @@ class TagSearchForm(forms.Form):
 
 
 class SuggestForm(forms.Form):
-    size = forms.IntegerField(label="Fill up to", initial=122, min_value=2, max_value=MAX_WORDS)
-    top = forms.IntegerField(label="From the top", initial=3000, min_value=2)
+    size = forms.IntegerField(label="Fill up to", min_value=2, max_value=MAX_WORDS)
+    top = forms.IntegerField(label="From the top", min_value=2)
+
+
+@lru_cache(maxsize=128)  # A measure never changes, and some are slow to build.
+def _coverage(measure: RegisteredMeasure, words: tuple[str, ...]) -> float:
+    return word_coverage(build_measure(measure), words)
+
+
+class DrawingMeasures(forms.ModelMultipleChoiceField):
+    coverage: dict[str, float]
+
+    def label_from_instance(self, measure: RegisteredMeasure) -> str:
+        share = self.coverage[measure.pk]
+        known = f"knows {int(100 * share)}% of the words" if share < 1 else "knows every word"
+        return described(measure, known)
 
 
 class GenerateForm(forms.Form):
-    count = forms.IntegerField(label="Pairs", initial=100, min_value=1, max_value=MAX_PAIRS)
-    max_uses = forms.IntegerField(
-        label="Most uses of a word", initial=3, min_value=1, max_value=MAX_PAIRS
-    )
+    count = forms.IntegerField(label="Pairs", min_value=1, max_value=MAX_PAIRS)
+    max_uses = forms.IntegerField(label="Most uses of a word", min_value=1, max_value=MAX_PAIRS)
     seed = forms.IntegerField(
         min_value=0, max_value=2**31 - 1, help_text="The same seed gives the same pairs."
     )
 
     def __init__(self, *args: Any, vocabulary: Vocabulary, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial = {"seed": vocabulary.pair_sets.count()}
-        usable = [measure.pk for measure in usable_measures(vocabulary)]
-        self.fields["measures"] = forms.ModelMultipleChoiceField(
-            RegisteredMeasure.objects.filter(pk__in=usable),
-            initial=usable,
+        words, usable = vocabulary.texts, usable_measures(vocabulary.project, vocabulary)
+        planned = planned_pairs(project_design(vocabulary.project), words)
+        self.initial = {"seed": vocabulary.pair_sets.count(), **planned}
+        coverage = {one.pk: _coverage(one, tuple(words)) for one in usable}
+        drawing = widely_covering(coverage)
+        self.has_narrow = len(drawing) < len(usable)
+        field = self.fields["measures"] = DrawingMeasures(
+            RegisteredMeasure.objects.filter(pk__in=coverage),
+            initial=drawing,
             label="Measures that draw the pairs",
-            help_text="They take turns, so that the benchmark favours none of them.",
+            help_text="Each draws an equal share, so that the benchmark favours none of them.",
             widget=forms.CheckboxSelectMultiple,
         )
+        field.coverage = coverage
 
 
 class PairForm(forms.Form):

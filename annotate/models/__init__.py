@@ -1,4 +1,5 @@
 from annotate.models.campaigns import Campaign, CampaignPair, Consent, Unit
+from annotate.models.designs import Design
 from annotate.models.raters import Batch, Item, Rater, RaterToken, Rating
 from annotate.models.records import Event, Invitee
 from annotate.models.words import Pair, PairSet, Vocabulary, Word
@@ -8,6 +9,7 @@ __all__ = [
     "Campaign",
     "CampaignPair",
     "Consent",
+    "Design",
     "Event",
     "Invitee",
     "Item",

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from annotate.models.words import MAX_PAIRS, PairFields, PairSet, between
+from annotate.models.words import MAX_PAIRS, PairFields, PairSet, Vocabulary, between
 from annotate.study import templates
 from annotate.study.recruiters import PRESETS, Preset
 from annotate.study.wording import direction, fill
@@ -47,6 +47,14 @@ class Campaign(ProjectPart):
 
     name = models.CharField(max_length=100, help_text="Raters do not see it.")
     pair_set = models.ForeignKey(PairSet, models.SET_NULL, null=True, related_name="campaigns")
+    pilot_of = models.ForeignKey(
+        Vocabulary,
+        models.RESTRICT,
+        null=True,
+        editable=False,
+        related_name="pilots",
+        help_text="A pilot finds the words that raters do not know, and gives no benchmark.",
+    )
     code = models.CharField(max_length=12, unique=True, default=random_id, editable=False)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     settled = models.BooleanField(
@@ -79,6 +87,17 @@ class Campaign(ProjectPart):
         "give everyone equal work",
         default=False,
         help_text="Fills a short last batch with pairs that are marked as surplus.",
+    )
+    replace_skips = models.BooleanField(
+        "make up for skips",
+        default=False,
+        help_text="A rater who skips pairs gets others at the end, up to a fifth of a batch.",
+    )
+    max_skips = models.PositiveIntegerField(
+        "skips that retire a pair",
+        default=0,
+        validators=[MaxValueValidator(10_000)],
+        help_text="A pair that so many raters skip is no longer given out. 0 is never.",
     )
 
     stop_rule = models.CharField("stop", max_length=12, choices=StopRule, blank=True)
@@ -114,6 +133,9 @@ class Campaign(ProjectPart):
         help_text="A tag such as de, pt-BR or ar. It also sets the direction of writing.",
     )
     texts = models.JSONField(default=dict, blank=True)
+    template_version = models.PositiveSmallIntegerField(
+        default=templates.VERSION, editable=False, help_text="Of the texts that it starts from."
+    )
     consent = models.TextField(
         blank=True,
         max_length=20_000,
@@ -210,7 +232,9 @@ class Campaign(ProjectPart):
 
     @property
     def default_texts(self) -> dict[str, str]:
-        return templates.default_texts(self.question, comparative=self.is_comparative)
+        return templates.default_texts(
+            self.question, comparative=self.is_comparative, version=self.template_version
+        )
 
     @property
     def wording(self) -> dict[str, str]:
@@ -248,6 +272,9 @@ class Consent(models.Model):
 class CampaignPair(PairFields):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pairs")
     retired = models.BooleanField(default=False, help_text="The researcher stopped asking for it.")
+    kept = models.BooleanField(
+        default=False, help_text="The researcher wants it, despite any skips."
+    )
 
 
 class UnitQuerySet(models.QuerySet["Unit"]):
@@ -267,11 +294,16 @@ class Unit(models.Model):
     class Retired(models.TextChoices):
         BY_RULE = "rule"
         BY_RESEARCHER = "researcher"
+        BY_SKIPS = "skips"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="units")
     pair = models.ForeignKey(CampaignPair, models.CASCADE, related_name="units")
     second_pair = models.ForeignKey(CampaignPair, models.CASCADE, null=True, related_name="+")
     round = models.PositiveIntegerField(default=0, help_text="Earlier rounds are given out first.")
+    block = models.PositiveIntegerField(
+        null=True, help_text="In a sparse design, the units of a block are given out together."
+    )
+    skips = models.PositiveIntegerField(default=0, help_text="By raters who are not excluded.")
     target = models.PositiveIntegerField()
     taken = models.PositiveIntegerField(
         default=0, help_text="Counted answers plus live leases: its items that hold a slot."

@@ -136,6 +136,9 @@ class Item(models.Model):
         default=False, help_text="It is part of its unit's target, as a lease or a counted answer."
     )
     lapsed = models.BooleanField(default=False, help_text="Its lease ran out before an answer.")
+    replaces_skip = models.BooleanField(
+        db_default=False, default=False, help_text="It was added to make up for a skip."
+    )
 
     objects = ItemQuerySet.as_manager()
 

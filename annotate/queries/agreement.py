@@ -8,7 +8,7 @@ import numpy as np
 
 from annotate.models import Campaign, Rating
 from annotate.models.raters import as_planned
-from annotate.queries.progress import answers_by_pair
+from annotate.queries.progress import answers_by_pair, retired_pairs
 from projects.errors import Refusal
 from relatum.comparisons.comparisons import Comparisons
 from relatum.comparisons.summary import summarise_comparisons
@@ -118,7 +118,8 @@ def counted_ratings(campaign: Campaign) -> Ratings:
 
 
 def still_asked(campaign: Campaign, ratings: Ratings) -> tuple[Ratings, list[int]]:
-    """Without the pairs that the researcher retired, which will never get more; and the ids."""
-    pairs = list(campaign.pairs.values_list("pk", "retired"))[: len(ratings.pairs)]
-    keep = np.array([not retired for _, retired in pairs], dtype=bool)
-    return ratings.of_pairs(keep), [pk for pk, retired in pairs if not retired]
+    """Without the retired pairs, which will never get more; and the ids of the others."""
+    ids = list(campaign.pairs.values_list("pk", flat=True))[: len(ratings.pairs)]
+    retired = retired_pairs(campaign)
+    keep = np.array([pk not in retired for pk in ids], dtype=bool)
+    return ratings.of_pairs(keep), [pk for pk in ids if pk not in retired]

@@ -1,12 +1,13 @@
 """Composing a rater's batch, without storing it."""
 
 import numpy as np
-from django.db.models import F
+from django.db.models import F, IntegerField
+from django.db.models.functions import Coalesce
 
-from annotate.models import Campaign, Item, Unit
+from annotate.models import Batch, Campaign, Item, Unit
 from annotate.study.shapes import words_of
 from annotate.study.wording import fill
-from relatum.pairs.batch import arrange, choose_work
+from relatum.pairs.batch import arrange, choose_work, is_sparse
 
 
 def compose_batch(
@@ -15,18 +16,24 @@ def compose_batch(
     """The next rater's items, or none if no unit is short. A `sample` ignores what is taken."""
     missing = F("target") if sample else F("aim") - F("taken")
     units = campaign.units.with_aim().annotate(missing=missing).filter(target__gt=0)
-    units = units.exclude(retired=Unit.Retired.BY_RESEARCHER)
+    units = units.filter(retired__in=("", Unit.Retired.BY_RULE))
+    units = units.annotate(together=Coalesce("block", -F("pk"), output_field=IntegerField()))
     if not campaign.pad_batches:
         units = units.filter(missing__gt=0)
-    rows = np.array(list(units.values_list("pk", "missing", "round")), dtype=np.int64)
-    ids, lacking, rounds = rows.reshape(-1, 3).T
+    columns = ("pk", "missing", "round", "together", "taken", "skips")
+    rows = np.array(list(units.values_list(*columns)), dtype=np.int64)
+    ids, lacking, rounds, blocks, holders, skips = rows.reshape(-1, len(columns)).T
     if not lacking.any():
         return []
+    size = campaign.pairs_per_rater
+    overlap = {}
+    if not campaign.is_comparative and is_sparse(campaign.units.count(), size):
+        overlap = {"blocks": blocks, "holders": holders}
     work = [
         Item(unit_id=int(ids[at]), role=Item.Role.LEASED, holds_slot=True)
         if lacking[at]
         else Item(unit_id=int(ids[at]), role=Item.Role.PADDING)
-        for at in choose_work(lacking, rounds, campaign.pairs_per_rater, rng)
+        for at in choose_work(lacking, rounds, size, rng, skips=skips, **overlap)
     ]
     items = [
         Item(unit_id=item.unit_id, role=Item.Role.REPEAT) if is_repeat else item
@@ -34,11 +41,28 @@ def compose_batch(
             work, _checks(campaign, rng), repeats=campaign.repeats, rng=rng
         )
     ]
-    for position, item in enumerate(items):
-        item.position, item.flipped = position, bool(rng.integers(2))
-        has_sides = campaign.is_comparative and item.role != Item.Role.ATTENTION
-        item.swapped = has_sides and bool(rng.integers(2))
-    return items
+    return _placed(campaign, items, rng)
+
+
+def compose_replacements(campaign: Campaign, batch: Batch, rng: np.random.Generator) -> list[Item]:
+    """Items that make up for a rater's skips: units that are short, without the skipped words."""
+    had = list(batch.items.with_words().select_related("rating"))
+    leased = [item for item in had if item.role == Item.Role.LEASED]
+    skipped = [item for item in leased if hasattr(item, "rating") and item.rating.value is None]
+    owed = min(len(skipped), -(-campaign.pairs_per_rater // 5))
+    owed -= sum(item.replaces_skip for item in had)
+    if owed <= 0:
+        return []
+    unknown, seen = {word for item in skipped for word in item.words}, {i.unit_id for i in had}
+    short = campaign.units.short().select_related("pair", "second_pair")
+    units = [unit for unit in short if unit.pk not in seen and unknown.isdisjoint(unit.words)]
+    rows = np.array([(u.target - u.taken, u.round, u.skips) for u in units], dtype=np.int64)
+    lacking, rounds, skips = rows.reshape(-1, 3).T
+    items = [
+        Item(unit=units[at], role=Item.Role.LEASED, holds_slot=True, replaces_skip=True)
+        for at in choose_work(lacking, rounds, owed, rng, skips=skips)
+    ]
+    return _placed(campaign, items, rng, first=had[-1].position + 1)
 
 
 def as_shown(item: Item, campaign: Campaign) -> dict[str, object]:
@@ -47,7 +71,18 @@ def as_shown(item: Item, campaign: Campaign) -> dict[str, object]:
         answer = {"answer": (item.expected or {})["low"]}
         instruction = fill(campaign.wording["attention"], answer)
         return {"id": item.pk, "word1": "", "word2": "", "instruction": instruction}
-    return {"id": item.pk} | {f"word{at}": word for at, word in enumerate(item.shown, 1)}
+    words = {f"word{at}": word for at, word in enumerate(item.shown, 1)}
+    return {"id": item.pk, **words, **({"replaces_skip": True} if item.replaces_skip else {})}
+
+
+def _placed(
+    campaign: Campaign, items: list[Item], rng: np.random.Generator, *, first: int = 0
+) -> list[Item]:
+    for position, item in enumerate(items, first):
+        item.position, item.flipped = position, bool(rng.integers(2))
+        has_sides = campaign.is_comparative and item.role != Item.Role.ATTENTION
+        item.swapped = has_sides and bool(rng.integers(2))
+    return items
 
 
 def _checks(campaign: Campaign, rng: np.random.Generator) -> list[Item]:

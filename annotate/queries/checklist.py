@@ -130,6 +130,8 @@ def _material(campaign: Campaign) -> Iterator[Problem]:
         detail = f"The consent form still says {CONTACT_BLANK}."
         yield Problem("consent_unfinished", "steps", detail)
     defaults = campaign.default_texts
+    if not campaign.replace_skips:
+        del defaults["instead"]
     english = sum(campaign.texts.get(key, text) == text for key, text in defaults.items())
     if english and campaign.language.lower().partition("-")[0] != "en":
         detail = f"{english} of the {len(defaults)} texts are still in English."

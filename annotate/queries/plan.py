@@ -5,12 +5,9 @@ from decimal import Decimal
 
 from annotate.models import Campaign
 from relatum.pairs.batch import batches_needed
-from relatum.ratings.planning import StudyPlan, plan_study
+from relatum.ratings.planning import SECONDS_A_PAGE, SECONDS_A_RATING, StudyPlan, plan_study
 
-# Rough guesses, for use until people have been timed.
-SECONDS_A_RATING = 4
-SECONDS_A_COMPARISON = 6
-_SECONDS_A_PAGE = 30
+SECONDS_A_COMPARISON = 6  # A rough guess, for use until people have been timed.
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ def campaign_plan(campaign: Campaign) -> Plan:
         places=places,
         places_left=batches_needed([target - taken for target, taken in units], batch),
         is_uneven=places * batch != sum(targets),
-        minutes=(pages * _SECONDS_A_PAGE + (screens + 2 * len(campaign.practice)) * pace) / 60,
+        minutes=(pages * SECONDS_A_PAGE + (screens + 2 * len(campaign.practice)) * pace) / 60,
         reward=campaign.reward,
     )
 
@@ -63,6 +60,6 @@ def campaign_plan(campaign: Campaign) -> Plan:
 def campaign_power(campaign: Campaign) -> StudyPlan | None:
     """What a full campaign of ratings could detect, under the planner's usual assumptions."""
     pairs = campaign.pairs.count()
-    if campaign.is_comparative or not pairs:
+    if campaign.is_comparative or campaign.pilot_of_id or not pairs:
         return None
     return plan_study(pairs=pairs, ratings_per_pair=campaign.ratings_per_pair)

@@ -32,7 +32,7 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
         batch=campaign_plan(campaign).batch,
         attention_checks=campaign.attention_checks,
         failure_threshold=campaign.failure_threshold,
-        stop_rule=_stop_rule(campaign),
+        stop_rule=" ".join(filter(None, [_stop_rule(campaign), *_skip_rules(campaign)])),
         reward=None if campaign.reward is None else money(campaign.reward),
         hourly=money(pay.hourly) if pay.hourly and not campaign.simulated else None,
         median_minutes=None if campaign.simulated else pay.median_minutes,
@@ -47,6 +47,13 @@ def _stop_rule(campaign: Campaign) -> str:
         margin = f"±{campaign.target_margin:g}"
         return f"A pair was to be retired once its 95% interval was within {margin}, {limits}"
     return ""
+
+
+def _skip_rules(campaign: Campaign) -> Iterator[str]:
+    if campaign.replace_skips:
+        yield "Raters who skipped pairs were given others instead."
+    if campaign.max_skips:
+        yield f"A pair was no longer given out once {campaign.max_skips} raters had skipped it."
 
 
 def _instructions(campaign: Campaign) -> Iterator[str]:

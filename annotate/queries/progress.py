@@ -38,6 +38,16 @@ class Progress:
         return f"{self.status}-{'settled' if self.settled else 'running'}"
 
     @property
+    def missing(self) -> int:
+        return self.target - self.counted
+
+    @property
+    def is_nearly_full(self) -> bool:
+        """Nobody is at work, and the last skips have left at most one answer in a hundred."""
+        is_idle = self.status == Campaign.State.OPEN and not self.raters_at_work
+        return is_idle and 0 < 100 * self.missing <= self.target
+
+    @property
     def stamp(self) -> str:
         """Changes whenever anything on the dashboard would."""
         return hashlib.sha256(repr(self).encode()).hexdigest()[:12]
@@ -95,11 +105,18 @@ def answers_by_pair(campaign: Campaign) -> tuple[Counter[int], Counter[int]]:
     return skips, answers
 
 
-def troubled_pairs(campaign: Campaign) -> list[tuple[CampaignPair, int]]:
-    """Pairs that most raters skip, or that were retired for it, each with its skips."""
-    skips, answers = answers_by_pair(campaign)
+def retired_pairs(campaign: Campaign) -> set[int]:
+    """The ids of the pairs that will get no more answers, because of skips or by decision."""
+    skipped = campaign.units.filter(retired=Unit.Retired.BY_SKIPS, second_pair=None)
+    by_hand = campaign.pairs.filter(retired=True)
+    return {*skipped.values_list("pair", flat=True), *by_hand.values_list("pk", flat=True)}
+
+
+def troubled_pairs(campaign: Campaign) -> list[tuple[CampaignPair, int, bool]]:
+    """Pairs that most raters skip, each with its skips and whether it is retired."""
+    (skips, answers), retired = answers_by_pair(campaign), retired_pairs(campaign)
     return [
-        (pair, skips[pair.pk])
+        (pair, skips[pair.pk], pair.pk in retired)
         for pair in campaign.pairs.all()
-        if pair.retired or skips[pair.pk] > max(answers[pair.pk], 1)
+        if pair.pk in retired or skips[pair.pk] > max(answers[pair.pk], 1)
     ]

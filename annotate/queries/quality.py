@@ -72,7 +72,9 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
         own, found = answers[rater.id], screened.get(rater.id, Screening())
         attention = _tally([item for item in own if item.role == Item.Role.ATTENTION])
         gold = _tally([i for i in own if i.role == Item.Role.GOLD and i.rating__value is not None])
-        flags = [speeding(paces[rater.id], answers=len(own), typical=typical), *found.flags]
+        flags = [speeding(paces[rater.id], answers=len(own), typical=typical)]
+        if not campaign.pilot_of_id:  # Its pairs are random, so honest answers are nearly all low.
+            flags += found.flags
         skipped = sum(item.rating__value is None for item in own)
         flags.append(skipping(skipped, answers=len(own)))
         if attention.missed >= campaign.failure_threshold:

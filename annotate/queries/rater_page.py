@@ -18,6 +18,7 @@ def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
         "needsId": campaign.preset.is_service,
         "needsInvitation": campaign.recruiter == "invitations",
         "consent": consent and consent.version,
+        "replacesSkips": campaign.replace_skips,
         "refusal": refused and turn_away(campaign, refused, participant).as_json(),
     }
 

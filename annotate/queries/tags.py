@@ -7,18 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from annotate.models import Vocabulary
+from annotate.queries.pilots import unknown_to_raters
 from measures.queries import load_folksonomy, load_project_wordnet
-from relatum.folksonomy.suggest import objection
+from relatum.folksonomy.suggest import REASONS, objection, passed_over
 from relatum.words import normalise
 
 SORTS = ("uses", "users", "resources", "maturity", "tag")
 SHOWS = {
     "all": "All tags",
-    "clean": "No junk or personal tags",
+    "clean": "No junk, meta or personal tags",
     "wordnet": "Known to WordNet",
     "chosen": "Chosen",
     "unchosen": "Not chosen",
 }
+_REASONS = {"unknown": "The raters of the pilot did not know them.", **REASONS}
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,13 @@ class TagRow:
     in_wordnet: bool | None
     objection: str | None
     chosen: bool
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: str
+    explanation: str
+    tags: list[str]
 
 
 class TagList:
@@ -65,6 +74,15 @@ class TagList:
             return sorted(rows, key=lambda row: tags[row].casefold())
         counts = getattr(self.folksonomy, sort)[rows]
         return [rows[at] for at in np.argsort(-counts, kind="stable")]
+
+    def left_out(self) -> list[LeftOut]:
+        """By reason, the tags that a suggestion of this vocabulary's size passes over."""
+        unknown = [found.word for found in unknown_to_raters(self._vocabulary.pilots.all())]
+        found = {"unknown": [word for word in unknown if word not in self._chosen]}
+        for tag, reason in passed_over(self.folksonomy, self._chosen):
+            if tag not in unknown:
+                found.setdefault(reason, []).append(tag)
+        return [LeftOut(key, why, found[key]) for key, why in _REASONS.items() if found.get(key)]
 
     def describe(self, rows: Sequence[int]) -> list[TagRow]:
         folksonomy = self.folksonomy

@@ -6,6 +6,8 @@ from typing import Any
 from annotate.study.wording import COMMON
 
 Entry = dict[str, Any]
+VERSION = 2
+"""A campaign keeps the version that it was made with. In 1, every scale ends at “the same”."""
 
 CONTACT_BLANK = "[your name, institution and email address]"
 CONSENT = (
@@ -23,6 +25,7 @@ class Question:
     """Scores run from 0 to 1 here, and are stretched over the campaign's scale."""
 
     adjective: str
+    top_label: str
     meaning: str
     examples: tuple[tuple[str, str, float], ...]
     practice: tuple[tuple[str, str, float, float, str], ...]
@@ -32,6 +35,7 @@ class Question:
 QUESTIONS = {
     "relatedness": Question(
         "related",
+        "very strongly related",
         "Any connection counts, and opposites are related too.",
         (("sofa", "couch", 1), ("pencil", "paper", 0.7), ("pillow", "volcano", 0)),
         (
@@ -43,6 +47,7 @@ QUESTIONS = {
     ),
     "similarity": Question(
         "similar",
+        "the same",
         "Similar words name nearly the same thing. Words that only go together, and opposites, "
         "are not similar.",
         (("sofa", "couch", 1), ("pencil", "paper", 0.2), ("pillow", "volcano", 0)),
@@ -56,8 +61,9 @@ QUESTIONS = {
 }
 
 
-def default_texts(question: str, *, comparative: bool) -> dict[str, str]:
+def default_texts(question: str, *, comparative: bool, version: int = VERSION) -> dict[str, str]:
     asked = QUESTIONS[question]
+    top = asked.top_label if version > 1 else "the same"
     if comparative:
         title = f"Which two words are more {asked.adjective}?"
         task = (
@@ -68,13 +74,13 @@ def default_texts(question: str, *, comparative: bool) -> dict[str, str]:
         title = f"How {asked.adjective} are these words?"
         task = (
             f"You will see two words at a time. Rate how {asked.adjective} their meanings are, "
-            "from {low} (not at all) to {high} (the same)."
+            f"from {{low}} (not at all) to {{high}} ({top})."
         )
     return COMMON | {
         "title": title,
         "instructions": f"{task}\n\n{asked.meaning} Go with your first impression.",
         "label_low": "not at all",
-        "label_high": "the same",
+        "label_high": top,
     }
 
 

@@ -41,6 +41,7 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "help": ("Link to the instructions", "Instructions"),
         "back": ("Back button", "Back"),
         "skip": ("Skip button", "I don't know this word"),
+        "instead": ("Beside a pair that makes up for a skip", "in place of one that you skipped"),
         "keys": ("Hint about keys", "You can answer with the keyboard: {keys}."),
         "attention": ("Attention check", "To show that you are reading, choose {answer} here."),
         "offline": (

@@ -47,7 +47,7 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
         link_is_local=is_local(link),
         exits=exits if campaign.exits else [],
         invitees=links.personal_links(campaign, link),
-        troubled=troubled_pairs(campaign),
+        troubled=[] if campaign.pilot_of_id else troubled_pairs(campaign),
         pair_form=PairForm(),
     )
 

@@ -8,6 +8,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from annotate.models import Campaign
 from annotate.queries import charts
 from annotate.queries.agreement import PairRow, campaign_dashboard
+from annotate.queries.outlook import raters_to_review, reliability_outlook
+from annotate.queries.pilots import unknown_to_raters
 from annotate.queries.progress import campaign_progress
 from projects.access import fetch
 from projects.downloads import chart_response
@@ -28,6 +30,10 @@ def dashboard(request: Request, id: str) -> HttpResponse:
         return HttpResponseClientRefresh()
     found, sort = campaign_dashboard(campaign), request.GET.get("sort", "mean")
     overlay = charts.find_overlay(campaign, request.user, request.GET.get("overlay"))
+    outlook = reliability_outlook(campaign, found)
+    is_guess, ahead = outlook.answer == "unclear", found.forecast
+    if is_guess and ahead and not ahead.more_raters:
+        ahead = None  # It would say that the goal is reached, and nobody can tell that yet.
     return page(
         request,
         "annotate/dashboard_live.html" if is_htmx(request) else "annotate/dashboard.html",
@@ -35,12 +41,15 @@ def dashboard(request: Request, id: str) -> HttpResponse:
         campaign=campaign,
         progress=progress,
         statistics=[(name, *STATISTICS[name], e) for name, e in found.statistics.items()],
-        no_agreement=_shared_reason(found.statistics.values()),
+        no_agreement=_share_one_reason(found.statistics.values()),
         has_deviations=any(row.summary.sd is not None for row in found.rows),
         published=PUBLISHED,
         caveat=SPREAD_CAVEAT,
-        forecast=found.forecast,
-        forecast_in_words=found.forecast and found.forecast.in_words(campaign.currency),
+        outlook=outlook,
+        forecast=ahead,
+        forecast_in_words=ahead and ahead.in_words(campaign.currency),
+        to_review=raters_to_review(campaign),
+        unknown=unknown_to_raters([campaign]) if campaign.pilot_of_id else None,
         disputed=found.disputed,
         overlays=charts.overlay_choices(campaign, request.user)[:200],
         overlay=overlay,
@@ -65,10 +74,10 @@ def reliability_chart(request: Request, id: str, style: str) -> HttpResponse:
     return chart_response(request, chart, name=f"{campaign} reliability", style=style)
 
 
-def _shared_reason(statistics: Iterable[Estimate]) -> str | None:
-    """Why there is no statistic at all, if one reason holds for each of them."""
+def _share_one_reason(statistics: Iterable[Estimate]) -> bool:
+    """Whether there is no statistic at all, for a reason that the outlook gives."""
     reasons = {estimate.reason if estimate.value is None else None for estimate in statistics}
-    return reasons.pop() if len(reasons) == 1 else None
+    return len(reasons) == 1 and None not in reasons
 
 
 def _sorted(rows: list[PairRow], sort: str) -> list[PairRow]:

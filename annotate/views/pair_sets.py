@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from annotate.actions import pair_sets
 from annotate.forms.words import GenerateForm, PairForm
 from annotate.models import Campaign, PairSet, Vocabulary
+from annotate.queries.design import project_design
 from annotate.queries.exports import pair_set_file
 from measures.queries import wordnet_source
 from projects.access import fetch
@@ -48,6 +49,7 @@ def generate_pairs(request: Request, id: str) -> HttpResponse:
         form=form,
         vocabulary=vocabulary,
         words=vocabulary.words.count(),
+        design=project_design(vocabulary.project),
         wordnet=wordnet_source(vocabulary.project),
     )
 

@@ -1,29 +1,53 @@
+from django.contrib import messages
 from django.http import HttpResponse
+from django.shortcuts import redirect
 
+from annotate.actions.designs import save_design
 from annotate.forms.planner import PlannerForm
+from annotate.queries.design import project_design
 from projects.access import fetch
+from projects.downloads import chart_response
 from projects.models import Project
-from projects.pages import Request, page, refusals_on
-from relatum.ratings.planning import plan_study
+from projects.pages import Request, first_error, page, refusals_on, role_for
+from relatum.charts.decision import trade_off_chart
+from relatum.errors import RelatumError
+from relatum.ratings.planning import FAIR_HOURLY_PAY, PURPOSES, alternatives
 
 
 def planner(request: Request, id: str) -> HttpResponse:
-    project = fetch(Project, request.user, id)
-    form, plans = PlannerForm(request.GET.dict()), {}
+    """The plan is in the address, and a POST to that address saves it."""
+    project = fetch(Project, request.user, id, role_for(request))
+    saved = project_design(project)
+    form, context = PlannerForm(request.GET.dict(), saved), {}
     if form.is_valid():
         with refusals_on(form):
-            asked = form.arguments
-            pairs, ratings = asked["pairs"], asked["ratings_per_pair"]
-            alternatives = {
-                "As entered": {},
-                "Half the ratings": {"ratings_per_pair": max(ratings // 2, 1)},
-                "Twice the pairs, half the ratings": {
-                    "pairs": 2 * pairs,
-                    "ratings_per_pair": max(ratings // 2, 1),
-                },
-                "Twice the ratings": {"ratings_per_pair": 2 * ratings},
-                "Twice the pairs": {"pairs": 2 * pairs},
+            if request.method == "POST":
+                design = save_design(project=project, **form.design())
+                messages.success(request, f"The plan is {design}. The next steps start from it.")
+                return redirect(project)
+            plan = form.plan()
+            context = {
+                "plan": plan,
+                "plans": alternatives(plan, **form.terms),
+                "words": PURPOSES[form.cleaned_data["purpose"]].words_for(plan.pairs),
+                "is_saved": all(getattr(saved, name) == x for name, x in form.design().items()),
             }
-            plans = {name: plan_study(**asked | change) for name, change in alternatives.items()}
-    context = {"form": form, "plans": plans, "plan": plans.get("As entered")}
-    return page(request, "annotate/planner.html", project, **context)
+    return page(
+        request,
+        "annotate/planner.html",
+        project,
+        form=form,
+        fault=first_error(form) if form.errors else None,
+        query=form.query,
+        hourly=FAIR_HOURLY_PAY,
+        **context,
+    )
+
+
+def plan_chart(request: Request, id: str, style: str) -> HttpResponse:
+    project = fetch(Project, request.user, id)
+    form = PlannerForm(request.GET.dict(), project_design(project))
+    if not form.is_valid():
+        raise RelatumError(first_error(form))
+    chart = trade_off_chart(alternatives(plan := form.plan(), **form.terms), plan)
+    return chart_response(request, chart, name=f"{project} plan", style=style)

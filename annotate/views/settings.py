@@ -10,6 +10,7 @@ from annotate.actions import campaigns, imports
 from annotate.forms.campaigns import ImportForm, NewCampaignForm, sections
 from annotate.models import Campaign, PairSet
 from annotate.queries.checklist import problems
+from annotate.queries.design import planned_settings, project_design
 from projects.access import fetch
 from projects.models import Project, Role
 from projects.pages import Request, bind, listed, page, refusals_on
@@ -19,7 +20,7 @@ from relatum.ratings.read import RATINGS
 _RATINGS = TableImport(
     RATINGS,
     title="Import ratings",
-    lead="Ratings from elsewhere get the full dashboard, a benchmark and a leaderboard.",
+    lead="Ratings from elsewhere get the full dashboard, a benchmark and a verdict.",
     file_help="Long (rater, word1, word2, rating) or wide (two words, then a column a rater).",
     step="campaign",
     options=ImportForm,
@@ -28,14 +29,17 @@ _RATINGS = TableImport(
 
 def create_campaign(request: Request, id: str) -> HttpResponse:
     pair_set = fetch(PairSet, request.user, id, Role.EDITOR)
-    number = Campaign.objects.filter(project=pair_set.project).count() + 1
-    form = bind(NewCampaignForm, request, initial={"name": f"Campaign {number}"})
+    number = Campaign.objects.filter(project=pair_set.project, pilot_of=None).count() + 1
+    design = project_design(pair_set.project)
+    initial = {"name": f"Campaign {number}", **planned_settings(design)}
+    form = bind(NewCampaignForm, request, initial=initial)
     if form.is_valid():
         wanted, settings = form.instance, form.cleaned_data
         if wanted.preset.is_service and wanted.scale:
             settings = campaigns.safeguards(wanted) | settings
         with refusals_on(form):
-            return redirect(campaigns.create_campaign(pair_set=pair_set, **settings))
+            made = campaigns.create_campaign(pair_set=pair_set, follow_plan=True, **settings)
+            return redirect(made)
     context = {"form": form, "pairs": pair_set.pairs.count()}
     return page(request, "annotate/campaign_form.html", pair_set.project, **context)
 

@@ -2,11 +2,13 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from annotate.actions import vocabularies
+from annotate.actions import campaigns, vocabularies
 from annotate.forms.words import SuggestForm, TagSearchForm
 from annotate.models import Vocabulary
+from annotate.queries.design import planned_words, project_design
 from annotate.queries.tags import TagList
 from measures.models import Source
 from measures.queries import wordnet_source
@@ -38,12 +40,14 @@ def create_vocabulary(request: Request, id: str) -> HttpResponse:
 def picker(request: Request, id: str) -> HttpResponse:
     vocabulary = fetch(Vocabulary, request.user, id, role_for(request))
     search, tags = TagSearchForm(request.GET), TagList(vocabulary)
-    if request.method == "POST" and is_htmx(request) and "drop" not in request.POST:
+    if request.method == "POST" and is_htmx(request) and "word" in request.GET:
         change = vocabularies.add_words if "chosen" in request.POST else vocabularies.remove_words
         change(vocabulary=vocabulary, words=[request.GET.get("word", "")])
-        return page(
-            request, "annotate/chosen_words.html", vocabulary.project, vocabulary=vocabulary
-        )
+        context = {"vocabulary": vocabulary, "left_out": tags.left_out()}
+        return page(request, "annotate/chosen_words.html", vocabulary.project, **context)
+
+    if request.method == "POST" and request.POST.get("do") == "pilot":
+        return redirect(campaigns.create_pilot(vocabulary=vocabulary))
 
     rows = tags.search(**search.criteria)
     shown = Paginator(rows, _TAGS_A_PAGE).get_page(request.GET.get("page"))
@@ -51,13 +55,16 @@ def picker(request: Request, id: str) -> HttpResponse:
         matches = [tags.folksonomy.tags[row] for row in rows]
         _change(request, vocabulary, matches, [tags.folksonomy.tags[row] for row in shown])
         return redirect(request.get_full_path())
+    design = project_design(vocabulary.project)
     return page(
         request,
         "annotate/vocabulary.html",
         vocabulary.project,
         vocabulary=vocabulary,
         search=search,
-        suggest=SuggestForm(auto_id="suggest_%s"),
+        suggest=SuggestForm(auto_id="suggest_%s", initial=planned_words(design)),
+        design=design,
+        left_out=tags.left_out(),
         shown=shown,
         rows=tags.describe(list(shown)),
         has_wordnet=tags.wordnet is not None,
@@ -96,10 +103,22 @@ def _change(request: Request, vocabulary: Vocabulary, matches: list[str], shown:
             vocabularies.add_words(vocabulary=vocabulary, words=matches)
         case "remove-matches":
             vocabularies.remove_words(vocabulary=vocabulary, words=matches)
+        case "remove-unknown":
+            removed = vocabularies.remove_unknown_words(vocabulary=vocabulary)
+            messages.success(request, f"Removed {removed:,} word{pluralize(removed)}.")
         case "clear":
             vocabularies.remove_words(vocabulary=vocabulary, words=vocabulary.texts)
         case _:
+            vocabularies.add_words(vocabulary=vocabulary, words=_restored(request, vocabulary))
             vocabularies.remove_words(vocabulary=vocabulary, words=request.POST.getlist("drop"))
+
+
+def _restored(request: Request, vocabulary: Vocabulary) -> list[str]:
+    """One tag that was left out, or all that were for one reason."""
+    if reason := request.POST.get("restore-all"):
+        groups = TagList(vocabulary).left_out()
+        return [tag for group in groups if group.reason == reason for tag in group.tags]
+    return request.POST.getlist("restore")
 
 
 def _suggest(request: Request, vocabulary: Vocabulary) -> None:
@@ -108,11 +127,9 @@ def _suggest(request: Request, vocabulary: Vocabulary) -> None:
         messages.error(request, first_error(form))
         return
     added = vocabularies.suggest_words(vocabulary=vocabulary, **form.cleaned_data)
+    told = f"Added {added:,} word{pluralize(added)} that many users share."
     if vocabulary.words.count() < form.cleaned_data["size"]:
-        messages.warning(
-            request,
-            f"Added {added:,} words. The other tags look like junk, personal tags or variants; "
-            "you can still choose them yourself.",
-        )
-    else:
-        messages.success(request, f"Added {added:,} words that many users share.")
+        told = f"Added {added:,} word{pluralize(added)}. The other tags are not fit to be rated."
+    if left_out := sum(len(group.tags) for group in TagList(vocabulary).left_out()):
+        told += f" {left_out:,} tag{pluralize(left_out, ' is,s are')} under “Left out, and why”."
+    messages.success(request, told)

@@ -23,6 +23,8 @@ Row = tuple[int, str, float, int | None]
 
 def freeze(*, campaign: Campaign) -> Benchmark | None:
     """Freeze the counted answers as a new version, unless there are none or they are unchanged."""
+    if campaign.pilot_of_id:
+        return None
     return _freeze(campaign, counted_judgments(campaign), list(campaign.pairs.all()))
 
 

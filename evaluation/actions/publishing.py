@@ -5,12 +5,14 @@ import json
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotate.models import Event
 from evaluation.exports import require_raw_ratings, score_rows
 from evaluation.models import Attachment, Benchmark, Bundle, Publication
 from evaluation.queries import frozen_judgments, scored_pairs
+from evaluation.verdicts import Record, find_verdict
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import User
@@ -50,27 +52,44 @@ def describe(*, benchmark: Benchmark, **fields: Any) -> Publication:
 
 def publish(*, benchmark: Benchmark, site: str, by: User) -> Publication:
     """`site` is this site's address. A bundle that was made under another is made again."""
-    if not publication_of(benchmark).published_at:
+    publication = publication_of(benchmark)
+    require_raw_ratings(benchmark)
+    if not publication.published_at:
         Bundle.objects.filter(benchmark=benchmark).exclude(site=site).delete()
-    bundle(benchmark=benchmark, site=site)  # Visitors then only ever read it.
-    return _set_published(benchmark, by, is_public=True)
+    verdict = verdict_of(publication)
+    _bundle(publication, verdict, site)  # Visitors then only ever read it.
+    return _set_published(benchmark, by, is_public=True, verdict=verdict)
 
 
 def withdraw(*, benchmark: Benchmark, by: User) -> Publication:
     return _set_published(benchmark, by, is_public=False)
 
 
+def verdict_of(publication: Publication) -> Record | None:
+    """While it is public, the verdict as it stood on publishing. Otherwise, today's."""
+    if publication.published_at:
+        return publication.verdict
+    return find_verdict(publication.benchmark).record
+
+
 def bundle(*, benchmark: Benchmark, site: str) -> bytes:
-    """It is made when it is first asked for, and again only if its description changes."""
+    """It is made when first asked for, and again only if its description or measures change."""
     require_raw_ratings(benchmark)
     publication = publication_of(benchmark)
-    key = {"benchmark": benchmark, "made_from": _made_from(publication)}
-    if stored := Bundle.objects.filter(**key).first():
+    return _bundle(publication, verdict_of(publication), site)
+
+
+def _bundle(publication: Publication, verdict: Record | None, site: str) -> bytes:
+    benchmark = publication.benchmark
+    key = {"benchmark": benchmark, "made_from": _made_from(publication, verdict)}
+    # Version 1 had no verdict, and stays as it is whatever becomes of the measures.
+    older = Q(benchmark=benchmark, format_version=1, made_from=_made_from(publication, None))
+    if stored := Bundle.objects.filter(Q(**key) | older).first():
         return bytes(stored.content)
-    content = write_bundle(_dataset(publication, site))
+    content = write_bundle(_dataset(publication, verdict, site))
     with transaction.atomic():
         require_raw_ratings(lock(benchmark))  # A rater may have withdrawn meanwhile.
-        if key["made_from"] != _made_from(publication_of(benchmark)):
+        if key["made_from"] != _made_from(publication_of(benchmark), verdict):
             raise Refusal(
                 "changed", "The bundle changed while it was being made. Ask for it again."
             )
@@ -96,8 +115,10 @@ def detach(*, attachment: Attachment) -> None:
     attachment.delete()
 
 
-def methods(benchmark: Benchmark) -> str:
-    return methods_paragraph(scored_pairs(benchmark), benchmark.summary, _procedure(benchmark))
+def methods(benchmark: Benchmark, verdict: Record | None) -> str:
+    return methods_paragraph(
+        scored_pairs(benchmark), benchmark.summary, _procedure(benchmark), verdict
+    )
 
 
 def cite(publication: Publication, site: str) -> str:
@@ -111,10 +132,13 @@ def cite(publication: Publication, site: str) -> str:
 
 
 @transaction.atomic
-def _set_published(benchmark: Benchmark, by: User, *, is_public: bool) -> Publication:
+def _set_published(
+    benchmark: Benchmark, by: User, *, is_public: bool, verdict: Record | None = None
+) -> Publication:
     publication = publication_of(lock(benchmark))
     if bool(publication.published_at) != is_public:
         publication.published_at = timezone.now() if is_public else None
+        publication.verdict = verdict
         publication.save()
         action, version = (
             "published" if is_public else "unpublished",
@@ -126,10 +150,11 @@ def _set_published(benchmark: Benchmark, by: User, *, is_public: bool) -> Public
     return publication
 
 
-def _made_from(publication: Publication) -> str:
+def _made_from(publication: Publication, verdict: Record | None) -> str:
     attached = list(publication.benchmark.attachments.values_list("pk", flat=True))
     described = [getattr(publication, name) for name in DESCRIBED]
-    return hashlib.sha256(json.dumps([described, attached]).encode()).hexdigest()
+    parts = [described, attached, *([verdict["runs"]] if verdict else [])]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def _procedure(benchmark: Benchmark) -> Procedure:
@@ -142,7 +167,7 @@ def _credits(publication: Publication, site: str) -> Credits:
     return Credits(publication.title, names, publication.licence, publication.description, url)
 
 
-def _dataset(publication: Publication, site: str) -> Dataset:
+def _dataset(publication: Publication, verdict: Record | None, site: str) -> Dataset:
     benchmark = publication.benchmark
     return Dataset(
         credits=_credits(publication, site),
@@ -155,4 +180,5 @@ def _dataset(publication: Publication, site: str) -> Dataset:
         summary=benchmark.summary,
         procedure=_procedure(benchmark),
         extras={one.name: (one.holds, bytes(one.content)) for one in benchmark.attachments.all()},
+        verdict=verdict and {name: value for name, value in verdict.items() if name != "runs"},
     )

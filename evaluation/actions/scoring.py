@@ -1,5 +1,7 @@
 """Scoring measures against benchmarks."""
 
+import time
+
 from django.db import transaction
 from django.db.models import F, OuterRef
 
@@ -56,8 +58,13 @@ def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:
     attempt.report(0.2, "Scoring")
     measure = run.measure
     built, benchmark = build_measure(measure), scored_pairs(run.benchmark)
-    result = evaluate_scores(score_in_time(built, benchmark.pairs), benchmark, seed=SEED)
+    start = time.perf_counter()
+    scores = score_in_time(built, benchmark.pairs)
+    seconds = time.perf_counter() - start
+    result = evaluate_scores(scores, benchmark, seed=SEED)
     return {
+        "seconds": seconds,
+        "spearman_all": result.spearman_all.value,
         "spearman": result.spearman.value,
         "result": result.as_json(),
         "pairs_scored": result.pairs_scored,

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from evaluation import queries, rankings
 from evaluation.actions import importing
 from evaluation.api.publishing import Publishing
+from evaluation.api.verdicts import Verdicts, VerdictSerializer, shown_verdict
 from evaluation.exports import BENCHMARK_FILES
 from evaluation.models import Benchmark, BenchmarkPair, Run
 from projects.actions.uploads import refuse_if_large
@@ -68,6 +69,7 @@ class ResultSerializer(CorrelationsSerializer):
     measure = serializers.CharField()
     name = serializers.CharField()
     simulated = serializers.BooleanField()
+    spearman_all = serializers.FloatField(allow_null=True, help_text="On all pairs, as ranked.")
     pairs_chosen = serializers.IntegerField(help_text="How many pairs this measure drew.")
     provenance = serializers.JSONField(allow_null=True)
     job = JobSerializer()
@@ -118,6 +120,7 @@ class RankingSerializer(serializers.Serializer):
     typical_rater = serializers.FloatField(allow_null=True)
     standings = StandingSerializer(many=True)
     differences = DifferenceSerializer(many=True)
+    verdict = VerdictSerializer(help_text="Among all measures, whichever are chosen here.")
 
 
 _SELECTION = extend_schema(
@@ -125,7 +128,7 @@ _SELECTION = extend_schema(
 )
 
 
-class Benchmarks(Publishing):
+class Benchmarks(Publishing, Verdicts):
     """Frozen versions of campaigns' results, and imported files, newest first."""
 
     model = Benchmark
@@ -167,7 +170,8 @@ class Benchmarks(Publishing):
         """The measures on the pairs that they all cover, with paired tests and groups."""
         found = rankings.board(self.get_object(), request.query_params.getlist("measure"))
         people = {"ceiling": found.ceiling, "typical_rater": found.typical_rater}
-        return Response(found.ranking.as_json() | people | {"simulated": found.benchmark.simulated})
+        more = {"simulated": found.benchmark.simulated, "verdict": shown_verdict(found.benchmark)}
+        return Response(found.ranking.as_json() | people | more)
 
     @_SELECTION
     @file_download

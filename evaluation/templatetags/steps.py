@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.simple_tag
 def project_steps(project: Project) -> list[steps.Step]:
-    return [*steps.project_steps(project), steps.release_step(project)]
+    return [*steps.project_steps(project), steps.share_step(project)]
 
 
 @register.simple_tag

@@ -1,5 +1,4 @@
 from functools import partial
-from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -8,13 +7,15 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from annotate.models import Campaign, PairSet, Vocabulary
+from annotate.queries.design import project_design
 from annotate.queries.progress import with_totals
-from evaluation import queries, rankings
+from evaluation import queries
 from evaluation.actions import importing
-from evaluation.exports import BENCHMARK_FILES, leaderboard_file
+from evaluation.exports import BENCHMARK_FILES
 from evaluation.forms import BenchmarkForm
 from evaluation.models import Benchmark, Run
-from evaluation.steps import next_step, project_steps, release_step
+from evaluation.steps import next_step, project_steps, share_step
+from evaluation.verdicts import find_verdict
 from measures.queries import folksonomies, wordnet_source
 from projects.access import fetch
 from projects.downloads import chart_response, download, table_style
@@ -22,7 +23,6 @@ from projects.models import Project, Role
 from projects.pages import Request, page
 from projects.previews import TableImport
 from relatum.pairs.read import SCORED_PAIRS
-from relatum.ratings.published import SPREAD_CAVEAT
 
 _PAIRS_A_PAGE = 200
 _BENCHMARK = TableImport(
@@ -42,18 +42,23 @@ def project_page(request: Request, id: str) -> HttpResponse:
     steps = project_steps(project)
     vocabularies = Vocabulary.objects.filter(project=project).annotate(size=Count("words"))
     pair_sets = PairSet.objects.filter(project=project).annotate(size=Count("pairs"))
+    campaigns = with_totals(Campaign.objects.filter(project=project))
+    leading = queries.leading_benchmark(project)
     return page(
         request,
         "evaluation/project.html",
         project,
-        states={step.key: "done" if step.done else "" for step in (*steps, release_step(project))}
+        finding=leading and find_verdict(leading),
+        design=project_design(project),
+        pilots=campaigns.exclude(pilot_of=None),
+        states={step.key: "done" if step.done else "" for step in (*steps, share_step(project))}
         | {next_step(steps): "next"},
         imported=folksonomies(project).exclude(checksum="").first(),
         filled=pair_sets.filter(size__gt=0).order_by("-created_at").first(),
         sources=folksonomies(project),
         vocabularies=vocabularies.order_by("-created_at"),
         pair_sets=pair_sets.select_related("job").order_by("-created_at"),
-        campaigns=with_totals(Campaign.objects.filter(project=project)),
+        campaigns=campaigns.filter(pilot_of=None),
         benchmarks=Benchmark.objects.filter(project=project),
         wordnet=wordnet_source(project),
     )
@@ -84,44 +89,6 @@ def delete_benchmark(request: Request, id: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id, Role.EDITOR)
     importing.delete_benchmark(benchmark=benchmark)
     return redirect("results", benchmark.project_id)
-
-
-def leaderboard(request: Request, id: str) -> HttpResponse:
-    benchmark = fetch(Benchmark, request.user, id)
-    found = rankings.board(benchmark, request.GET.getlist("measure"))
-    runs = [run for run, _ in found.rows]
-    scored = [run for run in runs if run.pairs_scored]
-    plotted = [run for run in scored if run.id == request.GET.get("plot")] or scored
-    return page(
-        request,
-        "evaluation/leaderboard.html",
-        benchmark.project,
-        benchmark=benchmark,
-        newest=benchmark.campaign and benchmark.campaign.benchmarks.first(),
-        board=found,
-        rows=found.rows,
-        letters=sorted({letter for _, standing in found.ranked for letter in standing.groups}),
-        selection=urlencode([("measure", run.measure_id) for run, _ in found.ranked]),
-        styles=[("tsv", "TSV"), ("csv", "CSV"), ("xlsx", "Excel")],
-        caveat=SPREAD_CAVEAT,
-        weighted=any(run.result["weighted_spearman"] is not None for run in runs if run.result),
-        plotted=plotted[0] if plotted else None,
-        waiting=[run.job for run in runs if run.job.is_active],
-        wordnet=wordnet_source(benchmark.project),
-    )
-
-
-def ranking_chart(request: Request, id: str, style: str) -> HttpResponse:
-    benchmark = fetch(Benchmark, request.user, id)
-    chart = rankings.board_chart(rankings.board(benchmark, request.GET.getlist("measure")))
-    return chart_response(request, chart, name=f"{benchmark.name} ranking", style=style)
-
-
-def download_ranking(request: Request, id: str, style: str) -> HttpResponse:
-    benchmark = fetch(Benchmark, request.user, id)
-    content = leaderboard_file(benchmark, table_style(style), request.GET.getlist("measure"))
-    name = f"{benchmark.name} v{benchmark.version} leaderboard"
-    return download(content, name=name, style=style, simulated=benchmark.simulated)
 
 
 def run_page(request: Request, id: str) -> HttpResponse:

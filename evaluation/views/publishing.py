@@ -14,6 +14,7 @@ from evaluation.actions import publishing
 from evaluation.exports import benchmark_file
 from evaluation.forms import PublicationForm
 from evaluation.models import Benchmark, Publication
+from evaluation.verdicts import find_verdict
 from projects.access import fetch
 from projects.downloads import download, table_style
 from projects.models import Role
@@ -46,7 +47,8 @@ def share(request: Request, id: str) -> HttpResponse:
         form=form,
         link=site + publication.get_absolute_url(),
         link_is_local=is_local(site),
-        methods=publishing.methods(benchmark),
+        methods=publishing.methods(benchmark, publishing.verdict_of(publication)),
+        is_scoring=bool(find_verdict(benchmark).waiting),
         citation=publishing.cite(publication, site),
     )
 
@@ -80,7 +82,8 @@ def public_page(request: HttpRequest, id: str) -> HttpResponse:
         "board": board,
         "rows": [(run, standing) for run, standing in board.rows if run.result],
         "later": later.order_by("benchmark__version").last(),
-        "methods": publishing.methods(benchmark),
+        "methods": publishing.methods(benchmark, publication.verdict),
+        "verdict": publication.verdict,
         "citation": publishing.cite(publication, site_address(request)),
         "shown": Paginator(pairs, _PAIRS_A_PAGE).get_page(request.GET.get("page")),
     }

@@ -15,11 +15,14 @@ INVITATION_LIFETIME = timedelta(days=7)
 
 
 @transaction.atomic
-def create_project(*, name: str, owner: User | None, description: str = "") -> Project:
+def create_project(
+    *, name: str, owner: User | None, description: str = "", purpose: str | None = None
+) -> Project:
+    """`purpose` is a key of the planner's `PURPOSES`, and gives the project its first plan."""
     project = Project.objects.create(name=name, description=description)
     if owner:
         Membership.objects.create(project=project, user=owner, role=Role.OWNER)
-    signals.project_created.send(Project, project=project)
+    signals.project_created.send(Project, project=project, purpose=purpose)
     return project
 
 

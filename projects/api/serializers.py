@@ -2,12 +2,25 @@ from rest_framework import serializers
 
 from projects.api.base import Reference
 from projects.models import ApiToken, Invitation, Job, Membership, Project, Role, Upload
+from relatum.ratings.planning import PURPOSES
 
 
 class ProjectSerializer(serializers.ModelSerializer):
+    purpose = serializers.ChoiceField(
+        list(PURPOSES),
+        required=False,
+        write_only=True,
+        help_text="For a new project. Later, it is part of the project's plan.",
+    )
+
     class Meta:
         model = Project
-        fields = ["id", "name", "description", "created_at"]
+        fields = ["id", "name", "description", "purpose", "created_at"]
+
+    def validate_purpose(self, purpose: str) -> str:
+        if self.partial:
+            raise serializers.ValidationError("Change it in the project's plan.")
+        return purpose
 
 
 class MembershipSerializer(serializers.ModelSerializer):

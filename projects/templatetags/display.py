@@ -4,6 +4,8 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from relatum.scoring.verdict import as_gap
+
 register = template.Library()
 
 
@@ -48,6 +50,19 @@ def bars(counts: Sequence[int], height: int = 20) -> str:
 @register.filter
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+@register.filter
+def loss(value: float | None) -> str:
+    """A bound on a loss, rounded up as in the verdict's sentence."""
+    return "\N{EN DASH}" if value is None else as_gap(value, up=True) if value else "0"
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "not timed"
+    return f"{max(1000 * seconds, 1):,.0f} ms" if seconds < 1 else f"{seconds:,.1f} s"
 
 
 @register.filter

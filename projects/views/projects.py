@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 
 from projects.access import fetch, role_in, visible
 from projects.actions import projects
-from projects.forms import DeletionForm, ProjectForm, RoleForm
+from projects.forms import DeletionForm, NewProjectForm, ProjectForm, RoleForm
 from projects.models import Invitation, Membership, Project, Role
 from projects.pages import Request, absolute_url, bind, page, refusals_on, role_for
 
 
 def home(request: Request) -> HttpResponse:
-    form = bind(ProjectForm, request)
+    form = bind(NewProjectForm, request)
     if form.is_valid():
         return redirect(projects.create_project(owner=request.user, **form.cleaned_data))
     roles = dict(request.user.memberships.values_list("project", "role"))

@@ -7,7 +7,7 @@ import relatum
 from relatum.charts.agreement import deviation_chart
 from relatum.errors import RelatumError
 from relatum.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS, PairSummary
-from relatum.ratings.enough import forecast, reliability_curve
+from relatum.ratings.enough import forecast, reliability_curve, why_unclear
 from relatum.ratings.published import SPREAD_CAVEAT
 from relatum.ratings.rater_model import fit_rater_model, rater_rows
 from relatum_site.commands import options
@@ -74,7 +74,11 @@ def run(args: Namespace) -> None:
     rows = ((STATISTICS[name][0], e.value, e.interval) for name, e in shown.items())
     print_table([("", "value", "95% interval"), *rows])
     no_forecast = result.icc_1_1.reason or "Raters agree too little for a forecast."
-    print(f"\n{ahead.in_words() if ahead else no_forecast}\n{SPREAD_CAVEAT}")
+    outlook = ahead.in_words() if ahead else no_forecast
+    if ahead and (why := why_unclear(result.icc_1_k, raters=result.raters, goal=args.reliability)):
+        guess = f" A rough guess: {outlook}" if ahead.more_raters else ""
+        outlook = f"Are the means reliable enough? {why}{guess}"
+    print(f"\n{outlook}\n{SPREAD_CAVEAT}")
     if listed := result.pairs if args.pairs else result.most_disputed():
         print("" if args.pairs else "\nThe most disputed pairs:")
         header = [field.name for field in fields(PairSummary)]

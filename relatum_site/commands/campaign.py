@@ -1,6 +1,10 @@
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.pairs.read import read_pairs
@@ -10,14 +14,17 @@ from relatum_site.commands import options
 from relatum_site.commands.output import print_json, warn
 from relatum_site.startup import chosen_project, prepare_site, site_url
 
+if TYPE_CHECKING:
+    from annotate.models import Campaign
+
 _PASSED_ON = (
     *("ratings_per_pair", "pairs_per_rater", "lease_minutes", "question", "recruiter"),
-    *("attention_checks", "repeats", "simulated", "min_ratings"),
+    *("attention_checks", "repeats", "simulated", "min_ratings", "replace_skips", "max_skips"),
 )
 
 
 def configure(parser: ArgumentParser) -> None:
-    commands = parser.add_subparsers(required=True, metavar="{create,import,ratings}")
+    commands = parser.add_subparsers(required=True, metavar="{create,import,ratings,simulate}")
     create = commands.add_parser("create", help="open a campaign on a file of pairs")
     create.add_argument("file", metavar="PAIRS", help="two words on each row")
     count = options.whole_number(1, 10_000)
@@ -35,6 +42,14 @@ def configure(parser: ArgumentParser) -> None:
     create.add_argument("--recruiter", choices=["open", "prolific"], default="open")
     create.add_argument("--consent", metavar="FILE", help="a consent form, as plain text")
     create.add_argument("--pad", action="store_true", help="fill a short last batch with surplus")
+    create.add_argument("--replace-skips", action="store_true", help="give other pairs for skips")
+    create.add_argument(
+        "--max-skips",
+        type=options.whole_number(0, 10_000),
+        default=0,
+        metavar="N",
+        help="retire a pair that so many raters skip (never)",
+    )
     for name in ("--attention-checks", "--repeats"):
         few = options.whole_number(0, 50)
         create.add_argument(name, type=few, default=0, metavar="N", help="in each batch (0)")
@@ -59,6 +74,15 @@ def configure(parser: ArgumentParser) -> None:
     ratings = commands.add_parser("ratings", help="print the counted ratings as CSV")
     ratings.add_argument("id", metavar="ID")
     ratings.set_defaults(action=_ratings)
+
+    simulate = commands.add_parser(
+        "simulate", help="let simulated raters fill a simulated campaign"
+    )
+    simulate.add_argument("id", metavar="ID", help="or the campaign's link")
+    simulate.add_argument("--raters", type=count, metavar="N", help="(as many as it takes)")
+    simulate.add_argument("--seed", type=options.whole_number(0), default=0)
+    options.add_json(simulate)
+    simulate.set_defaults(action=_simulate)
 
 
 def run(args: Namespace) -> None:
@@ -139,7 +163,7 @@ def _import(args: Namespace) -> None:
         print(f"Campaign {campaign.id} holds the ratings. Its dashboard is at {url}")
 
 
-def _stopping(args: Namespace) -> dict[str, object]:
+def _stopping(args: Namespace) -> dict[str, Any]:
     if args.stop_at_reliability:
         return {"stop_rule": "reliability", "target_reliability": args.stop_at_reliability}
     if args.retire_at_margin:
@@ -152,11 +176,33 @@ def _name(args: Namespace) -> str:
 
 
 def _ratings(args: Namespace) -> None:
-    prepare_site()
-    from annotate.models import Campaign
+    campaign = _find(args.id)
     from annotate.queries.exports import campaign_ratings_file
 
-    campaign = Campaign.objects.filter(pk=args.id).first()
-    if campaign is None:
-        raise RelatumError(f"There is no campaign {quoted(args.id)}.")
     sys.stdout.buffer.write(campaign_ratings_file(campaign, "csv"))
+
+
+def _simulate(args: Namespace) -> None:
+    campaign = _find(args.id)
+    from annotate.actions.rehearsal import simulate_raters
+
+    rng = np.random.default_rng(args.seed)
+    raters = simulate_raters(campaign=campaign, rng=rng, most=args.raters)
+    if args.json:
+        print_json({"id": campaign.id, "raters": raters, "simulated": True})
+    else:
+        print(f"Simulated raters who took part: {raters:,}. What they gave is no finding.")
+
+
+def _find(id: str) -> "Campaign":
+    """By its id, or by the address of its page or its link for raters."""
+    prepare_site()
+    from django.db.models import Q
+
+    from annotate.models import Campaign
+
+    key = found[1] if (found := re.search(r"/(?:campaigns|rate)/(\w+)", id)) else id
+    campaign = Campaign.objects.filter(Q(pk=key) | Q(code=key)).first()
+    if campaign is None:
+        raise RelatumError(f"There is no campaign {quoted(id)}.")
+    return campaign

@@ -1,4 +1,7 @@
+import re
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from textwrap import fill
 
 from relatum.errors import RelatumError
 from relatum.folksonomy.dumps import read_tag_names
@@ -7,15 +10,19 @@ from relatum.folksonomy.read import companions
 from relatum.folksonomy.sample import BOT, sample_folksonomy
 from relatum.tables.files import InputFile
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, print_table, say
+from relatum_site.commands.output import print_json, print_verdict, say
 from relatum_site.demo.client import Client
-from relatum_site.demo.study import Outcome, run_study
+from relatum_site.demo.study import Data, Outcome, run_study
 from relatum_site.processes import wait_for_interrupt
 from relatum_site.startup import first_admin_notice, prepare_site
 from relatum_site.supervisor import running_site
 from relatum_site.web import listen
 
-CAVEAT = "The raters are simulated: this leaderboard shows the workings, and is no finding."
+_PUBLISHED = {
+    "user taggedartists": "Last.fm",
+    "user taggedbookmarks": "Delicious",
+    "user taggedmovies": "MovieLens",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,20 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if args.folksonomy:
-        file, bots = InputFile.of(args.folksonomy), []
-        # Refuse a file that cannot work before anything is started or stored.
-        layout = open_assignments(file)
-        plan_rows(layout, Columns(), has_names=True)
-        found = companions(layout, args.tags, ())[0]
-        names = InputFile.of(found) if found else None
-        if names:
-            read_tag_names(names)
-    elif args.tags:
-        raise RelatumError("--tags goes with --folksonomy.")
-    else:
-        file, names = InputFile.from_bytes("synthetic-sample.tsv", sample_folksonomy()), None
-        bots = [BOT]
+    data = _data(args)
     try:
         listener = listen("127.0.0.1", 8000 if args.port is None else args.port)
     except RelatumError:
@@ -58,10 +52,10 @@ def run(args: Namespace) -> None:
         token, secret = accounts.create_api_token(user=user, name="Demo")
         try:
             client = Client(site.local_url, secret)
-            outcome = run_study(client, file, names, bots=bots, seed=args.seed, say=say)
+            outcome = run_study(client, data, seed=args.seed, say=say)
         finally:
             accounts.revoke_api_token(token=token)
-        _report(outcome, as_json=args.json)
+        _report(outcome, data.caveat, as_json=args.json)
         if not args.exit:
             link = site.url + accounts.create_sign_in_link(user=user) + f"?next={outcome.path}"
             say("", f"Look around as the demo's researcher (the link works once):\n  {link}")
@@ -69,20 +63,38 @@ def run(args: Namespace) -> None:
             wait_for_interrupt()
 
 
-def _report(outcome: Outcome, *, as_json: bool) -> None:
+def _data(args: Namespace) -> Data:
+    if not args.folksonomy:
+        if args.tags:
+            raise RelatumError("--tags goes with --folksonomy.")
+        file = InputFile.from_bytes("synthetic-sample.tsv", sample_folksonomy())
+        return Data("Everyday topics (synthetic)", file, bots=[BOT], is_sample=True)
+    # Refuse a file that cannot work before anything is started or stored.
+    layout = open_assignments(file := InputFile.of(args.folksonomy))
+    plan_rows(layout, Columns(), has_names=True)
+    found = companions(layout, args.tags, ())[0]
+    names = InputFile.of(found) if found else None
+    if names:
+        read_tag_names(names)
+    return Data(readable_name(file, layout.title), file, names)
+
+
+def readable_name(file: InputFile, dump: str | None) -> str:
+    """From the file's name or, where a publisher gives all users the same, from the data set's."""
+    stem = Path(file.name).name.partition(".")[0]
+    words = " ".join(re.findall(r"[^\W_]+", stem)).lower()
+    if known := _PUBLISHED.get(words):
+        return f"{known} tags"
+    words = " ".join(word for word in words.split() if word not in ("posts", "tags", "tas"))
+    return f"{words[:50].strip().capitalize() or dump or 'Your'} tags"
+
+
+def _report(outcome: Outcome, caveat: str, *, as_json: bool) -> None:
     if as_json:
-        print_json(
-            {
-                "pairs": outcome.pairs,
-                "ratings": outcome.ratings,
-                "simulated": True,
-                "note": CAVEAT,
-                "leaderboard": outcome.leaderboard,
-            }
-        )
-        say(CAVEAT)
+        shown = {name: value for name, value in vars(outcome).items() if name != "path"}
+        print_json(shown | {"simulated": True, "note": caveat})
+        say(caveat)
         return
     print(f"\n{outcome.pairs:,} pairs, {outcome.ratings:,} simulated ratings\n")
-    header = ("measure", "Spearman", "95% interval", "pairs scored", "on shared pairs", "groups")
-    print_table([header, *(list(row.values()) for row in outcome.leaderboard)])
-    print(f"\nMeasures that share a letter cannot be told apart.\n{CAVEAT}", flush=True)
+    print_verdict(outcome.verdict)
+    print(f"\n{fill(caveat, 100)}", flush=True)

@@ -52,6 +52,8 @@ def add_measures(parser: ArgumentParser) -> None:
 class Sources:
     def __init__(self, args: Namespace, words: Collection[str]) -> None:
         self.args, self.words = args, words
+        self.kinds: dict[str, MeasureKind] = {}
+        """The kind of each label that `asked_for` has given."""
 
     def asked_for(self, specs: Sequence[str], *, apart: bool = False) -> dict[str, Maker]:
         """By label, the named measures and then the user's own.
@@ -65,15 +67,16 @@ class Sources:
                 raise RelatumError(f"The measure {kind.name} needs --{kind.needs}.")
             if kind.name in OWN:
                 for name in getattr(self.args, kind.name):
-                    makers[name] = partial(self._own, kind, name)
+                    makers[name], self.kinds[name] = partial(self._own, kind, name), kind
                 continue
             names = self.args.taxonomy if apart and kind.needs == "taxonomy" else []
             stems = [Path(name).stem for name in names]
             names = stems if len({*stems, "all"}) > len(stems) else names
             for at, name in enumerate(names if len(names) > 1 else []):
-                makers[f"{spec} on {name}"] = partial(self._make, kind, given, at)
+                label = f"{spec} on {name}"
+                makers[label], self.kinds[label] = partial(self._make, kind, given, at), kind
             label = f"{spec} on all" if len(names) > 1 else spec
-            makers[label] = partial(self._make, kind, given)
+            makers[label], self.kinds[label] = partial(self._make, kind, given), kind
         if not makers:
             raise RelatumError("Name a measure, as in --measure path.")
         return makers

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from textwrap import fill
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from relatum.errors import RelatumError, unknown
 
@@ -74,6 +74,28 @@ def save_file(content: bytes | IO[bytes], file: str | Path) -> None:
 def print_results(table: "ResultTable") -> None:
     print_table([table.header, *table.plain])
     print(f"\n{fill(table.caption, 100)}")
+
+
+def print_verdict(verdict: Mapping[str, Any]) -> None:
+    """`verdict` is as `Verdict.as_json` gives it."""
+    for line in (verdict["sentence"], *verdict["notes"]):
+        print(fill(line, 100, break_on_hyphens=False, break_long_words=False))
+    if verdict["standings"]:
+        header = (
+            "measure",
+            f"Spearman on all {verdict['pairs']:,} pairs",
+            "95% interval",
+            "scored",
+        )
+        columns = ("measure", "spearman_all", "spearman_all_ci", "pairs_scored")
+        rows = (
+            (*(one[name] for name in columns), "yes" if one["contender"] else "no")
+            for one in verdict["standings"]
+        )
+        print()
+        print_table([(*header, "may be the best"), *rows])
+    for name, why in verdict["left_out"].items():
+        print(f"{name} is not ranked. {why}")
 
 
 def _cell(value: object) -> str:

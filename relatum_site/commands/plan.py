@@ -1,16 +1,44 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from decimal import Decimal
+from typing import Any
 
-from relatum.ratings.planning import Assumptions, plan_study
+from relatum.charts.decision import trade_off_chart
+from relatum.errors import RelatumError
+from relatum.ratings.planning import (
+    FAIR_HOURLY_PAY,
+    PURPOSES,
+    Assumptions,
+    StudyPlan,
+    alternatives,
+    best_design,
+    fair_reward,
+    plan_study,
+)
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, print_table
+from relatum_site.commands.output import print_json, print_table, save_chart, warn
+
+_TO_PICK_FROM = ("ratings", "budget", "difference", "purpose", "most_pairs")
 
 
 def configure(parser: ArgumentParser) -> None:
     count = options.whole_number(1, 1_000_000)
-    parser.add_argument("--pairs", type=count, default=100, metavar="N", help="(100)")
-    parser.add_argument("--ratings-per-pair", type=count, default=26, metavar="N", help="(26)")
+    group = parser.add_argument_group("let the planner pick the design")
+    amounts = group.add_mutually_exclusive_group()
+    total = options.whole_number(1, 100_000_000)
+    amounts.add_argument("--ratings", type=total, metavar="TOTAL", help="the most ratings in all")
+    amounts.add_argument("--budget", type=options.amount, metavar="AMOUNT", help="with fees")
+    gap = options.number(0.001, 0.99)
+    amounts.add_argument("--difference", type=gap, metavar="GAP", help="in Spearman, to find")
+    group.add_argument(
+        "--purpose",
+        choices=PURPOSES,
+        help="choose a measure, or make a reference data set as Bib100 (choose)",
+    )
+    group.add_argument("--most-pairs", type=count, metavar="N", help="if your words give no more")
+    group = parser.add_argument_group("or give your own")
+    group.add_argument("--pairs", type=count, metavar="N", help="(100)")
+    group.add_argument("--ratings-per-pair", type=count, metavar="N", help="(26)")
     options.add_pay(parser)
     parser.add_argument("--fee-percent", type=options.amount, default=Decimal(0), metavar="N")
     group = parser.add_argument_group("assumptions")
@@ -21,23 +49,46 @@ def configure(parser: ArgumentParser) -> None:
     ):
         default = getattr(Assumptions, name)
         group.add_argument(f"--{name}", type=float, default=default, help=f"{meaning} ({default})")
+    parser.add_argument("--chart", metavar="FILE", help="draw the trade-off: svg, pdf or png")
     options.add_json(parser)
 
 
 def run(args: Namespace) -> None:
-    plan = plan_study(
-        pairs=args.pairs,
-        ratings_per_pair=args.ratings_per_pair,
-        pairs_per_rater=args.pairs_per_rater,
-        reward=args.reward,
-        fee_percent=args.fee_percent,
-        assumptions=Assumptions(args.agreement, args.correlation, args.likeness),
-    )
+    terms: dict[str, Any] = {
+        "pairs_per_rater": args.pairs_per_rater,
+        "reward": args.reward,
+        "fee_percent": args.fee_percent,
+        "assumptions": Assumptions(args.agreement, args.correlation, args.likeness),
+    }
+    if args.budget is not None and args.reward is None:
+        reward = terms["reward"] = fair_reward(args.pairs_per_rater)
+        hourly = f"or about {FAIR_HOURLY_PAY} an hour"
+        warn([f"Assuming a reward of {reward} a rater, {hourly}. Set it with --reward."])
+    asked = {name: x for name in _TO_PICK_FROM if (x := getattr(args, name)) is not None}
+    if not asked:
+        pairs, each = args.pairs or 100, args.ratings_per_pair or 26
+        plan = plan_study(pairs=pairs, ratings_per_pair=each, **terms)
+    elif args.pairs or args.ratings_per_pair:
+        flag = next(iter(asked)).replace("_", "-")
+        raise RelatumError(
+            f"--{flag} picks the design, so leave out --pairs and --ratings-per-pair."
+        )
+    else:
+        plan = best_design(**asked, **terms)
+    others = alternatives(plan, **terms)
+    if args.chart:
+        save_chart(trade_off_chart(others, plan), args.chart)
     if args.json:
         print_json(asdict(plan) | {"cost": None if plan.cost is None else float(plan.cost)})
-        return
+    else:
+        _print_plain(plan, others)
+
+
+def _print_plain(plan: StudyPlan, others: list[StudyPlan]) -> None:
     print_table(
         [
+            ("Pairs", plan.pairs),
+            ("Ratings a pair", plan.ratings_per_pair),
             ("Raters", plan.raters),
             ("Cost", None if plan.cost is None else f"{plan.cost:,}"),
             ("Reliability of the means", plan.reliability),
@@ -46,3 +97,6 @@ def run(args: Namespace) -> None:
     )
     if plan.detectable_difference is None:
         print("\nSo few pairs cannot tell any two such measures apart.")
+    print(f"\nWays to spend {plan.ratings:,} ratings:")
+    rows = ((p.pairs, p.ratings_per_pair, p.reliability, p.detectable_difference) for p in others)
+    print_table([("pairs", "ratings a pair", "reliability", "difference"), *rows], text_columns=0)

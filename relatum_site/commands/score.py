@@ -1,22 +1,41 @@
 import sys
+import time
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 
 import numpy as np
 
-from relatum.charts.plots import ranking_chart
+from relatum.arrays import Floats
+from relatum.charts.decision import verdict_chart
 from relatum.estimate import number_or_none
+from relatum.measure import Measure
 from relatum.pairs.benchmark import Benchmark
 from relatum.scoring.evaluate import Evaluation, evaluate_scores, worst_pairs
 from relatum.scoring.ranking import Ranking, rank_measures, rankable
+from relatum.scoring.verdict import TOLERANCE, Verdict, choose_measure
 from relatum_site.commands import measuring, options
-from relatum_site.commands.output import print_json, print_table, save_chart, warn
+from relatum_site.commands.output import print_json, print_table, print_verdict, save_chart, warn
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="PAIRS", help="two words and people's score on each row")
     options.add_benchmark(parser)
-    parser.add_argument("--seed", type=options.whole_number(0), default=0, help="for the interval")
+    parser.add_argument("--seed", type=options.whole_number(0), default=0, help="for the bootstrap")
+    parser.add_argument(
+        "--look",
+        type=options.whole_number(1, 100),
+        default=1,
+        metavar="N",
+        help="2 if you added pairs after seeing a verdict, 3 if you did so twice (1)",
+    )
+    parser.add_argument(
+        "--tolerance",
+        type=options.number(0.001, 2),
+        default=TOLERANCE,
+        metavar="LOSS",
+        help=f"a loss in Spearman that does not matter to you ({TOLERANCE})",
+    )
     parser.add_argument("--chart", metavar="FILE", help="draw the ranking: svg, pdf or png")
     options.add_json(parser)
     measuring.add_measures(parser)
@@ -26,8 +45,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     options.refuse_overwriting(args)
     benchmark = options.read_benchmark(args.file, args)
-    makers = measuring.Sources(args, benchmark.words).asked_for(args.measure)
-    found, failures = measuring.try_each(makers, lambda measure: measure.score(benchmark.pairs))
+    sources = measuring.Sources(args, benchmark.words)
+    makers = sources.asked_for(args.measure)
+    timed, failures = measuring.try_each(makers, partial(_score, benchmark=benchmark))
+    found = {name: scores for name, (scores, _) in timed.items()}
     nothing = np.full(len(benchmark.pairs), np.nan)
     results = {n: evaluate_scores(found.get(n, nothing), benchmark, seed=args.seed) for n in makers}
     warn(f"{name}: {why}" for name in found if (why := results[name].spearman.reason))
@@ -35,25 +56,55 @@ def run(args: Namespace) -> None:
     ranking = rank_measures(
         {name: scores[name] for name in rankable(scores)}, benchmark, seed=args.seed
     )
+    verdict = choose_measure(scores, benchmark, args.seed, look=args.look, tolerance=args.tolerance)
+    verdict = replace(
+        verdict,
+        left_out={**verdict.left_out, **dict.fromkeys(failures, "It could not be scored.")},
+        running_costs={name: sources.kinds[name].running_cost for name in makers},
+    )
     if args.chart:
-        save_chart(ranking_chart(ranking, simulated=benchmark.simulated), args.chart)
+        save_chart(verdict_chart(verdict, simulated=benchmark.simulated), args.chart)
     if args.json:
         names = args.measure if set(args.measure) == set(results) else list(results)
         listed = [_as_json(name, results[name], benchmark) for name in names]
-        print_json({"results": listed, "ranking": ranking.as_json(), "failures": failures})
+        answer = verdict.as_json() | {"simulated": benchmark.simulated}
+        detail = {"ranking": ranking.as_json(), "failures": failures}
+        print_json({"results": listed, "verdict": answer, **detail})
     else:
+        if len(results) > 1:
+            _print_verdict(
+                verdict, {name: seconds for name, (_, seconds) in timed.items()}, benchmark
+            )
         _print_plain(results, ranking)
     if failures:
         sys.exit(1)
+
+
+def _score(measure: Measure, benchmark: Benchmark) -> tuple[Floats, float]:
+    """The scores, and the seconds that they took."""
+    start = time.perf_counter()
+    return measure.score(benchmark.pairs), time.perf_counter() - start
 
 
 def _as_json(name: str, result: Evaluation, benchmark: Benchmark) -> dict[str, object]:
     return {
         "measure": name,
         **result.as_json(),
+        "spearman_all": result.spearman_all.value,
         "worst": [asdict(miss) for miss in worst_pairs(result.scores, benchmark)],
         "scores": [number_or_none(score) for score in result.scores],
     }
+
+
+def _print_verdict(verdict: Verdict, seconds: dict[str, float], benchmark: Benchmark) -> None:
+    print_verdict(verdict.as_json())
+    if benchmark.simulated:
+        print("\nThe raters were simulated, so this is no finding.")
+    if verdict.outcome == "close":
+        costs = ((name, verdict.running_costs[name], seconds[name]) for name in verdict.contenders)
+        print()
+        print_table([("measure", "needs", "seconds for these pairs"), *costs], text_columns=2)
+    print("\nEach on the pairs that it covers:\n")
 
 
 def _print_plain(results: dict[str, Evaluation], ranking: Ranking) -> None:

@@ -158,6 +158,23 @@ export class Batch {
     }
   }
 
+  get #skips() {
+    return this.state.items.filter((item) => item.value === null).length;
+  }
+
+  get hasNewSkips() {
+    return this.#skips > (this.state.skipsReplaced ?? 0);
+  }
+
+  async replaceSkips() {
+    while (this.hasUnsent) await this.send();
+    const { items } = await this.request("replace-skips", {});
+    const ours = new Set(this.state.items.map(({ id }) => id));
+    this.state.skipsReplaced = this.#skips;
+    this.state.items.push(...items.filter(({ id }) => !ours.has(id)));
+    this.save();
+  }
+
   async finish() {
     while (this.hasUnsent) await this.send();
     this.state.exit = await this.request("finish", this.state.last ?? {});

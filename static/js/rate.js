@@ -57,7 +57,13 @@ function render() {
   shownAt = performance.now();
   const item = state.items[state.at];
   if (item) drawItem(item, { place: "place", at: state.at, count: state.items.length });
+  else if (study.replacesSkips && batch.hasNewSkips) replaceSkips();
   else show("last");
+}
+
+function replaceSkips() {
+  show("saving");
+  batch.replaceSkips().then(render, showRefusal);
 }
 
 // Moves on from a step before the pairs, whose lease would otherwise run out during reading.

@@ -39,7 +39,7 @@ export function drawItem(item, { place, at, count }) {
     button.replaceChildren(...content);
   });
   $("skip").setAttribute("aria-pressed", item.value === null);
-  $("place").textContent = text(place, { number: at + 1, count });
+  $("place").textContent = text(place, { number: at + 1, count }) + (item.replaces_skip ? `, ${text("instead")}` : "");
   Object.assign($("progress"), { max: count, value: at });
   $("moves").hidden = place === "practice";
   $("feedback").hidden = true;

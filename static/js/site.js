@@ -29,18 +29,21 @@ document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("offline").hidden = !failed;
 });
 
-// Redrawing part of a page must not rewind the tables and lists that scroll inside it.
+// Redrawing part of a page must neither rewind what scrolls inside it, nor fold what is open.
 let scrolled = [];
+let folds = [];
 document.addEventListener("htmx:beforeSwap", () => {
+  folds = [...document.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]);
   scrolled = [...document.querySelectorAll(".scroll[id], .tall[id]")].map((box) => [box.id, box.scrollLeft, box.scrollTop]);
 });
 document.addEventListener("htmx:afterSwap", () => {
+  for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
   for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
 });
 
 // The second half of a double click would remove the row that has moved up under the pointer.
 document.addEventListener("htmx:confirm", (event) => {
-  if (event.target.name === "drop" && event.detail.triggeringEvent?.detail > 1) event.preventDefault();
+  if (["drop", "restore"].includes(event.target.name) && event.detail.triggeringEvent?.detail > 1) event.preventDefault();
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -140,7 +140,10 @@ def test_the_planner(team):
     shown = team.api("viewer").get("planner/study/?pairs=200&ratings_per_pair=13&reward=0.6")
     assert (shown["raters"], shown["cost"]) == (52, "31.20")
     client, url = team.client("viewer"), f"/projects/{team.project.id}/planner/"
-    assert f"{shown['detectable_difference']:.3f}" in client.get(url).text
+    assert (
+        f"{shown['detectable_difference']:.3f}"
+        in client.get(url + "?pairs=200&ratings_per_pair=13").text
+    )
     assert "more alike" in client.get(url + "?correlation=0.99").text
     assert team.api("viewer").request("get", "planner/study/", pairs=0).status_code == 400
     assert not Campaign.objects.exists()

@@ -179,4 +179,4 @@ def test_the_project_page_shows_what_comes_next(team):
     assert coming() == "agreement"
     Person(campaign, "ann").complete()
     sweep()
-    assert coming() == "leaderboard"
+    assert coming() == "results"

@@ -55,9 +55,9 @@ def test_one_rating_a_pair_gives_no_ceiling(team: Team, source: Source) -> None:
     sweep()
     work()
     page = shown(team, "leaderboard", Benchmark.objects.get().id)
-    assert "Side by side" in page
-    assert "The ceiling is" not in page
-    assert "Untick those with low coverage" in page
+    assert "On all 7 pairs" in page
+    assert "ceiling" not in page
+    assert "The ticked measures share 6 of 7 pairs" in page
 
 
 def test_looking_up_starts_among_the_own_tags(team: Team, source: Source) -> None:

@@ -59,7 +59,7 @@ def test_measures_are_ranked_on_shared_pairs_beside_the_ceiling_and_a_rater(
 def test_the_page_chart_and_file_show_groups_coverage_and_who_drew_pairs(team, benchmark):
     client, url = team.client("viewer"), benchmark.get_absolute_url()
     page = client.get(url + "leaderboard/").text
-    assert all(text in page for text in ("On the 15 of 28 pairs", "drew 1 pair<", "28 of 28"))
+    assert all(text in page for text in ("share 15 of 28 pairs", "drew 1 pair<", "28 of 28"))
     rows = list(csv.DictReader(io.StringIO(client.get(url + "leaderboard.csv").text)))
     assert {(row["pairs_shared"], row["pairs_scored"]) for row in rows} == {
         ("15", "15"),

@@ -13,7 +13,8 @@ from django.core.management import call_command
 from evaluation.models import Run
 from relatum_site.cli import main
 from relatum_site.commands import options
-from tests.data import lastfm_files, real
+from relatum_site.commands.demo import readable_name
+from tests.data import file_of, lastfm_files, real
 from tests.site import command
 from tests.study import FOLKSONOMY, work
 
@@ -350,3 +351,65 @@ def test_every_argument_that_names_a_file_is_known_as_read_or_written(name):
         if re.search("FILE|FOLDER|PATH|CSV|PAIRS|RATINGS", str(action.metavar))
     }
     assert paths and paths <= {*options.READ, *options.WRITTEN}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "design"),
+    [
+        ((), (100, 26)),
+        (("--ratings", 2600), (520, 5)),
+        (("--ratings", 2600, "--purpose", "reference"), (100, 26)),
+        (("--budget", 62.4, "--reward", 0.9, "--fee-percent", 33), (520, 5)),
+        (("--budget", 39), (520, 5)),
+        (("--difference", 0.1), (394, 5)),
+    ],
+)
+def test_plan_picks_a_design_and_keeps_its_fields(run, arguments, design):
+    shown = run("plan", *arguments)
+    assert (shown["pairs"], shown["ratings_per_pair"]) == design
+    assert list(shown)[2:] == ["raters", "cost", "reliability", "detectable_difference"]
+    assert (shown["detectable_difference"] <= 0.1) == (design[1] == 5)
+
+
+def test_plan_does_not_both_pick_a_design_and_take_one(run, capsys):
+    with pytest.raises(SystemExit):
+        run("plan", "--ratings", 2600, "--pairs", 100)
+    assert "--ratings picks the design" in capsys.readouterr().err
+
+
+def test_score_leads_with_a_verdict_on_all_pairs(run, write, capsys):
+    def file(name, score, pairs=60):
+        return write(name, "".join(f"a{n},b{n},{score(n)}\n" for n in range(pairs)))
+
+    arguments = ["score", file("people.csv", int)]
+    arguments += [
+        "--scores",
+        file("narrow.csv", int, 15),
+        "--scores",
+        file("flat.csv", lambda n: 1),
+    ]
+    arguments += ["--scores", file("wide.csv", lambda n: n + n % 7 * 3)]
+    shown = run(*arguments)
+    narrow, flat, wide = shown["results"]
+    assert narrow["spearman"] == pytest.approx(1) and narrow["spearman_all"] < 0.2
+    assert flat["spearman_all"] is None and wide["spearman_all"] == pytest.approx(wide["spearman"])
+    verdict = shown["verdict"]
+    assert (verdict["best"], verdict["contenders"]) == ("wide.csv", ["wide.csv"])
+    assert (verdict["decided"], verdict["max_loss"], verdict["pairs_needed"]) == (True, 0, 0)
+    assert list(verdict["left_out"]) == ["flat.csv"] and run(*arguments) == shown
+    main(arguments)
+    assert capsys.readouterr().out.startswith(verdict["sentence"])
+
+
+@pytest.mark.parametrize(
+    ("file", "dump", "name"),
+    [
+        ("hetrec/user_taggedartists.dat", "HetRec", "Last.fm tags"),
+        ("opendata-Posts.csv", "Stack Exchange", "Opendata tags"),
+        ("Posts.xml", "Stack Exchange", "Stack Exchange tags"),
+        ("my_library_2020.csv.gz", None, "My library 2020 tags"),
+        ("tags.csv", None, "Your tags"),
+    ],
+)
+def test_the_demo_names_its_project(file, dump, name):
+    assert readable_name(file_of("", file), dump) == name

@@ -39,8 +39,14 @@ def test_the_demo_on_lastfm(tmp_path):
         )
     assert done.returncode == 0, done.stderr
     shown = json.loads(done.stdout)
-    assert (shown["pairs"], shown["ratings"], shown["simulated"]) == (100, 2600, True)
+    assert (shown["pairs"], shown["ratings"], shown["simulated"]) == (520, 2600, True)
     assert len({row["measure"] for row in shown["leaderboard"]}) == 6
-    assert all(row["spearman"] > 0 and row["pairs_scored"] > 30 for row in shown["leaderboard"])
-    assert "no finding" in done.stderr
+    # The simulated raters follow the four measures that know enough of the words to draw pairs.
+    drew, on_wordnet = shown["leaderboard"][:4], shown["leaderboard"][4:]
+    assert all(row["spearman"] > 0.5 and row["pairs_scored"] == 520 for row in drew)
+    assert {row["measure"] for row in on_wordnet} == {"path", "jiang-conrath"}
+    assert all(row["pairs_scored"] > 30 for row in on_wordnet)
+    assert shown["verdict"]["best"] == drew[0]["measure"] == shown["verdict"]["contenders"][0]
+    assert shown["verdict"]["best"] in shown["verdict"]["sentence"]
+    assert "Last.fm tags" in done.stderr and "not a real result" in done.stderr
     assert "WARNING" not in done.stderr and "ERROR" not in done.stderr

@@ -145,6 +145,17 @@ def check(record):
     faults = list(differences(record["answers"], now))
     assert not faults, "\n".join(faults[:20])
 
+    # What a later release adds is worked out for earlier results too.
+    for benchmark in api.get("benchmarks/")["results"]:
+        path = f"benchmarks/{benchmark['id']}/"
+        ranked = {
+            one["measure"]: one["spearman_all"] for one in api.get(path + "verdict/")["standings"]
+        }
+        stored = {run["name"]: run["spearman_all"] for run in api.get(path + "leaderboard/")}
+        assert ranked and {n: x for n, x in stored.items() if x is not None} == pytest.approx(
+            ranked
+        )
+
     browser.post("/sign-in/", {"username": "admin@example.org", "password": secrets["password"]})
     pages = dict(crawl(browser, "/", skip=r"\.(png|pdf|svg|xlsx)", each=6))
     assert len(pages) > 100 and {page.status_code for page in pages.values()} <= {200, 302}

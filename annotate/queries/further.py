@@ -1,0 +1,91 @@
+"""Further pairs for a campaign that did not settle its question: how many, which, at what cost."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count as counting
+
+from annotate.models import Campaign
+from annotate.models.words import MAX_PAIRS
+from annotate.queries.design import project_design
+from annotate.queries.pilots import unknown_to_raters
+from annotate.study.shapes import words_of
+from relatum.measure import Measure
+from relatum.pairs.batch import batches_needed
+from relatum.pairs.generate import MIN_COVERAGE, ChosenPair, generate_pairs, pairs_within_reach
+from relatum.ratings.planning import PURPOSES
+from relatum.words import WordPair
+
+
+@dataclass(frozen=True)
+class Price:
+    pairs: int
+    answers: int
+    raters: int
+    cost: Decimal | None
+    in_words: str
+
+
+def price_of(campaign: Campaign, pairs: int) -> Price:
+    """What it takes to fill the campaign again, with so many more pairs."""
+    short = campaign.units.short().values_list("target", "taken")
+    missing = [target - taken for target, taken in short]
+    if campaign.is_comparative:  # Half of a new pair's comparisons are with earlier pairs.
+        missing += [1] * -(-3 * pairs * campaign.ratings_per_pair // 4)
+    else:
+        missing += [campaign.ratings_per_pair] * pairs
+    raters, cost = batches_needed(missing, campaign.pairs_per_rater), None
+    noun = "comparisons" if campaign.is_comparative else "ratings"
+    words = f"{sum(missing):,} {noun} by {raters:,} rater{'s' * (raters != 1)}"
+    if campaign.reward is not None:
+        fee = project_design(campaign.project).fee_percent
+        cost = round(campaign.reward * raters * (1 + fee / 100), 2)
+        words += f", for {campaign.currency} {cost:,} {'with' if fee else 'without'} fees"
+    return Price(pairs, sum(missing), raters, cost, words)
+
+
+def room_for_pairs(campaign: Campaign) -> int:
+    """How many further pairs the campaign can hold, and its words can give."""
+    words, present = _words_and_pairs(campaign)
+    possible = pairs_within_reach(words, max_uses=len(words), present=present)
+    return min(possible, MAX_PAIRS - campaign.pairs.count())
+
+
+def draw_further_pairs(
+    campaign: Campaign, measures: Mapping[str, Measure], *, count: int, seed: int
+) -> list[ChosenPair]:
+    """From the campaign's own words, so that the question stays the same.
+
+    The measures that drew its pairs draw again. A word is used more than nine times only if that
+    is the only way to get so many pairs.
+    """
+    words, present = _words_and_pairs(campaign)
+    drew = set(campaign.pairs.values_list("chosen_by", flat=True))
+    again = {name: measure for name, measure in measures.items() if name in drew}
+    uses = next(
+        uses
+        for uses in counting(PURPOSES["choose"].max_uses)
+        if uses >= len(words) or pairs_within_reach(words, max_uses=uses, present=present) >= count
+    )
+    return generate_pairs(
+        words,
+        again or measures,
+        count=count,
+        max_uses=uses,
+        seed=seed,
+        min_coverage=0 if again else MIN_COVERAGE,
+        present=present,
+    )
+
+
+def _words_and_pairs(campaign: Campaign) -> tuple[list[str], list[WordPair]]:
+    """The words that raters know, and the pairs of them that are taken, as work or as a check."""
+    pairs = [WordPair(*words) for words in campaign.pairs.values_list("word1", "word2")]
+    words = {word for pair in pairs for word in pair}
+    words -= {found.word for found in unknown_to_raters([campaign])}
+    spelled = {word.casefold(): word for word in words}
+    for entry in (*campaign.shown_examples, *campaign.practice, *campaign.gold):
+        shown = [spelled.get(word.casefold(), "") for word in words_of(entry)]
+        pairs += map(WordPair, shown[::2], shown[1::2])
+    taken = {pair.key for pair in pairs if words.issuperset(pair) and not pair.is_identical}
+    return sorted(words), [WordPair(*key) for key in sorted(taken)]

@@ -1,0 +1,47 @@
+"""The dashboard's answers: whether the scores are reliable enough, and who needs review."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from annotate.models import Campaign
+from annotate.queries.agreement import Dashboard
+from annotate.queries.quality import RaterReport, rater_reports
+from relatum.ratings.enough import why_unclear
+from relatum.ratings.planning import PURPOSES
+
+
+@dataclass(frozen=True)
+class Outlook:
+    answer: Literal["unclear", "enough", "on_course", "short"]
+    headline: str
+    detail: str
+
+
+def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
+    estimate = found.statistics["split_half" if campaign.is_comparative else "icc_1_k"]
+    goal, raters, ahead = campaign.target_reliability, found.summary.raters, found.forecast
+    unclear = why_unclear(
+        estimate, raters=raters, goal=goal, with_interval=not campaign.is_comparative
+    )
+    if unclear or estimate.value is None:
+        so_far = f"{raters:,} {'has' if raters == 1 else 'have'} rated so far."
+        return Outlook(
+            "unclear", (unclear or "No way to tell.").rstrip("."), estimate.reason or so_far
+        )
+    ends = " ({:z.2f} to {:z.2f})".format(*estimate.interval) if estimate.interval else ""
+    now = f"Their reliability is {estimate.value:z.2f}{ends}, and the goal is {goal:g}."
+    if estimate.value >= goal or (ahead and not ahead.more_ratings):
+        return Outlook("enough", "Yes", now)
+    is_running = not campaign.settled and campaign.state != Campaign.State.CLOSED
+    if ahead and is_running and ahead.ratings_per_pair <= campaign.ratings_per_pair:
+        then = f"They should reach it at {ahead.ratings_per_pair} ratings a pair."
+        return Outlook("on_course", "Not yet, but on course", f"{now} {then}")
+    advice = [ahead.in_words(campaign.currency)] if ahead else []
+    if estimate.value >= PURPOSES["choose"].reliability:
+        advice.append("To choose a measure, they are reliable enough as they are.")
+    return Outlook("short", "Not yet" if is_running else "No", " ".join([now, *advice]))
+
+
+def raters_to_review(campaign: Campaign) -> list[RaterReport]:
+    """Those who have a flag, and whose answers still count."""
+    return [one for one in rater_reports(campaign) if one.flags and not one.rater.excluded]

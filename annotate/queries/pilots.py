@@ -1,0 +1,15 @@
+"""What a vocabulary's pilots found."""
+
+from collections.abc import Iterable
+
+from annotate.models import Campaign, Rating
+from relatum.pairs.pilot import UnknownWord, unknown_words
+from relatum.words import WordPair
+
+
+def unknown_to_raters(pilots: Iterable[Campaign]) -> list[UnknownWord]:
+    answers = Rating.objects.of_work().filter(
+        item__batch__campaign__in=pilots, item__unit__second_pair=None
+    )
+    rows = answers.values_list("item__unit__pair__word1", "item__unit__pair__word2", "value")
+    return unknown_words((WordPair(word1, word2), value is None) for word1, word2, value in rows)

@@ -1,0 +1,129 @@
+"""A benchmark's verdict: which of the project's measures to use."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from evaluation.models import Benchmark, Run
+from evaluation.queries import SEED, leaderboard, scored_pairs
+from projects.models import Job
+from relatum.charts.chart import Chart
+from relatum.charts.decision import verdict_chart
+from relatum.scoring.verdict import Candidate, Verdict, choose_measure
+
+Record = dict[str, Any]
+"""A verdict as JSON, with the ids of the runs that it rests on."""
+RECORD_VERSION = 1
+_GROWTH_OF_A_LOOK = 1.1
+
+
+@dataclass(frozen=True)
+class Finding:
+    benchmark: Benchmark
+    verdict: Verdict
+    runs: dict[str, Run]
+    """Of every measure, by its name."""
+
+    @property
+    def waiting(self) -> list[Job]:
+        """While measures are being scored, the verdict may change."""
+        return [run.job for run in self.runs.values() if run.job.is_active]
+
+    @property
+    def rows(self) -> list[tuple[Run, Candidate]]:
+        return [(self.runs[one.measure], one) for one in self.verdict.standings]
+
+    @property
+    def left_out(self) -> list[tuple[Run, str]]:
+        return [(self.runs[name], why) for name, why in self.verdict.left_out.items()]
+
+    @property
+    def ceiling(self) -> float | None:
+        """About the best that any measure can do: the root of the scores' reliability."""
+        return ceiling_of(reliability_of(self.benchmark))
+
+    @property
+    def chart(self) -> Chart:
+        return verdict_chart(
+            self.verdict,
+            ceiling=self.ceiling,
+            typical_rater=self.benchmark.summary.get("spearman_rest"),
+            simulated=self.benchmark.simulated,
+        )
+
+    @property
+    def record(self) -> Record | None:
+        """For a bundle and a public page; None until there is a verdict on every measure."""
+        if self.waiting or not self.verdict.standings:
+            return None
+        return self.verdict.as_json() | {
+            "format_version": RECORD_VERSION,
+            "simulated": self.benchmark.simulated,
+            "seed": SEED,
+            "runs": sorted(run.id for run in self.runs.values() if run.result),
+        }
+
+
+def find_verdict(benchmark: Benchmark) -> Finding:
+    """Always among all the project's measures: leaving rivals out would make a winner of any."""
+    runs = {run.measure.name: run for run in leaderboard(benchmark)}
+    scored = tuple((run.id, name) for name, run in runs.items() if run.result)
+    verdict = _choose(benchmark, scored)
+    unscored = {
+        name: "It is still being scored." if run.job.is_active else "It could not be scored."
+        for name, run in runs.items()
+        if not run.result
+    }
+    verdict = replace(
+        verdict,
+        left_out={**verdict.left_out, **unscored},
+        running_costs={name: run.measure.definition.running_cost for name, run in runs.items()},
+    )
+    return Finding(benchmark, verdict, runs)
+
+
+def look_of(benchmark: Benchmark) -> int:
+    """How often its campaign has been judged: once, and again each time that it had grown.
+
+    A version that only follows an exclusion or a withdrawal is the same look at the same study.
+    """
+    versions = Benchmark.objects.filter(
+        campaign=benchmark.campaign_id or "", version__lte=benchmark.version
+    )
+    looks = most_pairs = most_ratings = 0
+    for summary in versions.order_by("version").values_list("summary", flat=True):
+        pairs, ratings = summary["pairs"], summary["ratings"]
+        if pairs > most_pairs or ratings > most_ratings * _GROWTH_OF_A_LOOK:
+            looks, most_pairs, most_ratings = looks + 1, max(pairs, most_pairs), ratings
+    return max(looks, 1)
+
+
+def reliability_of(benchmark: Benchmark) -> float | None:
+    summary = benchmark.summary
+    if not benchmark.campaign_id:
+        return None
+    # Where all rate everything, their offsets cannot change the order, so consistency counts.
+    return (
+        summary["split_half"] if benchmark.comparative else summary["icc_c_k"] or summary["icc_1_k"]
+    )
+
+
+def ceiling_of(reliability: float | None) -> float | None:
+    return math.sqrt(reliability) if reliability and reliability > 0 else None
+
+
+def stored_scores(runs: tuple[tuple[str, str], ...]) -> dict[str, np.ndarray]:
+    """By name, the scores of some runs, which are given as an id and a name each."""
+    stored = dict(Run.objects.filter(pk__in=dict(runs)).values_list("pk", "scores"))
+    return {name: np.array(stored[pk], dtype=np.float64) for pk, name in runs if pk in stored}
+
+
+# Neither a benchmark's scores nor a finished run ever change.
+@lru_cache(maxsize=32)
+def _choose(benchmark: Benchmark, runs: tuple[tuple[str, str], ...]) -> Verdict:
+    return choose_measure(
+        stored_scores(runs), scored_pairs(benchmark), SEED, look=look_of(benchmark)
+    )

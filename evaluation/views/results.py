@@ -1,0 +1,121 @@
+"""The results page: the verdict, its chart, and the detail behind them."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from evaluation import rankings
+from evaluation.actions import extending
+from evaluation.exports import leaderboard_file
+from evaluation.forms import ExtensionForm
+from evaluation.models import Benchmark
+from evaluation.queries import leading_benchmark
+from evaluation.results import project_results
+from evaluation.verdicts import find_verdict
+from measures.queries import wordnet_source
+from projects.access import fetch
+from projects.downloads import chart_response, download, table_response, table_style
+from projects.models import Project, Role
+from projects.pages import Request, bind, first_error, page
+from relatum.ratings.published import SPREAD_CAVEAT
+
+
+def project_results_page(request: Request, id: str) -> HttpResponse:
+    project = fetch(Project, request.user, id)
+    if benchmark := leading_benchmark(project):
+        return _results_page(request, benchmark)
+    return page(request, "evaluation/no_results.html", project)
+
+
+def benchmark_results_page(request: Request, id: str) -> HttpResponse:
+    return _results_page(request, fetch(Benchmark, request.user, id))
+
+
+@require_POST
+def extend(request: Request, id: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id, Role.EDITOR)
+    form = bind(ExtensionForm, request)
+    if "undo" in request.POST:
+        extending.take_back(benchmark=benchmark, by=request.user)
+        messages.success(request, "The pairs are taken back, and the campaign is as it was.")
+    elif form.is_valid():
+        extending.start_extension(benchmark=benchmark, by=request.user, **form.cleaned_data)
+    else:
+        messages.error(request, first_error(form))
+    return redirect("leaderboard", id)
+
+
+def verdict_chart(request: Request, id: str, style: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id)
+    chart = find_verdict(benchmark).chart
+    return chart_response(request, chart, name=f"{benchmark.name} verdict", style=style)
+
+
+def ranking_chart(request: Request, id: str, style: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id)
+    chart = rankings.board_chart(rankings.board(benchmark, request.GET.getlist("measure")))
+    return chart_response(request, chart, name=f"{benchmark.name} ranking", style=style)
+
+
+def download_ranking(request: Request, id: str, style: str) -> HttpResponse:
+    benchmark = fetch(Benchmark, request.user, id)
+    content = leaderboard_file(benchmark, table_style(style), request.GET.getlist("measure"))
+    name = f"{benchmark.name} v{benchmark.version} leaderboard"
+    return download(content, name=name, style=style, simulated=benchmark.simulated)
+
+
+def download_results(request: Request, id: str, style: str) -> HttpResponse:
+    project = fetch(Project, request.user, id)
+    return table_response(project_results(project).table, name=f"{project} results", style=style)
+
+
+def _results_page(request: Request, benchmark: Benchmark) -> HttpResponse:
+    finding, extension = find_verdict(benchmark), extending.extension_of(benchmark)
+    offer = extending.offer_for(finding)
+    scored = [run for run, _ in (*finding.rows, *finding.left_out) if run.pairs_scored]
+    plotted = [run for run in scored if run.id == request.GET.get("plot")] or scored
+    return page(
+        request,
+        "evaluation/results.html",
+        benchmark.project,
+        benchmark=benchmark,
+        newest=benchmark.campaign and benchmark.campaign.benchmarks.first(),
+        finding=finding,
+        verdict=offer.verdict,
+        offer=offer,
+        extension=extension,
+        can_take_back=extension and extending.can_take_back(extension),
+        stamp="-".join(run.id[:6] for run, _ in finding.rows),
+        styles=[("tsv", "TSV"), ("csv", "CSV"), ("xlsx", "Excel")],
+        caveat=SPREAD_CAVEAT,
+        scored=scored,
+        plotted=plotted[0] if plotted else None,
+        wordnet=wordnet_source(benchmark.project),
+        **_on_shared_pairs(benchmark, request.GET.getlist("measure")),
+        **_on_every_benchmark(benchmark.project),
+    )
+
+
+def _on_shared_pairs(benchmark: Benchmark, measures: list[str]) -> dict[str, Any]:
+    board = rankings.board(benchmark, measures)
+    results = [run.result for run, _ in board.rows if run.result]
+    return {
+        "board": board,
+        "letters": sorted({letter for _, standing in board.ranked for letter in standing.groups}),
+        "selection": urlencode([("measure", run.measure_id) for run, _ in board.ranked]),
+        "weighted": any(result["weighted_spearman"] is not None for result in results),
+    }
+
+
+def _on_every_benchmark(project: Project) -> dict[str, Any]:
+    results = project_results(project)
+    table = results.table
+    grid = [
+        (measure, list(zip(runs, row[1:], strict=True)))
+        for (measure, runs), row in zip(results.runs.items(), table.rows, strict=True)
+    ]
+    return {"benchmarks": results.benchmarks, "grid": grid, "table": table}
