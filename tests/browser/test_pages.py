@@ -76,6 +76,7 @@ def test_removing_a_pair_keeps_the_place(site: LiveSite, admin: Visit) -> None:
 def test_the_dashboard_keeps_the_place_as_ratings_arrive(site: LiveSite, admin: Visit) -> None:
     campaign = site.open_campaign(4, ratings_per_pair=3)
     page = admin(f"/campaigns/{campaign['id']}/agreement/", phone=True)
+    page.get_by_text("Every pair, and downloads").click()
     page.get_by_role("link", name="Skips").click()
     page.wait_for_url(re.compile("sort=skipped"))
     table = page.get_by_role("region", name="Pairs")
@@ -83,11 +84,14 @@ def test_the_dashboard_keeps_the_place_as_ratings_arrive(site: LiveSite, admin: 
     table.focus()
     table.evaluate("box => box.scrollTo(40, 0)")
 
+    page.get_by_text("Agreement in detail").evaluate("summary => summary.click()")
+
     joined = Client(site.url).post("join/", code=campaign["code"], participant="p")
     Client(site.url, joined["token"]).post("ratings/", item=joined["items"][0]["id"], value=5)
     expect(page.get_by_role("heading", name="1 of 12 ratings")).to_be_attached()
     expect(table).to_be_focused()
     assert table.evaluate("box => box.scrollLeft") == 40
+    expect(page.locator("#agreement")).to_have_attribute("open", "")
 
 
 def test_a_paused_campaign_says_so(site: LiveSite, admin: Visit, visitor: Visit) -> None:

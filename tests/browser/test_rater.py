@@ -33,6 +33,22 @@ def test_keys_skipping_and_going_back(site, visitor):
     assert means(site, campaign) == expected
 
 
+def test_skips_are_made_up_for_at_the_end_and_that_survives_a_reload(site, visitor):
+    campaign = site.open_campaign(12, pairs_per_rater=6, replace_skips=True)
+    page = start(visitor(campaign["url"], phone=True))
+    expected = {press(page, key): int(key) for key in "12345"}
+    press(page, "s")
+    expect(page.locator("#place")).to_have_text("7 of 7, in place of one that you skipped")
+    assert fits(page)
+    page.reload()
+    expect(page.locator("#place")).to_contain_text("7 of 7")
+    press(page, "s")
+    expect(page.locator("#place")).to_contain_text("8 of 8")
+    expected[press(page, "6")] = 6
+    finish(page)
+    assert means(site, campaign) == expected
+
+
 def test_a_held_key_or_a_double_tap_rates_one_pair(site, visitor):
     campaign = site.open_campaign(6)
     page = start(visitor(campaign["url"]))

@@ -1,28 +1,30 @@
 """The steps of docs/tutorial.md. With RELATUM_TEST_PICTURES set, its pictures are taken anew."""
 
+import json
 import os
 import re
+import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import Page, expect
-from scipy.stats import spearmanr
 
 import relatum
 from relatum.ratings.simulate import SimulatedRater
 from tests.browser.actions import BOUNCE, fits, grave_violations, pair_on
-from tests.data import ROOT, real
-from tests.site import EMAIL, PASSWORD, LiveSite, running
+from tests.data import ROOT, file_of, real
+from tests.site import EMAIL, PASSWORD, LiveSite, command, running
 
 TUTORIAL = ROOT / "docs" / "tutorial.md"
 DESK = {"width": 1160, "height": 700}
-PAIRS = 40
+PAIRS, BATCH = 520, 50
 
-Ratings = dict[tuple[str, ...], list[int]]
+Ratings = dict[tuple[int, str, str], int]
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +58,9 @@ class Reader:
         if not os.environ.get("RELATUM_TEST_PICTURES"):
             return
         page.wait_for_load_state()
+        page.wait_for_function(
+            "() => [...document.images].every(i => i.complete || !i.checkVisibility())"
+        )
         page.mouse.move(0, 0)
         page.evaluate("document.activeElement.blur(), scrollTo(0, 0)")
         main, last = (page.locator(part).first.bounding_box() for part in ("main", down_to))
@@ -71,15 +76,25 @@ def import_folksonomy(reader: Reader, posts: Path) -> None:
     page.get_by_label("Email").fill(EMAIL)
     page.get_by_label("Password").fill(PASSWORD)
     reader.press("Create account")
-    page.get_by_label("Project name").fill("Beer tags")
+    page.get_by_label("Project name").fill("Open Data tags")
+    expect(page.get_by_role("radio", name="Choose a measure")).to_be_checked()
     reader.press("Create project")
+    reader.press("Change the plan")
+    page.get_by_label("Plan from").select_option("budget")
+    page.get_by_label("Budget, with fees").fill("78")
+    expect(page.locator("#plan .answer")).to_have_text("1,040 pairs, with 5 ratings each")
+    page.get_by_label("Budget, with fees").fill("39")
+    expect(page.locator("#plan .answer")).to_have_text("520 pairs, with 5 ratings each")
+    reader.picture("planner", "#plan .chart img")
+    reader.press("Use this plan")
+
     reader.press("Upload a folksonomy")
     page.get_by_label("Tag assignments").set_input_files(
-        {"name": "Posts.xml", "mimeType": "text/xml", "buffer": posts.read_bytes()}
+        {"name": "Posts.csv", "mimeType": "text/csv", "buffer": posts.read_bytes()}
     )
     reader.press("Upload and preview")
     reader.press("Import")
-    for row, count in (("Users", "325"), ("Tags", "155"), ("Resources", "659")):
+    for row, count in (("Users", "2,325"), ("Tags", "281"), ("Resources", "3,678")):
         expect(page.get_by_role("row", name=row)).to_contain_text(count)
     expect(page.locator("summary")).to_contain_text("the post has no tags")
     expect(page.locator(".chart img")).to_have_js_property("complete", True)
@@ -95,47 +110,51 @@ def choose_pairs(reader: Reader) -> None:
         page.wait_for_timeout(1000)
         page.reload()
     reader.press("Suggest words")
-    expect(page.locator("#chosen h2")).to_have_text("91 words chosen")
+    expect(page.locator("#chosen h2")).to_have_text("207 words chosen")
     reader.picture("vocabulary", "tbody tr:nth-child(8)")
-    page.get_by_label("Search").fill("ipa")
+    page.get_by_text("Left out, and why", exact=True).click()
+    expect(page.locator("#left-out")).to_contain_text("data-request")
+    page.get_by_role("button", name="Put back uk").click()
+    expect(page.locator("#chosen h2")).to_have_text("208 words chosen")
+    expect(page.locator("#left-out")).to_have_attribute("open", "")
+    page.get_by_role("searchbox").fill("openfda")
     reader.press("Find")
-    page.wait_for_url(re.compile("q=ipa"))
-    page.get_by_role("checkbox", name="ipa", exact=True).uncheck()
-    expect(page.locator("#chosen h2")).to_have_text("90 words chosen")
+    page.wait_for_url(re.compile("q=openfda"))
+    page.get_by_role("checkbox", name="openfda", exact=True).uncheck()
+    expect(page.locator("#chosen h2")).to_have_text("207 words chosen")
 
     reader.press("Generate pairs")
-    expect(page.get_by_role("checkbox")).to_have_count(6)
-    page.get_by_label("Pairs", exact=True).fill(str(PAIRS))
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(6)
     reader.press("Generate")
-    expect(page.locator("tbody tr")).to_have_count(PAIRS)
+    expect(page.locator(".lead")).to_contain_text(f"{PAIRS} pairs of 207 words")
     page.wait_for_load_state()
     reader.picture("pairs", "aside")
     page.locator("tbody button").last.click()
-    expect(page.locator("tbody tr")).to_have_count(PAIRS - 1)
-    page.get_by_label("First word").fill("porter")
-    page.get_by_label("Second word").fill("stout")
+    expect(page.locator(".lead")).to_contain_text(f"{PAIRS - 1} pairs")
+    page.get_by_label("First word").fill("weather")
+    page.get_by_label("Second word").fill("forecast")
     reader.press("Add pair")
-    expect(page.locator("tbody tr")).to_have_count(PAIRS)
+    expect(page.locator(".lead")).to_contain_text(f"{PAIRS} pairs")
 
 
 def launch(reader: Reader) -> str:
     page = reader.page
     reader.press("Set up a campaign")
-    page.get_by_label("Ratings per pair").fill("3")
+    expect(page.get_by_label("Ratings per pair")).to_have_value("5")
     page.get_by_text("More", exact=True).click()
     page.get_by_label("Simulated").check()
     reader.press("Save and review")
-    expect(page.locator("#places")).to_have_text("3")
+    expect(page.locator("#places")).to_have_text("52")
     reader.press("Preview as a rater")
     reader.press("Start")
-    expect(page.locator("#place")).to_have_text(f"1 of {PAIRS}")
+    expect(page.locator("#place")).to_have_text(f"1 of {BATCH}")
     page.keyboard.press("5")
-    expect(page.locator("#place")).to_have_text(f"2 of {PAIRS}")
+    expect(page.locator("#place")).to_have_text(f"2 of {BATCH}")
     reader.press("Leave")
     reader.press("Launch")
     link = page.get_by_label("The link for raters").input_value()
     reader.press("Dashboard")
-    expect(page.get_by_role("heading", name="0 of 120 ratings")).to_be_visible()
+    expect(page.get_by_role("heading", name="0 of 2,600 ratings")).to_be_visible()
     return link
 
 
@@ -143,42 +162,35 @@ def rate(reader: Reader, rater: Page, guide: relatum.Measure, given: Ratings, se
     """The simulated raters follow a measure, so that there is an order to find."""
     simulated, last = SimulatedRater.draw([0, seed]), None
     reader.press("Start", rater)
-    for at in range(1, PAIRS + 1):
-        expect(rater.locator("#place")).to_have_text(f"{at} of {PAIRS}")
+    for at in range(1, BATCH + 1):
+        expect(rater.locator("#place")).to_have_text(f"{at} of {BATCH}")
         if (seed, at) == (0, 4):
             reader.picture("rating", ".keys", rater)
         pair = pair_on(rater)
-        value = simulated.rate(10 * guide.score([pair])[0])
+        value = simulated.rate(10 * np.nan_to_num(guide.score([pair])[0]))
         if value == last:
             rater.wait_for_timeout(BOUNCE)
         if rater.evaluate("navigator.maxTouchPoints"):
             rater.locator(f"#scale [data-value='{value}']").tap()
         else:
             rater.keyboard.press("t" if value == 10 else str(value))
-        given.setdefault(pair, []).append(last := value)
+        given[seed, *pair] = last = value
     reader.press("Finish", rater)
     expect(rater.locator("#code")).to_be_visible()
 
 
-def read_results(reader: Reader, guide: relatum.Measure, given: Ratings) -> None:
+def read_results(reader: Reader, folksonomy: relatum.Folksonomy, given: Ratings) -> None:
     page = reader.page
-    means = {pair: sum(values) / 3 for pair, values in given.items()}
-    expect(page.get_by_role("link", name="See the leaderboard")).to_be_visible()
-    expect(page.locator(".histogram")).to_have_count(PAIRS)
-    expect(page.get_by_role("heading", name="Is it enough?")).to_be_visible()
-    assert float(page.locator(".statistics .value").first.inner_text()) > 0.5
-    reader.picture("agreement", ".statistics")
+    expect(page.get_by_role("link", name="See the results")).to_be_visible()
+    expect(page.locator("#outlook .answer")).to_have_text("Yes")
+    reader.picture("agreement", ".folds")
 
-    reader.press("See the leaderboard")
-    expect(page.locator(".leaderboard strong")).to_have_count(6)
+    reader.press("See the results")
+    statement = r"^(Use .+; it leads by|.+ are so close that|Undecided between .+ should decide it)"
+    expect(page.locator("#verdict")).to_have_text(re.compile(statement))
     expect(page.get_by_text("Simulated raters.")).to_be_visible()
-    reader.picture("leaderboard", "form .actions")
-    for name in ("path", "jiang-conrath"):
-        page.get_by_label(f"Rank {name}").uncheck()
-    reader.press("Rank the ticked measures")
-    expect(page.get_by_role("heading", name=f"On all {PAIRS} pairs")).to_be_visible()
-    expected = spearmanr(guide.score(list(means)), list(means.values())).statistic
-    expect(page.locator(".leaderboard strong").first).to_have_text(f"{expected:.3f}")
+    expect(page.locator("#all-pairs strong")).to_have_count(6)
+    reader.picture("results", ".chart img")
 
     reader.press("Register a measure")
     page.wait_for_load_state()
@@ -186,19 +198,31 @@ def read_results(reader: Reader, guide: relatum.Measure, given: Ratings) -> None
         page.get_by_label("Kind").select_option("npmi")
     reader.press("Register")
     expect(page.get_by_role("button", name="Remove npmi")).to_be_visible()
-    reader.press("Leaderboard")
-    expect(page.locator(".leaderboard strong")).to_have_count(7)
-    reader.press("Benchmark")
+    reader.press("Results")
+    expect(page.locator("#all-pairs strong")).to_have_count(7)
+    shown = page.locator("#verdict").inner_text()
+
+    reader.press("Share")
     with page.expect_download() as download:
-        reader.press("TSV")
-    frozen = relatum.read_benchmark(download.value.path())
-    scores = dict(zip((pair.key for pair in frozen.pairs), frozen.scores, strict=True))
-    assert scores == pytest.approx(means, abs=1e-4)
+        reader.press("Download the bundle")
+    bundle = zipfile.ZipFile(download.value.path())
+    files = {name.partition("/")[2]: bundle.read(name) for name in bundle.namelist()}
+    ratings = relatum.read_ratings(file_of(files["ratings.csv"], "ratings.csv"))
+    assert (len(ratings.raters), set(ratings.counts)) == (52, {5})
+    stored = {(*ratings.pairs[p].key, x) for p, x in zip(ratings.pair, ratings.value, strict=True)}
+    assert {(*pair, value) for (_, *pair), value in given.items()} <= stored
+
+    verdict, means = json.loads(files["verdict.json"]), relatum.Benchmark.of_ratings(ratings)
+    assert all(name in shown for name in verdict["contenders"])
+    expected = relatum.evaluate(relatum.make_measure("npmi", folksonomy), means).spearman_all
+    found = {one["measure"]: one["spearman_all"] for one in verdict["standings"]}
+    assert found["npmi"] == pytest.approx(expected.value)
 
 
 def test_the_tutorial(site: LiveSite, visitor: Callable[..., Page]) -> None:
-    posts = real("folksonomies/stackexchange/beer-Posts.xml")
-    guide, given = relatum.make_measure("tag-cosine", relatum.read_folksonomy(posts)), {}
+    posts = real("folksonomies/stackexchange/opendata-Posts.csv")
+    folksonomy, given = relatum.read_folksonomy(posts), {}
+    guide = relatum.make_measure("tag-cosine", folksonomy)
     page, visited = visitor(site.setup_link, viewport=DESK), set()
     page.on("load", lambda: visited.add(page.url.partition("?")[0]))
     reader = Reader(page)
@@ -206,11 +230,13 @@ def test_the_tutorial(site: LiveSite, visitor: Callable[..., Page]) -> None:
     import_folksonomy(reader, posts)
     choose_pairs(reader)
     link = launch(reader)
-    small = {"viewport": {"width": 640, "height": 480}}
-    for seed, device in enumerate([small, {"phone": True}, {}]):
+    for seed, device in enumerate([{"viewport": {"width": 640, "height": 480}}, {"phone": True}]):
         rate(reader, visitor(link, **device), guide, given, seed)
-        expect(page.get_by_role("heading", name=f"{PAIRS * (seed + 1)} of 120")).to_be_visible()
-    read_results(reader, guide, given)
+        expect(page.get_by_role("heading", name=f"{BATCH * (seed + 1)} of 2,600")).to_be_visible()
+    expect(page.locator("#outlook .answer")).to_have_text("Too few raters to tell")
+    done = command("campaign", "simulate", link, environment=site.environment)
+    assert (done.returncode, done.stderr) == (0, "")
+    read_results(reader, folksonomy, given)
 
     text = TUTORIAL.read_text()
     assert re.findall(r"\*\*(.+?)\*\*", text) == list(dict.fromkeys(reader.pressed))
@@ -221,5 +247,6 @@ def test_the_tutorial(site: LiveSite, visitor: Callable[..., Page]) -> None:
     page.emulate_media(color_scheme="dark")
     for url in sorted(visited):
         assert page.goto(url).ok, url
+        page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
         assert fits(page, across_only=True), url
         assert grave_violations(page) == [], url

@@ -13,7 +13,7 @@ import pytest
 from projects.storage.bucket import RangeReader
 from relatum.folksonomy.sample import BOT, sample_folksonomy
 from relatum_site.demo.client import ApiError, Client, wait_for
-from relatum_site.demo.study import run_study
+from relatum_site.demo.study import Data, run_study
 from tests.data import file_of, real
 from tests.operations.servers import seaweedfs
 from tests.site import COMMAND, LiveSite, command, serving, started
@@ -59,7 +59,9 @@ def test_the_main_job_on_postgresql_redis_and_s3(alone, postgresql, redis, tmp_p
         api = Balanced(urls, site.api.token)
 
         sample = file_of(sample_folksonomy(), "sample.tsv")
-        outcome = run_study(api, sample, None, bots=[BOT], seed=0, say=print)
+        outcome = run_study(
+            api, Data("Sample", sample, bots=[BOT], is_sample=True), seed=0, say=print
+        )
         assert (outcome.ratings, len(outcome.leaderboard)) == (2600, 6)
         assert all(row["spearman"] > 0 for row in outcome.leaderboard)
         project = api.get("projects/")["results"][0]["id"]
