@@ -1,6 +1,7 @@
 """A benchmark's verdict: which of the project's measures to use."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -29,7 +30,7 @@ class Finding:
 
     @property
     def waiting(self) -> list[Job]:
-        """While measures are being scored, the verdict may change."""
+        """Of the measures that are still being scored."""
         return [run.job for run in self.runs.values() if run.job.is_active]
 
     @property
@@ -57,7 +58,7 @@ class Finding:
     @property
     def record(self) -> Record | None:
         """For a bundle and a public page; None until there is a verdict on every measure."""
-        if self.waiting or not self.verdict.standings:
+        if not self.verdict.standings:
             return None
         return self.verdict.as_json() | {
             "format_version": RECORD_VERSION,
@@ -70,19 +71,32 @@ class Finding:
 def find_verdict(benchmark: Benchmark) -> Finding:
     """Always among all the project's measures: leaving rivals out would make a winner of any."""
     runs = {run.measure.name: run for run in leaderboard(benchmark)}
-    scored = tuple((run.id, name) for name, run in runs.items() if run.result)
-    verdict = _choose(benchmark, scored)
-    unscored = {
-        name: "It is still being scored." if run.job.is_active else "It could not be scored."
-        for name, run in runs.items()
-        if not run.result
-    }
+    if waiting := sum(run.job.is_active for run in runs.values()):
+        pairs = benchmark.summary["pairs"]
+        return Finding(benchmark, Verdict([], {}, pairs, None, waiting=waiting), runs)
+    verdict = _choose(benchmark, tuple((run.id, name) for name, run in runs.items() if run.result))
+    failed = {name: "It could not be scored." for name, run in runs.items() if not run.result}
     verdict = replace(
         verdict,
-        left_out={**verdict.left_out, **unscored},
+        left_out={**verdict.left_out, **failed},
         running_costs={name: run.measure.definition.running_cost for name, run in runs.items()},
+        cautions=tuple(_of_score_files(verdict, runs)),
     )
     return Finding(benchmark, verdict, runs)
+
+
+def _of_score_files(verdict: Verdict, runs: dict[str, Run]) -> Iterator[str]:
+    """A file holds the pairs that there were when it was made, and so lacks any later ones."""
+    for one in verdict.standings:
+        if runs[one.measure].measure.kind != "scores":
+            continue
+        if verdict.look > 1 and one.pairs_scored < verdict.pairs:
+            yield (
+                f"{one.measure} is a file with scores for only {one.pairs_scored:,} of the "
+                f"{verdict.pairs:,} pairs. To judge it fairly, upload its scores for all of them."
+            )
+        elif one.contender and verdict.pairs_needed:
+            yield f"{one.measure} is a file of scores, so you must score any further pairs too."
 
 
 def look_of(benchmark: Benchmark) -> int:

@@ -11,6 +11,7 @@ from annotate.queries.tags import SHOWS, SORTS
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure
 from projects.forms import described
+from relatum.errors import RelatumError
 from relatum.pairs.generate import widely_covering, word_coverage
 from relatum.words import MAX_WORD_LENGTH
 
@@ -45,6 +46,14 @@ def _coverage(measure: RegisteredMeasure, words: tuple[str, ...]) -> float:
     return word_coverage(build_measure(measure), words)
 
 
+def _coverage_or_nothing(measure: RegisteredMeasure, words: list[str]) -> float:
+    """A measure whose source cannot be read must not keep the others from drawing."""
+    try:
+        return _coverage(measure, tuple(words))
+    except (OSError, RelatumError):
+        return 0
+
+
 class DrawingMeasures(forms.ModelMultipleChoiceField):
     coverage: dict[str, float]
 
@@ -66,7 +75,7 @@ class GenerateForm(forms.Form):
         words, usable = vocabulary.texts, usable_measures(vocabulary.project, vocabulary)
         planned = planned_pairs(project_design(vocabulary.project), words)
         self.initial = {"seed": vocabulary.pair_sets.count(), **planned}
-        coverage = {one.pk: _coverage(one, tuple(words)) for one in usable}
+        coverage = {one.pk: _coverage_or_nothing(one, words) for one in usable}
         drawing = widely_covering(coverage)
         self.has_narrow = len(drawing) < len(usable)
         field = self.fields["measures"] = DrawingMeasures(

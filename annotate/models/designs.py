@@ -2,6 +2,7 @@ from decimal import Decimal
 
 from django.db import models
 
+from annotate.models.words import MAX_WORDS
 from projects.models import Project
 from relatum.ratings.planning import PURPOSES, Purpose, StudyPlan, plan_study
 
@@ -26,7 +27,7 @@ class Design(models.Model):
 
     @property
     def words(self) -> int:
-        return self.usual.words_for(self.pairs)
+        return min(self.usual.words_for(self.pairs), MAX_WORDS)
 
     @property
     def plan(self) -> StudyPlan:

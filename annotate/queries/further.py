@@ -1,16 +1,21 @@
 """Further pairs for a campaign that did not settle its question: how many, which, at what cost."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count as counting
+
+from django.db.models import Avg
 
 from annotate.models import Campaign
 from annotate.models.words import MAX_PAIRS
 from annotate.queries.design import project_design
 from annotate.queries.pilots import unknown_to_raters
+from annotate.queries.progress import retired_pairs
 from annotate.study.shapes import words_of
-from relatum.measure import Measure
+from measures.models import RegisteredMeasure
+from measures.queries import build_measure
 from relatum.pairs.batch import batches_needed
 from relatum.pairs.generate import MIN_COVERAGE, ChosenPair, generate_pairs, pairs_within_reach
 from relatum.ratings.planning import PURPOSES
@@ -33,7 +38,12 @@ def price_of(campaign: Campaign, pairs: int) -> Price:
     if campaign.is_comparative:  # Half of a new pair's comparisons are with earlier pairs.
         missing += [1] * -(-3 * pairs * campaign.ratings_per_pair // 4)
     else:
-        missing += [campaign.ratings_per_pair] * pairs
+        each = campaign.ratings_per_pair
+        if campaign.stop_rule:  # The rule will end the new pairs about where it ended the others.
+            each = (
+                math.ceil(campaign.units.aggregate(mean=Avg("taken", default=each))["mean"]) or each
+            )
+        missing += [each] * pairs
     raters, cost = batches_needed(missing, campaign.pairs_per_rater), None
     noun = "comparisons" if campaign.is_comparative else "ratings"
     words = f"{sum(missing):,} {noun} by {raters:,} rater{'s' * (raters != 1)}"
@@ -52,7 +62,7 @@ def room_for_pairs(campaign: Campaign) -> int:
 
 
 def draw_further_pairs(
-    campaign: Campaign, measures: Mapping[str, Measure], *, count: int, seed: int
+    campaign: Campaign, measures: Sequence[RegisteredMeasure], *, count: int, seed: int
 ) -> list[ChosenPair]:
     """From the campaign's own words, so that the question stays the same.
 
@@ -61,7 +71,7 @@ def draw_further_pairs(
     """
     words, present = _words_and_pairs(campaign)
     drew = set(campaign.pairs.values_list("chosen_by", flat=True))
-    again = {name: measure for name, measure in measures.items() if name in drew}
+    again = [measure for measure in measures if measure.name in drew]
     uses = next(
         uses
         for uses in counting(PURPOSES["choose"].max_uses)
@@ -69,7 +79,7 @@ def draw_further_pairs(
     )
     return generate_pairs(
         words,
-        again or measures,
+        {measure.name: build_measure(measure) for measure in again or measures},
         count=count,
         max_uses=uses,
         seed=seed,
@@ -79,9 +89,10 @@ def draw_further_pairs(
 
 
 def _words_and_pairs(campaign: Campaign) -> tuple[list[str], list[WordPair]]:
-    """The words that raters know, and the pairs of them that are taken, as work or as a check."""
-    pairs = [WordPair(*words) for words in campaign.pairs.values_list("word1", "word2")]
-    words = {word for pair in pairs for word in pair}
+    """The words that are still asked and known, and the pairs of them that work or checks take."""
+    rows = list(campaign.pairs.values_list("pk", "word1", "word2"))
+    pairs, retired = [WordPair(a, b) for _, a, b in rows], retired_pairs(campaign)
+    words = {word for pk, *pair in rows if pk not in retired for word in pair}
     words -= {found.word for found in unknown_to_raters([campaign])}
     spelled = {word.casefold(): word for word in words}
     for entry in (*campaign.shown_examples, *campaign.practice, *campaign.gold):

@@ -20,8 +20,13 @@ class Outlook:
 def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
     estimate = found.statistics["split_half" if campaign.is_comparative else "icc_1_k"]
     goal, raters, ahead = campaign.target_reliability, found.summary.raters, found.forecast
+    is_running = not campaign.settled and campaign.state != Campaign.State.CLOSED
     unclear = why_unclear(
-        estimate, raters=raters, goal=goal, with_interval=not campaign.is_comparative
+        estimate,
+        raters=raters,
+        goal=goal,
+        is_final=not is_running,
+        with_interval=not campaign.is_comparative,
     )
     if unclear or estimate.value is None:
         so_far = f"{raters:,} {'has' if raters == 1 else 'have'} rated so far."
@@ -32,9 +37,8 @@ def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
     now = f"Their reliability is {estimate.value:z.2f}{ends}, and the goal is {goal:g}."
     if estimate.value >= goal or (ahead and not ahead.more_ratings):
         return Outlook("enough", "Yes", now)
-    is_running = not campaign.settled and campaign.state != Campaign.State.CLOSED
     if ahead and is_running and ahead.ratings_per_pair <= campaign.ratings_per_pair:
-        then = f"They should reach it at {ahead.ratings_per_pair} ratings a pair."
+        then = "They should reach it before the campaign is full."
         return Outlook("on_course", "Not yet, but on course", f"{now} {then}")
     advice = [ahead.in_words(campaign.currency)] if ahead else []
     if estimate.value >= PURPOSES["choose"].reliability:

@@ -10,7 +10,6 @@ from annotate.models import Campaign
 from annotate.queries.further import Price, draw_further_pairs, price_of, room_for_pairs
 from evaluation.models import Benchmark, Extension
 from evaluation.verdicts import Finding, find_verdict
-from measures.queries import build_measure
 from projects import jobs
 from projects.errors import Refusal
 from projects.locks import lock
@@ -56,23 +55,17 @@ def start_extension(
     *, benchmark: Benchmark, by: User | None, pairs: int | None = None
 ) -> Extension:
     """Start a job that adds `pairs`, or those that the verdict needs, and reopens the campaign."""
-    if pairs is None and not _obstacle(benchmark):
-        finding = find_verdict(benchmark)
-        if finding.waiting:
-            raise Refusal("scoring", "Wait until every measure is scored.")
-        offer = offer_for(finding)
-        if offer.price is None:
-            raise Refusal("not_needed", offer.obstacle or "This verdict needs no further pairs.")
-        pairs = offer.price.pairs
+    if pairs is None:
+        pairs = _pairs_offered(benchmark)
     with transaction.atomic():
         campaign = _locked_campaign(benchmark)
         if (earlier := extension_of(benchmark)) and earlier.job.state != Job.State.FAILED:
             raise Refusal("extended", "Pairs have been added for this version already.")
-        if not 1 <= (pairs or 0) <= (room := room_for_pairs(campaign)):
+        if not 1 <= pairs <= (room := room_for_pairs(campaign)):
             raise RelatumError(f"There is room for {room:,} further pairs, not {pairs:,}.")
         Extension.objects.filter(benchmark=benchmark).delete()
         job = jobs.enqueue(project=benchmark.project, kind=EXTEND_CAMPAIGN)
-        return Extension.objects.create(benchmark=benchmark, job=job, by=by, count=pairs or 0)
+        return Extension.objects.create(benchmark=benchmark, job=job, by=by, count=pairs)
 
 
 def extend(attempt: jobs.Attempt) -> None:
@@ -81,9 +74,7 @@ def extend(attempt: jobs.Attempt) -> None:
         raise RelatumError("A later request has taken the place of this one.")
     attempt.report(0.2, "Drawing further pairs")
     vocabulary = campaign.pair_set.vocabulary if campaign.pair_set else None
-    measures = {
-        one.name: build_measure(one) for one in usable_measures(campaign.project, vocabulary)
-    }
+    measures = usable_measures(campaign.project, vocabulary)
     seed = extension.benchmark.version
     chosen = draw_further_pairs(campaign, measures, count=extension.count, seed=seed)
     with attempt.commit():
@@ -102,6 +93,18 @@ def take_back(*, benchmark: Benchmark, by: User | None) -> None:
         raise Refusal("not_extended", "No pairs have been added for this version.")
     take_back_pairs(campaign=campaign, pairs=extension.added, state=extension.state_before, by=by)
     extension.delete()
+
+
+def _pairs_offered(benchmark: Benchmark) -> int:
+    if obstacle := _obstacle(benchmark):
+        raise Refusal("cannot_extend", obstacle)
+    finding = find_verdict(benchmark)
+    if finding.waiting:
+        raise Refusal("scoring", "Wait until every measure is scored.")
+    offer = offer_for(finding)
+    if offer.price is None:
+        raise Refusal("not_needed", offer.obstacle or "This verdict needs no further pairs.")
+    return offer.price.pairs
 
 
 def _locked_campaign(benchmark: Benchmark) -> Campaign:

@@ -51,12 +51,13 @@ def describe(*, benchmark: Benchmark, **fields: Any) -> Publication:
 
 
 def publish(*, benchmark: Benchmark, site: str, by: User) -> Publication:
-    """`site` is this site's address. A bundle that was made under another is made again."""
+    """`site` is this site's address. A bundle that cites another, or lacks a verdict, is remade."""
     publication = publication_of(benchmark)
     require_raw_ratings(benchmark)
-    if not publication.published_at:
-        Bundle.objects.filter(benchmark=benchmark).exclude(site=site).delete()
     verdict = verdict_of(publication)
+    if not publication.published_at:
+        outdated = ~Q(site=site) | (Q(format_version=1) if verdict else Q())
+        Bundle.objects.filter(outdated, benchmark=benchmark).delete()
     _bundle(publication, verdict, site)  # Visitors then only ever read it.
     return _set_published(benchmark, by, is_public=True, verdict=verdict)
 

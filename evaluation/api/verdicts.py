@@ -45,7 +45,7 @@ class VerdictSerializer(EstimatesSerializer):
     max_loss = serializers.FloatField(allow_null=True, help_text="The most that `best` can lose.")
     pairs_needed = serializers.IntegerField(allow_null=True)
     sentence = serializers.CharField()
-    outcome = serializers.CharField(help_text="decided, close, undecided or none.")
+    outcome = serializers.CharField(help_text="decided, close, undecided, waiting or none.")
     notes = serializers.ListField(child=serializers.CharField())
     pairs = serializers.IntegerField()
     look = serializers.IntegerField(help_text="Rises each time that the campaign has grown.")
@@ -75,7 +75,7 @@ def shown_verdict(benchmark: Benchmark) -> dict[str, object]:
         one.as_json() | {"needs": run.measure.definition.running_cost, "seconds": run.seconds}
         for run, one in finding.rows
     ]
-    more = {"waiting": len(finding.waiting), "extension": offer.price, "standings": standings}
+    more = {"extension": offer.price, "standings": standings}
     return VerdictSerializer(
         offer.verdict.as_json() | more | {"simulated": benchmark.simulated}
     ).data

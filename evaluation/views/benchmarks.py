@@ -11,6 +11,7 @@ from annotate.queries.design import project_design
 from annotate.queries.progress import with_totals
 from evaluation import queries
 from evaluation.actions import importing
+from evaluation.actions.extending import offer_for
 from evaluation.exports import BENCHMARK_FILES
 from evaluation.forms import BenchmarkForm
 from evaluation.models import Benchmark, Run
@@ -44,11 +45,13 @@ def project_page(request: Request, id: str) -> HttpResponse:
     pair_sets = PairSet.objects.filter(project=project).annotate(size=Count("pairs"))
     campaigns = with_totals(Campaign.objects.filter(project=project))
     leading = queries.leading_benchmark(project)
+    finding = find_verdict(leading) if leading else None
     return page(
         request,
         "evaluation/project.html",
         project,
-        finding=leading and find_verdict(leading),
+        finding=finding,
+        verdict=finding and offer_for(finding).verdict,
         design=project_design(project),
         pilots=campaigns.exclude(pilot_of=None),
         states={step.key: "done" if step.done else "" for step in (*steps, share_step(project))}

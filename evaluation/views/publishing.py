@@ -13,7 +13,7 @@ from evaluation import rankings
 from evaluation.actions import publishing
 from evaluation.exports import benchmark_file
 from evaluation.forms import PublicationForm
-from evaluation.models import Benchmark, Publication
+from evaluation.models import Benchmark, Bundle, Publication
 from evaluation.verdicts import find_verdict
 from projects.access import fetch
 from projects.downloads import download, table_style
@@ -38,6 +38,7 @@ def share(request: Request, id: str) -> HttpResponse:
             publishing.publish(benchmark=benchmark, site=site, by=request.user)
         messages.success(request, "It is public." if "publish" in request.POST else "Saved.")
         return redirect("share", id)
+    verdict = publishing.verdict_of(publication)
     return page(
         request,
         "evaluation/share.html",
@@ -47,8 +48,10 @@ def share(request: Request, id: str) -> HttpResponse:
         form=form,
         link=site + publication.get_absolute_url(),
         link_is_local=is_local(site),
-        methods=publishing.methods(benchmark, publishing.verdict_of(publication)),
-        is_scoring=bool(find_verdict(benchmark).waiting),
+        methods=publishing.methods(benchmark, verdict),
+        holds_verdict=verdict
+        and not Bundle.objects.filter(benchmark=benchmark, format_version=1).exists(),
+        is_scoring=not (verdict or publication.published_at) and find_verdict(benchmark).waiting,
         citation=publishing.cite(publication, site),
     )
 

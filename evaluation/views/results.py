@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
@@ -22,6 +22,8 @@ from projects.downloads import chart_response, download, table_response, table_s
 from projects.models import Project, Role
 from projects.pages import Request, bind, first_error, page
 from relatum.ratings.published import SPREAD_CAVEAT
+
+_QUICK_PAIRS = 1000
 
 
 def project_results_page(request: Request, id: str) -> HttpResponse:
@@ -95,13 +97,16 @@ def _results_page(request: Request, benchmark: Benchmark) -> HttpResponse:
         scored=scored,
         plotted=plotted[0] if plotted else None,
         wordnet=wordnet_source(benchmark.project),
-        **_on_shared_pairs(benchmark, request.GET.getlist("measure")),
+        **_on_shared_pairs(benchmark, request.GET),
         **_on_every_benchmark(benchmark.project),
     )
 
 
-def _on_shared_pairs(benchmark: Benchmark, measures: list[str]) -> dict[str, Any]:
-    board = rankings.board(benchmark, measures)
+def _on_shared_pairs(benchmark: Benchmark, query: QueryDict) -> dict[str, Any]:
+    """For a large benchmark this takes far longer than the verdict, so it waits to be asked for."""
+    if benchmark.summary["pairs"] > _QUICK_PAIRS and not {"shared", "measure"} & query.keys():
+        return {}
+    board = rankings.board(benchmark, query.getlist("measure"))
     results = [run.result for run, _ in board.rows if run.result]
     return {
         "board": board,

@@ -73,7 +73,7 @@ def reliability_chart(
         axes.set(xlabel="Ratings a pair", ylabel="Reliability of the means", xlim=0)
         axes.set_ylim(top=1)
         axes.locator_params(axis="x", integer=True)
-        axes.legend(loc="lower right")
+        axes.legend(loc="center right" if rows and value[-1] > goal + 0.1 else "lower right")
 
     return Chart(("ratings_per_pair", "reliability", "low", "high"), rows, draw, simulated)
 

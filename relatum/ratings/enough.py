@@ -42,27 +42,37 @@ class Forecast:
         price = f", for about {currency} {self.cost:,.2f}".replace("  ", " ") if self.cost else ""
         return (
             f"{self.more_raters:,} more {who} a reliability of {self.reliability:g}{price}: "
-            f"that is {self.ratings_per_pair:,} ratings a pair."
+            f"that is {self.ratings_per_pair:,} rating{'s' * (self.ratings_per_pair > 1)} a pair."
         )
 
 
 def why_unclear(
-    reliability: Estimate, *, raters: int, goal: float, with_interval: bool = True
+    reliability: Estimate,
+    *,
+    raters: int,
+    goal: float,
+    is_final: bool = False,
+    with_interval: bool = True,
 ) -> str | None:
-    """Why it is too early to set a reliability against its goal, or None if it is not.
+    """Why a reliability cannot yet be set against its goal, or None if it can.
 
-    A few raters can agree by chance. Under ten, the whole interval must lie above the goal.
-    `with_interval` is False for a kind of reliability that never has one.
+    Args:
+        reliability: With its interval, which must be narrow or lie on one side of the goal.
+        raters: The first few can agree by chance. Under ten, while more are to come, the whole
+            interval must lie above the goal.
+        goal: The reliability to reach.
+        is_final: Whether rating has ended.
+        with_interval: False for a kind of reliability that never has one.
     """
-    too_few = "Too few raters to tell."
+    too_few, are_many = "Too few raters to tell.", raters >= _FEW_RATERS
     if reliability.interval is None:
-        if raters < _FEW_RATERS:
+        if not are_many:
             return too_few
         is_known = reliability.value == 1 or (reliability.value is not None and not with_interval)
         return None if is_known else "Too few shared pairs to tell."
     low, high = reliability.interval
-    is_narrow = high - low <= _WIDEST_INTERVAL or high < goal
-    return None if low >= goal or (is_narrow and raters >= _FEW_RATERS) else too_few
+    is_telling = high - low <= _WIDEST_INTERVAL or high < goal
+    return None if low >= goal or (is_telling and (are_many or is_final)) else too_few
 
 
 def reliability_curve(

@@ -18,7 +18,7 @@ from relatum.scoring.evaluate import MIN_PAIRS_FOR_INTERVAL, fill_gaps, spearman
 from relatum.words import listed
 
 TOLERANCE = 0.05
-Outcome = Literal["decided", "close", "undecided", "none"]
+Outcome = Literal["decided", "close", "undecided", "waiting", "none"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Verdict:
     """Why each of the other measures could not be ranked."""
     pairs: int
     pairs_needed: int | None
-    """About how many more pairs should settle it: 0 if it is settled, None with no measure."""
+    """About how many more pairs should settle it: 0 if it is settled, None with no verdict."""
     look: int = 1
     tolerance: float = TOLERANCE
     lead_interval: Interval | None = None
@@ -54,6 +54,10 @@ class Verdict:
     """What rating the further pairs would cost, in words."""
     running_costs: Mapping[str, str] = field(default_factory=dict)
     """What each measure needs in order to run, in words."""
+    cautions: tuple[str, ...] = ()
+    """Further notes, from a caller who knows more of the measures."""
+    waiting: int = 0
+    """How many measures are still being scored. Until they are, none is ranked."""
 
     @property
     def best(self) -> str | None:
@@ -83,21 +87,24 @@ class Verdict:
 
     @property
     def outcome(self) -> Outcome:
-        """`decided`, `close` if any contender will do, `undecided`, or `none` with no measure."""
+        """`decided`, `close` if any contender will do, or `undecided`; else `waiting` or `none`."""
         if not self.standings:
-            return "none"
+            return "waiting" if self.waiting else "none"
         return "decided" if self.decided else "undecided" if self.pairs_needed else "close"
 
     @property
     def sentence(self) -> str:
         """The verdict in plain words."""
+        doubt = ", but it is not clearly better than chance" * (not self._beats_chance)
         match self.outcome:
+            case "waiting":
+                return "There is no verdict yet, since measures are still being scored."
             case "none":
                 return "There is no verdict, since no measure can be ranked."
             case "decided" if self.lead is None:
-                return f"Use {self.best}; it is the only measure that can be ranked."
+                return f"Use {self.best}; it is the only measure that can be ranked{doubt}."
             case "decided":
-                return f"Use {self.best}; it leads by {as_gap(self.lead or 0)} in Spearman."
+                return f"Use {self.best}; it leads by {as_gap(self.lead or 0)} in Spearman{doubt}."
             case "close":
                 most = max(one.max_loss or 0 for one in self.standings if one.contender)
                 loss = f"at most {as_gap(most, up=True)} in Spearman" if most else "nothing"
@@ -116,7 +123,9 @@ class Verdict:
         notes, interval = [], self.standings[0].spearman_all.interval
         if interval is None:
             notes.append(f"It takes {MIN_PAIRS_FOR_INTERVAL} pairs to test a measure.")
-        elif interval[0] <= 0:
+        elif interval[1] < 0:
+            notes.append("Every measure is worse than chance. A higher score must mean closer.")
+        elif not self._beats_chance and not self.decided:
             notes.append("No measure is clearly better than chance on these pairs.")
         if self.outcome == "undecided" and self.max_loss is not None:
             loss = as_gap(self.max_loss, up=True)
@@ -129,19 +138,24 @@ class Verdict:
                 f"This is look {self.look} at a study that has grown, so it is judged at "
                 f"{level_at(self.look):.2%} and not at 5%."
             )
-        return notes
+        return [*notes, *self.cautions]
 
     def as_json(self) -> dict[str, object]:
         """Plain values, as `relatum score --json` prints them."""
         names = (
             *("best", "contenders", "decided", "max_loss", "pairs_needed", "sentence"),
-            *("outcome", "lead", "notes", "pairs", "look", "tolerance"),
+            *("outcome", "lead", "notes", "pairs", "look", "tolerance", "waiting"),
         )
         return {name: getattr(self, name) for name in names} | {
             "lead_ci": list(self.lead_interval or (None, None)),
             "standings": [one.as_json() for one in self.standings],
             "left_out": dict(self.left_out),
         }
+
+    @property
+    def _beats_chance(self) -> bool:
+        interval = self.standings[0].spearman_all.interval if self.standings else None
+        return interval is not None and interval[0] > 0
 
     def _running_costs(self) -> str:
         alike: dict[str, list[str]] = {}

@@ -75,7 +75,8 @@ def run(args: Namespace) -> None:
     print_table([("", "value", "95% interval"), *rows])
     no_forecast = result.icc_1_1.reason or "Raters agree too little for a forecast."
     outlook = ahead.in_words() if ahead else no_forecast
-    if ahead and (why := why_unclear(result.icc_1_k, raters=result.raters, goal=args.reliability)):
+    why = why_unclear(result.icc_1_k, raters=result.raters, goal=args.reliability, is_final=True)
+    if ahead and why:
         guess = f" A rough guess: {outlook}" if ahead.more_raters else ""
         outlook = f"Are the means reliable enough? {why}{guess}"
     print(f"\n{outlook}\n{SPREAD_CAVEAT}")

@@ -2,15 +2,25 @@
 
 import numpy as np
 import pytest
+from django.core.files.storage import default_storage
 
 from annotate.actions import vocabularies
 from annotate.actions.rehearsal import simulate_raters
 from annotate.models import Campaign, PairSet, Vocabulary
 from evaluation.models import Benchmark
+from measures import queries
 from projects.errors import Refusal
 from projects.models import Project
 from relatum.folksonomy.sample import sample_folksonomy
-from tests.study import Person, draft_campaign, import_sample, open_campaign, sweep, work
+from tests.study import (
+    Person,
+    add_source,
+    draft_campaign,
+    import_sample,
+    open_campaign,
+    sweep,
+    work,
+)
 
 
 def plan_of(team, project=None):
@@ -117,6 +127,15 @@ def test_a_measure_that_knows_few_words_starts_unticked_and_draws_only_if_chosen
         api.post("pair-sets/generate/", vocabulary=vocabulary.id, count=12, max_uses=9, **given)
         work()
         assert len({pair.chosen_by for pair in PairSet.objects.first().pairs.all()}) == count
+
+
+def test_a_source_that_cannot_be_read_leaves_the_other_measures_to_draw(team, vocabulary):
+    vocabularies.suggest_words(vocabulary=vocabulary, size=20)
+    broken = add_source(team, "taxonomy", "child,parent\ncat,pet\ndog,pet\n", "tree.csv")
+    default_storage.delete(broken.artefact)
+    queries._artefact.cache_clear()
+    page = team.client("editor").get(vocabulary.get_absolute_url() + "generate/")
+    assert len(page.context["form"].fields["measures"].initial) == 4
 
 
 def test_tags_that_were_left_out_come_back_with_one_click(team, vocabulary):

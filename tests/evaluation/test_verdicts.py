@@ -94,7 +94,7 @@ def test_library_api_page_bundle_and_methods_text_give_one_verdict(team, benchma
     assert page.index(shown["sentence"]) < page.index("verdict.svg") < page.index('id="all-pairs"')
     for address in ("", "results/"):
         text = team.client("viewer").get(team.project.get_absolute_url() + address).text
-        assert f"Undecided between {expected.best}" in text
+        assert shown["sentence"] in text
     assert f"The highest was {expected.best}" in files["methods.txt"].decode()
     assert expected.sentence in files["README.md"].decode()
 
@@ -132,20 +132,17 @@ def test_every_measure_is_ranked_or_has_a_reason(team, benchmark):
         Run.objects.filter(pk=run.pk).update(result=None, scores=None)
         Job.objects.filter(pk=run.job_id).update(state=state)
     shown = verdict_of(team, benchmark)
-    assert {one["measure"] for one in shown["standings"]} == {
-        "cooccurrence",
-        "resource-cosine",
-        "narrow",
-    }
-    assert (
-        shown["left_out"].keys() == {"flat", "user-cosine", "tag-cosine"} and shown["waiting"] == 1
-    )
+    assert (shown["outcome"], shown["waiting"]) == ("waiting", 1)
+    assert [shown[name] for name in CONTRACT] == [None, [], False, None, None]
+    assert team.client("viewer").get(f"/benchmarks/{benchmark.id}/verdict.svg").status_code == 200
     assert 'id="verdict"' not in page_of(team, benchmark)
     assert "verdict.json" not in bundled(team, benchmark)
     refused = team.api("editor").request("post", f"benchmarks/{benchmark.id}/extend/")
     assert refusal(refused) == (409, "scoring")
     work()
-    page = page_of(team, benchmark)
+    shown, page = verdict_of(team, benchmark), page_of(team, benchmark)
+    assert shown["left_out"].keys() == {"flat", failed.measure.name}
+    assert len(shown["standings"]) == 4 and shown["standings"][-1]["measure"] == "narrow"
     assert page.count("</a> is not ranked. ") == 2 and "too few pairs would be shared" in page
 
 
@@ -283,3 +280,45 @@ def test_imported_ratings_get_a_verdict_but_no_button(team, source):
     assert "gathered elsewhere" in page_of(team, benchmark)
     refused = team.api("editor").request("post", f"benchmarks/{benchmark.id}/extend/")
     assert refusal(refused) == (409, "cannot_extend")
+
+
+def test_a_file_of_scores_is_known_to_lack_the_added_pairs(team, benchmark):
+    add_scores(team, benchmark, "file", lambda at, mean: mean + at % 5)
+    assert "you must score any further pairs" in verdict_of(team, benchmark)["notes"][-1]
+    team.api("editor").post(f"benchmarks/{benchmark.id}/extend/", pairs=20)
+    work()
+    assert "only 30 of the 50 pairs" in verdict_of(team, fill(benchmark.campaign))["notes"][-1]
+
+
+def test_the_price_follows_a_stopping_rule_and_retired_words_are_not_drawn(team, source):
+    words = ["cat", "dog", "tea", "coffee", "car", "bus", "piano", "guitar"]
+    pairs = [*pairwise(words), *zip(words, words[3:], strict=False), ("jazz", "cat")]
+    rule = {"stop_rule": "precision", "target_margin": 10, "min_ratings": 2}
+    campaign = open_campaign(team.project, pairs, reward="1", simulated=True, **rule)
+    campaigns.set_retired(campaign=campaign, pair=relatum.WordPair("jazz", "cat"), retired=True)
+    simulate_raters(campaign=campaign, rng=np.random.default_rng(0), most=2)
+    sweep()
+    work()
+    benchmark = campaign.benchmarks.get()
+    offered = verdict_of(team, benchmark)["extension"]
+    assert offered == {"pairs": 16, "answers": 32, "raters": 2, "cost": "2.00"}
+    team.api("editor").post(f"benchmarks/{benchmark.id}/extend/")
+    work()
+    assert sum("jazz" in pair.words for pair in campaign.pairs.all()) == 1
+
+
+def test_a_bundle_of_version_1_stays_until_it_is_published(team, benchmark):
+    Job.objects.filter(pk=benchmark.runs.first().job_id).update(state="running")
+    earlier = bundled(team, benchmark)
+    Bundle.objects.update(format_version=1)
+    Job.objects.filter(state="running").update(state="done")
+    assert bundled(team, benchmark) == earlier and "verdict.json" not in earlier
+    team.api("owner").post(f"benchmarks/{benchmark.id}/publish/")
+    assert "verdict.json" in bundled(team, benchmark)
+
+
+def test_the_shared_pairs_of_a_large_benchmark_are_ranked_on_request(team, benchmark, monkeypatch):
+    monkeypatch.setattr("evaluation.views.results._QUICK_PAIRS", 29)
+    assert "The ticked measures share" not in page_of(team, benchmark)
+    asked = team.client("viewer").get(f"/benchmarks/{benchmark.id}/leaderboard/?shared")
+    assert "The ticked measures share 30 of 30" in asked.text

@@ -211,6 +211,12 @@ def test_when_it_is_too_early_to_tell(value, interval, raters, is_clear):
     assert (why is None) == is_clear
 
 
+def test_a_finished_study_of_few_raters_is_judged_if_its_interval_is_narrow():
+    for interval, is_clear in (((0.88, 0.94), True), ((-1, 0.995), False)):
+        why = why_unclear(Estimate(0.92, interval=interval), raters=5, goal=0.95, is_final=True)
+        assert (why is None) == is_clear
+
+
 @pytest.mark.parametrize("size", [6, 7, 60, 101])
 def test_a_pilot_shows_each_word_three_times_and_finds_the_unknown_one(size):
     pairs = pilot_pairs(WORDS[:size], np.random.default_rng(size))

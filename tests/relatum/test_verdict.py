@@ -170,7 +170,8 @@ def test_under_ten_pairs_nothing_is_decided():
 
 def test_a_winner_that_is_no_better_than_chance_is_called_so():
     verdict = choose_measure(*study(200, [0, -0.6], seed=2))
-    assert verdict.decided and "chance" in verdict.notes[0]
+    assert verdict.decided and verdict.sentence.endswith("not clearly better than chance.")
+    assert "worse than chance" in choose_measure(*study(200, [-0.5, -0.7])).notes[0]
 
 
 @pytest.mark.parametrize("options", [{"look": 0}, {"tolerance": 0}, {"tolerance": NAN}])
