@@ -36,17 +36,19 @@ def report(site: LiveSite, title: str, **settings: object) -> None:
     pairs = [(word, ring[at - step]) for at, word in enumerate(ring) for step in (1, 2)]
     campaign = site.open_campaign(pairs, ratings_per_pair=5, simulated=True, **settings)
     print(title)
+
+    def show(when: str) -> None:
+        progress = site.api.get(f"campaigns/{campaign['id']}/progress/")
+        ratings = f"{progress['counted']:,} of {progress['target']:,} ratings"
+        print(f"  {when}{len(skips)} raters: {ratings}, {np.mean(skips):.1f} skips a rater")
+
     for number in range(1, MOST_RATERS + 1):
         try:
             skips.append(visit(site, campaign["code"], number, rng))
         except ApiError as error:
-            print(f"  {error.code} after {number - 1} raters")
-            return
-        if number == PLACES:
-            progress = site.api.get(f"campaigns/{campaign['id']}/progress/")
-            print(f"  {PLACES} places: {progress['counted']:,} of {progress['target']:,} ratings")
-            print(f"  skips a rater: median {np.median(skips):g}, most {max(skips)}")
-    print(f"  not full after {MOST_RATERS} raters")
+            return show(f"{error.code} after ")
+        if number in (PLACES, MOST_RATERS):
+            show("not full after ")
 
 
 if __name__ == "__main__":
