@@ -80,6 +80,14 @@ def fill_project(team, text=str):
     api.post("pair-sets/generate/", vocabulary=vocabulary, count=6, name=text("Drawn"))
     work()
 
+    pilot = api.post(f"vocabularies/{vocabulary}/pilot/")["id"]
+    api.request("patch", f"campaigns/{pilot}/", simulated=True)
+    api.post(f"campaigns/{pilot}/launch/")
+    tester = Person(Campaign.objects.get(pk=pilot), "tester")
+    for at, item in enumerate(tester.items):
+        tester.send(at, **({"skip": True} if fish in item.values() else {"value": at % 3}))
+    tester.finish()
+
     def value(pair):
         return len(pair[0] + pair[1]) % 5 + 5 * (pair in map(tuple, map(sorted, pairs[:3])))
 
