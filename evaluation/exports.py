@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from http import HTTPStatus
 
 from evaluation.models import Benchmark, BenchmarkPair
-from evaluation.queries import frozen_judgments, scored_pairs
-from evaluation.rankings import board, pairs_drawn
+from evaluation.queries import frozen_judgments, pairs_drawn, scored_pairs
+from evaluation.rankings import board
 from evaluation.verdicts import find_verdict
 from projects.errors import Refusal
 from relatum.bundle.dataset import SCORE_COLUMNS

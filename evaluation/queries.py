@@ -74,6 +74,11 @@ def with_details(runs: QuerySet[Run]) -> QuerySet[Run]:
     return related.annotate(pairs_chosen=count_of(drawn))
 
 
+def pairs_drawn(run: Run) -> int:
+    """How many of the pairs the measure helped to choose, for a run `with_details`."""
+    return vars(run)["pairs_chosen"]
+
+
 def leaderboard(benchmark: Benchmark) -> QuerySet[Run]:
     best_first = (F("spearman").desc(nulls_last=True), "measure__created_at")
     return (

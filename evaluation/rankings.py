@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from evaluation.models import Benchmark, Run
-from evaluation.queries import SEED, frozen_judgments, leaderboard, scored_pairs
+from evaluation.queries import SEED, frozen_judgments, leaderboard, pairs_drawn, scored_pairs
 from evaluation.verdicts import ceiling_of, reliability_of, stored_scores
 from relatum.charts.chart import Chart
 from relatum.charts.plots import ranking_chart
@@ -31,11 +31,6 @@ class Board:
     @property
     def rows(self) -> list[tuple[Run, Standing | None]]:
         return [*self.ranked, *((run, None) for run in self.others)]
-
-
-def pairs_drawn(run: Run) -> int:
-    """How many of the pairs the measure helped to choose, for a run of the leaderboard."""
-    return vars(run)["pairs_chosen"]
 
 
 def board(

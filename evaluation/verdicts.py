@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from evaluation.models import Benchmark, Run
-from evaluation.queries import SEED, leaderboard, scored_pairs
+from evaluation.queries import SEED, leaderboard, pairs_drawn, scored_pairs
 from projects.models import Job
 from relatum.charts.chart import Chart
 from relatum.charts.decision import verdict_chart
@@ -64,6 +64,8 @@ class Finding:
             "format_version": RECORD_VERSION,
             "simulated": self.benchmark.simulated,
             "seed": SEED,
+            "pairs_at_each_look": looks_at(self.benchmark),
+            "pairs_drawn": {name: n for name, run in self.runs.items() if (n := pairs_drawn(run))},
             "runs": sorted(run.id for run in self.runs.values() if run.result),
         }
 
@@ -99,20 +101,20 @@ def _of_score_files(verdict: Verdict, runs: dict[str, Run]) -> Iterator[str]:
             yield f"{one.measure} is a file of scores, so you must score any further pairs too."
 
 
-def look_of(benchmark: Benchmark) -> int:
-    """How often its campaign has been judged: once, and again each time that it had grown.
+def looks_at(benchmark: Benchmark) -> list[int]:
+    """The pairs at each time its campaign was judged: once, and again whenever it had grown.
 
     A version that only follows an exclusion or a withdrawal is the same look at the same study.
     """
     versions = Benchmark.objects.filter(
         campaign=benchmark.campaign_id or "", version__lte=benchmark.version
     )
-    looks = most_pairs = most_ratings = 0
+    looks, most_ratings = list[int](), 0
     for summary in versions.order_by("version").values_list("summary", flat=True):
         pairs, ratings = summary["pairs"], summary["ratings"]
-        if pairs > most_pairs or ratings > most_ratings * _GROWTH_OF_A_LOOK:
-            looks, most_pairs, most_ratings = looks + 1, max(pairs, most_pairs), ratings
-    return max(looks, 1)
+        if pairs > max(looks, default=0) or ratings > most_ratings * _GROWTH_OF_A_LOOK:
+            looks, most_ratings = [*looks, pairs], ratings
+    return looks or [benchmark.summary["pairs"]]
 
 
 def reliability_of(benchmark: Benchmark) -> float | None:
@@ -139,5 +141,5 @@ def stored_scores(runs: tuple[tuple[str, str], ...]) -> dict[str, np.ndarray]:
 @lru_cache(maxsize=32)
 def _choose(benchmark: Benchmark, runs: tuple[tuple[str, str], ...]) -> Verdict:
     return choose_measure(
-        stored_scores(runs), scored_pairs(benchmark), SEED, look=look_of(benchmark)
+        stored_scores(runs), scored_pairs(benchmark), SEED, look=len(looks_at(benchmark))
     )

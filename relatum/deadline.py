@@ -1,12 +1,28 @@
-"""Giving up on a measure that takes too long."""
+"""Timing a measure, and giving up on one that takes too long."""
 
 import signal
 import threading
+import time
 
 from relatum.arrays import Floats
 from relatum.errors import RelatumError
 from relatum.measure import Measure, Pairs
 from relatum.own.outside import OutsideMeasure, time_limit
+
+
+def timed_scores(measure: Measure, pairs: Pairs, *, limited: bool = True) -> tuple[Floats, float]:
+    """The scores, and the seconds that they take once the measure's data are loaded.
+
+    A quick measure is timed three times, since its first time is mostly loading and chance.
+    If `limited`, it is stopped at the time limit.
+    """
+    seconds: list[float] = []
+    while True:
+        start = time.perf_counter()
+        scores = score_in_time(measure, pairs) if limited else measure.score(pairs)
+        seconds.append(time.perf_counter() - start)
+        if len(seconds) == 3 or seconds[-1] > 1 or isinstance(measure, OutsideMeasure):
+            return scores, min(seconds)
 
 
 def score_in_time(measure: Measure, pairs: Pairs) -> Floats:

@@ -23,10 +23,9 @@ def _share(label: str, help_text: str) -> forms.FloatField:
     return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=1)
 
 
-def _money(label: str, help_text: str = "") -> forms.DecimalField:
+def _money(label: str) -> forms.DecimalField:
     return forms.DecimalField(
         label=label,
-        help_text=help_text,
         min_value=0,
         max_digits=9,
         decimal_places=2,
@@ -39,8 +38,8 @@ class TermsForm(forms.Form):
 
     defaults: dict[str, Any] = TERMS
 
-    pairs_per_rater = _count("Pairs a rater")
-    reward = _money("Reward a rater")
+    pairs_per_rater = _count("Pairs per rater")
+    reward = _money("Reward per rater")
     fee_percent = forms.DecimalField(
         label="Fees, in %", min_value=0, max_digits=5, decimal_places=2
     )
@@ -64,7 +63,7 @@ class OwnDesignForm(TermsForm):
     defaults = DEFAULTS
 
     pairs = _count("Pairs")
-    ratings_per_pair = _count("Ratings a pair")
+    ratings_per_pair = _count("Ratings per pair")
 
     def plan(self) -> StudyPlan:
         size = {name: self.cleaned_data[name] for name in ("pairs", "ratings_per_pair")}
@@ -100,16 +99,19 @@ class PlannerForm(BestDesignForm):
         },
     )
     pairs = _count("Pairs")
-    ratings_per_pair = _count("Ratings a pair")
+    ratings_per_pair = _count("Ratings per pair")
 
     def __init__(self, asked: dict[str, Any], saved: Design) -> None:
         plan = saved.plan
         is_own = "pairs" in asked or saved.ratings_per_pair != saved.usual.ratings_per_pair
+        unused = plan.raters * saved.pairs_per_rater - plan.ratings
+        # Starting from the cost, where that gives the same plan, keeps any change within it.
+        is_paid_in_full = plan.cost and unused < saved.ratings_per_pair
         self.defaults = TERMS | {
             **{name: getattr(saved, name) for name in ("purpose", "pairs", "ratings_per_pair")},
             **{name: getattr(saved, name) for name in ("pairs_per_rater", "fee_percent")},
             "reward": None if "reward" in asked else saved.reward,
-            "given": "own" if is_own else "ratings",
+            "given": "own" if is_own else "budget" if is_paid_in_full else "ratings",
             "ratings": plan.ratings,
             "budget": plan.cost or Decimal(50),
             "difference": 0.1,

@@ -29,6 +29,8 @@ class Price:
     raters: int
     cost: Decimal | None
     in_words: str
+    uses: int
+    """How many pairs the average word is then in."""
 
 
 def price_of(campaign: Campaign, pairs: int) -> Price:
@@ -51,7 +53,9 @@ def price_of(campaign: Campaign, pairs: int) -> Price:
         fee = project_design(campaign.project).fee_percent
         cost = round(campaign.reward * raters * (1 + fee / 100), 2)
         words += f", for {campaign.currency} {cost:,} {'with' if fee else 'without'} fees"
-    return Price(pairs, sum(missing), raters, cost, words)
+    present = list(campaign.pairs.values_list("word1", "word2"))
+    uses = 2 * (len(present) + pairs) / len({word for pair in present for word in pair})
+    return Price(pairs, sum(missing), raters, cost, words, round(uses))
 
 
 def room_for_pairs(campaign: Campaign) -> int:

@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from http import HTTPStatus
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -49,7 +50,7 @@ def dashboard(request: Request, id: str) -> HttpResponse:
         forecast=ahead,
         forecast_in_words=ahead and ahead.in_words(campaign.currency),
         to_review=raters_to_review(campaign),
-        unknown=unknown_to_raters([campaign]) if campaign.pilot_of_id else None,
+        **_of_pilot(campaign),
         disputed=found.disputed,
         overlays=charts.overlay_choices(campaign, request.user)[:200],
         overlay=overlay,
@@ -72,6 +73,13 @@ def reliability_chart(request: Request, id: str, style: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
     chart = charts.campaign_reliability_chart(campaign)
     return chart_response(request, chart, name=f"{campaign} reliability", style=style)
+
+
+def _of_pilot(campaign: Campaign) -> dict[str, Any]:
+    if campaign.pilot_of is None:
+        return {}
+    unknown, words = unknown_to_raters([campaign]), set(campaign.pilot_of.texts)
+    return {"unknown": unknown, "has_unknown_words": any(one.word in words for one in unknown)}
 
 
 def _share_one_reason(statistics: Iterable[Estimate]) -> bool:

@@ -15,10 +15,10 @@ from relatum.ratings.planning import FAIR_HOURLY_PAY, PURPOSES, alternatives
 
 
 def planner(request: Request, id: str) -> HttpResponse:
-    """The plan is in the address, and a POST to that address saves it."""
+    """A GET works the plan out, and a POST saves it."""
     project = fetch(Project, request.user, id, role_for(request))
     saved = project_design(project)
-    form, context = PlannerForm(request.GET.dict(), saved), {}
+    form, context = PlannerForm(request.GET.dict() | request.POST.dict(), saved), {}
     if form.is_valid():
         with refusals_on(form):
             if request.method == "POST":

@@ -1,7 +1,5 @@
 """Scoring measures against benchmarks."""
 
-import time
-
 from django.db import transaction
 from django.db.models import F, OuterRef
 
@@ -14,7 +12,7 @@ from projects.counting import count_of
 from projects.locks import lock
 from projects.models import Project
 from projects.sweep import isolated
-from relatum.deadline import score_in_time
+from relatum.deadline import timed_scores
 from relatum.estimate import number_or_none
 from relatum.scoring.evaluate import evaluate_scores
 from relatum.version import __version__
@@ -58,9 +56,7 @@ def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:
     attempt.report(0.2, "Scoring")
     measure = run.measure
     built, benchmark = build_measure(measure), scored_pairs(run.benchmark)
-    start = time.perf_counter()
-    scores = score_in_time(built, benchmark.pairs)
-    seconds = time.perf_counter() - start
+    scores, seconds = timed_scores(built, benchmark.pairs)
     result = evaluate_scores(scores, benchmark, seed=SEED)
     return {
         "seconds": seconds,

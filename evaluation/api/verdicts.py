@@ -46,6 +46,8 @@ class VerdictSerializer(EstimatesSerializer):
     pairs_needed = serializers.IntegerField(allow_null=True)
     sentence = serializers.CharField()
     outcome = serializers.CharField(help_text="decided, close, undecided, waiting or none.")
+    beats_chance = serializers.BooleanField()
+    is_safe = serializers.BooleanField(help_text="`best` beats chance, and cannot lose much.")
     notes = serializers.ListField(child=serializers.CharField())
     pairs = serializers.IntegerField()
     look = serializers.IntegerField(help_text="Rises each time that the campaign has grown.")

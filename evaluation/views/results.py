@@ -8,6 +8,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from annotate.queries.design import project_design
 from evaluation import rankings
 from evaluation.actions import extending
 from evaluation.exports import leaderboard_file
@@ -89,6 +90,7 @@ def _results_page(request: Request, benchmark: Benchmark) -> HttpResponse:
         finding=finding,
         verdict=offer.verdict,
         offer=offer,
+        can_stop=offer.verdict.is_safe or project_design(benchmark.project).purpose == "reference",
         extension=extension,
         can_take_back=extension and extending.can_take_back(extension),
         stamp="-".join(run.id[:6] for run, _ in finding.rows),

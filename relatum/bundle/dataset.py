@@ -78,7 +78,7 @@ class Dataset:
     extras: Mapping[str, tuple[str, bytes]] = field(default_factory=dict)
     """By name, further files with what each holds."""
     verdict: Mapping[str, Any] | None = None
-    """As `Verdict.as_json` gives it."""
+    """As `Verdict.as_json` gives it, with `simulated`, `pairs_drawn` and `pairs_at_each_look`."""
 
     @property
     def is_comparative(self) -> bool:

@@ -24,7 +24,7 @@ def methods_paragraph(
     procedure: Procedure,
     verdict: Mapping[str, Any] | None = None,
 ) -> str:
-    """`summary` holds the counts and the agreement, and `verdict` is from `Verdict.as_json`."""
+    """`summary` holds the counts and the agreement, and `verdict` is as `Dataset` has it."""
     is_comparative = "alpha_interval" not in summary
     parts = (
         _task(benchmark, summary, procedure, is_comparative),
@@ -115,6 +115,9 @@ def _agreement(summary: Mapping[str, Any]) -> Iterator[str]:
 
 def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
     standings, best, look = verdict["standings"], verdict["best"], verdict["look"]
+    if drawn := verdict["pairs_drawn"]:
+        shares = listed([f"{name} ({count:,})" for name, count in sorted(drawn.items())])
+        yield f"Pairs from unrelated to closest were drawn from the rankings by {shares}."
     yield (
         f"{_count(len(standings), 'measure')} {'was' if len(standings) == 1 else 'were'} scored by "
         "Spearman's correlation on all pairs, where a pair that a measure does not cover gets that "
@@ -126,11 +129,14 @@ def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
     if verdict["max_loss"] is None or len(standings) == 1:
         yield f"{best} reached {value}; no test was possible."
         return
-    stricter = f", as this was look {look} at a growing study" if look > 1 else ""
+    sizes = listed([f"{pairs:,}" for pairs in verdict["pairs_at_each_look"]])
+    stricter = f", to allow for the study having been judged at {sizes} pairs" if look > 1 else ""
     yield (
         f"They were compared with the best (Hsu's method) in {RESAMPLES:,} bootstrap samples of "
         f"the pairs, at a level of {100 * level_at(look):.3g}%{stricter}."
     )
+    if not verdict["beats_chance"]:
+        yield "No measure was clearly better than chance."
     if verdict["decided"]:
         lead = as_gap(verdict["lead"])
         yield f"Only {best} could be the best: it reached {value}, a lead of {lead}."

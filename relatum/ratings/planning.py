@@ -57,7 +57,7 @@ PURPOSES = {
     ),
     "reference": Purpose(
         "Reference data set, as Bib100",
-        "100 pairs, with 26 ratings each. Each pair's score is precise.",
+        "About 100 pairs, with 26 ratings each. Each pair's score is precise.",
         pairs=100,
         ratings_per_pair=26,
         words_per_pair=1.22,

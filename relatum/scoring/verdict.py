@@ -93,31 +93,29 @@ class Verdict:
         return "decided" if self.decided else "undecided" if self.pairs_needed else "close"
 
     @property
+    def beats_chance(self) -> bool:
+        """Whether the interval of the best measure's Spearman lies above zero."""
+        interval = self.standings[0].spearman_all.interval if self.standings else None
+        return interval is not None and interval[0] > 0
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether `best` can be used now: it beats chance, and loses no more than the tolerance."""
+        return self.beats_chance and (self.max_loss or 0) <= self.tolerance
+
+    @property
     def sentence(self) -> str:
         """The verdict in plain words."""
-        doubt = ", but it is not clearly better than chance" * (not self._beats_chance)
-        match self.outcome:
-            case "waiting":
+        if not self.standings:
+            if self.waiting:
                 return "There is no verdict yet, since measures are still being scored."
-            case "none":
-                return "There is no verdict, since no measure can be ranked."
-            case "decided" if self.lead is None:
-                return f"Use {self.best}; it is the only measure that can be ranked{doubt}."
-            case "decided":
-                return f"Use {self.best}; it leads by {as_gap(self.lead or 0)} in Spearman{doubt}."
-            case "close":
-                most = max(one.max_loss or 0 for one in self.standings if one.contender)
-                loss = f"at most {as_gap(most, up=True)} in Spearman" if most else "nothing"
-                advice = f"Take the cheapest to run{self._running_costs()}."
-                names = listed(self.contenders)
-                return f"{names} are so close that you lose {loss} with any of them. {advice}"
-        cost = f" ({self.cost})" if self.cost else ""
-        more = f"about {self.pairs_needed:,} more pairs{cost}"
-        return f"Undecided between {listed(self.contenders)}; {more} should decide it."
+            return "There is no verdict, since no measure can be ranked."
+        doubt = "" if self.beats_chance else " But no measure is clearly better than chance."
+        return self._statement() + doubt
 
     @property
     def notes(self) -> list[str]:
-        """What else a reader should know before acting on it."""
+        """What else a reader should know before acting on it, most useful first."""
         if not self.standings:
             return []
         notes, interval = [], self.standings[0].spearman_all.interval
@@ -125,18 +123,15 @@ class Verdict:
             notes.append(f"It takes {MIN_PAIRS_FOR_INTERVAL} pairs to test a measure.")
         elif interval[1] < 0:
             notes.append("Every measure is worse than chance. A higher score must mean closer.")
-        elif not self._beats_chance and not self.decided:
-            notes.append("No measure is clearly better than chance on these pairs.")
-        if self.outcome == "undecided" and self.max_loss is not None:
-            loss = as_gap(self.max_loss, up=True)
-            start = f"If you must choose now, take {self.best}"
-            if self.max_loss <= self.tolerance:
-                start = f"If close to the best will do, take {self.best} and stop here"
-            notes.append(f"{start}: you lose at most {loss} in Spearman.")
+        if self.outcome == "undecided" and self.beats_chance:
+            start = "You can also stop here and" if self.is_safe else "If you must choose now,"
+            loss = as_gap(self.max_loss or 0, up=True)
+            notes.append(f"{start} use {self.best}: you lose at most {loss} in Spearman.")
         if self.look > 1:
             notes.append(
-                f"This is look {self.look} at a study that has grown, so it is judged at "
-                f"{level_at(self.look):.2%} and not at 5%."
+                "The study has grown since its first verdict, so the tests are stricter: their "
+                f"chance of ruling out the best measure is {level_at(self.look):.2%}, not 5%. A "
+                "measure that was ruled out before may be back."
             )
         return [*notes, *self.cautions]
 
@@ -145,6 +140,7 @@ class Verdict:
         names = (
             *("best", "contenders", "decided", "max_loss", "pairs_needed", "sentence"),
             *("outcome", "lead", "notes", "pairs", "look", "tolerance", "waiting"),
+            *("beats_chance", "is_safe"),
         )
         return {name: getattr(self, name) for name in names} | {
             "lead_ci": list(self.lead_interval or (None, None)),
@@ -152,10 +148,20 @@ class Verdict:
             "left_out": dict(self.left_out),
         }
 
-    @property
-    def _beats_chance(self) -> bool:
-        interval = self.standings[0].spearman_all.interval if self.standings else None
-        return interval is not None and interval[0] > 0
+    def _statement(self) -> str:
+        names = listed(self.contenders)
+        if self.decided and self.lead is None:
+            return f"Use {self.best}; it is the only measure that can be ranked."
+        if self.decided:
+            return f"Use {self.best}; it leads by {as_gap(self.lead or 0)} in Spearman."
+        if self.pairs_needed:
+            cost = f" ({self.cost})" if self.cost else ""
+            more = f"about {self.pairs_needed:,} more pairs{cost}"
+            return f"Undecided between {names}; {more} should decide it."
+        most = max(one.max_loss or 0 for one in self.standings if one.contender)
+        loss = f"at most {as_gap(most, up=True)} in Spearman" if most else "nothing"
+        advice = f"Take the cheapest to run{self._running_costs()}."
+        return f"{names} are so close that you lose {loss} with any of them. {advice}"
 
     def _running_costs(self) -> str:
         alike: dict[str, list[str]] = {}

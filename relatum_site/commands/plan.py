@@ -1,4 +1,5 @@
-from argparse import ArgumentParser, Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
@@ -21,13 +22,28 @@ from relatum_site.commands.output import print_json, print_table, save_chart, wa
 _TO_PICK_FROM = ("ratings", "budget", "difference", "purpose", "most_pairs")
 
 
+def _total(text: str) -> int:
+    return options.whole_number(1, 100_000_000)(_without_thousands(text))
+
+
+def _budget(text: str) -> Decimal:
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text.strip()):
+        raise ArgumentTypeError(f"write {text} as {text.replace('.', '')}, or with two decimals")
+    return options.amount(_without_thousands(text))
+
+
+def _without_thousands(text: str) -> str:
+    """Relatum prints 2,600, so it reads that too. Elsewhere a comma is a decimal one."""
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text.strip())
+    return text.replace(",", "") if is_grouped else text
+
+
 def configure(parser: ArgumentParser) -> None:
     count = options.whole_number(1, 1_000_000)
     group = parser.add_argument_group("let the planner pick the design")
     amounts = group.add_mutually_exclusive_group()
-    total = options.whole_number(1, 100_000_000)
-    amounts.add_argument("--ratings", type=total, metavar="TOTAL", help="the most ratings in all")
-    amounts.add_argument("--budget", type=options.amount, metavar="AMOUNT", help="with fees")
+    amounts.add_argument("--ratings", type=_total, metavar="TOTAL", help="the most ratings in all")
+    amounts.add_argument("--budget", type=_budget, metavar="AMOUNT", help="with fees")
     gap = options.number(0.001, 0.99)
     amounts.add_argument("--difference", type=gap, metavar="GAP", help="in Spearman, to find")
     group.add_argument(

@@ -1,15 +1,13 @@
 import sys
-import time
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from functools import partial
 
 import numpy as np
 
-from relatum.arrays import Floats
 from relatum.charts.decision import verdict_chart
+from relatum.deadline import timed_scores
 from relatum.estimate import number_or_none
-from relatum.measure import Measure
 from relatum.pairs.benchmark import Benchmark
 from relatum.scoring.evaluate import Evaluation, evaluate_scores, worst_pairs
 from relatum.scoring.ranking import Ranking, rank_measures, rankable
@@ -47,7 +45,9 @@ def run(args: Namespace) -> None:
     benchmark = options.read_benchmark(args.file, args)
     sources = measuring.Sources(args, benchmark.words)
     makers = sources.asked_for(args.measure)
-    timed, failures = measuring.try_each(makers, partial(_score, benchmark=benchmark))
+    timed, failures = measuring.try_each(
+        makers, partial(timed_scores, pairs=benchmark.pairs, limited=False)
+    )
     found = {name: scores for name, (scores, _) in timed.items()}
     nothing = np.full(len(benchmark.pairs), np.nan)
     results = {n: evaluate_scores(found.get(n, nothing), benchmark, seed=args.seed) for n in makers}
@@ -78,12 +78,6 @@ def run(args: Namespace) -> None:
         _print_plain(results, ranking)
     if failures:
         sys.exit(1)
-
-
-def _score(measure: Measure, benchmark: Benchmark) -> tuple[Floats, float]:
-    """The scores, and the seconds that they took."""
-    start = time.perf_counter()
-    return measure.score(benchmark.pairs), time.perf_counter() - start
 
 
 def _as_json(name: str, result: Evaluation, benchmark: Benchmark) -> dict[str, object]:

@@ -1,5 +1,7 @@
 """From a purpose to the forms, the pilot, and the dashboard's three answers."""
 
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pytest
 from django.core.files.storage import default_storage
@@ -60,12 +62,18 @@ def test_the_planner_draws_the_trade_off_and_saves_its_result(team, query, pairs
     assert plan_of(team)[1] == 100
     assert f"\n{pairs},5," in client.get(f"{url}plan.csv?{shown['query']}").text
     assert client.get(f"{url}plan.svg?{shown['query']}").status_code == 200
-    client.post(f"{url}planner/?{shown['query']}")
+    client.post(f"{url}planner/", dict(parse_qsl(shown["query"], keep_blank_values=True)))
     assert plan_of(team)[:3] == ("choose", pairs, 5)
     assert client.get(f"{url}planner/").context["is_saved"]
     if "own" not in query:
         asked = query.partition("&")[2].removesuffix("&budget=junk")
         assert team.api("viewer").get(f"planner/best/?{asked}")["pairs"] == pairs
+
+
+def test_a_change_of_purpose_keeps_within_the_saved_budget(team):
+    client, url = team.client("editor"), f"/projects/{team.project.id}/planner/"
+    client.post(url, {"purpose": "choose", "given": "budget", "budget": 30})
+    assert client.get(url + "?purpose=reference").context["plan"].cost <= 30
 
 
 def test_a_plan_that_cannot_work_is_refused_on_every_way_in(team):
@@ -176,6 +184,7 @@ def test_a_pilot_finds_unknown_words_and_gives_no_benchmark(team, vocabulary):
     assert flags <= {"speeding"}
 
     client.post(url, {"do": "remove-unknown"})
+    assert "remove-unknown" not in client.get(f"/campaigns/{pilot.id}/agreement/").text
     vocabularies.suggest_words(vocabulary=vocabulary, size=45)
     assert hard not in vocabulary.texts and len(vocabulary.texts) == 45
     client.post(url, {"restore-all": "unknown"})

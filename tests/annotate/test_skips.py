@@ -45,7 +45,7 @@ def test_a_rater_who_skips_gets_other_pairs_and_so_the_places_fill_the_campaign(
 
 
 def test_replacements_end_at_a_fifth_of_a_batch_and_avoid_the_skipped_words(project):
-    pairs = [*((f"a{n}", f"b{n}") for n in range(30)), *(("odd", f"c{n}") for n in range(30))]
+    pairs = [*((f"a{n}", f"b{n}") for n in range(60)), *(("odd", f"c{n}") for n in range(30))]
     campaign = open_campaign(project, pairs, pairs_per_rater=35, replace_skips=True)
     ann = Person(campaign, "ann")
     work_through(ann, lambda item: "replaces_skip" in item or knows_not("odd")(item))

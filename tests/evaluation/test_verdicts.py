@@ -186,7 +186,10 @@ def test_one_button_adds_the_pairs_and_the_next_look_is_stricter(team, benchmark
     second = fill(campaign)
     shown = verdict_of(team, second)
     assert (second.version, shown["pairs"], shown["look"]) == (2, 70, 2)
-    assert "at a level of 1.25%" in bundled(team, second)["methods.txt"].decode()
+    methods = bundled(team, second)["methods.txt"].decode()
+    assert all(
+        text in methods for text in ("level of 1.25%", "at 30 and 70 pairs", "tag-cosine (1")
+    )
     old = team.api("editor").request("post", f"benchmarks/{benchmark.id}/extend/", pairs=5)
     assert refusal(old) == (409, "cannot_extend")
     assert_books_balance(campaign)
@@ -255,7 +258,8 @@ def test_uploaded_pairs_are_extended_from_their_own_words_and_never_by_a_check(t
     pairs = list(pairwise(words))
     campaign = open_campaign(team.project, pairs, kind=kind, **settings)
     path = f"benchmarks/{fill(campaign).id}/extend/"
-    assert team.api("editor").post(path)["pairs"] == 9
+    assert "room for 9 " in team.api("editor").request("post", path, pairs=10).json()["detail"]
+    team.api("editor").post(path, pairs=9)
     work()
     keys = {pair.words.key for pair in campaign.pairs.all()}
     assert len(keys) == 14 and ("bus", "cat") not in keys

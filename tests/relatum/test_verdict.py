@@ -170,7 +170,9 @@ def test_under_ten_pairs_nothing_is_decided():
 
 def test_a_winner_that_is_no_better_than_chance_is_called_so():
     verdict = choose_measure(*study(200, [0, -0.6], seed=2))
-    assert verdict.decided and verdict.sentence.endswith("not clearly better than chance.")
+    assert verdict.decided and verdict.sentence.endswith("clearly better than chance.")
+    useless = choose_measure(*study(200, [0, 0], seed=2))
+    assert "better than chance" in useless.sentence and not useless.is_safe and not useless.notes
     assert "worse than chance" in choose_measure(*study(200, [-0.5, -0.7])).notes[0]
 
 

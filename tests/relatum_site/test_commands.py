@@ -361,6 +361,9 @@ def test_every_argument_that_names_a_file_is_known_as_read_or_written(name):
         (("--ratings", 2600, "--purpose", "reference"), (100, 26)),
         (("--budget", 62.4, "--reward", 0.9, "--fee-percent", 33), (520, 5)),
         (("--budget", 39), (520, 5)),
+        (("--budget", "39,00"), (520, 5)),
+        (("--budget", "1,040", "--reward", 20), (520, 5)),
+        (("--ratings", "2,600"), (520, 5)),
         (("--difference", 0.1), (394, 5)),
     ],
 )
@@ -375,6 +378,9 @@ def test_plan_does_not_both_pick_a_design_and_take_one(run, capsys):
     with pytest.raises(SystemExit):
         run("plan", "--ratings", 2600, "--pairs", 100)
     assert "--ratings picks the design" in capsys.readouterr().err
+    with pytest.raises(SystemExit):
+        run("plan", "--budget", "1.500")
+    assert "as 1500" in capsys.readouterr().err
 
 
 def test_score_leads_with_a_verdict_on_all_pairs(run, write, capsys):
