@@ -69,7 +69,7 @@ def test_the_main_job_on_postgresql_redis_and_s3(alone, postgresql, redis, tmp_p
         assert not api.wait_for_job(api.post("sources/", upload=vectors, kind="vectors")["job"])
         measure = api.get("measures/")["results"][-1]["id"]
         for site.url in urls:  # The session made on one server holds on the other.
-            assert "Demo: sample" in site.page(outcome.path)
+            assert "Demo: Sample" in site.page(outcome.path)
             assert api.get(f"measures/{measure}/score/?word1=the&word2=of")["score"] > 0.5
             assert site.page("/readyz")
         assert not list(tmp_path.glob("*/files/*"))
