@@ -3,7 +3,7 @@ from datetime import datetime
 from celery import shared_task
 from django.dispatch import receiver
 
-from projects import jobs, signals
+from projects import erasing, jobs, signals
 from projects.actions import projects, uploads
 
 
@@ -25,3 +25,8 @@ def delete_expired_uploads(now: datetime, **_: object) -> None:
 @receiver(signals.sweep)
 def delete_left_files(**_: object) -> None:
     projects.delete_left_files()
+
+
+@receiver(signals.sweep)
+def finish_erasures(**_: object) -> None:
+    erasing.finish_erasures()

@@ -1,10 +1,12 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from projects import signals
+from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret
 from projects.locks import lock
@@ -37,6 +39,7 @@ def delete_project(*, project: Project) -> None:
     signals.project_ending.send(Project, project=project)
     DeletedFolder.objects.get_or_create(name=project_folder(project.id))
     Project.objects.filter(pk=project.pk).delete()
+    erase_from_disk()
     transaction.on_commit(delete_left_files, robust=True)
 
 
@@ -46,12 +49,18 @@ def delete_left_files() -> None:
         folder.delete()
 
 
-def invite(*, project: Project, role: str = Role.EDITOR) -> tuple[Invitation, str]:
-    """Return the invitation and its path, which cannot be shown again."""
+def invite(
+    *, project: Project, role: str = Role.EDITOR, by: User | None = None
+) -> tuple[Invitation, str]:
+    """Return the invitation and its path, which cannot be shown again.
+
+    It gives `role` to whoever uses it, for as long as its maker `by` is an owner.
+    """
     secret = new_secret()
     invitation = Invitation.objects.create(
         project=project,
         role=role,
+        made_by=by,
         secret_hash=hash_secret(secret),
         expires_at=timezone.now() + INVITATION_LIFETIME,
     )
@@ -62,9 +71,17 @@ def revoke_invitation(*, invitation: Invitation) -> None:
     invitation.delete()
 
 
+def live_invitations() -> QuerySet[Invitation]:
+    """Those that have not run out, and whose maker could still make them."""
+    owns = Membership.objects.filter(
+        project=OuterRef("project"), user=OuterRef("made_by"), role=Role.OWNER
+    )
+    may_invite = Q(made_by__is_active=True) & (Q(made_by__is_superuser=True) | Exists(owns))
+    return Invitation.objects.filter(Q(made_by=None) | may_invite, expires_at__gt=timezone.now())
+
+
 def find_invitation(secret: str) -> Invitation | None:
-    live = Invitation.objects.filter(expires_at__gt=timezone.now())
-    return live.filter(secret_hash=hash_secret(secret)).first()
+    return live_invitations().filter(secret_hash=hash_secret(secret)).first()
 
 
 @transaction.atomic
@@ -74,8 +91,8 @@ def accept_invitation(*, invitation: Invitation, user: User) -> None:
     held = Membership.objects.filter(project=project, user=user).first()
     if held and Role(held.role).includes(Role(invitation.role)):
         return
-    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
-        raise Refusal("link_used", "This invitation has been used.")
+    if not live_invitations().filter(pk=invitation.pk).delete()[0]:
+        raise Refusal("link_used", "This invitation has been used or withdrawn.")
     Membership.objects.update_or_create(
         project=project, user=user, defaults={"role": invitation.role}
     )
@@ -84,18 +101,22 @@ def accept_invitation(*, invitation: Invitation, user: User) -> None:
 @transaction.atomic
 def change_role(*, membership: Membership, role: str) -> None:
     if role != Role.OWNER:
-        _keep_an_owner(membership)
+        _end_ownership(membership)
     membership.role = role
     membership.save(update_fields=["role"])
 
 
 @transaction.atomic
 def remove_member(*, membership: Membership) -> None:
-    _keep_an_owner(membership)
+    _end_ownership(membership)
     membership.delete()
 
 
-def _keep_an_owner(leaving: Membership) -> None:
+def _end_ownership(leaving: Membership) -> None:
+    """An owner's links end with their role. One whose maker is unknown could be theirs."""
     owners = Membership.objects.filter(project=lock(leaving.project), role=Role.OWNER)
     if list(owners) == [leaving]:
         raise Refusal("last_owner", "A project needs an owner. Make someone else one first.")
+    if leaving in owners:
+        theirs = Q(made_by=leaving.user_id) | Q(made_by=None)
+        Invitation.objects.filter(theirs, project=leaving.project_id).delete()

@@ -36,10 +36,11 @@ class MembershipSerializer(serializers.ModelSerializer):
 class InvitationSerializer(serializers.ModelSerializer):
     project = Reference(Project, Role.OWNER)
     url = serializers.URLField(read_only=True, help_text="Given once, on creation.")
+    made_by = serializers.EmailField(source="made_by.email", read_only=True, allow_null=True)
 
     class Meta:
         model = Invitation
-        fields = ["id", "project", "role", "expires_at", "url"]
+        fields = ["id", "project", "role", "made_by", "expires_at", "url"]
         read_only_fields = ["expires_at"]
 
 

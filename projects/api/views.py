@@ -68,8 +68,12 @@ class Invitations(ProjectViewSet):
     serializer_class = serializers.InvitationSerializer
     read_role = write_role = Role.OWNER
 
+    def get_queryset(self) -> QuerySet:
+        return super().get_queryset().select_related("made_by")
+
     def create(self, request: Request) -> Response:
-        invitation, path = projects.invite(**self.checked(self.serializer_class))
+        fields = self.checked(self.serializer_class)
+        invitation, path = projects.invite(by=cast(User, request.user), **fields)
         response = self.created(invitation)
         response.data["url"] = absolute_url(request, path)
         return response

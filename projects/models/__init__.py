@@ -2,11 +2,12 @@ from projects.models.accounts import ApiToken, SignInLink, User
 from projects.models.base import PublicModel, StorageKey
 from projects.models.jobs import Job
 from projects.models.projects import Invitation, Membership, Project, ProjectPart, Role, Upload
-from projects.models.upkeep import DeletedFolder, Pulse
+from projects.models.upkeep import DeletedFolder, Erasure, Pulse
 
 __all__ = [
     "ApiToken",
     "DeletedFolder",
+    "Erasure",
     "Invitation",
     "Job",
     "Membership",

@@ -56,6 +56,9 @@ class Invitation(ProjectPart):
     role = models.CharField(max_length=10, choices=Role, default=Role.EDITOR)
     secret_hash = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    made_by = models.ForeignKey(
+        User, models.CASCADE, null=True, related_name="+", help_text="Release 0.1.0 kept no maker."
+    )
 
     def __str__(self) -> str:
         return f"Invitation to {self.project} as {self.role}"

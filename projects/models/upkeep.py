@@ -19,3 +19,10 @@ class DeletedFolder(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Erasure(models.Model):
+    """Rows were deleted, and SQLite's write-ahead file may hold them until the sweep empties it."""
+
+    def __str__(self) -> str:
+        return f"Erasure {self.pk}"

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -49,7 +48,7 @@ def people(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, role_for(request, Role.OWNER))
     form, link = bind(RoleForm, request), None
     if form.is_valid():
-        _, path = projects.invite(project=project, **form.cleaned_data)
+        _, path = projects.invite(project=project, by=request.user, **form.cleaned_data)
         link = absolute_url(request, path)
     memberships = Membership.objects.filter(project=project).select_related("user")
     owners = [one for one in memberships if one.role == Role.OWNER]
@@ -62,7 +61,7 @@ def people(request: Request, id: str) -> HttpResponse:
         roles=Role.choices,
         memberships=memberships,
         sole_owner=owners[0] if len(owners) == 1 else None,
-        invitations=Invitation.objects.filter(project=project, expires_at__gt=timezone.now()),
+        invitations=projects.live_invitations().filter(project=project).select_related("made_by"),
     )
 
 

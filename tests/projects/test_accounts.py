@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from axes.models import AccessAttempt
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from projects.actions import accounts
@@ -82,6 +83,44 @@ def test_an_expired_invitation_is_dead(team, client):
     link = invitation_link(team, "editor")
     Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert client.post(link, NEW).status_code == 404
+
+
+@pytest.mark.parametrize("made_in", ["page", "api", "0.1.0"])
+@pytest.mark.parametrize("ending", ["removed", "demoted", "removed by the API"])
+def test_an_owners_links_end_with_their_role(team, made_in, ending):
+    second = Membership.objects.get(role="editor")
+    owner, people = team.client("owner"), f"/projects/{team.project.id}/people/"
+    change = reverse("membership", args=[second.id])
+    owner.post(change, {"role": "owner"})
+    if made_in == "page":
+        made = team.client("editor").post(people, {"role": "owner"}).text
+    else:
+        made = team.api("editor").post("invitations/", project=team.project.id, role="owner")["url"]
+    link = re.search(r"/invite/\w+/", made)[0]
+    assert "Made by editor@example.org" in owner.get(people).text
+    if made_in == "0.1.0":
+        Invitation.objects.update(made_by=None)
+    others = invitation_link(team, "viewer")
+    assert Client().get(link).status_code == 200
+
+    if ending == "removed by the API":
+        team.api("owner").request("delete", f"memberships/{second.id}/")
+    else:
+        owner.post(change, {"drop": ""} if ending == "removed" else {"role": "viewer"})
+    assert team.client("editor").post(link).status_code == 404
+    assert Client().get(others).status_code == 200
+    listed = team.api("owner").get("invitations/")["results"]
+    assert [one["made_by"] for one in listed] == ["owner@example.org"]
+
+
+@pytest.mark.parametrize(
+    ("who", "change"), [("admin", {"is_superuser": False}), ("owner", {"is_active": False})]
+)
+def test_links_end_when_an_admin_changes_their_makers_account(team, who, change):
+    url = team.api(who).post("invitations/", project=team.project.id)["url"]
+    assert Client().get(url).status_code == 200
+    User.objects.filter(pk=team.users[who].pk).update(**change)
+    assert Client().get(url).status_code == 404
 
 
 def test_a_project_keeps_an_owner(team):

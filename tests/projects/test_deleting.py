@@ -9,7 +9,7 @@ from projects.models import DeletedFolder, Project
 from tests.everything import fill_project
 from tests.study import Person, import_sample, open_campaign, refusal, sweep, upload, work
 
-OUTSIDE_PROJECTS = {"User", "ApiToken", "Pulse"}
+OUTSIDE_PROJECTS = {"User", "ApiToken", "Pulse", "Erasure"}
 
 
 def contents():
