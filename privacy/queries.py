@@ -1,11 +1,13 @@
 """From a release's subject and settings to the library's objects."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from annotate.models import Rater
+from annotate.models import Event, Rater
 from measures.models import Source
 from measures.queries import load_source, ready_sources
 from privacy.models import Release
@@ -73,19 +75,24 @@ def protected_columns(release: Release) -> tuple[list[Protected], list[str]]:
     """The columns to protect, and the names of those to keep."""
     protect, columns = [], release.settings.get("columns", [])
     for column in (one for one in columns if one["use"] != "keep"):
-        name, use, public = column["name"], column["use"], split_list(column.get("public", ""))
-        if use not in _NOT_SEMANTIC:
-            protect.append(Protected(name, semantics(release, use), values=public))
-        elif use == "number" and public:
-            low, high = [*map(parse_number, public), None][:2]
-            if low is None or high is None or len(public) != 2:
-                raise RelatumError(
-                    f"Give the bounds of {quoted(name)} as two numbers, as in 0, 100."
-                )
-            protect.append(Protected(name, kind="number", bounds=(low, high)))
-        else:
-            protect.append(Protected(name, kind=_NOT_SEMANTIC[use], values=public))  # type: ignore[arg-type]
+        described = describe_column(column, release.settings["method"])
+        if column["use"] not in _NOT_SEMANTIC:
+            described = replace(described, semantics=semantics(release, column["use"]))
+        protect.append(described)
     return protect, [column["name"] for column in columns if column["use"] == "keep"]
+
+
+def describe_column(column: Mapping[str, str], method: str) -> Protected:
+    """A column's settings as the library takes them for this method, but for its taxonomy."""
+    name, use, public = column["name"], column["use"], split_list(column.get("public", ""))
+    if use == "protect" and method == "private":
+        use = "number" if _are_bounds(name, public) else "flat"
+    if use == "number" and public:
+        low, high = [*map(parse_number, public), None][:2]
+        if low is None or high is None or len(public) != 2:
+            raise RelatumError(f"Give the bounds of {quoted(name)} as two numbers, as in 0, 100.")
+        return Protected(name, kind="number", bounds=(low, high))
+    return Protected(name, kind=_NOT_SEMANTIC.get(use), values=public)  # type: ignore[arg-type]
 
 
 def warnings(release: Release) -> list[str]:
@@ -99,6 +106,12 @@ def warnings(release: Release) -> list[str]:
         found.insert(
             0, f"These data have been anonymised {times} before. If that left your hands, stop."
         )
+    if release.job and release.campaign_id:
+        since = Event.objects.filter(
+            campaign=release.campaign_id, action="excluded", rater__excluded=True
+        )
+        if since.filter(created_at__gt=release.job.created_at).exists():
+            found.insert(0, "It holds what raters wrote who were excluded after it was made.")
     return found
 
 
@@ -114,7 +127,20 @@ def release_chart(release: Release) -> Chart:
     return trade_off_chart(points, chosen=release.settings["k"])
 
 
+def _are_bounds(name: str, public: Sequence[str]) -> bool:
+    """The private method may not look at the column, so only what was typed can tell."""
+    numbers = [parse_number(one) for one in public if not re.match(r"0\d", one)]
+    low, high = numbers if len(numbers) == len(public) == 2 else (None, None)
+    if low is None or high is None:
+        return False
+    if low % 1 == 0 and abs(high - low) == 1:
+        raise RelatumError(
+            f"{' and '.join(public)} could be the bounds of {quoted(name)}, or its two values. "
+            "Choose “Protect, as numbers” or “Protect, as categories”."
+        )
+    return True
+
+
 def _raters(release: Release) -> QuerySet[Rater]:
-    return Rater.objects.filter(campaign=release.campaign_id, withdrawn_at=None).order_by(
-        "pseudonym"
-    )
+    counted = Rater.objects.filter(campaign=release.campaign_id, withdrawn_at=None, excluded=False)
+    return counted.order_by("pseudonym")

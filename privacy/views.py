@@ -133,8 +133,9 @@ def _review(request: Request, release: Release) -> HttpResponse:
             return redirect(making.review_comments(release=release, job=job, decisions=decisions))
         except RelatumError as error:
             messages.error(request, str(error))
-    context = {"release": release, "forms": shown, "left": len(waiting), "report": release.report}
-    return page(request, "privacy/review.html", release.project, **context)
+    context = {"release": release, "forms": shown, "left": len(waiting)}
+    warnings = queries.warnings(release)
+    return page(request, "privacy/review.html", release.project, warnings=warnings, **context)
 
 
 @require_POST

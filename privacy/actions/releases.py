@@ -14,6 +14,7 @@ from privacy import queries
 from privacy.models import Release
 from projects import jobs
 from projects.actions.uploads import delete_unused_upload, refuse_if_large
+from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Upload
@@ -51,6 +52,8 @@ def start_release(*, release: Release, settings: Mapping[str, Any]) -> Release:
     release.settings = {"k": 5, "method": next(iter(release.methods)), **settings}
     if release.settings["method"] not in release.methods:
         raise unknown("method", release.settings["method"], release.methods)
+    for column in release.settings.get("columns", ()):
+        queries.describe_column(column, release.settings["method"])  # Refuses unclear bounds.
     take_out_of_bundle(release=release)
     release.report = release.review = release.rows = release.attachment = None
     release.ready = False
@@ -88,6 +91,7 @@ def delete_release(*, release: Release) -> None:
     take_out_of_bundle(release=release)
     upload = release.upload
     release.delete()
+    erase_from_disk()
     if upload:
         delete_unused_upload(upload=upload)
 

@@ -43,7 +43,8 @@ class Sanitiser:
     """`threshold` is an information content in nats, or a term: any as informative is changed.
 
     With a corpus, terms that go with a `sensitive` one are changed too, if their PMI with it, alone
-    or together, reaches the share `disclosure` of its information content.
+    or together, reaches the share `disclosure` of its information content. So is a broader term
+    that has that share of it, as "malignant tumor" has of "cancer".
     """
 
     def __init__(
@@ -143,6 +144,8 @@ class Sanitiser:
         for secret in self.sensitive:
             if f" {secret} " in f" {term} " or above.intersection(self.taxonomy.senses(secret)[:1]):
                 return f"names {quoted(secret)}, or a kind of it"
+        if senses and senses[0] in self._near_synonyms:
+            return f"says nearly as much as {quoted(self._near_synonyms[senses[0]])}"
         return "too informative" if (self.informativeness(term) or 0) >= self.threshold else None
 
     def _generalise(self, term: str, now: str | None) -> str | None:
@@ -150,11 +153,21 @@ class Sanitiser:
         taxonomy = self.taxonomy
         above = taxonomy.ancestors[np.array(taxonomy.senses(term)[:1], dtype=np.int64)]
         order = above.indices[np.argsort(above.data, kind="stable")][1:].tolist()
-        names = list(
-            dict.fromkeys(label_key(taxonomy.names[c]) for c in order if c != taxonomy.root)
-        )
+        useless = {taxonomy.root, *taxonomy.senses(term), *self._near_synonyms}
+        names = list(dict.fromkeys(label_key(taxonomy.names[c]) for c in order if c not in useless))
         higher = names[names.index(now) + 1 :] if now in names else names
         return next((name for name in higher if name != term and not self._objection(name)), None)
+
+    @cached_property
+    def _near_synonyms(self) -> dict[int, str]:
+        """The concepts above a sensitive term that give it away, each with that term."""
+        return {
+            concept: secret
+            for secret in self.sensitive
+            for sense in self.taxonomy.senses(secret)[:1]
+            for concept in self.taxonomy.ancestors[np.array([sense])].indices.tolist()
+            if self._content[concept] >= self.disclosure * self._content[sense]
+        }
 
     def _is_ordinary(self, word: str) -> bool:
         """Taxonomies hold nouns, so their definitions must vouch for other words."""

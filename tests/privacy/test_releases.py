@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from django.utils import timezone
 
-from annotate.actions import outcomes
+from annotate.actions import outcomes, review
 from evaluation.models import Bundle
 from measures.models import Source
 from privacy.models import Release
@@ -176,6 +176,55 @@ def test_a_table_with_a_hierarchy_unknown_values_and_a_second_run(team):
     assert "Meaning lost" not in text
     editor.post(page + "delete/")
     assert Upload.objects.get() == hierarchy.upload
+
+
+def test_excluded_raters_are_left_out_and_an_earlier_release_says_so(team, campaign):
+    editor = team.client("editor")
+
+    def released(kind, form):
+        page = editor.post(editor.post(f"/campaigns/{campaign.id}/releases/", {kind: ""}).url, form)
+        work()
+        return page.url
+
+    def exclude(excluded):
+        ids = [campaign.raters.get(participant="person-1").id]
+        review.set_excluded(campaign=campaign, ids=ids, excluded=excluded, reason="Odd", by=None)
+
+    sanitise = {"k": 2, "method": "sanitise", "taxonomy": wordnet_id()}
+    earlier = released("comments", sanitise)
+    assert "Leeds" in editor.get(earlier).text
+    exclude(True)
+    assert "excluded after it was made" in editor.get(earlier).text
+    later = editor.get(released("comments", sanitise)).text
+    assert ("anna" in later, "Leeds" in later, "excluded after" in later) == (True, False, False)
+    answers = released("answers", {"k": 2, "method": "mdav", "use_0": "protect"})
+    assert editor.get(answers + "released.csv").text.split() == ["Age", *["50.33"] * 3]
+    exclude(False)
+    assert "excluded after" not in editor.get(earlier).text
+
+
+@pytest.mark.parametrize(
+    ("cell", "public", "expected"),
+    [
+        ("40", "0, 100", "40"),
+        ("0.4", "0, 2", "0.4"),
+        ("02139", "02139, 10001", "02139"),
+        ("2", "1, 2, 3", "2"),
+        ("yes", "yes, no", "yes"),
+        ("1", "0, 1", None),
+    ],
+)
+def test_two_public_numbers_under_protect_are_bounds(team, cell, public, expected):
+    editor, content = team.client("editor"), "id;x\n" + "".join(f"{n};{cell}\n" for n in range(100))
+    set_up = editor.post(f"/projects/{team.project.id}/releases/", {"file": upload(content)}).url
+    # At this k and epsilon, another candidate is drawn less than once in a billion runs.
+    form = {"k": 100, "method": "private", "epsilon": 100, "use_1": "protect", "public_1": public}
+    shown = editor.post(set_up, form, follow=True)
+    work()
+    if expected:
+        assert {x for (x,) in rows_of(editor, Release.objects.get())[1:]} == {expected}
+    else:
+        assert "or its two values" in shown.text
 
 
 def test_tag_sets_with_the_change_in_user_cosine(team, campaign):

@@ -32,6 +32,21 @@ def test_names_addresses_and_rare_terms_go_and_the_rest_stays(wordnet):
     )
 
 
+@pytest.mark.parametrize(
+    ("secret", "text", "expected"),
+    [
+        ("cancer", "my cancer", "my [disease]"),
+        ("cancer", "my leukemia", "my [disease]"),
+        ("cancer", "a malignant tumor", "a [disease]"),
+        ("cancer", "a disease", "a disease"),
+        ("diabetes", "my diabetes", "my [disease]"),
+        ("schizophrenia", "my schizophrenia", "my [psychological state]"),
+    ],
+)
+def test_a_term_that_says_nearly_the_same_hides_nothing(wordnet, secret, text, expected):
+    assert sanitised(Sanitiser(wordnet, sensitive=[secret], threshold=99), text) == expected
+
+
 def test_a_known_phrase_does_not_cut_a_sensitive_term_in_two(wordnet):
     sanitiser = Sanitiser(wordnet, sensitive=["school shooting"], threshold=99)
     assert sanitised(sanitiser, "the high school shooting") == "the high [removed]"
