@@ -12,6 +12,7 @@ from annotate.actions.skips import count_skips
 from annotate.models import Batch, Event, Rater, RaterToken, Rating, Unit
 from annotate.queries.admission import exit_for
 from annotate.study.recruiters import WITH_OWN_CODE
+from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.identifiers import random_id
 from projects.locks import lock
@@ -67,6 +68,11 @@ def finish_batch(
     return rater
 
 
+def sign_out(*, token: RaterToken) -> None:
+    """End one browser's access. The rater's answers, code and pay stay as they are."""
+    RaterToken.objects.filter(pk=token.pk).update(revoked=True)
+
+
 def withdraw_self(*, token: RaterToken, now: datetime) -> Rater:
     if not token.is_first:
         cause = "You can withdraw only from the browser in which you started. Ask the researcher."
@@ -93,6 +99,7 @@ def withdraw(*, rater: Rater, now: datetime, by: User | None = None) -> Rater:
     slots.unsettle(campaign)
     Event.objects.create(campaign=campaign, rater=rater, by=by, action="withdrew")
     signals.rater_withdrew.send(Rater, campaign=campaign, pseudonym=rater.pseudonym)
+    erase_from_disk()
     return rater
 
 

@@ -123,3 +123,7 @@ class AnsweredItemSerializer(ItemSerializer):
 class BatchSerializer(CheckStateSerializer):
     finished = serializers.BooleanField()
     items = AnsweredItemSerializer(many=True)
+
+
+class SignedOutSerializer(serializers.Serializer):
+    signed_out = serializers.BooleanField()

@@ -202,6 +202,14 @@ class Withdraw(RaterView):
         return Response(rater_exit(self.token.batch.campaign, rater))
 
 
+class SignOut(RaterView):
+    @extend_schema(tags=["rater"], request=None, responses=shapes.SignedOutSerializer)
+    def post(self, request: Request) -> Response:
+        """Revoke this token, before someone else uses the browser. Your answers stay."""
+        outcomes.sign_out(token=self.token)
+        return Response({"signed_out": True})
+
+
 class OwnBatch(RaterView):
     @extend_schema(tags=["rater"], responses=shapes.BatchSerializer)
     def get(self, request: Request) -> Response:

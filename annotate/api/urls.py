@@ -18,5 +18,6 @@ RATER_ROUTES = [
     path("replace-skips/", rating.Replace.as_view(), name="rater-replace-skips"),
     path("comprehension/", rating.Comprehension.as_view(), name="rater-comprehension"),
     path("withdraw/", rating.Withdraw.as_view(), name="rater-withdraw"),
+    path("sign-out/", rating.SignOut.as_view(), name="rater-sign-out"),
     path("batch/", rating.OwnBatch.as_view(), name="rater-batch"),
 ]

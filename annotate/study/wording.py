@@ -82,9 +82,16 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "withdraw_help": (
             "Before withdrawing",
             "This deletes your ratings, answers and comment for good. A record that you took part "
-            "is kept, for payment. Averages that were already computed remain.",
+            "is kept, for payment. Copies that were already downloaded remain.",
         ),
         "withdraw_confirm": ("Confirming it", "Delete my answers"),
+        "hand_over": ("Link for a second person", "Someone else wants to take part"),
+        "hand_over_help": (
+            "Before a second person starts",
+            "The first person's answers are kept. This browser will forget them and their code, "
+            "so they can then finish no more pairs, and withdraw only by asking the researcher.",
+        ),
+        "hand_over_confirm": ("Confirming the change of person", "Start as a new person"),
     },
     "Turned away": {
         "refused_title": ("Heading", "Nothing to rate right now"),

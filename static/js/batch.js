@@ -31,7 +31,14 @@ export class Batch {
     return stores.map(orNothing).find(Boolean);
   }
 
+  // Whether another tab has handed this browser over to someone else.
+  get isSuperseded() {
+    const stored = orNothing(() => JSON.parse(localStorage.getItem(this.#key)));
+    return (stored?.person ?? 0) > (this.state.person ?? 0);
+  }
+
   save() {
+    if (this.isSuperseded) return;
     const entry = { [this.#key]: this.state };
     const isStored = orNothing(() => (localStorage.setItem(this.#key, JSON.stringify(this.state)), true));
     const carried = !isStored && this.hasUnsent ? `#${encodeURIComponent(JSON.stringify(entry))}` : "";
@@ -92,10 +99,9 @@ export class Batch {
     this.#noteStage(joined);
   }
 
-  #forget() {
-    const { participant, secret } = this.state;
+  #forget({ participant, secret, person } = this.state) {
     for (const name of Object.keys(this.state)) delete this.state[name];
-    Object.assign(this.state, { participant, secret, items: [], at: 0 });
+    Object.assign(this.state, { participant, secret, person, items: [], at: 0 });
     this.save();
   }
 
@@ -186,6 +192,18 @@ export class Batch {
     this.save();
     Object.assign(this.state, { exit: await this.request("withdraw", {}), withdrawing: false });
     this.save();
+  }
+
+  // Delivers what is unsent, gives up the token, and leaves a new person's empty state.
+  async handOver() {
+    this.state.handingOver = true;
+    this.save();
+    const ignoreRefusal = (error) => {
+      if (!(error instanceof Refused)) throw error;
+    };
+    if (this.hasUnsent) await this.send().catch(ignoreRefusal);
+    await this.request("sign-out", {}).catch(ignoreRefusal);
+    this.#forget({ participant: randomId(), person: (this.state.person ?? 0) + 1 });
   }
 
   // Takes the server's word for what is answered.

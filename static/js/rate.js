@@ -40,6 +40,8 @@ const canGoBack = () => state.canRevise && state.at > 0 && !practising();
 
 function render() {
   for (const link of all("[data-withdraw]")) link.hidden = !state.canRevise || Boolean(state.exit?.withdrawn);
+  for (const link of all("[data-hand-over]")) link.hidden = !state.token || Boolean(participant || study.preview);
+  if (state.handingOver) return handOver();
   if (state.withdrawing) return withdraw();
   if (state.exit) return showExit(state.exit);
   if (!state.token) return show(study.consent ? "consent" : "intro");
@@ -155,6 +157,11 @@ function withdraw() {
   batch.withdraw().then(render, showRefusal);
 }
 
+function handOver() {
+  show("saving");
+  batch.handOver().then(() => location.reload());
+}
+
 // By position as well as by letter, so that the keys work on every keyboard layout.
 function valueOfKey({ key, code }) {
   const digit = /^\d$/.test(key) ? key : /^Digit(\d)$/.exec(code)?.[1];
@@ -207,7 +214,9 @@ $("help").onclick = () => {
   show("intro");
 };
 for (const link of all("[data-withdraw]")) link.onclick = () => show("leaving");
-$("stay").onclick = render;
+for (const link of all("[data-hand-over]")) link.onclick = () => show("handing-over");
+$("stay").onclick = $("keep-place").onclick = render;
+$("hand-over").onclick = handOver;
 $("withdraw").onclick = withdraw;
 $("id-form").onsubmit = (event) => {
   event.preventDefault();
@@ -231,11 +240,18 @@ $("last").oninput = () => {
   state.last = { background: questions.map(clean), comment: clean($("comment")) };
   batch.save();
 };
-addEventListener("beforeunload", (event) => batch.hasUnsent && event.preventDefault());
+addEventListener("beforeunload", (event) => batch.hasUnsent && !batch.isSuperseded && event.preventDefault());
+for (const sign of ["storage", "pageshow"]) {
+  addEventListener(sign, () => {
+    if (!batch.isSuperseded) return;
+    history.replaceState(null, "");
+    location.reload();
+  });
+}
 
 if (state.token) {
   render();
-  if (!state.exit && !state.withdrawing) batch.send().then(renew, showRefusal);
+  if (!state.exit && !state.withdrawing && !state.handingOver) batch.send().then(renew, showRefusal);
 } else if (study.refusal) {
   // Someone who began in another browser may still finish, and only the server knows them.
   if (participant) join();

@@ -22,6 +22,7 @@ OPEN = {
     *("health", "sign-in", "sign-in-link", "sign-out", "first-admin", "invitation", "rate"),
     *("rater-join", "rater-ratings", "rater-finish", "rater-batch", "api-schema"),
     *("rater-decline", "rater-renew", "rater-comprehension", "rater-withdraw"),
+    "rater-sign-out",
     "rater-replace-skips",
     *("revoke-token", "api-tokens-detail", "public-benchmark", "public-file"),
     *("readiness", "forgotten-password", "reset-password"),
