@@ -1,10 +1,15 @@
 """A benchmark version's files."""
 
 from collections.abc import Callable, Collection, Sequence
-from http import HTTPStatus
 
 from evaluation.models import Benchmark, BenchmarkPair
-from evaluation.queries import frozen_judgments, pairs_drawn, scored_pairs
+from evaluation.queries import (
+    frozen_judgments,
+    pairs_drawn,
+    pairs_of,
+    refuse_if_retired,
+    scored_pairs,
+)
 from evaluation.rankings import board
 from evaluation.verdicts import find_verdict
 from projects.errors import Refusal
@@ -39,15 +44,13 @@ def score_rows(benchmark: Benchmark) -> list[Sequence[Cell]]:
             p.chosen_by,
         )
 
-    return list(map(row, benchmark.pairs.all()))
+    return list(map(row, pairs_of(benchmark)))
 
 
 def require_raw_ratings(benchmark: Benchmark) -> None:
     if not benchmark.campaign_id:
         raise Refusal("imported", "An imported benchmark has no raw ratings.", status=404)
-    if benchmark.retired_at:
-        cause = "A rater withdrew, so this version's raw ratings are retired. Take a later version."
-        raise Refusal("retired", cause, status=HTTPStatus.GONE)
+    refuse_if_retired(benchmark)
 
 
 def ratings_file(benchmark: Benchmark, style: str) -> bytes:

@@ -14,7 +14,10 @@ HASH_VERSION = 1
 
 
 class Benchmark(ProjectPart):
-    """One version of a campaign's result, or an imported file. Its scores never change."""
+    """One version of a campaign's result, or an imported file. Its scores never change.
+
+    A retired version has none left.
+    """
 
     campaign = models.ForeignKey(Campaign, models.RESTRICT, null=True, related_name="benchmarks")
     name = models.CharField(max_length=100)
@@ -24,7 +27,7 @@ class Benchmark(ProjectPart):
     simulated = models.BooleanField()
     comparative = models.BooleanField(default=False, help_text="Its scores are shares of wins.")
     retired_at = models.DateTimeField(
-        null=True, help_text="When a rater withdrew, after which its raw rows are incomplete."
+        null=True, help_text="When a rater withdrew, and its pairs and results were deleted."
     )
     summary = models.JSONField(help_text="Counts, the scale and agreement, as they stood.")
     procedure = models.JSONField(null=True, help_text="How its campaign was run, as it stood.")

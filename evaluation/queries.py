@@ -1,6 +1,7 @@
 """Benchmarks as the library's objects, and their leaderboards."""
 
 from collections.abc import Collection
+from http import HTTPStatus
 
 import numpy as np
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -20,8 +21,19 @@ from relatum.scoring.evaluate import Miss, worst_pairs
 SEED = 0
 
 
+def refuse_if_retired(benchmark: Benchmark) -> None:
+    if benchmark.retired_at:
+        cause = "A rater withdrew, so this version is retired. Take a later version."
+        raise Refusal("retired", cause, status=HTTPStatus.GONE)
+
+
+def pairs_of(benchmark: Benchmark) -> QuerySet[BenchmarkPair]:
+    refuse_if_retired(benchmark)
+    return benchmark.pairs.all()
+
+
 def scored_pairs(benchmark: Benchmark) -> library.Benchmark:
-    pairs = list(benchmark.pairs.all())
+    pairs = list(pairs_of(benchmark))
     means, deviations, counts = np.array([(p.mean, p.sd, p.n) for p in pairs], dtype=np.float64).T
     return library.Benchmark(
         [pair.words for pair in pairs],
@@ -39,9 +51,10 @@ def short_name(benchmark: Benchmark) -> str:
 
 
 def current_benchmarks(project: Project) -> QuerySet[Benchmark]:
-    """The imported ones and each campaign's newest version, oldest first."""
+    """The imported ones and each campaign's newest version unless it is retired, oldest first."""
     later = Benchmark.objects.filter(campaign=OuterRef("campaign"), version__gt=OuterRef("version"))
-    return Benchmark.objects.filter(~Exists(later), project=project).order_by("created_at")
+    current = Benchmark.objects.filter(~Exists(later), project=project, retired_at=None)
+    return current.order_by("created_at")
 
 
 def leading_benchmark(project: Project) -> Benchmark | None:
@@ -80,6 +93,7 @@ def pairs_drawn(run: Run) -> int:
 
 
 def leaderboard(benchmark: Benchmark) -> QuerySet[Run]:
+    refuse_if_retired(benchmark)
     best_first = (F("spearman").desc(nulls_last=True), "measure__created_at")
     return (
         with_details(Run.objects.filter(benchmark=benchmark)).defer("scores").order_by(*best_first)

@@ -75,7 +75,7 @@ def _rank(
     if not benchmark.campaign_id:
         return ranking, None, None
     reliability, typical = reliability_of(benchmark), benchmark.summary.get("spearman_rest")
-    if not ranking.shared.all() and not benchmark.retired_at:
+    if not ranking.shared.all():
         ratings = frozen_judgments(benchmark)
         if isinstance(ratings, Ratings):
             ratings = ratings.where(ranking.shared[ratings.pair])

@@ -23,7 +23,7 @@ def project_steps(project: Project) -> list[Step]:
     campaigns = Campaign.objects.filter(project=project, pilot_of=None)
     launched = campaigns.exclude(state=Campaign.State.DRAFT)
     pair_sets = PairSet.objects.filter(project=project)
-    benchmarks = Benchmark.objects.filter(project=project)
+    benchmarks = Benchmark.objects.filter(project=project, retired_at=None)
     frozen = benchmarks.exclude(campaign=None)
     scored = Run.objects.filter(benchmark__in=frozen, pairs_scored__isnull=False)
     # Each step's key, the route and rows of its page, and the rows that show it to be done.
@@ -51,7 +51,7 @@ def share_step(project: Project) -> Step:
     """It may come at any time or never, so it is never the next one."""
     public = Publication.objects.filter(benchmark__project=project, published_at__isnull=False)
     done = public.exists() or project.releases.filter(ready=True).exists()
-    frozen = Benchmark.objects.filter(project=project).exclude(campaign=None)
+    frozen = Benchmark.objects.filter(project=project, retired_at=None).exclude(campaign=None)
     if newest := frozen.values_list("pk", flat=True).first():
         return Step("share", reverse("share", args=[newest]), done)
     return Step("share", reverse("releases", args=[project.id]), done)

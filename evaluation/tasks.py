@@ -2,7 +2,7 @@ from django.dispatch import receiver
 
 from annotate.models import Campaign
 from annotate.signals import campaign_settled, rater_withdrew
-from evaluation.actions import extending, freezing, scoring, studies
+from evaluation.actions import extending, freezing, retiring, scoring, studies
 from measures.models import RegisteredMeasure
 from measures.signals import measure_registered
 from projects.jobs import job_handler
@@ -20,7 +20,7 @@ def freeze(campaign: Campaign, **_: object) -> None:
 
 @receiver(rater_withdrew)
 def forget_rater(campaign: Campaign, pseudonym: str, **_: object) -> None:
-    freezing.forget_rater(campaign=campaign, pseudonym=pseudonym)
+    retiring.forget_rater(campaign=campaign, pseudonym=pseudonym)
 
 
 @receiver(measure_registered)

@@ -4,15 +4,12 @@ import hashlib
 import json
 from dataclasses import asdict
 
-from django.utils import timezone
-
 from annotate.models import Campaign
 from annotate.models.words import PairFields
 from annotate.queries.agreement import counted_judgments
 from annotate.queries.procedure import campaign_procedure
 from evaluation.actions.scoring import create_missing_runs
-from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair, Bundle, FrozenRating
-from evaluation.queries import frozen_judgments
+from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair, FrozenRating
 from projects.bulk import insert_rows
 from relatum.judgments import Judgments, summarise
 from relatum.ratings.ratings import Ratings
@@ -25,25 +22,7 @@ def freeze(*, campaign: Campaign) -> Benchmark | None:
     """Freeze the counted answers as a new version, unless there are none or they are unchanged."""
     if campaign.pilot_of_id:
         return None
-    return _freeze(campaign, counted_judgments(campaign), list(campaign.pairs.all()))
-
-
-def forget_rater(*, campaign: Campaign, pseudonym: str) -> None:
-    """Delete a rater's rows and retire the versions that held them. Their scores remain.
-
-    The newest is reissued without those rows at once, since the campaign may not fill again.
-    """
-    rows = FrozenRating.objects.filter(pair__benchmark__campaign=campaign, rater=pseudonym)
-    holders = set(rows.values_list("pair__benchmark", flat=True))
-    rows.delete()
-    campaign.benchmarks.filter(pk__in=holders, retired_at=None).update(retired_at=timezone.now())
-    Bundle.objects.filter(benchmark__in=holders).delete()
-    latest = campaign.benchmarks.order_by("version").last()
-    if latest and latest.pk in holders:
-        excluded = campaign.raters.filter(excluded=True).values_list("pseudonym", flat=True)
-        _freeze(
-            campaign, frozen_judgments(latest, without=list(excluded)), list(latest.pairs.all())
-        )
+    return freeze_judgments(campaign, counted_judgments(campaign), list(campaign.pairs.all()))
 
 
 def content_hash(judgments: Judgments, campaign: Campaign) -> str:
@@ -57,9 +36,10 @@ def content_hash(judgments: Judgments, campaign: Campaign) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
-def _freeze(
+def freeze_judgments(
     campaign: Campaign, judgments: Judgments, origins: list[PairFields]
 ) -> Benchmark | None:
+    """Make `judgments` the next version. `origins` are the rows of their pairs, in order."""
     digest = content_hash(judgments, campaign)
     latest = campaign.benchmarks.order_by("version").last()
     if len(judgments) == 0 or (latest and latest.content_hash == digest):

@@ -136,7 +136,9 @@ def cite(publication: Publication, site: str) -> str:
 def _set_published(
     benchmark: Benchmark, by: User, *, is_public: bool, verdict: Record | None = None
 ) -> Publication:
-    publication = publication_of(lock(benchmark))
+    publication = publication_of(benchmark := lock(benchmark))
+    if is_public:
+        require_raw_ratings(benchmark)  # A rater may have withdrawn meanwhile.
     if bool(publication.published_at) != is_public:
         publication.published_at = timezone.now() if is_public else None
         publication.verdict = verdict

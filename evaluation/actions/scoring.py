@@ -26,7 +26,7 @@ def create_missing_runs(*, project: Project) -> None:
     lock(project)
     present = set(Run.objects.filter(project=project).values_list("benchmark", "measure"))
     measures = RegisteredMeasure.objects.filter(project=project)
-    benchmarks = list(Benchmark.objects.filter(project=project))
+    benchmarks = list(Benchmark.objects.filter(project=project, retired_at=None))
     for measure in sorted(measures, key=lambda one: one.definition.costly):  # The slow ones wait.
         for benchmark in benchmarks:
             if (benchmark.pk, measure.pk) not in present:
@@ -39,7 +39,7 @@ def sweep_runs() -> None:
     lacking = Benchmark.objects.alias(
         run_count=count_of(Run.objects.filter(benchmark=OuterRef("pk"))),
         measure_count=count_of(measures.filter(project=OuterRef("project"))),
-    ).filter(run_count__lt=F("measure_count"))
+    ).filter(run_count__lt=F("measure_count"), retired_at=None)
     for project in Project.objects.filter(pk__in=lacking.values("project")):
         with isolated(f"project {project.id}"):
             create_missing_runs(project=project)

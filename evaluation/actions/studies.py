@@ -1,4 +1,7 @@
+from datetime import datetime
+
 from django.db import transaction
+from django.db.models import Q
 
 from evaluation.models import Study
 from evaluation.queries import current_benchmarks, scored_pairs
@@ -6,6 +9,7 @@ from measures.models import Source
 from measures.queries import load_folksonomy, load_project_wordnet, require_ready
 from projects import jobs
 from projects.errors import Refusal
+from projects.models import Job, Project
 from relatum.errors import RelatumError
 from relatum.study.study import study_folksonomy
 from relatum.taxonomy.wordnet import HOW_TO_GET
@@ -20,6 +24,15 @@ def start_study(*, source: Source) -> Study:
     require_ready(source)
     job = jobs.enqueue(project=source.project, kind=RUN_STUDY, is_long=True)
     return Study.objects.create(project=source.project, source=source, job=job)
+
+
+def repeat_studies(*, project: Project, since: datetime) -> None:
+    """Empty and run again those studies that were at work at or after the time `since`."""
+    at_work = Q(job__heartbeat_at__gte=since) | Q(job__state=Job.State.RUNNING)
+    for study in Study.objects.filter(at_work, project=project):
+        # A job that is still running no longer finds its study, and so stores nothing.
+        job = jobs.enqueue(project=project, kind=RUN_STUDY, is_long=True)
+        Study.objects.filter(pk=study.pk).update(job=job, result=None)
 
 
 def run_study(attempt: jobs.Attempt) -> None:

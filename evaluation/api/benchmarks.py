@@ -155,7 +155,8 @@ class Benchmarks(Publishing, Verdicts):
     @action(detail=True, pagination_class=None, filter_backends=[])
     def pairs(self, request: Request, pk: str) -> Response:
         """All pairs, in the order of a run's scores."""
-        return Response(BenchmarkPairSerializer(self.get_object().pairs.all(), many=True).data)
+        pairs = queries.pairs_of(self.get_object())
+        return Response(BenchmarkPairSerializer(pairs, many=True).data)
 
     @extend_schema(responses=ResultSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])

@@ -15,4 +15,4 @@ def project_steps(project: Project) -> list[steps.Step]:
 
 @register.simple_tag
 def newest_benchmark(campaign: Campaign) -> Benchmark | None:
-    return campaign.benchmarks.first()
+    return campaign.benchmarks.filter(retired_at=None).first()

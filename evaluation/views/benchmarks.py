@@ -62,13 +62,19 @@ def project_page(request: Request, id: str) -> HttpResponse:
         vocabularies=vocabularies.order_by("-created_at"),
         pair_sets=pair_sets.select_related("job").order_by("-created_at"),
         campaigns=campaigns.filter(pilot_of=None),
-        benchmarks=Benchmark.objects.filter(project=project),
+        benchmarks=Benchmark.objects.filter(project=project).select_related("publication"),
         wordnet=wordnet_source(project),
     )
 
 
 def benchmark_page(request: Request, id: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
+    if benchmark.retired_at:
+        later = Benchmark.objects.filter(
+            campaign=benchmark.campaign_id, version__gt=benchmark.version, retired_at=None
+        )
+        context = {"benchmark": benchmark, "successor": later.order_by("version").last()}
+        return page(request, "evaluation/retired.html", benchmark.project, **context)
     pairs = benchmark.pairs.order_by("-mean", "id")
     return page(
         request,

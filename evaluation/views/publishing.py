@@ -31,6 +31,8 @@ def share(request: Request, id: str) -> HttpResponse:
         publishing.withdraw(benchmark=benchmark, by=request.user)
         messages.success(request, "The page is withdrawn. Copies that were downloaded remain.")
         return redirect("share", id)
+    if benchmark.retired_at:
+        return redirect(benchmark)
     form = bind(PublicationForm, request, instance=publishing.publication_of(benchmark))
     if form.is_valid():
         publishing.describe(benchmark=benchmark, **form.cleaned_data)
@@ -71,20 +73,26 @@ def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
 @never_cache
 def public_page(request: HttpRequest, id: str) -> HttpResponse:
     publication = _published(id)
-    benchmark, pairs = publication.benchmark, publication.benchmark.pairs.order_by("-mean", "id")
-    board = rankings.board(benchmark, as_of=publication.published_at)
+    benchmark = publication.benchmark
     later = Publication.objects.filter(
         benchmark__campaign=benchmark.campaign_id,
         benchmark__version__gt=benchmark.version,
+        benchmark__retired_at=None,
         published_at__isnull=False,
     )
-    context = {
+    context: dict[str, object] = {
         "publication": publication,
         "benchmark": benchmark,
+        "later": later.order_by("benchmark__version").last(),
+    }
+    if benchmark.retired_at:
+        return render(request, "evaluation/public_retired.html", context)
+    board = rankings.board(benchmark, as_of=publication.published_at)
+    pairs = benchmark.pairs.order_by("-mean", "id")
+    context |= {
         "licence": LICENCES[publication.licence],
         "board": board,
         "rows": [(run, standing) for run, standing in board.rows if run.result],
-        "later": later.order_by("benchmark__version").last(),
         "methods": publishing.methods(benchmark, publication.verdict),
         "verdict": publication.verdict,
         "citation": publishing.cite(publication, site_address(request)),

@@ -35,7 +35,8 @@ def project_results_page(request: Request, id: str) -> HttpResponse:
 
 
 def benchmark_results_page(request: Request, id: str) -> HttpResponse:
-    return _results_page(request, fetch(Benchmark, request.user, id))
+    benchmark = fetch(Benchmark, request.user, id)
+    return redirect(benchmark) if benchmark.retired_at else _results_page(request, benchmark)
 
 
 @require_POST

@@ -102,7 +102,7 @@ def test_withdrawing_midway_deletes_the_answers_and_reopens_the_pairs(project):
     assert_books_balance(campaign)
 
 
-def test_withdrawing_after_a_freeze_keeps_means_and_pay_and_reissues_the_benchmark(team):
+def test_withdrawing_after_a_freeze_keeps_the_pay_and_reissues_the_benchmark(team):
     campaign = open_campaign(
         team.project, list(RATED), ratings_per_pair=2, background=QUESTIONS, ask_comment=True
     )
@@ -120,7 +120,7 @@ def test_withdrawing_after_a_freeze_keeps_means_and_pay_and_reissues_the_benchma
     assert Rating.objects.count() == len(RATED)
 
     old, new = Benchmark.objects.order_by("version")
-    assert {p.words.key: p.mean - 0.5 for p in old.pairs.all()} == RATED
+    assert not old.pairs.exists()
     assert {p.words.key: p.mean for p in new.pairs.all()} == RATED
     assert old.retired_at and not new.retired_at and new.summary["raters"] == 1
     client = team.client("editor")

@@ -182,21 +182,6 @@ def test_publishing_and_withdrawing(team, benchmark):
     assert {anybody.get(address).status_code for address in addresses} == {404}
 
 
-def test_a_raters_withdrawal_takes_the_bundle_down_and_leaves_the_scores(team, benchmark):
-    path, anybody = (
-        team.api("owner").post(f"benchmarks/{benchmark.id}/publish/")["path"],
-        team.client("anonymous"),
-    )
-    outcomes.withdraw(rater=benchmark.campaign.raters.first(), now=timezone.now())
-    assert not Bundle.objects.exists()
-    assert "A rater has withdrawn" in anybody.get(path).text
-    assert [anybody.get(path + f).status_code for f in ("bundle.zip", "benchmark.csv")] == [
-        410,
-        200,
-    ]
-    assert anybody.get(f"/public/{benchmark.campaign.benchmarks.first().id}/").status_code == 404
-
-
 def test_a_bundle_that_was_tried_on_a_laptop_is_published_with_the_public_address(
     team, benchmark, settings
 ):

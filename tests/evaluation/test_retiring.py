@@ -1,0 +1,138 @@
+"""After a withdrawal, nothing that is served lets the rater's answers be worked out."""
+
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+from django.utils import timezone
+
+from annotate.actions import outcomes
+from evaluation.actions.studies import start_study
+from evaluation.models import Benchmark, Bundle, Publication, Run
+from tests import study
+from tests.study import RATED, Person, open_campaign, sweep, work
+
+FILES = ("benchmark.csv", "benchmark.tsv", "benchmark.xlsx", "bundle.zip")
+MEMBERS_FILES = (*FILES, "ratings.csv", "leaderboard.csv", "ranking.csv", "verdict.csv")
+ROUTES = (
+    *("pairs", "leaderboard", "ranking", "verdict", "bundle", "chart/csv", "verdict-chart/csv"),
+    *(f"download/{what}/csv" for what in ("benchmark", "ratings", "leaderboard")),
+)
+
+
+@pytest.fixture
+def team(db, wordnet):
+    made = study.make_team()
+    work()
+    return made
+
+
+@pytest.fixture
+def old(team, source):
+    campaign = open_campaign(team.project, list(RATED), ratings_per_pair=2)
+    Person(campaign, "ann").complete(lambda pair: 10 - RATED[pair] // 2)
+    Person(campaign, "bob").complete(RATED.get)
+    sweep()
+    work()
+    team.api("owner").post(f"benchmarks/{campaign.benchmarks.get().id}/publish/")
+    return campaign.benchmarks.get()
+
+
+def withdraw(benchmark, participant):
+    rater = benchmark.campaign.raters.get(participant=participant)
+    outcomes.withdraw(rater=rater, now=timezone.now())
+
+
+def statuses(team, benchmark):
+    member, api, anybody = team.client("owner"), team.api("owner"), team.client("anonymous")
+    responses = [
+        *(member.get(f"/benchmarks/{benchmark.id}/{file}") for file in MEMBERS_FILES),
+        *(anybody.get(f"/public/{benchmark.id}/{file}") for file in FILES),
+        *(api.request("get", f"benchmarks/{benchmark.id}/{route}/") for route in ROUTES),
+    ]
+    return {response.status_code for response in responses}
+
+
+def assert_emptied(team, old):
+    sweep()
+    work()
+    assert statuses(team, old) == {410}
+    assert not (old.pairs.exists() or old.runs.exists() or Bundle.objects.exists())
+    assert Publication.objects.get(benchmark=old).verdict is None
+    summary = team.api("viewer").get(f"benchmarks/{old.id}/")["summary"]
+    assert summary.keys() == old.summary.keys()
+    kept = {name for name, value in summary.items() if value is not None}
+    assert kept == {"pairs", "words", "ratings", "raters", "scale", "question"}
+
+
+def test_no_page_file_or_route_serves_a_retired_versions_numbers(team, old):
+    assert statuses(team, old) == {200}
+    run = old.runs.first()
+    withdraw(old, "ann")
+    assert_emptied(team, old)
+    assert team.client("owner").get(run.get_absolute_url()).status_code == 404
+    assert team.api("owner").request("post", f"benchmarks/{old.id}/publish/").status_code == 410
+    new = Benchmark.objects.get(version=2)
+    assert {pair.words.key: pair.mean for pair in new.pairs.all()} == RATED
+    assert set(Run.objects.values_list("benchmark", flat=True)) == {new.id}
+
+
+def test_its_pages_give_the_hash_the_reason_and_the_successor(team, old):
+    withdraw(old, "ann")
+    new, public = Benchmark.objects.get(version=2), f"/public/{old.id}/"
+    owner, anybody = team.client("owner"), team.client("anonymous")
+    for part in ("", "leaderboard/", "share/"):
+        text = team.client("viewer").get(f"/benchmarks/{old.id}/{part}", follow=True).text
+        assert all(x in text for x in (old.content_hash, "has withdrawn", new.get_absolute_url()))
+    assert ">retired<" in owner.get(team.project.get_absolute_url()).text
+    text = anybody.get(public).text
+    assert (old.content_hash in text, "has withdrawn" in text, new.id in text) == (
+        True,
+        True,
+        False,
+    )
+    team.api("owner").post(f"benchmarks/{new.id}/publish/")
+    assert f"/public/{new.id}/" in anybody.get(public).text
+
+    team.client("editor").post(f"/benchmarks/{old.id}/share/", {"withdraw": ""})
+    assert anybody.get(public).status_code == 200
+    owner.post(f"/benchmarks/{old.id}/share/", {"withdraw": ""})
+    assert anybody.get(public).status_code == 404
+
+
+def test_when_everybody_withdraws_the_project_has_no_results(team, old):
+    withdraw(old, "ann")
+    withdraw(old, "bob")
+    assert_emptied(team, old)
+    assert not (Run.objects.exists() or Benchmark.objects.filter(retired_at=None).exists())
+    viewer, project = team.client("viewer"), team.project.get_absolute_url()
+    for part in ("", "results/", "results.csv", "look-up/"):
+        assert "/leaderboard/" not in (shown := viewer.get(project + part)).text
+        assert shown.status_code == 200
+    assert "No other ratings were left" in viewer.get(old.get_absolute_url()).text
+
+
+def test_a_study_that_used_it_is_emptied_and_run_again(team, source, old):
+    made = start_study(source=source)
+    work()
+    made.refresh_from_db()
+    before = made.result
+    withdraw(old, "ann")
+    made.refresh_from_db()
+    assert before and made.result is None
+    work()
+    made.refresh_from_db()
+    assert f"{old.name} v2" in str(made.result) and f"{old.name} v2" not in str(before)
+
+
+def test_a_version_that_an_earlier_release_retired_is_emptied_on_upgrading(team, source, old):
+    made = start_study(source=source)
+    work()
+    Benchmark.objects.update(retired_at=timezone.now())
+    migration = import_module("evaluation.migrations.0004_empty_retired_versions")
+    migration.empty_retired_versions(apps, None)
+    made.refresh_from_db()
+    assert made.result is None and made.job.is_active
+    assert_emptied(team, old)
+    made.refresh_from_db()
+    assert made.result
