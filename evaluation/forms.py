@@ -1,6 +1,7 @@
 from django import forms
 
 from annotate.models.words import MAX_PAIRS
+from evaluation.actions.publishing import as_address
 from evaluation.models import Publication
 from relatum.words import MAX_WORD_LENGTH
 
@@ -27,13 +28,20 @@ class LookupForm(forms.Form):
     )
 
 
+class AddressField(forms.URLField):
+    widget = forms.TextInput  # A browser would refuse a DOI in a field for URLs.
+
+    def to_python(self, value: str | None) -> str | None:
+        return super().to_python(as_address(value or ""))
+
+
 class PublicationForm(forms.ModelForm):
-    url = forms.URLField(
+    url = AddressField(
         label="Home page",
         required=False,
         max_length=200,
         assume_scheme="https",
-        help_text="Such as its DOI. Left empty, it is the public page here.",
+        help_text="A web address or a DOI. Left empty, it is the public page here.",
     )
 
     class Meta:

@@ -135,6 +135,9 @@ class Publication(models.Model):
     verdict = models.JSONField(
         null=True, editable=False, help_text="As it stood on publishing, with a format version."
     )
+    leaderboard = models.JSONField(
+        null=True, editable=False, help_text="On the shared pairs; kept as the verdict is."
+    )
 
     def __str__(self) -> str:
         return self.title

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 from evaluation.models import Benchmark, Run
 from evaluation.queries import SEED, frozen_judgments, leaderboard, pairs_drawn, scored_pairs
@@ -15,6 +16,8 @@ from relatum.ratings.icc import one_way_icc, two_way_icc
 from relatum.ratings.rank_agreement import spearman_rest
 from relatum.ratings.ratings import Ratings
 from relatum.scoring.ranking import Ranking, Standing, rank_measures, rankable
+
+RECORD_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,25 @@ class Board:
     @property
     def rows(self) -> list[tuple[Run, Standing | None]]:
         return [*self.ranked, *((run, None) for run in self.others)]
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """What a public page shows of it, as JSON."""
+        rows = [
+            {
+                "measure": run.measure.name,
+                "pairs_drawn": pairs_drawn(run),
+                "spearman": standing and standing.shared.spearman.value,
+                "spearman_ci": standing and standing.shared.spearman.interval,
+                "groups": list(standing.groups) if standing else [],
+                "own_spearman": run.spearman,
+                "pairs_scored": run.pairs_scored,
+            }
+            for run, standing in self.rows
+            if run.result
+        ]
+        shared = {"pairs_shared": self.ranking.pairs_shared, "ceiling": self.ceiling}
+        return {"format_version": RECORD_VERSION, "rows": rows} | shared
 
 
 def board(

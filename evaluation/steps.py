@@ -50,6 +50,7 @@ def project_steps(project: Project) -> list[Step]:
 def share_step(project: Project) -> Step:
     """It may come at any time or never, so it is never the next one."""
     public = Publication.objects.filter(benchmark__project=project, published_at__isnull=False)
+    public = public.filter(benchmark__retired_at=None)
     done = public.exists() or project.releases.filter(ready=True).exists()
     frozen = Benchmark.objects.filter(project=project, retired_at=None).exclude(campaign=None)
     if newest := frozen.values_list("pk", flat=True).first():

@@ -2,7 +2,7 @@ from django.dispatch import receiver
 
 from annotate.models import Campaign
 from annotate.signals import campaign_settled, rater_withdrew
-from evaluation.actions import extending, freezing, retiring, scoring, studies
+from evaluation.actions import extending, freezing, publishing, retiring, scoring, studies
 from measures.models import RegisteredMeasure
 from measures.signals import measure_registered
 from projects.jobs import job_handler
@@ -31,3 +31,8 @@ def score_new_measure(measure: RegisteredMeasure, **_: object) -> None:
 @receiver(sweep)
 def sweep_runs(**_: object) -> None:
     scoring.sweep_runs()
+
+
+@receiver(sweep)
+def keep_earlier_leaderboards(**_: object) -> None:
+    publishing.keep_earlier_leaderboards()

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -74,6 +76,9 @@ class ReleaseSerializer(serializers.ModelSerializer):
             *read_only_fields,
         ]
 
+    def to_representation(self, release: Release) -> dict[str, Any]:
+        return super().to_representation(release) | {"report": queries.report(release)}
+
 
 class CommentDecisionSerializer(serializers.Serializer):
     comment = serializers.IntegerField(help_text="Its place in `review`, from 0.")
@@ -104,7 +109,7 @@ class Releases(ProjectViewSet):
         return self.created(releases.create_release(**self.checked(self.serializer_class)))
 
     def destroy(self, request: Request, pk: str) -> Response:
-        releases.delete_release(release=self.get_object())
+        releases.delete_release(release=self.get_object(), by=self.user)
         return no_content()
 
     @extend_schema(request=CommentReviewSerializer)

@@ -8,6 +8,8 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from annotate.models import Event, Rater
+from evaluation.models import Benchmark
+from evaluation.queries import short_name
 from measures.models import Source
 from measures.queries import load_source, ready_sources
 from privacy.models import Release
@@ -93,6 +95,16 @@ def describe_column(column: Mapping[str, str], method: str) -> Protected:
             raise RelatumError(f"Give the bounds of {quoted(name)} as two numbers, as in 0, 100.")
         return Protected(name, kind="number", bounds=(low, high))
     return Protected(name, kind=_NOT_SEMANTIC.get(use), values=public)  # type: ignore[arg-type]
+
+
+def report(release: Release) -> dict[str, Any] | None:
+    """Its report, without correlations with benchmark versions that have been retired since."""
+    if not (rows := (release.report or {}).get("user_cosine")):
+        return release.report
+    retired = Benchmark.objects.filter(project=release.project_id, retired_at__isnull=False)
+    names = set(map(short_name, retired))
+    kept = [row for row in rows if row["benchmark"] not in names]
+    return (release.report or {}) | {"user_cosine": kept}
 
 
 def warnings(release: Release) -> list[str]:

@@ -91,7 +91,9 @@ def set_up(request: Request, id: str) -> HttpResponse:
     form = bind(SettingsForm, request, release=release, columns=columns)
     if form.is_valid():
         with refusals_on(form):
-            return redirect(releases.start_release(release=release, settings=form.settings | told))
+            settings = form.settings | told
+            releases.start_release(release=release, settings=settings, by=request.user)
+            return redirect(release)
     unknown = (release.report or {}).get("unknown")
     return page(
         request, "privacy/set_up.html", release.project, form=form, unknown=unknown, **context
@@ -111,7 +113,7 @@ def release_page(request: Request, id: str) -> HttpResponse:
         "privacy/release.html",
         release.project,
         release=release,
-        report=release.report,
+        report=queries.report(release),
         warnings=queries.warnings(release),
         rows=(release.rows or [])[: _ROWS_SHOWN + 1],
         versions=versions,
@@ -153,7 +155,7 @@ def change_bundle(request: Request, id: str) -> HttpResponse:
 @require_POST
 def delete_release(request: Request, id: str) -> HttpResponse:
     release = fetch(Release, request.user, id, Role.EDITOR)
-    releases.delete_release(release=release)
+    releases.delete_release(release=release, by=request.user)
     return redirect("releases", release.project_id)
 
 

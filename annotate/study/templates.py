@@ -7,7 +7,8 @@ from annotate.study.wording import COMMON
 
 Entry = dict[str, Any]
 VERSION = 2
-"""A campaign keeps the version that it was made with. In 1, every scale ends at “the same”."""
+"""A campaign keeps the version that it was made with. In 1, every scale ends at “the same”,
+and the text on withdrawing differs."""
 
 CONTACT_BLANK = "[your name, institution and email address]"
 CONSENT = (
@@ -61,6 +62,12 @@ QUESTIONS = {
 }
 
 
+_COMMON_IN_VERSION_1 = {
+    "withdraw_help": "This deletes your ratings, answers and comment for good. A record that you "
+    "took part is kept, for payment. Averages that were already computed remain.",
+}
+
+
 def default_texts(question: str, *, comparative: bool, version: int = VERSION) -> dict[str, str]:
     asked = QUESTIONS[question]
     top = asked.top_label if version > 1 else "the same"
@@ -76,12 +83,16 @@ def default_texts(question: str, *, comparative: bool, version: int = VERSION) -
             f"You will see two words at a time. Rate how {asked.adjective} their meanings are, "
             f"from {{low}} (not at all) to {{high}} ({top})."
         )
-    return COMMON | {
-        "title": title,
-        "instructions": f"{task}\n\n{asked.meaning} Go with your first impression.",
-        "label_low": "not at all",
-        "label_high": top,
-    }
+    return (
+        COMMON
+        | (_COMMON_IN_VERSION_1 if version == 1 else {})
+        | {
+            "title": title,
+            "instructions": f"{task}\n\n{asked.meaning} Go with your first impression.",
+            "label_low": "not at all",
+            "label_high": top,
+        }
+    )
 
 
 def default_examples(question: str, scale: range, *, comparative: bool) -> list[Entry]:

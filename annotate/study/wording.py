@@ -88,8 +88,8 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "hand_over": ("Link for a second person", "Someone else wants to take part"),
         "hand_over_help": (
             "Before a second person starts",
-            "The first person's answers are kept. This browser will forget them and their code, "
-            "so they can then finish no more pairs, and withdraw only by asking the researcher.",
+            "The first person's answers are kept, but this browser will forget their place and "
+            "their code. To withdraw later, they must give that code to the researcher.",
         ),
         "hand_over_confirm": ("Confirming the change of person", "Start as a new person"),
     },

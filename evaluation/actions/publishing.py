@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import re
 from typing import Any
+from urllib.parse import quote
 
 from django.db import transaction
 from django.db.models import Q
@@ -12,6 +14,7 @@ from annotate.models import Event
 from evaluation.exports import require_raw_ratings, score_rows
 from evaluation.models import Attachment, Benchmark, Bundle, Publication
 from evaluation.queries import frozen_judgments, scored_pairs
+from evaluation.rankings import board
 from evaluation.verdicts import Record, find_verdict
 from projects.errors import Refusal
 from projects.locks import lock
@@ -22,6 +25,12 @@ from relatum.bundle.dataset import Credits, Dataset, Procedure
 from relatum.bundle.methods import methods_paragraph
 
 DESCRIBED = ("title", "authors", "licence", "description", "url")
+
+
+def as_address(text: str) -> str:
+    """A DOI's web address, if `text` is one such as 10.1000/182 or doi:10.1000/182. Else `text`."""
+    found = re.fullmatch(r"(?i)(?:doi: ?)?(10\.\d{4,9}(?:\.\d+)*/\S+)", text.strip())
+    return "https://doi.org/" + quote(found[1], safe="/():;") if found else text
 
 
 def publication_of(benchmark: Benchmark) -> Publication:
@@ -59,7 +68,8 @@ def publish(*, benchmark: Benchmark, site: str, by: User) -> Publication:
         outdated = ~Q(site=site) | (Q(format_version=1) if verdict else Q())
         Bundle.objects.filter(outdated, benchmark=benchmark).delete()
     _bundle(publication, verdict, site)  # Visitors then only ever read it.
-    return _set_published(benchmark, by, is_public=True, verdict=verdict)
+    leaderboard = publication.leaderboard or board(benchmark).record
+    return _set_published(benchmark, by, is_public=True, verdict=verdict, leaderboard=leaderboard)
 
 
 def withdraw(*, benchmark: Benchmark, by: User) -> Publication:
@@ -71,6 +81,28 @@ def verdict_of(publication: Publication) -> Record | None:
     if publication.published_at:
         return publication.verdict
     return find_verdict(publication.benchmark).record
+
+
+def leaderboard_of(publication: Publication) -> Record:
+    """As it stood on publishing. Release 0.1.0 kept none, so one is kept when first asked for."""
+    if publication.leaderboard:
+        return publication.leaderboard
+    record = board(publication.benchmark, as_of=publication.published_at).record
+    with transaction.atomic():
+        require_raw_ratings(lock(publication.benchmark))
+        lacking = Publication.objects.filter(pk=publication.pk, leaderboard__isnull=True)
+        lacking.filter(published_at=publication.published_at).update(leaderboard=record)
+    return record
+
+
+def keep_earlier_leaderboards() -> None:
+    """Fix those of pages that release 0.1.0 published, before anybody changes the measures."""
+    public = Publication.objects.filter(published_at__isnull=False, benchmark__retired_at=None)
+    for publication in public.filter(leaderboard__isnull=True):
+        try:
+            leaderboard_of(publication)
+        except Refusal:
+            continue  # It was retired meanwhile.
 
 
 def bundle(*, benchmark: Benchmark, site: str) -> bytes:
@@ -111,7 +143,7 @@ def attach(*, benchmark: Benchmark, name: str, holds: str, content: bytes) -> At
 
 @transaction.atomic
 def detach(*, attachment: Attachment) -> None:
-    """This may be done while the version is public, since it only takes data away."""
+    """An owner or a withdrawal may do this while the version is public."""
     Bundle.objects.filter(benchmark=lock(attachment.benchmark)).delete()
     attachment.delete()
 
@@ -134,14 +166,19 @@ def cite(publication: Publication, site: str) -> str:
 
 @transaction.atomic
 def _set_published(
-    benchmark: Benchmark, by: User, *, is_public: bool, verdict: Record | None = None
+    benchmark: Benchmark,
+    by: User,
+    *,
+    is_public: bool,
+    verdict: Record | None = None,
+    leaderboard: Record | None = None,
 ) -> Publication:
     publication = publication_of(benchmark := lock(benchmark))
     if is_public:
         require_raw_ratings(benchmark)  # A rater may have withdrawn meanwhile.
     if bool(publication.published_at) != is_public:
         publication.published_at = timezone.now() if is_public else None
-        publication.verdict = verdict
+        publication.verdict, publication.leaderboard = verdict, leaderboard
         publication.save()
         action, version = (
             "published" if is_public else "unpublished",

@@ -52,7 +52,7 @@ def _retire(benchmark: Benchmark) -> None:
     FrozenRating.objects.filter(pair__benchmark=benchmark).delete()
     benchmark.pairs.all().delete()
     Bundle.objects.filter(benchmark=benchmark).delete()
-    Publication.objects.filter(benchmark=benchmark).update(verdict=None)
+    Publication.objects.filter(benchmark=benchmark).update(verdict=None, leaderboard=None)
     benchmark.summary = {
         name: value if name in _KEPT_IN_SUMMARY else None
         for name, value in benchmark.summary.items()

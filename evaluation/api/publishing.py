@@ -14,7 +14,15 @@ from projects.models import Role
 from projects.pages import site_address
 
 
+class AddressField(serializers.URLField):
+    def to_internal_value(self, data: str) -> str:
+        return publishing.as_address(super().to_internal_value(data))
+
+
 class PublicationSerializer(serializers.ModelSerializer):
+    url = AddressField(
+        required=False, allow_blank=True, max_length=200, help_text="A web address or a DOI."
+    )
     path = serializers.CharField(source="get_absolute_url", read_only=True)
 
     class Meta:

@@ -9,7 +9,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotate.queries.checklist import is_local
-from evaluation import rankings
 from evaluation.actions import publishing
 from evaluation.exports import benchmark_file
 from evaluation.forms import PublicationForm
@@ -87,12 +86,10 @@ def public_page(request: HttpRequest, id: str) -> HttpResponse:
     }
     if benchmark.retired_at:
         return render(request, "evaluation/public_retired.html", context)
-    board = rankings.board(benchmark, as_of=publication.published_at)
     pairs = benchmark.pairs.order_by("-mean", "id")
     context |= {
         "licence": LICENCES[publication.licence],
-        "board": board,
-        "rows": [(run, standing) for run, standing in board.rows if run.result],
+        "board": publishing.leaderboard_of(publication),
         "methods": publishing.methods(benchmark, publication.verdict),
         "verdict": publication.verdict,
         "citation": publishing.cite(publication, site_address(request)),

@@ -1,6 +1,7 @@
 """Setting releases up, adding them to bundles, and deleting them."""
 
 from collections.abc import Mapping
+from http import HTTPStatus
 from typing import Any
 
 from django.db import transaction
@@ -13,11 +14,12 @@ from measures.queries import load_folksonomy
 from privacy import queries
 from privacy.models import Release
 from projects import jobs
+from projects.access import role_in
 from projects.actions.uploads import delete_unused_upload, refuse_if_large
 from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.locks import lock
-from projects.models import Upload
+from projects.models import Role, Upload, User
 from relatum.errors import RelatumError, unknown
 
 MAKE_RELEASE = "make-release"
@@ -44,9 +46,12 @@ def draft_release(*, kind: str, **subjects: Campaign | Source | Upload | None) -
 
 
 @transaction.atomic
-def start_release(*, release: Release, settings: Mapping[str, Any]) -> Release:
-    """Hand it to a worker. Any file that it gave before is replaced."""
+def start_release(
+    *, release: Release, settings: Mapping[str, Any], by: User | None = None
+) -> Release:
+    """Start a job that replaces its file. If that is public, `by` must be an owner."""
     release = lock(release)
+    _protect_public_bundle(release, by)
     if release.job and release.job.is_active:
         raise Refusal("running", "It is being made. Wait for that, or cancel it.")
     release.settings = {"k": 5, "method": next(iter(release.methods)), **settings}
@@ -87,7 +92,10 @@ def take_out_of_bundle(*, release: Release) -> None:
 
 
 @transaction.atomic
-def delete_release(*, release: Release) -> None:
+def delete_release(*, release: Release, by: User | None = None) -> None:
+    """If it is in a public bundle, `by` must be an owner."""
+    release = lock(release)
+    _protect_public_bundle(release, by)
     take_out_of_bundle(release=release)
     upload = release.upload
     release.delete()
@@ -101,6 +109,14 @@ def forget_rater(*, campaign: Campaign) -> None:
     for release in campaign.releases.select_for_update():
         take_out_of_bundle(release=release)
     campaign.releases.update(report=None, review=None, rows=None, ready=False, job=None)
+
+
+def _protect_public_bundle(release: Release, by: User | None) -> None:
+    if release.attachment is None or (by and role_in(release.project, by) == Role.OWNER):
+        return
+    if publishing.publication_of(lock(release.attachment.benchmark)).published_at:
+        cause = "This release is in a public bundle, so only an owner can change or delete it."
+        raise Refusal("published", cause, status=HTTPStatus.FORBIDDEN)
 
 
 def _described(release: Release) -> str:

@@ -70,6 +70,7 @@ def test_no_page_file_or_route_serves_a_retired_versions_numbers(team, old):
     run = old.runs.first()
     withdraw(old, "ann")
     assert_emptied(team, old)
+    assert Publication.objects.get().leaderboard is None
     assert team.client("owner").get(run.get_absolute_url()).status_code == 404
     assert team.api("owner").request("post", f"benchmarks/{old.id}/publish/").status_code == 410
     new = Benchmark.objects.get(version=2)
@@ -123,6 +124,16 @@ def test_a_study_that_used_it_is_emptied_and_run_again(team, source, old):
     work()
     made.refresh_from_db()
     assert f"{old.name} v2" in str(made.result) and f"{old.name} v2" not in str(before)
+
+
+def test_a_release_of_tag_sets_no_longer_gives_its_correlation_with_it(team, source, old):
+    api = team.api("editor")
+    made = api.post("releases/", kind="folksonomy", source=source.id, settings={"k": 2})["id"]
+    work()
+    assert len(api.get(f"releases/{made}/")["report"]["user_cosine"]) == 1
+    withdraw(old, "ann")
+    assert api.get(f"releases/{made}/")["report"]["user_cosine"] == []
+    assert "Is it still useful?" not in team.client("editor").get(f"/releases/{made}/").text
 
 
 def test_a_version_that_an_earlier_release_retired_is_emptied_on_upgrading(team, source, old):
