@@ -124,7 +124,7 @@ class Releases(ProjectViewSet):
     @extend_schema(request=BundleChoiceSerializer, responses={204: None})
     @action(["POST"], detail=True, write_role=Role.OWNER)
     def bundle(self, request: Request, pk: str) -> Response:
-        """Put it into the bundle of one of its campaign's versions."""
+        """Put it into a version's bundle. Answers and comments go only with their own campaign."""
         release = self.get_object()
         if benchmark := self.checked(BundleChoiceSerializer)["benchmark"]:
             releases.add_to_bundle(release=release, benchmark=benchmark)

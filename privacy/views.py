@@ -106,7 +106,8 @@ def release_page(request: Request, id: str) -> HttpResponse:
         return _review(request, release)
     if request.method == "POST" or not release.settings:
         return redirect("set-up-release", id)
-    versions = Benchmark.objects.filter(campaign=release.campaign_id or "", retired_at=None)
+    frozen = Benchmark.objects.filter(project=release.project, retired_at=None)
+    versions = frozen.filter(campaign=release.campaign) if release.campaign else frozen
     simulated = Benchmark.objects.filter(project=release.project, simulated=True)
     return page(
         request,
@@ -116,7 +117,7 @@ def release_page(request: Request, id: str) -> HttpResponse:
         report=queries.report(release),
         warnings=queries.warnings(release),
         rows=(release.rows or [])[: _ROWS_SHOWN + 1],
-        versions=versions,
+        versions=versions.exclude(campaign=None),
         simulated_benchmarks={short_name(one) for one in simulated},
     )
 

@@ -49,6 +49,7 @@ def _reissue(campaign: Campaign, latest: Benchmark, *, without: str) -> None:
 def _retire(benchmark: Benchmark) -> None:
     lock(benchmark)  # As publishing does.
     benchmark.runs.all().delete()
+    benchmark.attachments.all().delete()
     FrozenRating.objects.filter(pair__benchmark=benchmark).delete()
     benchmark.pairs.all().delete()
     Bundle.objects.filter(benchmark=benchmark).delete()

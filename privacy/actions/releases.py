@@ -74,9 +74,11 @@ def create_release(*, settings: Mapping[str, Any], **fields: Any) -> Release:
 
 @transaction.atomic
 def add_to_bundle(*, release: Release, benchmark: Benchmark) -> None:
-    if not release.campaign or benchmark.campaign_id != release.campaign_id:
+    if benchmark.project_id != release.project_id or benchmark.campaign is None:
+        raise RelatumError("A release goes only into the bundle of one of its project's campaigns.")
+    if release.campaign_id not in (None, benchmark.campaign_id):
         raise RelatumError("Only a campaign's own answers and comments go into its bundle.")
-    lock(release.campaign)  # As a withdrawal does.
+    lock(benchmark.campaign)  # As a withdrawal does.
     release = lock(release)
     content = queries.release_file(release, "csv")
     take_out_of_bundle(release=release)
@@ -125,7 +127,10 @@ def _described(release: Release) -> str:
         return "Raters' comments, shuffled, with some terms changed. Not anonymous."
     if method == "vectors":
         return f"The terms of raters' comments, averaged in groups of {k} or more. Not anonymous."
+    if release.kind == Release.Kind.FOLKSONOMY:
+        return f"Users' tag sets, one a row, shuffled, and altered so that {k} or more share each."
+    what = "Background answers" if release.campaign_id else "A table of people"
     if method == "private":
-        return f"Background answers, differentially private: ε = {release.settings['epsilon']:g}."
+        return f"{what}, differentially private: ε = {release.settings['epsilon']:g}."
     kept = " Some columns are unprotected." * bool(queries.protected_columns(release)[1])
-    return f"Background answers, shuffled, and altered to be {k}-anonymous ({method}).{kept}"
+    return f"{what}, shuffled, and altered to be {k}-anonymous ({method}).{kept}"

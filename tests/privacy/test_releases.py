@@ -237,6 +237,32 @@ def test_tag_sets_with_the_change_in_user_cosine(team, campaign):
     assert (counts.total(), min(counts.values()) >= 3) == (8, True)
 
 
+def test_tag_sets_and_a_table_join_a_bundle_of_their_own_project(team, campaign):
+    owner, api, benchmark = team.client("owner"), team.api("owner"), campaign.benchmarks.get()
+    source = study.import_sample(team.project)
+    api.post("releases/", kind="folksonomy", source=source.id, settings={"k": 3})
+    file = upload("name;age\nAnn;30\nBob;40\n")
+    set_up = owner.post(f"/projects/{team.project.id}/releases/", {"file": file}).url
+    owner.post(set_up, {"k": 2, "method": "mdav", "use_1": "protect"})
+    other = projects.create_project(name="Other", owner=team.users["owner"])
+    elsewhere = study.finished_campaign(other).benchmarks.get()
+    work()
+    for release in Release.objects.all():
+        page, path = release.get_absolute_url(), f"releases/{release.id}/bundle/"
+        assert f'value="{benchmark.id}"' in owner.get(page).text
+        assert api.request("post", path, benchmark=elsewhere.id).status_code == 400
+        assert team.api("editor").request("post", path, benchmark=benchmark.id).status_code == 403
+        owner.post(page + "bundle/", {"benchmark": benchmark.id})
+        content = owner.get(page + "released.csv").content
+        assert bundled(owner, benchmark)[f"{release.kind}.csv"] == content
+    files = bundled(owner, benchmark)
+    assert files["table.csv"] == b"age\n35\n35\n"
+    assert b"A table of people" in files["README.md"] and b"tag sets" in files["README.md"]
+
+    outcomes.withdraw(rater=campaign.raters.first(), now=timezone.now())
+    assert set(Release.objects.values_list("ready", "attachment")) == {(True, None)}
+
+
 @pytest.mark.parametrize("kind", ["folksonomy", "table"])
 def test_unknown_values_are_shown_under_the_name_items(team, kind):
     editor, hierarchy = team.client("editor"), add_source(team, "taxonomy", "cat;pet;*\ndog;pet;*")
