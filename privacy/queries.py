@@ -8,7 +8,6 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from annotate.models import Event, Rater
-from evaluation.models import Benchmark
 from evaluation.queries import short_name
 from measures.models import Source
 from measures.queries import load_source, ready_sources
@@ -30,7 +29,7 @@ _NOT_SEMANTIC = {"protect": None, "flat": "text", "number": "number"}
 
 def listed(releases: QuerySet[Release]) -> QuerySet[Release]:
     related = releases.select_related("job", "campaign", "source", "upload")
-    return related.defer("rows")
+    return related.prefetch_related("project__benchmarks").defer("rows")
 
 
 def table_format(settings: Mapping[str, Any]) -> TableFormat:
@@ -101,8 +100,7 @@ def report(release: Release) -> dict[str, Any] | None:
     """Its report, without correlations with benchmark versions that have been retired since."""
     if not (rows := (release.report or {}).get("user_cosine")):
         return release.report
-    retired = Benchmark.objects.filter(project=release.project_id, retired_at__isnull=False)
-    names = set(map(short_name, retired))
+    names = {short_name(one) for one in release.project.benchmarks.all() if one.retired_at}
     kept = [row for row in rows if row["benchmark"] not in names]
     return (release.report or {}) | {"user_cosine": kept}
 
