@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from projects.errors import Refusal
 from projects.pages import is_api, is_htmx, previous_page
+from projects.sizes import SMALL_BODY, body_size
 from projects.storage.folder import require_room
 from relatum.errors import RelatumError
 
@@ -52,11 +53,9 @@ class SizeMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        given = request.META.get("CONTENT_LENGTH") or "0"
-        size = int(given[:20]) if given.isascii() and given.isdigit() else 0
-        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if (size := body_size(request.META)) > SMALL_BODY:
             try:
-                _require_upload(request, size)
+                _require_allowed(request, size)
             except Refusal as refusal:
                 if is_api(request):
                     return JsonResponse(refusal.as_json(), status=refusal.status)
@@ -64,11 +63,15 @@ class SizeMiddleware:
         return self.get_response(request)
 
 
-def _require_upload(request: HttpRequest, size: int) -> None:
+def _require_allowed(request: HttpRequest, size: int) -> None:
     # The API reads a request only after it has checked the token.
+    if not (is_api(request) or request.user.is_authenticated):
+        cause = f"This is over the limit of {SMALL_BODY // 1000} kB. Sign in to send more."
+        raise Refusal("too_large", cause, status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        return
     is_upload = request.content_type == "multipart/form-data"
-    may_upload = is_upload and (is_api(request) or request.user.is_authenticated)
-    most = settings.UPLOAD_LIMIT if may_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    most = settings.UPLOAD_LIMIT if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if size > most:
         raise Refusal("too_large", too_large(most), status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
     require_room(settings.FILE_UPLOAD_TEMP_DIR, size)

@@ -1,6 +1,7 @@
 """Every API error is {"code", "detail"}, with "fields" when the request's fields are at fault."""
 
 from http import HTTPStatus
+from itertools import islice
 from typing import Any
 
 from rest_framework import serializers
@@ -9,6 +10,8 @@ from rest_framework.response import Response
 
 from projects.errors import Refusal
 from relatum.errors import RelatumError
+
+_MOST_MESSAGES, _LONGEST_MESSAGE = 20, 1000
 
 
 class ErrorSerializer(serializers.Serializer):
@@ -27,15 +30,22 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if response is None:
         return None
     if isinstance(error, ValidationError):
-        response.data = {
-            "code": "invalid",
-            "detail": flat_errors(response.data),
-            "fields": response.data,
-        }
+        fields = _shortened(response.data)
+        response.data = {"code": "invalid", "detail": flat_errors(fields), "fields": fields}
     else:
         detail = response.data["detail"]
-        response.data = {"code": detail.code, "detail": detail}
+        response.data = {"code": detail.code, "detail": _shortened(detail)}
     return response
+
+
+def _shortened(errors: Any) -> Any:
+    """Messages can repeat what was sent, so only the first few, and their first words, are kept."""
+    if isinstance(errors, dict):
+        first = islice(errors.items(), _MOST_MESSAGES)
+        return {_shortened(name): _shortened(inner) for name, inner in first}
+    if isinstance(errors, list):
+        return [_shortened(inner) for inner in errors[:_MOST_MESSAGES]]
+    return errors[:_LONGEST_MESSAGE] if isinstance(errors, str) else errors
 
 
 def flat_errors(errors: Any) -> str:

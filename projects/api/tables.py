@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from projects.actions.uploads import read_once
+from projects.api.limits import LimitedDict
 from relatum.tables.cells import SEPARATORS
 from relatum.tables.table import TableFormat
 
@@ -18,7 +19,7 @@ class FormatSerializer(serializers.Serializer):
 class TableSerializer(FormatSerializer):
     """Its validated data hold the corrections as one `table_format`."""
 
-    columns = serializers.DictField(
+    columns = LimitedDict(
         child=serializers.CharField(),
         required=False,
         help_text="For a role such as word1, its column. In a form: columns.word1=3.",
