@@ -1,6 +1,7 @@
 """A chart as its data and its drawing, and the files made from them."""
 
 import io
+import re
 import threading
 import warnings
 from collections.abc import Callable, Sequence
@@ -39,6 +40,7 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
 }
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _drawing = threading.Lock()  # Matplotlib's style is global.
 
 
@@ -71,17 +73,20 @@ class Chart:
             figure.savefig(
                 out, format=style, dpi=220, transparent=themed, metadata=_NO_DATE.get(style)
             )
-        return _follow_theme(out.getvalue()) if themed and style == "svg" else out.getvalue()
+        if style != "svg":
+            return out.getvalue()
+        svg = _NOT_IN_XML.sub("", out.getvalue().decode())  # Each text is repeated in a comment.
+        return (_follow_theme(svg) if themed else svg).encode()
 
 
 def shortened(name: str, length: int) -> str:
     return name if len(name) <= length else name[: length - 1] + "…"
 
 
-def _follow_theme(svg: bytes) -> bytes:
-    text, light, dark = svg.decode(), "", ""
+def _follow_theme(text: str) -> str:
+    light, dark = "", ""
     for at, (colour, at_night) in enumerate(_DARK.items()):
         text = text.replace(f": {colour}", f": var(--c{at})")
         light, dark = f"{light}--c{at}:{colour};", f"{dark}--c{at}:{at_night};"
     rules = f":root{{{light}}}@media (prefers-color-scheme:dark){{:root{{{dark}}}}}"
-    return text.replace("</style>", rules + "</style>", 1).encode()
+    return text.replace("</style>", rules + "</style>", 1)

@@ -1,6 +1,7 @@
 """Lists of words or names: one a line, or the fitting column of a table."""
 
 import re
+from collections.abc import Callable
 
 from relatum.tables.cells import parse_number
 from relatum.tables.detect import TableKind
@@ -47,8 +48,16 @@ def _read_list(table: Table) -> list[str]:
     return [cells[column] for _, cells in rows if column < len(cells) and cells[column]]
 
 
-def split_list(text: str) -> list[str]:
-    """Split pasted text at line ends or, if it is one line, at tabs, commas and semicolons."""
-    lines = text.strip().splitlines()
-    parts = re.split(r"[\t,;]", lines[0]) if len(lines) == 1 else lines
+def split_list(text: str, *, is_entry: Callable[[str], bool] | None = None) -> list[str]:
+    """Split pasted text at line ends and tabs, and the pieces at commas and semicolons.
+
+    A piece stays whole if `is_entry` says that it is one entry. Without that, it does if the text
+    has several lines, as `Doe, Jane` might, unless it holds several email addresses.
+    """
+    is_long, parts = len(text.strip().splitlines()) > 1, []
+    for piece in map(str.strip, text.replace("\t", "\n").splitlines()):
+        if is_entry is None and is_long and piece.count("@") < 2:
+            parts.append(piece.rstrip(",;"))
+        else:
+            parts += [piece] if is_entry and is_entry(piece) else re.split(r"[,;]", piece)
     return list(dict.fromkeys(filter(None, map(str.strip, parts))))

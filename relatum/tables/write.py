@@ -1,5 +1,6 @@
 """Tables as files, for programs and for spreadsheets."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import IO
 
@@ -11,6 +12,12 @@ MEDIA_TYPES = {
     "tsv": "text/tab-separated-values; charset=utf-8",
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
+# Where a spreadsheet would start a formula: in the cell, or after a mark that it may split at.
+_FORMULA = {
+    ",": re.compile(r'(^|; ?)(?=[=+\-@"])'),
+    "\t": re.compile(r'(^|[;,] ?)(?=[=+\-@"])'),
 }
 
 
@@ -25,8 +32,9 @@ def write_table(
     """Write `tsv`, `csv` or `xlsx`. Words stay exact, and in `xlsx` none becomes a formula.
 
     A table that comes from simulated raters gets a last column that says so on every row.
-    Strangers' `free_text` is not data to be kept exact: in `tsv` and `csv`, a cell that a
-    spreadsheet would run gets an apostrophe, and tabs and line breaks become spaces.
+    Strangers' `free_text` is not data to be kept exact: in `tsv` and `csv`, an apostrophe goes
+    before whatever a spreadsheet could run, whether it splits at commas or at semicolons, and tabs
+    and line breaks become spaces. Plain numbers stay numbers.
     """
     if simulated:
         header, rows = [*header, "simulated"], ([*row, True] for row in rows)
@@ -38,8 +46,8 @@ def write_rows(rows: Iterable[Sequence[Cell]], *, style: str, free_text: bool = 
         raise unknown("file format", style, MEDIA_TYPES)
     if style == "xlsx":
         return write_workbook({"Relatum": rows})
-    separator, show = "\t" if style == "tsv" else ",", _disarm if free_text else _format
-    lines = (separator.join(_quoted(show(x), separator) for x in row) for row in rows)
+    separator, show = "\t" if style == "tsv" else ",", _as_text if free_text else _exact
+    lines = (separator.join(show(cell, separator) for cell in row) for row in rows)
     # A row of one empty cell must not pass for a blank line.
     return "".join((line or '""') + "\n" for line in lines).encode()
 
@@ -47,11 +55,12 @@ def write_rows(rows: Iterable[Sequence[Cell]], *, style: str, free_text: bool = 
 def skipped_rows_writer(out: IO[bytes]) -> Callable[[int, str], object]:
     """Start a CSV file of lines and reasons, and return what adds a row to it."""
     out.write(b"line,reason\n")
-    return lambda line, reason: out.write(f"{line},{_quoted(reason, ',')}\n".encode())
+    return lambda line, reason: out.write(f"{line},{_as_text(reason, ',')}\n".encode())
 
 
-def _quoted(text: str, separator: str) -> str:
+def _exact(cell: Cell, separator: str) -> str:
     """A cell that starts with `#` is quoted too, or its row might pass for a comment."""
+    text = _format(cell)
     special = separator in text or '"' in text or "\n" in text or "\r" in text or text[:1] == "#"
     return '"' + text.replace('"', '""') + '"' if special else text
 
@@ -64,8 +73,7 @@ def _format(cell: Cell) -> str:
     return "" if cell is None else str(cell)
 
 
-def _disarm(cell: Cell) -> str:
-    if not isinstance(cell, str):
-        return _format(cell)
-    text = " ".join(cell.split())
-    return "'" + text if text.startswith(("=", "+", "-", "@", '"')) else text
+def _as_text(cell: Cell, separator: str) -> str:
+    if isinstance(cell, str) and not _NUMBER.fullmatch(cell):
+        cell = _FORMULA[separator].sub(r"\1'", " ".join(cell.split()))
+    return _exact(cell, separator)

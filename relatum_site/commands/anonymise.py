@@ -70,6 +70,9 @@ def configure(parser: ArgumentParser) -> None:
         command.add_argument("file", metavar="FILE")
         command.add_argument("--k", type=options.whole_number(2), required=command is not text)
         command.add_argument("--out", metavar="CSV", required=command is not text, help="or .xlsx")
+        command.add_argument(
+            "--exact", action="store_true", help="keep text exact, though a spreadsheet may run it"
+        )
         options.add_json(command)
         options.add_table_format(command)
 
@@ -79,10 +82,8 @@ def run(args: Namespace) -> None:
     if (release := args.action(args)) is None:
         return
     style = style_of(args.out)
-    is_text = args.action is anonymise_text.release
-    save_file(
-        release.write(style if style in ("tsv", "xlsx") else "csv", free_text=is_text), args.out
-    )
+    style = style if style in ("tsv", "xlsx") else "csv"
+    save_file(release.write(style, free_text=not args.exact), args.out)
     for column, values in release.unknown.items():
         some = ", ".join(map(quoted, values[:10]))
         advice = "Give them terms that it has, with --map."

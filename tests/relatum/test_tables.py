@@ -5,15 +5,17 @@ import io
 import random
 import unicodedata
 import zipfile
+from xml.etree import ElementTree
 
 import pytest
 from openpyxl import load_workbook
 
 from relatum import InputError, TableFormat, read_benchmark
+from relatum.charts.chart import Chart
 from relatum.pairs.read import read_pairs
 from relatum.tables.files import InputFile
 from relatum.tables.lists import read_names, split_list
-from relatum.tables.write import write_table
+from relatum.tables.write import write_rows, write_table
 from tests.data import real
 
 CLEAN = "word1,word2,score\ncafé,new york,7.5\n007,null,1\n#hashtag,c++,0\n-ism,1.10,3\n"
@@ -182,3 +184,29 @@ def test_a_workbook_stores_formulas_as_text():
     words = ["=1+1", "+a", "-ism", "@b", "007"]
     sheet = load_workbook(io.BytesIO(write_table(words, [], style="xlsx"))).active
     assert [(cell.value, cell.data_type) for cell in sheet[1]] == [(word, "s") for word in words]
+
+
+def test_pasted_addresses_are_split_and_names_are_not():
+    pasted = "Doe, Jane\na@example.org, b@example.org;\nc@example.org,\nann\tbob"
+    assert split_list(pasted) == ["Doe, Jane", *(f"{x}@example.org" for x in "abc"), "ann", "bob"]
+
+
+@pytest.mark.parametrize("style", ["csv", "tsv"])
+def test_free_text_starts_no_formula_however_a_spreadsheet_splits_it(style):
+    rng = random.Random(0)
+    cells = ["".join(rng.choices('=+-@;,"a \t\n', k=rng.randint(1, 6))) for _ in range(3000)]
+    rows = [["=1+1", "fine;=1+1;"], *zip(cells[::2], cells[1::2], strict=True)]
+    text = write_rows(rows, style=style, free_text=True).decode()
+    own = "," if style == "csv" else "\t"
+    for separator in {own, ",", ";"}:
+        read = [cell for row in csv.reader(text.splitlines(), delimiter=separator) for cell in row]
+        assert [cell for cell in read if cell.startswith(("=", "+", "-", "@"))] == []
+    assert write_rows([["-1.5", "+3"]], style="csv", free_text=True) == b"-1.5,+3\n"
+    assert write_rows([["=1+1", "a;=b"]], style="csv") == b"=1+1,a;=b\n"
+
+
+def test_a_character_that_xml_forbids_breaks_no_chart_or_workbook():
+    chart = Chart(["name"], [], lambda axes: axes.set_title("a\uffffb\x01"))
+    assert ElementTree.fromstring(chart.render("svg")).tag.endswith("svg")
+    book = load_workbook(io.BytesIO(write_rows([["a\uffffb\x01"]], style="xlsx")))
+    assert book.active["A1"].value.startswith("a")

@@ -419,3 +419,11 @@ def test_score_leads_with_a_verdict_on_all_pairs(run, write, capsys):
 )
 def test_the_demo_names_its_project(file, dump, name):
     assert readable_name(file_of("", file), dump) == name
+
+
+@pytest.mark.parametrize(("flags", "cell"), [([], "'=1+1"), (["--exact"], "=1+1")])
+def test_an_anonymised_cell_is_text_unless_it_must_be_exact(write, tmp_path, flags, cell):
+    table, out = write("people.csv", "age,note\n30,=1+1\n40,=1+1\n"), tmp_path / "out.csv"
+    options = ["--k", "2", "--column", "age", "--keep", "note", "--out", str(out), *flags]
+    main(["anonymise", "table", str(table), *options])
+    assert out.read_text().split() == ["age,note", *[f"35,{cell}"] * 2]
