@@ -16,6 +16,7 @@ from privacy.actions import making, releases
 from privacy.models import Release
 from privacy.views import release_response
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content
+from projects.api.limits import LimitedDict, LimitedList
 from projects.api.serializers import JobSerializer
 from projects.api.tables import FormatSerializer
 from projects.downloads import TABLE_STYLES
@@ -23,10 +24,8 @@ from projects.models import Role, Upload
 from relatum.privacy.private import MAX_EPSILON
 
 
-def _texts(*, allow_blank: bool = False) -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.CharField(allow_blank=allow_blank), required=False
-    )
+def _texts(*, allow_blank: bool = False) -> LimitedList:
+    return LimitedList(child=serializers.CharField(allow_blank=allow_blank), required=False)
 
 
 class ColumnUseSerializer(serializers.Serializer):
@@ -47,12 +46,14 @@ class ReleaseSettingsSerializer(FormatSerializer):
         required=False, allow_null=True, min_value=1e-6, max_value=MAX_EPSILON
     )
     whole_taxonomy = serializers.BooleanField(required=False)
-    columns = ColumnUseSerializer(many=True, required=False, help_text="Others are dropped.")
+    columns = LimitedList(
+        child=ColumnUseSerializer(), required=False, help_text="Others are dropped."
+    )
     taxonomy = serializers.CharField(required=False, help_text="For tag sets and comments.")
     corpus = serializers.CharField(required=False)
     threshold = serializers.CharField(required=False, help_text="A term.")
     sensitive, queries = _texts(), _texts()
-    mapping = serializers.DictField(child=serializers.CharField(), required=False)
+    mapping = LimitedDict(child=serializers.CharField(), required=False)
 
 
 class ReleaseSerializer(serializers.ModelSerializer):
@@ -88,7 +89,7 @@ class CommentDecisionSerializer(serializers.Serializer):
 
 class CommentReviewSerializer(serializers.Serializer):
     job = serializers.CharField(help_text="The id of the job that proposed the changes.")
-    decisions = CommentDecisionSerializer(many=True)
+    decisions = LimitedList(child=CommentDecisionSerializer())
 
 
 class BundleChoiceSerializer(serializers.Serializer):

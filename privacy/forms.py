@@ -123,9 +123,7 @@ class SettingsForm(forms.Form):
     def settings(self) -> dict[str, Any]:
         given = self.cleaned_data
         found = {field.name: given[field.name] for field in self.general}
-        found |= {
-            name: split_list(found[name]) for name in ("sensitive", "queries") if name in found
-        }
+        found |= {name: _terms(found[name]) for name in ("sensitive", "queries") if name in found}
         columns = [
             {"name": name, "use": given[f"use_{at}"], "public": given[f"public_{at}"]}
             for at, name in enumerate(self.names)
@@ -178,6 +176,11 @@ class ReviewForm(forms.Form):
         return {
             "comment": self.number,
             "replacements": [change["original"] if x == "keep" else x for x, change in chosen],
-            "also_remove": split_list(given["also_remove"]),
+            "also_remove": _terms(given["also_remove"]),
             "leave_out": given["leave_out"],
         }
+
+
+def _terms(text: str) -> list[str]:
+    """Two terms that were taken for one would both be left in the text, so every comma splits."""
+    return split_list(text, is_entry=lambda _: False)

@@ -23,7 +23,9 @@ class Release(ProjectPart):
     source = models.ForeignKey(Source, models.RESTRICT, null=True, related_name="releases")
     upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="releases")
     format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
-    settings = models.JSONField(default=dict)
+    settings = models.JSONField(default=dict, help_text="Of the latest run, which may have failed.")
+    made_with = models.JSONField(default=dict, help_text="The settings that gave its file.")
+    made_at = models.DateTimeField(null=True, help_text="When the run that gave its file began.")
     job = models.OneToOneField(Job, models.RESTRICT, null=True, related_name="+")
     runs = models.PositiveIntegerField(default=0, help_text="How many files it has given.")
     review = models.JSONField(null=True, help_text="Each comment, with its proposed changes.")
@@ -33,6 +35,9 @@ class Release(ProjectPart):
     ready = models.BooleanField(default=False)
     rows = models.JSONField(null=True, help_text="The released file, with any header.")
     attachment = models.OneToOneField(Attachment, models.SET_NULL, null=True, related_name="+")
+    attachment_is_older = models.BooleanField(
+        default=False, help_text="A public bundle still holds the file of an earlier run."
+    )
 
     def __str__(self) -> str:
         subject = self.campaign or self.source or self.upload

@@ -17,7 +17,7 @@ from relatum.charts.chart import Chart
 from relatum.charts.privacy import trade_off_chart
 from relatum.errors import RelatumError, quoted
 from relatum.privacy.columns import Protected
-from relatum.privacy.microdata import Microdata, read_microdata
+from relatum.privacy.microdata import Microdata, open_microdata, read_microdata
 from relatum.privacy.operators import Semantics
 from relatum.tables.cells import parse_number
 from relatum.tables.lists import split_list
@@ -25,6 +25,7 @@ from relatum.tables.table import TableFormat
 from relatum.tables.write import write_rows
 
 _NOT_SEMANTIC = {"protect": None, "flat": "text", "number": "number"}
+_ROWS_CHECKED = 1000
 
 
 def listed(releases: QuerySet[Release]) -> QuerySet[Release]:
@@ -49,6 +50,16 @@ def microdata(release: Release) -> Microdata:
     header = questions(release)
     answers = _raters(release).exclude(background=[]).values_list("background", flat=True)
     return Microdata(header, [[*row, *[""] * len(header)][: len(header)] for row in answers])
+
+
+def first_records(release: Release) -> tuple[Microdata, bool]:
+    """As many records as a request may read, and whether those are all."""
+    if not release.upload:
+        return microdata(release), True
+    table = open_microdata(release.upload.input_file, table_format(release.settings))
+    rows = [cells for _, cells in table.sample(_ROWS_CHECKED)]
+    whole_rows = [cells for cells in rows if len(cells) == table.width]
+    return Microdata(table.columns, whole_rows), len(whole_rows) == len(rows) < _ROWS_CHECKED
 
 
 def comments(release: Release) -> list[str]:
@@ -76,14 +87,14 @@ def protected_columns(release: Release) -> tuple[list[Protected], list[str]]:
     """The columns to protect, and the names of those to keep."""
     protect, columns = [], release.settings.get("columns", [])
     for column in (one for one in columns if one["use"] != "keep"):
-        described = describe_column(column, release.settings["method"])
+        described = _describe_column(column, release.settings["method"])
         if column["use"] not in _NOT_SEMANTIC:
             described = replace(described, semantics=semantics(release, column["use"]))
         protect.append(described)
     return protect, [column["name"] for column in columns if column["use"] == "keep"]
 
 
-def describe_column(column: Mapping[str, str], method: str) -> Protected:
+def _describe_column(column: Mapping[str, str], method: str) -> Protected:
     """A column's settings as the library takes them for this method, but for its taxonomy."""
     name, use, public = column["name"], column["use"], split_list(column.get("public", ""))
     if use == "protect" and method == "private":
@@ -116,11 +127,11 @@ def warnings(release: Release) -> list[str]:
         found.insert(
             0, f"These data have been anonymised {times} before. If that left your hands, stop."
         )
-    if release.job and release.campaign_id:
+    if release.made_at and release.campaign_id:
         since = Event.objects.filter(
             campaign=release.campaign_id, action="excluded", rater__excluded=True
         )
-        if since.filter(created_at__gt=release.job.created_at).exists():
+        if since.filter(created_at__gt=release.made_at).exists():
             found.insert(0, "It holds what raters wrote who were excluded after it was made.")
     return found
 
@@ -128,13 +139,13 @@ def warnings(release: Release) -> list[str]:
 def release_file(release: Release, style: str) -> bytes:
     if not release.ready:
         raise Refusal("not_ready", "This release has not been made, or not been reviewed, yet.")
-    return write_rows(release.rows or [], style=style, free_text=release.campaign_id is not None)
+    return write_rows(release.rows or [], style=style, free_text=True)
 
 
 def release_chart(release: Release) -> Chart:
     if not (points := (release.report or {}).get("trade_off")):
         raise Refusal("no_chart", "This release has no figures of loss and risk.")
-    return trade_off_chart(points, chosen=release.settings["k"])
+    return trade_off_chart(points, chosen=release.made_with["k"])
 
 
 def _are_bounds(name: str, public: Sequence[str]) -> bool:

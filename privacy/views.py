@@ -92,7 +92,7 @@ def set_up(request: Request, id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             settings = form.settings | told
-            releases.start_release(release=release, settings=settings, by=request.user)
+            releases.start_release(release=release, settings=settings)
             return redirect(release)
     unknown = (release.report or {}).get("unknown")
     return page(

@@ -141,6 +141,11 @@ def attach(*, benchmark: Benchmark, name: str, holds: str, content: bytes) -> At
     return benchmark.attachments.create(name=name, holds=holds, content=content)
 
 
+def is_public(attachment: Attachment) -> bool:
+    """Whether visitors get it. Call it in a transaction, for which the answer then holds."""
+    return publication_of(lock(attachment.benchmark)).published_at is not None
+
+
 @transaction.atomic
 def detach(*, attachment: Attachment) -> None:
     """An owner or a withdrawal may do this while the version is public."""

@@ -41,7 +41,9 @@ def register_measure(
 
 
 def register_default_measures(*, source: Source) -> None:
-    _register_plain(source, [kind for kind in source.suited if kind.usual])
+    """Register its usual measures, unless it was added with the setting `no_measures`."""
+    if not source.settings.get("no_measures"):
+        _register_plain(source, [kind for kind in source.suited if kind.usual])
 
 
 @transaction.atomic

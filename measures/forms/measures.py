@@ -41,7 +41,13 @@ class SourceForm(forms.Form):
     def __init__(self, *args: Any, kind: Source.Kind, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["file"].help_text = FILE_HELP[kind]
-        if kind == Source.Kind.CORPUS:
+        if kind == Source.Kind.TAXONOMY:
+            self.fields["no_measures"] = forms.BooleanField(
+                label="Only for anonymising",
+                required=False,
+                help_text="It then adds no measures to the results.",
+            )
+        elif kind == Source.Kind.CORPUS:
             self.fields["documents"] = forms.ChoiceField(
                 label="A document is", choices=_DOCUMENTS, required=False
             )

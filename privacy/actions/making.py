@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F
 
+from evaluation.actions import publishing
 from evaluation.queries import current_benchmarks, scored_pairs
 from measures.models import Source
 from measures.queries import load_folksonomy, load_source
@@ -17,14 +18,16 @@ from privacy.models import Release
 from projects import jobs
 from projects.errors import Refusal
 from projects.locks import lock
+from projects.models import Job
 from relatum.errors import RelatumError
 from relatum.privacy import release as library
+from relatum.privacy import table
+from relatum.privacy.columns import Protected
 from relatum.privacy.documents import microaggregate_documents, sanitised_release
 from relatum.privacy.grouping import Tick, check_k
 from relatum.privacy.read_sets import tag_sets
 from relatum.privacy.sanitise import REDACTED, Change, Sanitiser, apply_changes
 from relatum.privacy.sets import SetAnonymiser
-from relatum.privacy.table import anonymise_table
 
 _UNKNOWN_KEPT = 10_000
 
@@ -34,7 +37,32 @@ def make_release(attempt: jobs.Attempt) -> None:
     release = mine.first()
     fields = {} if release is None else _make(release, attempt)
     with attempt.commit():
-        mine.update(**fields)
+        if release := mine.select_for_update().first():
+            if release.attachment and not publishing.is_public(release.attachment):
+                publishing.detach(attachment=release.attachment)
+            made_at = Job.objects.get(pk=attempt.job_id).created_at
+            mine.update(
+                **fields, made_with=release.settings, made_at=made_at, attachment_is_older=True
+            )
+
+
+def check_settings(release: Release) -> None:
+    """Refuse at once what its job would fail on, as far as the first rows of a table show."""
+    settings = release.settings
+    if settings["method"] == "sanitise":
+        _sanitiser(release, queries.comments(release))
+    elif release.kind == Release.Kind.COMMENTS:
+        check_k(settings["k"], len(queries.comments(release)))
+    elif release.source:
+        queries.semantics(release, settings.get("taxonomy"))
+        check_k(settings["k"], load_folksonomy(release.source).report.filtered.users)
+    else:
+        data, is_whole = queries.first_records(release)
+        protect, options = _table_arguments(release)
+        del options["whole_taxonomy"]
+        table.check_settings(data, protect, **options)
+        if is_whole:
+            check_k(settings["k"], len(data.rows))
 
 
 @transaction.atomic
@@ -107,18 +135,22 @@ def _maker(release: Release) -> Callable[[int, Tick], library.Release]:
         anonymiser = SetAnonymiser(sets, queries.semantics(release, settings.get("taxonomy")))
         benchmarks = [scored_pairs(one) for one in current_benchmarks(release.project)]
         return lambda k, tick: anonymiser.release(k, benchmarks=benchmarks, tick=tick)
-    data, (protect, keep) = queries.microdata(release), queries.protected_columns(release)
-    told = {
+    data, (protect, options) = queries.microdata(release), _table_arguments(release)
+    return lambda k, tick: table.anonymise_table(data, protect, k=k, tick=tick, **options)
+
+
+def _table_arguments(release: Release) -> tuple[list[Protected], dict[str, Any]]:
+    settings, (protect, keep) = release.settings, queries.protected_columns(release)
+    return protect, {
         "keep": keep,
         "method": settings["method"],
         "epsilon": settings.get("epsilon") if settings["method"] == "private" else None,
         "whole_taxonomy": settings.get("whole_taxonomy", False),
     }
-    return lambda k, tick: anonymise_table(data, protect, k=k, tick=tick, **told)
 
 
-def _propose(release: Release, tick: Tick) -> dict[str, Any]:
-    settings, texts = release.settings, queries.comments(release)
+def _sanitiser(release: Release, texts: Sequence[str]) -> Sanitiser:
+    settings = release.settings
     taxonomy = queries.semantics(release, settings.get("taxonomy")).taxonomy
     if taxonomy is None or not texts:
         cause = "Sanitising needs a taxonomy, such as WordNet. Choose one in the settings."
@@ -126,17 +158,22 @@ def _propose(release: Release, tick: Tick) -> dict[str, Any]:
     corpus = settings.get("corpus") and queries.source_of(
         release, settings["corpus"], Source.Kind.CORPUS
     )
-    sanitiser = Sanitiser(
+    return Sanitiser(
         taxonomy,
         corpus=load_source(corpus) if corpus else None,
         sensitive=settings.get("sensitive", ()),
         threshold=settings.get("threshold") or None,
     )
-    review = []
+
+
+def _propose(release: Release, tick: Tick) -> dict[str, Any]:
+    texts = queries.comments(release)
+    sanitiser, review = _sanitiser(release, texts), []
     for text in texts:
         tick()
         review.append({"text": text, "changes": [asdict(one) for one in sanitiser.changes(text)]})
-    return {"review": review, "report": {"warnings": sanitiser.warnings}}
+    report = {"warnings": sanitiser.warnings}
+    return {"review": review, "report": report, "rows": None, "ready": False}
 
 
 def _queries(release: Release) -> dict[str, Any]:

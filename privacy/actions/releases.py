@@ -12,6 +12,7 @@ from evaluation.models import Benchmark
 from measures.models import Source
 from measures.queries import load_folksonomy
 from privacy import queries
+from privacy.actions.making import check_settings
 from privacy.models import Release
 from projects import jobs
 from projects.access import role_in
@@ -46,22 +47,16 @@ def draft_release(*, kind: str, **subjects: Campaign | Source | Upload | None) -
 
 
 @transaction.atomic
-def start_release(
-    *, release: Release, settings: Mapping[str, Any], by: User | None = None
-) -> Release:
-    """Start a job that replaces its file. If that is public, `by` must be an owner."""
+def start_release(*, release: Release, settings: Mapping[str, Any]) -> Release:
+    """Check `settings`, and start a job. Any earlier file stays until that job succeeds."""
     release = lock(release)
-    _protect_public_bundle(release, by)
     if release.job and release.job.is_active:
         raise Refusal("running", "It is being made. Wait for that, or cancel it.")
     release.settings = {"k": 5, "method": next(iter(release.methods)), **settings}
     if release.settings["method"] not in release.methods:
         raise unknown("method", release.settings["method"], release.methods)
-    for column in release.settings.get("columns", ()):
-        queries.describe_column(column, release.settings["method"])  # Refuses unclear bounds.
-    take_out_of_bundle(release=release)
-    release.report = release.review = release.rows = release.attachment = None
-    release.ready = False
+    check_settings(release)
+    release.review = None
     release.job = jobs.enqueue(project=release.project, kind=MAKE_RELEASE, is_long=True)
     release.save()
     return release
@@ -85,7 +80,8 @@ def add_to_bundle(*, release: Release, benchmark: Benchmark) -> None:
     release.attachment = publishing.attach(
         benchmark=benchmark, name=f"{release.kind}.csv", holds=_described(release), content=content
     )
-    release.save(update_fields=["attachment"])
+    release.attachment_is_older = False
+    release.save(update_fields=["attachment", "attachment_is_older"])
 
 
 def take_out_of_bundle(*, release: Release) -> None:
@@ -97,7 +93,10 @@ def take_out_of_bundle(*, release: Release) -> None:
 def delete_release(*, release: Release, by: User | None = None) -> None:
     """If it is in a public bundle, `by` must be an owner."""
     release = lock(release)
-    _protect_public_bundle(release, by)
+    is_public = release.attachment and publishing.is_public(release.attachment)
+    if is_public and not (by and role_in(release.project, by) == Role.OWNER):
+        cause = "This release is in a public bundle, so only an owner can delete it."
+        raise Refusal("published", cause, status=HTTPStatus.FORBIDDEN)
     take_out_of_bundle(release=release)
     upload = release.upload
     release.delete()
@@ -113,16 +112,8 @@ def forget_rater(*, campaign: Campaign) -> None:
     campaign.releases.update(report=None, review=None, rows=None, ready=False, job=None)
 
 
-def _protect_public_bundle(release: Release, by: User | None) -> None:
-    if release.attachment is None or (by and role_in(release.project, by) == Role.OWNER):
-        return
-    if publishing.publication_of(lock(release.attachment.benchmark)).published_at:
-        cause = "This release is in a public bundle, so only an owner can change or delete it."
-        raise Refusal("published", cause, status=HTTPStatus.FORBIDDEN)
-
-
 def _described(release: Release) -> str:
-    method, k = release.settings["method"], release.settings["k"]
+    method, k = release.made_with["method"], release.made_with["k"]
     if method == "sanitise":
         return "Raters' comments, shuffled, with some terms changed. Not anonymous."
     if method == "vectors":
@@ -131,6 +122,7 @@ def _described(release: Release) -> str:
         return f"Users' tag sets, one a row, shuffled, and altered so that {k} or more share each."
     what = "Background answers" if release.campaign_id else "A table of people"
     if method == "private":
-        return f"{what}, differentially private: ε = {release.settings['epsilon']:g}."
-    kept = " Some columns are unprotected." * bool(queries.protected_columns(release)[1])
+        return f"{what}, differentially private: ε = {release.made_with['epsilon']:g}."
+    uses = {column["use"] for column in release.made_with.get("columns", ())}
+    kept = " Some columns are unprotected." if "keep" in uses else ""
     return f"{what}, shuffled, and altered to be {k}-anonymous ({method}).{kept}"

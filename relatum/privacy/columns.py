@@ -100,9 +100,9 @@ Column = TextColumn | NumberColumn
 def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy: bool) -> Column:
     counts = Counter(cells)
     numbers = read_numbers(counts)
-    strange = [cell for cell, x in numbers.items() if x is None or abs(x) > _LARGEST]
+    strange = _not_numbers(numbers)
     if spec.kind == "number" and strange:
-        raise _refusal(spec, cells.index(strange[0]), "is not a number. Protect it as categories.")
+        check_numbers(spec, cells)
     could_be = spec.semantics.is_flat and not any(re.match(r"0\d", cell) for cell in numbers)
     if spec.kind == "number" or (spec.kind is None and could_be and numbers and not strange):
         if doubtful := _with_thousands(numbers):
@@ -128,6 +128,16 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
     code = {label: at for at, label in enumerate(labels)}
     codes = np.array([code[cell] for cell in cells], dtype=np.int64)
     return TextColumn(codes, domain, rare & ~domain.is_known, whole_taxonomy)
+
+
+def check_numbers(spec: Protected, cells: Sequence[str]) -> None:
+    """Refuse the `cells` of a column if one of them is neither a number nor missing."""
+    if strange := _not_numbers(read_numbers(dict.fromkeys(cells))):
+        raise _refusal(spec, cells.index(strange[0]), "is not a number. Protect it as categories.")
+
+
+def _not_numbers(numbers: dict[str, float | None]) -> list[str]:
+    return [cell for cell, x in numbers.items() if x is None or abs(x) > _LARGEST]
 
 
 def read_numbers(cells: Iterable[str]) -> dict[str, float | None]:

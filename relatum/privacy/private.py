@@ -69,15 +69,24 @@ def draw(weights: np.ndarray) -> int:
     return SystemRandom().choices(range(len(weights)), weights.tolist())[0]
 
 
-def _public(one: Protected) -> PublicColumn:
+def check_candidates(one: Protected) -> None:
+    """Refuse a column whose possible values are not known without looking at the data."""
+    taxonomy = one.semantics.taxonomy
     if one.bounds:
-        return _numbers(one, *one.bounds)
-    semantics, taxonomy = one.semantics, one.semantics.taxonomy
-    if not one.values and (taxonomy is None or len(taxonomy) > MAX_KNOWN_VALUES):
+        if not -1e15 < one.bounds[0] < one.bounds[1] < 1e15:
+            raise RelatumError(f"The bounds of {quoted(one.name)} must run from low to high.")
+    elif not one.values and (taxonomy is None or len(taxonomy) > MAX_KNOWN_VALUES):
         raise RelatumError(
             f"The private method may not learn what {quoted(one.name)} holds from the data. Give "
             f"its bounds, its values, or a hierarchy of up to {MAX_KNOWN_VALUES:,} concepts."
         )
+
+
+def _public(one: Protected) -> PublicColumn:
+    check_candidates(one)
+    if one.bounds:
+        return _numbers(*one.bounds)
+    semantics, taxonomy = one.semantics, one.semantics.taxonomy
     names = one.values or (taxonomy.names if taxonomy else ())
     labels = [*dict.fromkeys(filter(None, names)), MISSING]
     domain = Semantics(taxonomy, semantics.measure).domain(labels)
@@ -93,10 +102,8 @@ def _public(one: Protected) -> PublicColumn:
     return PublicColumn(domain, code, int(domain.costs(real, np.ones(len(real)))[:-1].argmax()))
 
 
-def _numbers(one: Protected, low: float, high: float) -> PublicColumn:
+def _numbers(low: float, high: float) -> PublicColumn:
     """A grid between the bounds: whole numbers, if there are few enough."""
-    if not -1e15 < low < high < 1e15:
-        raise RelatumError(f"The bounds of {quoted(one.name)} must run from low to high.")
     is_whole = low % 1 == high % 1 == 0 and 5 <= high - low <= 10 * STEPS
     steps = int(high - low) if is_whole else STEPS
     shares = np.linspace(0, 1, steps + 1)

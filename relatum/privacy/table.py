@@ -9,9 +9,17 @@ from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError, quoted, unknown
 from relatum.privacy import assessment, grouping
 from relatum.privacy.cautions import table_warnings
-from relatum.privacy.columns import Column, NumberColumn, Protected, Records, distinct, make_column
+from relatum.privacy.columns import (
+    Column,
+    NumberColumn,
+    Protected,
+    Records,
+    check_numbers,
+    distinct,
+    make_column,
+)
 from relatum.privacy.microdata import Microdata
-from relatum.privacy.private import private_release
+from relatum.privacy.private import check_candidates, private_release
 from relatum.privacy.release import Release, shuffled, smallest_group
 
 METHODS = ("mdav", "recoding", "resampling", "private")
@@ -35,21 +43,12 @@ def anonymise_table(
     With `whole_taxonomy`, a centroid may be a generalisation. Without `semantic`, values are only
     equal or unequal, as a baseline; the result is still judged by meaning.
     """
-    if method not in METHODS:
-        raise unknown("method", method, METHODS)
-    places = [data.place(name) for name in (*(one.name for one in protect), *keep)]
-    if not protect:
-        raise RelatumError("Choose at least one column to protect.")
-    if twice := [data.header[at] for at in places if places.count(at) > 1]:
-        raise RelatumError(f"The column {quoted(twice[0])} is named twice. Protect it or keep it.")
+    check_settings(data, protect, keep=keep, method=method, epsilon=epsilon)
     grouping.check_k(k, len(data.rows))
-    if (method == "private") != (epsilon is not None):
-        raise RelatumError("The private method needs an epsilon, and the others take none.")
     if epsilon is not None:
-        if keep:
-            raise RelatumError("The private method keeps no column: that would void its guarantee.")
         return private_release(data, sorted(protect, key=lambda c: data.place(c.name)), k, epsilon)
 
+    places = [data.place(name) for name in (*(one.name for one in protect), *keep)]
     cells = [data.column(one.name) for one in protect]
     columns = [
         make_column(one, values, k=k, whole_taxonomy=whole_taxonomy)
@@ -83,6 +82,33 @@ def anonymise_table(
             "dropped": [name for at, name in enumerate(data.header) if at not in every],
         },
     )
+
+
+def check_settings(
+    data: Microdata,
+    protect: Sequence[Protected],
+    *,
+    keep: Sequence[str],
+    method: str,
+    epsilon: float | None,
+) -> None:
+    """Refuse arguments that `anonymise_table` cannot follow. `data` may be just the first rows."""
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    places = [data.place(name) for name in (*(one.name for one in protect), *keep)]
+    if not protect:
+        raise RelatumError("Choose at least one column to protect.")
+    if twice := [data.header[at] for at in places if places.count(at) > 1]:
+        raise RelatumError(f"The column {quoted(twice[0])} is named twice. Protect it or keep it.")
+    if (method == "private") != (epsilon is not None):
+        raise RelatumError("The private method needs an epsilon, and the others take none.")
+    if method == "private" and keep:
+        raise RelatumError("The private method keeps no column: that would void its guarantee.")
+    for one in protect:
+        if method == "private":
+            check_candidates(one)
+        elif one.kind == "number":
+            check_numbers(one, data.column(one.name))
 
 
 def _protect(records: Records, k: int, method: str, tick: grouping.Tick) -> list[np.ndarray]:

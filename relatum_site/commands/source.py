@@ -31,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     add.add_argument("--name", default="", help="what the project calls it")
     add.add_argument("--documents", choices=DOCUMENTS, help="what a corpus's documents are")
     add.add_argument("--score-column", metavar="COLUMN", help="in a file of scores")
+    add.add_argument("--no-measures", action="store_true", help="a taxonomy only to anonymise with")
     options.add_json(add)
     options.add_folksonomy(add)
     options.add_table_format(add)
@@ -50,6 +51,8 @@ def _add(args: Namespace) -> None:
         raise RelatumError(
             "Here, --encoding, --separator, --header and --take are only for a folksonomy."
         )
+    if args.no_measures and args.kind != "taxonomy":
+        raise RelatumError("--no-measures is only for a taxonomy.")
     prepare_site()
     from measures import import_settings
     from measures.actions import folksonomies, sources
@@ -78,8 +81,8 @@ def _add(args: Namespace) -> None:
         measure = OutsideMeasure(args.kind, str(path.resolve()) if is_folder else args.what)
         source = sources.add_outside(measure=measure, project=project, name=args.name)
     else:
-        told = {"documents": args.documents, "score_column": args.score_column}
-        settings = {name: value for name, value in told.items() if value}
+        told = ("documents", "score_column", "no_measures")
+        settings = {name: value for name in told if (value := getattr(args, name))}
         source = sources.add_server_path(
             kind=args.kind, path=path, settings=settings, project=project, name=args.name
         )

@@ -87,9 +87,8 @@ def test_answers_reach_a_bundle_only_through_a_release_and_leave_it_with_a_rater
     assert not (Bundle.objects.exists() or benchmark.attachments.exists())
     assert Release.objects.get().rows is None
     assert "A rater withdrew" in owner.get(page).text
-    owner.post(set_up, {"k": 4, "method": "mdav", "use_0": "protect"})
-    work()
-    assert "There are 3 records, and groups of 4" in owner.get(page).text
+    refused = owner.post(set_up, {"k": 4, "method": "mdav", "use_0": "protect"})
+    assert "There are 3 records, and groups of 4" in refused.text
 
 
 def test_comments_are_released_only_after_their_review(team, campaign):
@@ -277,20 +276,64 @@ def test_unknown_values_are_shown_under_the_name_items(team, kind):
     assert all("<summary>Items: " in editor.get(path).text for path in (page, set_up))
 
 
-def test_a_viewer_learns_no_answer_from_a_failed_job(team, campaign):
-    settings = {"k": 2, "columns": [{"name": "Job", "use": "number"}]}
-    team.api("editor").post("releases/", kind="answers", campaign=campaign.id, settings=settings)
-    work()
-    seen = str(team.api("viewer").get("jobs/"))
-    assert "is not a number" in seen
-    assert not any(job in seen for _, job, _ in PEOPLE)
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"columns": [{"name": "Job", "use": "number"}]}, "record 1 is not a number"),
+        ({"columns": [{"name": "Age", "use": "keep"}]}, "at least one column"),
+        ({"columns": [{"name": "Height", "use": "protect"}]}, "Height"),
+        ({"columns": [{"name": "Age", "use": "protect"}], "k": 5}, "There are 4 records"),
+        ({"columns": [{"name": "Age", "use": "number"}], "method": "private"}, "needs an epsilon"),
+        (
+            {"columns": [{"name": "Job", "use": "flat"}], "method": "private", "epsilon": 1},
+            "bounds",
+        ),
+    ],
+)
+def test_a_mistake_in_the_settings_is_refused_and_starts_no_job(team, campaign, settings, cause):
+    jobs, given = team.project.jobs.count(), {"campaign": campaign.id, "kind": "answers"}
+    refused = team.api("editor").request("post", "releases/", settings={"k": 2} | settings, **given)
+    assert refused.status_code == 400 and cause in refused.json()["detail"]
+    assert not any(job in refused.text for _, job, _ in PEOPLE)
+    assert (team.project.jobs.count(), Release.objects.count()) == (jobs, 0)
 
 
 def test_another_projects_taxonomy_is_out_of_reach(team, campaign):
     projects.create_project(name="Other", owner=team.users["outsider"])
     work()
     theirs = Source.objects.exclude(project=team.project).get().id
-    settings = {"k": 2, "columns": [{"name": "Job", "use": theirs}]}
-    team.api("editor").post("releases/", kind="answers", campaign=campaign.id, settings=settings)
+    given = {"campaign": campaign.id, "settings": {"columns": [{"name": "Job", "use": theirs}]}}
+    refused = team.api("editor").request("post", "releases/", kind="answers", **given)
+    assert "no such taxonomy" in refused.json()["detail"]
+
+
+def test_a_failed_run_keeps_the_finished_file_and_tells_a_viewer_no_value(team):
+    editor = team.client("editor")
+    file = upload("a,b\n" + "30,1\n40,2\n" * 1000 + "50,secret\n")
+    set_up = editor.post(f"/projects/{team.project.id}/releases/", {"file": file}).url
+    page = editor.post(set_up, {"k": 2, "method": "mdav", "use_0": "number"}).url
     work()
-    assert "no such taxonomy" in Release.objects.get().job.error
+    finished = editor.get(page + "released.csv").content
+    editor.post(set_up, {"k": 3, "method": "mdav", "use_1": "number"})
+    work()
+    assert "record 2,001 is not a number" in editor.get(page).text
+    assert editor.get(page + "released.csv").content == finished
+    assert Release.objects.get().made_with["k"] == 2
+    assert "secret" not in str(team.api("viewer").get("jobs/"))
+
+
+def test_a_hierarchy_for_a_release_registers_no_measure(team):
+    editor, address = team.client("editor"), f"/projects/{team.project.id}/sources/new/"
+    assert editor.get(address + "?kind=taxonomy&hierarchy").context["form"]["no_measures"].value()
+    hierarchy = add_source(team, "taxonomy", "cat;pet;*\ndog;pet;*", no_measures="on")
+    assert hierarchy.is_ready and not hierarchy.measures.exists()
+    editor.post(f"/sources/{hierarchy.id}/all-measures/")
+    assert hierarchy.measures.exists()
+
+
+def test_sensitive_terms_on_several_lines_are_each_a_term(team, campaign):
+    editor = team.client("editor")
+    set_up = editor.post(f"/campaigns/{campaign.id}/releases/", {"comments": ""}).url
+    form = {"k": 2, "method": "sanitise", "taxonomy": wordnet_id(), "sensitive": "dog, cat\npilot"}
+    editor.post(set_up, form)
+    assert Release.objects.get().settings["sensitive"] == ["dog", "cat", "pilot"]
