@@ -40,6 +40,7 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "and": ("Between two words", "and"),
         "help": ("Link to the instructions", "Instructions"),
         "back": ("Back button", "Back"),
+        "forward": ("Forward button", "Forward"),
         "skip": ("Skip button", "I don't know this word"),
         "instead": ("Beside a pair that makes up for a skip", "in place of one that you skipped"),
         "keys": ("Hint about keys", "You can answer with the keyboard: {keys}."),

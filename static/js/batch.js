@@ -15,11 +15,14 @@ export class Batch {
   #code;
   #onTrouble;
   #sending = null;
+  #stored; // The state as this tab last read it from storage, or wrote it there.
+  #held; // The wait before an answer that a second key may still change.
 
   constructor(code, participant, onTrouble) {
     this.#code = code;
     this.#key = `relatum:${code}:${participant ?? ""}`;
     this.#onTrouble = onTrouble;
+    this.#stored = this.#read();
     this.state = this.#load() ?? { participant: participant || randomId(), items: [], at: 0 };
   }
 
@@ -31,6 +34,24 @@ export class Batch {
     return stores.map(orNothing).find(Boolean);
   }
 
+  #read() {
+    return orNothing(() => localStorage.getItem(this.#key));
+  }
+
+  // Takes over what another tab has done meanwhile, and returns whether there was anything.
+  catchUp() {
+    const stored = this.#read();
+    if (!stored || stored === this.#stored || this.isSuperseded) return false;
+    this.#stored = stored;
+    this.#replaceState(JSON.parse(stored));
+    return true;
+  }
+
+  #replaceState(state) {
+    for (const name of Object.keys(this.state)) delete this.state[name];
+    Object.assign(this.state, state);
+  }
+
   // Whether another tab has handed this browser over to someone else.
   get isSuperseded() {
     const stored = orNothing(() => JSON.parse(localStorage.getItem(this.#key)));
@@ -40,7 +61,9 @@ export class Batch {
   save() {
     if (this.isSuperseded) return;
     const entry = { [this.#key]: this.state };
-    const isStored = orNothing(() => (localStorage.setItem(this.#key, JSON.stringify(this.state)), true));
+    const text = JSON.stringify(this.state);
+    const isStored = orNothing(() => (localStorage.setItem(this.#key, text), true));
+    if (isStored) this.#stored = text;
     const carried = !isStored && this.hasUnsent ? `#${encodeURIComponent(JSON.stringify(entry))}` : "";
     orNothing(() => history.replaceState(entry, "", location.pathname + location.search + carried));
   }
@@ -59,6 +82,7 @@ export class Batch {
           signal: AbortSignal.timeout?.(PATIENCE),
         });
         const reply = await response.json();
+        if (this.catchUp()) this.onCaughtUp?.();
         if (reply.code === "revoked") {
           // A lesser token still delivers what this browser has not sent.
           const { token } = await this.request("join", this.#visitor);
@@ -89,19 +113,24 @@ export class Batch {
   }
 
   async join(more) {
-    Object.assign(this.state, this.#load()); // Another tab may have joined meanwhile.
+    this.catchUp();
     if (this.state.token) return;
     this.state.secret ??= randomId();
     this.save(); // First, so that a lost reply makes neither a second rater nor a lesser token.
-    const joined = await this.request("join", { ...this.#visitor, secret: this.state.secret, ...more });
+    const arrival = { ...this.#visitor, secret: this.state.secret, again: this.state.wasTurnedAway, ...more };
+    const joined = await this.request("join", arrival).catch((refusal) => {
+      if (["paused", "closed", "full", "held"].includes(refusal.code)) this.state.wasTurnedAway = true;
+      this.save();
+      throw refusal;
+    });
+    if (this.state.token) return; // Another tab was quicker.
     const { token, can_revise: canRevise, items, has_begun: hasBegun } = joined;
     Object.assign(this.state, { token, canRevise, items, hasBegun });
     this.#noteStage(joined);
   }
 
   #forget({ participant, secret, person } = this.state) {
-    for (const name of Object.keys(this.state)) delete this.state[name];
-    Object.assign(this.state, { participant, secret, person, items: [], at: 0 });
+    this.#replaceState({ participant, secret, person, items: [], at: 0 });
     this.save();
   }
 
@@ -114,8 +143,11 @@ export class Batch {
     this.save();
   }
 
-  decline() {
-    return this.request("decline", this.#visitor);
+  async decline() {
+    const exit = await this.request("decline", { ...this.#visitor, again: this.state.hasDeclined });
+    this.state.hasDeclined = true;
+    this.save();
+    return exit;
   }
 
   // True if the lease had run out, and other pairs came in place of ours.
@@ -141,6 +173,11 @@ export class Batch {
     this.save();
   }
 
+  // Sends nothing for a while, since only a rater's first browser may change what has been sent.
+  hold(milliseconds) {
+    this.#held = new Promise((resume) => setTimeout(resume, milliseconds));
+  }
+
   get hasUnsent() {
     return this.state.items.some((item) => item.unsent);
   }
@@ -150,8 +187,10 @@ export class Batch {
   }
 
   async #sendAll() {
-    for (let item; (item = this.state.items.find((one) => one.unsent)); ) {
-      const { id, value, revision, milliseconds } = item;
+    while (this.hasUnsent) {
+      for (let held; held !== this.#held; ) await (held = this.#held);
+      const { id, value, revision, milliseconds } = this.state.items.find((one) => one.unsent) ?? {};
+      if (id === undefined) break;
       try {
         await this.request("ratings", { item: id, revision, milliseconds, value, skip: value === null });
       } catch (error) {
@@ -159,7 +198,7 @@ export class Batch {
         if (error.code === "ended") this.state.items = [];
         if (!["already_rated", "finished", "unknown_item"].includes(error.code)) throw error;
       }
-      if (item.revision === revision) delete item.unsent;
+      delete this.state.items.find((one) => one.id === id && one.revision === revision)?.unsent;
       this.save();
     }
   }

@@ -5,6 +5,10 @@ import { $, all, drawExit, drawFeedback, drawItem, screen, show, study, text } f
 
 // The same answer again within this many milliseconds is a bounce, not a judgment.
 const BOUNCE = 350;
+// Nobody has read a pair this soon after it appeared, so the answer was meant for the one before.
+const JUST_APPEARED = 300;
+// A 0 this soon after a 1 makes it a 10.
+const SECOND_DIGIT = 700;
 const RENEW_EVERY = 60000;
 const [BACK, ON] = document.dir === "rtl" ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
 
@@ -14,7 +18,8 @@ const batch = study.preview ? new Preview(study.preview) : new Batch(study.code,
 const { state } = batch;
 const points = all("#scale button").map((button) => Number(button.dataset.value));
 let last = { value: undefined, time: -Infinity };
-let shownAt;
+let shown = { key: undefined, time: -Infinity };
+let typedOne; // The id of the item that a typed 1 answered, and when.
 
 function showTrouble(trouble) {
   $("trouble").textContent = trouble ? text("offline") : "";
@@ -47,6 +52,9 @@ function render() {
   if (!state.token) return show(study.consent ? "consent" : "intro");
   if (state.finishing || state.ended) return finish();
   if (!state.read) return show("intro");
+  const item = state.items[state.at];
+  const key = practising() ? `practice ${state.practised}` : item?.id;
+  if (key !== shown.key || screen !== "rating") shown = { key, time: performance.now() };
   if (practising()) {
     return drawItem(practising(), { place: "practice", at: state.practised, count: study.practice.length });
   }
@@ -56,8 +64,7 @@ function render() {
     return show("check");
   }
   $("back").disabled = $("review").disabled = !canGoBack();
-  shownAt = performance.now();
-  const item = state.items[state.at];
+  $("forward").hidden = item?.value === undefined;
   if (item) drawItem(item, { place: "place", at: state.at, count: state.items.length });
   else if (study.replacesSkips && batch.hasNewSkips) replaceSkips();
   else show("last");
@@ -90,27 +97,63 @@ for (const sign of ["pointermove", "keydown", "scroll"]) {
 }
 
 function move(step) {
+  if (catchUp()) return;
   const allowed = step < 0 ? canGoBack() : state.items[state.at]?.value !== undefined;
   if (!allowed) return;
   state.at += step;
   last = { value: undefined, time: -Infinity };
+  typedOne = undefined;
   batch.save();
   render();
 }
 
 function answer(value, event) {
+  if (screen !== "rating" || catchUp() || (practising() && value === null)) return;
   const bounced = value === last.value && event.timeStamp - last.time < BOUNCE;
-  if (screen !== "rating" || bounced || (practising() && value === null)) return;
+  if (bounced || event.timeStamp - shown.time < JUST_APPEARED) return;
   last = { value, time: event.timeStamp };
-  if (practising()) {
-    const tried = { ...practising(), value };
-    drawItem(tried, { place: "practice", at: state.practised, count: study.practice.length });
-    return drawFeedback(tried);
-  }
-  batch.answer(state.items[state.at++], value, Math.round(performance.now() - shownAt));
+  const mayBecomeTen = value === 1 && event.type === "keydown" && points.includes(10);
+  typedOne = mayBecomeTen ? { id: state.items[state.at]?.id, time: event.timeStamp } : undefined;
+  if (practising()) return practise(value);
+  if (mayBecomeTen) batch.hold(SECOND_DIGIT);
+  batch.answer(state.items[state.at++], value, Math.round(performance.now() - shown.time));
   batch.send().catch(showRefusal);
   render();
 }
+
+function practise(value) {
+  const tried = { ...practising(), value };
+  drawItem(tried, { place: "practice", at: state.practised, count: study.practice.length });
+  drawFeedback(tried);
+}
+
+// A 1 counts and moves on at once. If this key makes it a 10, that is corrected behind the scenes.
+function completesTen(event) {
+  if (!typedOne || valueOfKey(event, [0]) !== 0 || event.timeStamp - typedOne.time > SECOND_DIGIT) return false;
+  const item = state.items.find(({ id }) => id === typedOne.id);
+  typedOne = undefined;
+  last = { value: 0, time: event.timeStamp };
+  if (practising()) practise(10);
+  else if (item) {
+    batch.answer(item, 10);
+    batch.send().catch(showRefusal);
+  }
+  return true;
+}
+
+// Shows what another tab has done, and returns whether it did anything.
+function catchUp() {
+  const isBehind = batch.catchUp();
+  if (isBehind) showOtherTab();
+  return isBehind;
+}
+
+function showOtherTab() {
+  fillLastAnswers();
+  if (state.handingOver) show("saving"); // That tab ends the access; this one must only wait.
+  else if (state.token) render();
+}
+batch.onCaughtUp = showOtherTab;
 
 // Runs one request at a time from a screen, so that a double click sends nothing twice.
 let busy = false;
@@ -163,17 +206,18 @@ function handOver() {
 }
 
 // By position as well as by letter, so that the keys work on every keyboard layout.
-function valueOfKey({ key, code }) {
+function valueOfKey({ key, code }, allowed = points) {
   const digit = /^\d$/.test(key) ? key : /^Digit(\d)$/.exec(code)?.[1];
   const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : /^Key(.)$/.exec(code)?.[1];
   const value = digit ? Number(digit) : { T: 10, S: null }[letter];
-  return value === null || points.includes(value) ? value : undefined;
+  return value === null || allowed.includes(value) ? value : undefined;
 }
 
 document.addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("input, select, textarea")) return;
+  if (completesTen(event)) return;
   if (event.key === "Enter" && !event.target.closest("button, a")) {
     if (screen === "intro") $("start").click();
     else if (screen === "last") finish();
@@ -203,6 +247,7 @@ for (const button of $("scale").children) {
 }
 $("skip").onclick = (event) => answer(null, event);
 $("back").onclick = $("review").onclick = () => move(-1);
+$("forward").onclick = () => move(1);
 $("next").onclick = () => advance({ practised: state.practised + 1 });
 $("agree").onclick = () => join(study.consent);
 $("decline").onclick = () => attempt(async () => showExit(await batch.decline()));
@@ -233,17 +278,20 @@ $("check-form").onsubmit = (event) => {
 };
 
 const questions = all("[data-background]");
-questions.forEach((field, at) => (field.value = state.last?.background[at] ?? ""));
-if ($("comment")) $("comment").value = state.last?.comment ?? "";
+function fillLastAnswers() {
+  questions.forEach((field, at) => (field.value = state.last?.background[at] ?? ""));
+  if ($("comment")) $("comment").value = state.last?.comment ?? "";
+}
+fillLastAnswers();
 $("last").oninput = () => {
   const clean = (field) => field?.value.toWellFormed?.().replaceAll("\0", "") ?? field?.value ?? "";
   state.last = { background: questions.map(clean), comment: clean($("comment")) };
   batch.save();
 };
 addEventListener("beforeunload", (event) => batch.hasUnsent && !batch.isSuperseded && event.preventDefault());
-for (const sign of ["storage", "pageshow"]) {
+for (const sign of ["storage", "pageshow", "focus"]) {
   addEventListener(sign, () => {
-    if (!batch.isSuperseded) return;
+    if (!batch.isSuperseded) return catchUp();
     history.replaceState(null, "");
     location.reload();
   });
@@ -254,7 +302,8 @@ if (state.token) {
   if (!state.exit && !state.withdrawing && !state.handingOver) batch.send().then(renew, showRefusal);
 } else if (study.refusal) {
   // Someone who began in another browser may still finish, and only the server knows them.
-  if (participant) join();
+  // It also counts those whom it turns away.
+  if (participant || !(study.needsId || study.needsInvitation)) join();
   else showRefusal(study.refusal);
 } else if (!participant && study.needsInvitation) showRefusal({ code: "not_invited" });
 else if (!participant && study.needsId) show("identify");

@@ -2,6 +2,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Page, expect
 
 BOUNCE = 400  # Just past the time in which the page takes a repeated answer for a slip.
+READING = 320  # Just past the time for which a pair that has appeared takes no answer.
 GRAVE = ("serious", "critical")
 _checked = set()
 
@@ -23,6 +24,14 @@ def start(page):
 
 def pair_on(page):
     return tuple(sorted(page.locator("#pair bdi").all_inner_texts()))
+
+
+def press(page, key):
+    """Read the pair, and answer by a key. Return the pair."""
+    page.wait_for_timeout(READING)
+    pair = pair_on(page)
+    page.keyboard.press(key)
+    return pair
 
 
 def finish(page):

@@ -7,13 +7,17 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from relatum_site.demo.client import wait_for
-from tests.browser.actions import BOUNCE, button, finish, fits, means, pair_on, start
-
-
-def press(page, key):
-    pair = pair_on(page)
-    page.keyboard.press(key)
-    return pair
+from tests.browser.actions import (
+    BOUNCE,
+    READING,
+    button,
+    finish,
+    fits,
+    means,
+    pair_on,
+    press,
+    start,
+)
 
 
 def test_keys_skipping_and_going_back(site, visitor):
@@ -52,6 +56,7 @@ def test_skips_are_made_up_for_at_the_end_and_that_survives_a_reload(site, visit
 def test_a_held_key_or_a_double_tap_rates_one_pair(site, visitor):
     campaign = site.open_campaign(6)
     page = start(visitor(campaign["url"]))
+    page.wait_for_timeout(READING)
     for _ in range(3):
         page.keyboard.down("7")
         page.wait_for_timeout(BOUNCE)
@@ -160,6 +165,7 @@ def test_the_page_is_small_fits_a_phone_and_shows_words_as_text(site, visitor):
         min(b.bounding_box()[side] for side in ("width", "height")) >= 44
         for b in page.locator("#scale button").all()
     )
+    page.wait_for_timeout(READING)
     page.get_by_role("button", name="10", exact=True).tap()
     finish(page)
     assert fits(page)
@@ -176,3 +182,73 @@ def test_a_rater_whose_token_is_revoked_loses_nothing_and_gets_their_code(site, 
     finish(page)
     assert means(site, campaign) == expected
     expect(page.locator("[data-withdraw]:visible")).to_have_count(0)
+
+
+def type_after(page, *strokes):
+    """Type keys so many milliseconds apart by the events' own clock, however busy the machine."""
+    page.wait_for_timeout(READING)
+    page.evaluate(
+        """strokes => strokes.reduce((time, [pause, key]) => {
+            const event = new KeyboardEvent("keydown", { key, bubbles: true });
+            Object.defineProperty(event, "timeStamp", { value: time + pause });
+            document.body.dispatchEvent(event);
+            return time + pause;
+        }, performance.now())""",
+        [list(stroke) for stroke in strokes],
+    )
+
+
+@pytest.mark.parametrize("pause", [80, 600])
+def test_one_then_zero_is_ten_and_a_plain_one_moves_on_at_once(site, visitor, pause):
+    campaign = site.open_campaign(3)
+    page = start(visitor(campaign["url"]))
+    expected = {pair_on(page): 10}
+    type_after(page, (0, "1"), (pause, "0"))
+    assert page.locator("#place").inner_text() == "2 of 3"
+    expected[press(page, "1")] = 1
+    assert page.locator("#place").inner_text() == "3 of 3"
+    page.wait_for_timeout(800)
+    expected[press(page, "0")] = 0
+    finish(page)
+    assert means(site, campaign) == expected
+
+
+def test_no_answer_counts_for_a_pair_that_has_only_just_appeared(site, visitor):
+    campaign = site.open_campaign(2)
+    page = start(visitor(campaign["url"]))
+    expected = {pair_on(page): 7}
+    type_after(page, (0, "7"), (60, "8"))
+    assert page.locator("#place").inner_text() == "2 of 2"
+    expected[press(page, "2")] = 2
+    finish(page)
+    assert means(site, campaign) == expected
+
+
+def test_a_second_tab_follows_the_first_and_overwrites_nothing(site, visitor):
+    campaign = site.open_campaign(4)
+    first = start(visitor(campaign["url"]))
+    second = first.context.new_page()
+    second.goto(campaign["url"])
+    expected = {press(first, key): int(key) for key in "23"}
+    wait_for(lambda: means(site, campaign) == expected, seconds=30)
+    expect(second.locator("#place")).to_have_text("3 of 4")
+    expected[press(second, "9")] = 9
+    wait_for(lambda: means(site, campaign) == expected, seconds=30)
+    first.reload()
+    expect(first.locator("#place")).to_have_text("4 of 4")
+    expected[press(first, "4")] = 4
+    finish(first)
+    assert means(site, campaign) == expected
+
+
+def test_a_phone_has_forward_and_each_end_of_the_scale_has_its_label(site, visitor):
+    page = start(visitor(site.open_campaign(3)["url"], phone=True))
+    expect(button(page, "Forward")).to_be_hidden()
+    press(page, "4")
+    button(page, "Back").tap()
+    assert fits(page)
+    ten = page.get_by_role("button", name="10", exact=True).bounding_box()
+    (label,) = page.locator("#rating").get_by_text("10 =").filter(visible=True).all()
+    assert 0 <= label.bounding_box()["y"] - (ten["y"] + ten["height"]) < 20
+    button(page, "Forward").tap()
+    expect(page.locator("#place")).to_have_text("2 of 3")

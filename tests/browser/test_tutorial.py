@@ -16,7 +16,7 @@ from playwright.sync_api import Page, expect
 
 import relatum
 from relatum.ratings.simulate import SimulatedRater
-from tests.browser.actions import BOUNCE, fits, grave_violations, pair_on
+from tests.browser.actions import BOUNCE, fits, grave_violations, pair_on, press
 from tests.data import ROOT, file_of, real
 from tests.site import EMAIL, PASSWORD, LiveSite, command, running
 
@@ -148,7 +148,7 @@ def launch(reader: Reader) -> str:
     reader.press("Preview as a rater")
     reader.press("Start")
     expect(page.locator("#place")).to_have_text(f"1 of {BATCH}")
-    page.keyboard.press("5")
+    press(page, "5")
     expect(page.locator("#place")).to_have_text(f"2 of {BATCH}")
     reader.press("Leave")
     reader.press("Launch")
@@ -168,8 +168,8 @@ def rate(reader: Reader, rater: Page, guide: relatum.Measure, given: Ratings, se
             reader.picture("rating", ".keys", rater)
         pair = pair_on(rater)
         value = simulated.rate(10 * np.nan_to_num(guide.score([pair])[0]))
-        if value == last:
-            rater.wait_for_timeout(BOUNCE)
+        # A quick 0 after a 1 would make a 10.
+        rater.wait_for_timeout(2 * BOUNCE if (last, value) == (1, 0) else BOUNCE)
         if rater.evaluate("navigator.maxTouchPoints"):
             rater.locator(f"#scale [data-value='{value}']").tap()
         else:

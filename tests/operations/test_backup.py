@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from measures.actions import sources
 from relatum_site.backup import saving
 from relatum_site.demo.client import Client, wait_for
-from tests.browser.actions import click, finish, means, start
+from tests.browser.actions import click, finish, means, press, start
 from tests.data import file_of
 from tests.operations.crowd import PAIRS, RATERS, Crowd
 from tests.operations.servers import small_disk
@@ -147,7 +147,7 @@ def test_a_file_that_goes_during_a_backup_or_was_lost_before(
 
     def copy_late(key, archive):
         while due:
-            sources.discard_source(source=due.pop())
+            sources.delete_source(source=due.pop())
         return copy(key, archive)
 
     monkeypatch.setattr(saving, "_copy_file", copy_late)
@@ -183,11 +183,11 @@ def test_a_rater_who_came_after_the_backup_can_start_again(alone, chromium, tmp_
         run("backup", tmp_path / "site.zip", environment=alone)
         page = chromium.new_page()
         page.goto(campaign["url"])
-        start(page).keyboard.press("1")
+        press(start(page), "1")
         wait_for(lambda: means(site, campaign), seconds=30)
     run("restore", tmp_path / "site.zip", "--replace", environment=alone)
     with serving(alone, port=urlsplit(site.url).port):
-        page.keyboard.press("2")
+        press(page, "2")
         expect(page.get_by_text("a fault has lost your place")).to_be_visible()
         click(page, "Try again")
         start(page).keyboard.type("34")

@@ -14,7 +14,7 @@ from celery import Celery
 from playwright.sync_api import expect
 
 from relatum_site.demo.client import ApiError, wait_for
-from tests.browser.actions import button, pair_on, start
+from tests.browser.actions import button, press, start
 from tests.data import file_of
 from tests.operations.crowd import PAIRS, Crowd
 from tests.operations.servers import small_disk
@@ -49,8 +49,7 @@ class PageRater:
 
     def rate_all(self):
         for at in range(PAIRS):
-            self.given.append((*pair_on(self.page), at % 10))
-            self.page.keyboard.press(str(at % 10))
+            self.given.append((*press(self.page, str(at % 10)), at % 10))
         button(self.page, "Finish").click()
 
     def sees_trouble_and_no_code(self):
