@@ -42,6 +42,7 @@ services:
   database:
     <<: *service
     image: postgres:15
+    shm_size: 256mb # Parallel queries fail in Docker's usual 64 MB.
     environment:
       POSTGRES_USER: relatum
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}

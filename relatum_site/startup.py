@@ -1,7 +1,8 @@
 """Getting a site ready for a command: Django set up, and the database migrated."""
 
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import django
@@ -10,9 +11,10 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from relatum.errors import RelatumError, quoted
+from relatum_site.environment import subfolder
 
 if TYPE_CHECKING:
     from projects.models import Project
@@ -70,14 +72,41 @@ def chosen_project(id: str | None, *, name: str = "") -> "Project":
     raise RelatumError(f"There is no project {quoted(id)}.")
 
 
-def remember_url(url: str) -> None:
-    (settings.DATA_DIR / "address").write_text(url)
+@contextmanager
+def serving_at(url: str) -> Iterator[None]:
+    """Tell commands where this data folder is served. The lock shows that it still is."""
+    if _running_url() is None:
+        (settings.DATA_DIR / "address").write_text(url)
+    note = subfolder(settings.DATA_DIR, "serving") / f"{time.time_ns()}.url"
+    with FileLock(note.with_suffix(".lock")):
+        note.write_text(url)
+        try:
+            yield
+        finally:
+            note.unlink(missing_ok=True)
 
 
 def site_url() -> str:
-    """`RELATUM_URL`, or else where this data folder was last served."""
+    """`RELATUM_URL`, or else where this data folder is served, or last was by itself."""
+    if url := settings.PUBLIC_URL or _running_url():
+        return url
     last = settings.DATA_DIR / "address"
-    return settings.PUBLIC_URL or (last.read_text() if last.exists() else _DEFAULT_URL)
+    return last.read_text() if last.exists() else _DEFAULT_URL
+
+
+def _running_url() -> str | None:
+    """Of the server that has run longest. What those that have ended left behind is deleted."""
+    running = []
+    for path in sorted(settings.DATA_DIR.glob("serving/*.lock")):
+        note = path.with_suffix(".url")
+        try:
+            with FileLock(path, blocking=False):
+                note.unlink(missing_ok=True)
+                path.unlink(missing_ok=True)
+        except Timeout:
+            with suppress(FileNotFoundError):
+                running.append(note.read_text())
+    return next(filter(None, running), None)
 
 
 def first_admin_notice(url: str) -> str | None:

@@ -12,7 +12,7 @@ from django.conf import settings
 
 from relatum.errors import RelatumError
 from relatum_site.processes import Child, supervised, workers
-from relatum_site.startup import remember_url
+from relatum_site.startup import serving_at
 from relatum_site.web import local_address
 
 _START_SECONDS = 120
@@ -39,8 +39,8 @@ def running_site(listener: socket.socket, *, processes: int = 2) -> Iterator[Sit
         sweep.start()
         try:
             _wait_until_ready(address, web)
-            remember_url(site.url)
-            yield site
+            with serving_at(site.url):
+                yield site
         finally:
             stopping.set()
             sweep.join(3)

@@ -2,6 +2,7 @@
 
 import logging.config
 import os
+import resource
 import socket
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.db import connections
 from gunicorn.app.base import BaseApplication
 
 from relatum.errors import RelatumError
+from relatum_site.threads import WAITING_THREADS, with_working_threads
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,10 +39,16 @@ class WebServer(BaseApplication):
         is_named = settings.PUBLIC_URL or os.environ.get("RELATUM_ALLOWED_HOSTS")
         is_open = listener.getsockname()[0] in ("0.0.0.0", "::") and not is_named
         settings.ALLOWED_HOSTS.append("*" if is_open else local_address(listener)[0])
+        _drop_lost_clients(listener)
+        _allow_open_files(8 * WAITING_THREADS)
         self.options = {
             "bind": f"fd://{listener.detach()}",
             "workers": processes,
-            "threads": 4,
+            "worker_class": "relatum_site.threads.Worker",
+            "threads": WAITING_THREADS,
+            "worker_connections": 2 * WAITING_THREADS,
+            # Longer than Caddy's two minutes, so that it never sends on a connection as it closes.
+            "keepalive": 130,
             "timeout": 120,
             "graceful_timeout": 3,
             "preload_app": True,
@@ -58,4 +66,20 @@ class WebServer(BaseApplication):
         from relatum_site.wsgi import application
 
         connections.close_all()  # The forked processes must not share one.
-        return application
+        return with_working_threads(application)
+
+
+def _drop_lost_clients(listener: socket.socket) -> None:
+    """A connection whose other end has vanished ends in about two minutes, on Linux."""
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if hasattr(socket, "TCP_KEEPIDLE"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 30)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 10)
+
+
+def _allow_open_files(wanted: int) -> None:
+    now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= now < wanted:  # A negative limit is none.
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (min(wanted, most) if most > 0 else wanted, most)
+        )

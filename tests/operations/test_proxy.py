@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from relatum_site.cli import parser_for
 from relatum_site.demo.client import Client, wait_for
 from relatum_site.logs import JsonLines, Text
-from tests.browser.actions import click, finish, start
+from tests.browser.actions import click, finish, press, start
 from tests.data import ROOT
 from tests.operations.servers import Server, is_listening, program
 from tests.site import EMAIL, PASSWORD, command, free_port, serving
@@ -31,13 +31,13 @@ class Mailbox(list):
 
 
 @contextmanager
-def caddy(folder, environment, upstream, **options):
+def caddy(folder, environment, upstream, path="caddy", **options):
     """It makes its own certificate for localhost, and is kept to this test's ports."""
     local = "{\nadmin off\nskip_install_trust\nlocal_certs\nauto_https disable_redirects\n"
     shipped = (ROOT / "deploy/Caddyfile").read_text()
     (folder / "Caddyfile").write_text(shipped.replace("{", f"{local}default_bind 127.0.0.1", 1))
     with Server(
-        [program("caddy"), "run", "--config", folder / "Caddyfile"],
+        [program(path), "run", "--config", folder / "Caddyfile"],
         is_up=lambda: is_listening(urlsplit(environment["RELATUM_URL"]).port),
         env=environment | {"RELATUM_UPSTREAM": f"127.0.0.1:{upstream}"},
         **options,
@@ -47,11 +47,13 @@ def caddy(folder, environment, upstream, **options):
         yield proxy
 
 
-def test_the_proxy_logs_an_outage_without_the_address(alone, chromium, tmp_path):
+# CI has Debian's Caddy 2.6, and a recent one from conda-forge.
+@pytest.mark.parametrize("path", sorted({"caddy", *map(str, ROOT.glob(".venv/servers/bin/caddy"))}))
+def test_the_proxy_logs_an_outage_without_the_address(alone, chromium, tmp_path, path):
     environment = alone | {"RELATUM_URL": f"https://localhost:{free_port()}"}
     with (
         (tmp_path / "log").open("w") as log,
-        caddy(tmp_path, environment, free_port(), stderr=log),
+        caddy(tmp_path, environment, free_port(), path, stderr=log),
     ):
         page = chromium.new_page(ignore_https_errors=True)
         address = f"{environment['RELATUM_URL']}/rate/a/?PROLIFIC_PID={RECRUITED}"
@@ -81,7 +83,7 @@ def test_a_study_over_tls_leaves_no_secret_in_the_log(alone, chromium, tmp_path)
             click(page, "Create token")
             site.api = Client(site.url, page.locator("#secret").input_value())
             cookies = page.context.cookies()
-            assert len(cookies) == 2 and all(cookie["secure"] for cookie in cookies)
+            assert len(cookies) == 3 and all(cookie["secure"] for cookie in cookies)
 
             campaign = site.open_campaign(
                 1, recruiter="prolific", exits={"completed": {"code": "C0DE42"}}
@@ -89,7 +91,7 @@ def test_a_study_over_tls_leaves_no_secret_in_the_log(alone, chromium, tmp_path)
             assert campaign["url"].startswith(url)
             rater = chromium.new_page(ignore_https_errors=True)
             rater.goto(f"{campaign['url']}?PROLIFIC_PID={RECRUITED}")
-            start(rater).keyboard.press("7")
+            press(start(rater), "7")
             code = finish(rater)
             token = re.search(r'"token":"(\w+)"', rater.evaluate("Object.values(localStorage)[0]"))[
                 1
