@@ -36,6 +36,13 @@ class ImportReport:
     """Rank and uses of the unfiltered tags, at ranks evenly spread on a log scale."""
     long_posts: int = 0
     """Posts with too many tags to count for co-occurrence."""
+    as_written: Sizes | None = None
+    """As `raw`, but `Rock` and `rock` are always two tags. Release 0.1.0 did not count this."""
+
+    @property
+    def before(self) -> Sizes:
+        """Before every filter, that on case too, if that is known."""
+        return self.as_written or self.raw
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +109,11 @@ class Folksonomy:
     def load(cls, file: File) -> "Folksonomy":
         facts, arrays = load_arrays(file, kind="folksonomy", version=FORMAT_VERSION)
         report = facts.pop("report")
-        report |= {name: Sizes(**report[name]) for name in ("raw", "filtered")}
+        report |= {
+            name: Sizes(**report[name])
+            for name in ("raw", "filtered", "as_written")
+            if report.get(name)
+        }
         report |= {
             name: [tuple(entry) for entry in report[name]]
             for name in ("skipped_examples", "frequency_curve")

@@ -80,6 +80,9 @@ class Layout:
     def is_plural(self, column: int) -> bool:
         return column_key(self.table.columns[column]) in _PLURALS
 
+    def has_only_numbers(self, column: int) -> bool:
+        return all(parse_number(text) is not None for text in self.cells(column))
+
     def cells(self, column: int, rows: int = _SAMPLE_ROWS) -> list[str]:
         return [row[column] for _, row in self.table.sample(rows) if column < len(row)]
 
@@ -163,7 +166,7 @@ def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
             )
     if separator not in ("none", TRAILING) and not columns.tag_separator:
         notes.append(f"each cell was read as several tags, as in {TAG_SEPARATORS[separator]}.")
-    if not has_names and all(parse_number(text) is not None for text in layout.cells(tag)):
+    if not has_names and layout.has_only_numbers(tag):
         notes.append(
             "the tags are all numbers. If they are ids, add the file that gives their names."
         )

@@ -26,6 +26,7 @@ class Numbered:
     slices: list[Path]
     """Each holds rows of resources, users and tags, sorted. Resources count from 0 in each."""
     raw: Sizes
+    as_written: Sizes
     posts: int
     uses: Ints
     """Of each tag, in alphabetical order."""
@@ -47,21 +48,25 @@ def number_assignments(db: Scratch, filters: Filters, tick: Callable[[], None]) 
     _number_names(db, filters, tick)
     users, tags = (db.value(f"SELECT max(id) + 1 FROM {name}") for name in ("users", "tags"))
     is_excluded, notes = _excluded(db, filters, users)
+    # Spellings are numbered in the order of their tags, so sorting by them sorts by tags too.
+    query = "SELECT any_value(id) AS id FROM tags GROUP BY cased ORDER BY cased"
+    tag_of = np.asarray(db.sql.execute(query).fetchnumpy()["id"])
     db.run(
         """SET preserve_insertion_order = true;
            CREATE TABLE sorted AS
-           SELECT what, users.id AS who, tags.id AS tag
+           SELECT what, users.id AS who, cased
            FROM given JOIN tags USING (spelling) JOIN users USING (who) ORDER BY ALL;
            DROP TABLE given""",
         tick,
     )
     uses, uses_left = np.zeros((2, tags), dtype=np.int64)
-    slices, resources, posts = list[Path](), 0, 0
-    for what, who, tag in _slices(db):
+    slices, resources, posts, written = list[Path](), 0, 0, 0
+    for what, who, cased in _slices(db):
         tick()
-        new_resource = starts_run(what)
+        tag, new_resource = tag_of[cased], starts_run(what)
         new_post = new_resource | starts_run(who)
         resources, posts = resources + int(new_resource.sum()), posts + int(new_post.sum())
+        written += int((new_post | starts_run(cased)).sum())
         keep = new_post | starts_run(tag)
         uses += (counted := np.bincount(tag[keep], minlength=tags))
         if is_excluded.any():
@@ -70,9 +75,9 @@ def number_assignments(db: Scratch, filters: Filters, tick: Callable[[], None]) 
         uses_left += counted
         slices.append(db.folder / f"slice-{len(slices)}.npy")
         np.save(slices[-1], [np.cumsum(new_resource, dtype=np.int32)[keep], who[keep], tag[keep]])
-    return Numbered(
-        slices, Sizes(users, tags, resources, int(uses.sum())), posts, uses, uses_left, notes
-    )
+    raw = Sizes(users, tags, resources, int(uses.sum()))
+    as_written = Sizes(users, len(tag_of), resources, written)
+    return Numbered(slices, raw, as_written, posts, uses, uses_left, notes)
 
 
 def top_tags(db: Scratch, uses: Ints, filters: Filters) -> dict[int, str]:
@@ -95,7 +100,7 @@ def _number_names(db: Scratch, filters: Filters, tick: Callable[[], None]) -> No
     """Python normalises the tags beyond ASCII, where DuckDB's `lower` differs from its own."""
     db.run(
         """CREATE TABLE spellings AS SELECT DISTINCT spelling FROM given;
-           CREATE TABLE foreign_forms (spelling VARCHAR, form VARCHAR);
+           CREATE TABLE foreign_forms (spelling VARCHAR, form VARCHAR, written VARCHAR);
            CREATE TABLE users AS
            SELECT who, (dense_rank() OVER (ORDER BY nfc_normalize(who)) - 1)::INTEGER AS id
            FROM (SELECT DISTINCT who FROM given)""",
@@ -104,13 +109,19 @@ def _number_names(db: Scratch, filters: Filters, tick: Callable[[], None]) -> No
     with db.sql.cursor() as cursor:
         cursor.execute("FROM spellings WHERE strlen(spelling) <> length(spelling)")
         given = (row[0] for rows in iter(lambda: cursor.fetchmany(10_000), []) for row in rows)
-        forms = ((spelling, normalise(spelling, lowercase=filters.lowercase)) for spelling in given)
-        db.load("INSERT INTO foreign_forms", {"spelling": "VARCHAR", "form": "VARCHAR"}, forms)
+        forms = (
+            (one, normalise(one, lowercase=filters.lowercase), normalise(one, lowercase=False))
+            for one in given
+        )
+        columns = dict.fromkeys(("spelling", "form", "written"), "VARCHAR")
+        db.load("INSERT INTO foreign_forms", columns, forms)
     plain = "lower(spelling)" if filters.lowercase else "spelling"
     db.run(
         f"""CREATE TABLE tags AS
-            SELECT spelling, form, (dense_rank() OVER (ORDER BY form) - 1)::INTEGER AS id
-            FROM (SELECT spelling, coalesce(form, {plain}) AS form
+            SELECT spelling, form, (dense_rank() OVER (ORDER BY form) - 1)::INTEGER AS id,
+                   (dense_rank() OVER (ORDER BY form, written) - 1)::INTEGER AS cased
+            FROM (SELECT spelling, coalesce(form, {plain}) AS form,
+                         coalesce(written, spelling) AS written
                   FROM spellings LEFT JOIN foreign_forms USING (spelling));
             DROP TABLE spellings""",
         tick,

@@ -93,6 +93,7 @@ def read_folksonomy(
             notes,
             curve,
             contexts.long_posts,
+            numbered.as_written,
         ),
     )
 

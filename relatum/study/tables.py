@@ -24,7 +24,7 @@ def sizes(folksonomy: Folksonomy) -> ResultTable:
         "table-1",
         "Size of the folksonomy",
         ["Data", "Users", "Tags", "Resources", "Assignments"],
-        [["Before filtering", *astuple(report.raw)], ["Filtered", *astuple(report.filtered)]],
+        [["Before filtering", *astuple(report.before)], ["Filtered", *astuple(report.filtered)]],
         "Both are counted after normalising the tags and removing repeats.",
     )
 

@@ -24,6 +24,7 @@ def run(args: Namespace) -> None:
     if args.json:
         print_json(
             {
+                "as_written": asdict(report.before),
                 "raw": asdict(report.raw),
                 "filtered": asdict(report.filtered),
                 "skipped_rows": report.skipped_rows,
@@ -34,7 +35,7 @@ def run(args: Namespace) -> None:
     print_table(
         [
             ("", *asdict(report.raw)),
-            ("as read", *astuple(report.raw)),
+            ("as read", *astuple(report.before)),
             ("filtered", *astuple(report.filtered)),
         ]
     )
