@@ -2,11 +2,9 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.forms import AdminPasswordChangeForm
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
-from projects.actions.passwords import unlock
 from projects.models import Job, Membership, Project, User
 
 admin.site.unregister(Group)
@@ -25,16 +23,8 @@ class ReadOnlyAdmin(admin.ModelAdmin):
         return False
 
 
-class UnlockingPasswordForm(AdminPasswordChangeForm):
-    def save(self, commit: bool = True) -> Any:
-        user: Any = super().save(commit)
-        unlock(user=user)
-        return user
-
-
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
-    change_password_form = UnlockingPasswordForm
     ordering = ["email"]
     list_display = ["email", "name", "is_superuser", "is_active", "last_login"]
     list_filter = ["is_superuser", "is_active"]

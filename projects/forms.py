@@ -21,8 +21,11 @@ class SignInForm(AuthenticationForm):
     }
 
 
-class AccountForm(forms.Form):
+class NameForm(forms.Form):
     name = forms.CharField(max_length=100, widget=forms.TextInput({"autocomplete": "name"}))
+
+
+class AccountForm(NameForm):
     email = forms.EmailField(max_length=254, widget=forms.EmailInput({"autocomplete": "username"}))
     password = forms.CharField(
         strip=False,

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -49,6 +50,14 @@ def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
         yield
     except RelatumError as error:
         form.add_error(field, str(error))
+
+
+def show_once(request: HttpRequest, name: str, secret: str) -> None:
+    """Hand a secret to the page after a redirect, so that reloading it makes no second one.
+
+    It travels as a message, and so in a cookie and not through the database.
+    """
+    messages.success(request, secret, extra_tags=name)
 
 
 def is_api(request: HttpRequest) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.http import Http404, HttpResponse
@@ -37,6 +37,9 @@ class Preview:
         return self.table.sample(_ROWS_SHOWN)
 
 
+Read = TypeVar("Read", bound=Preview)
+
+
 class FormatForm(forms.Form):
     """Corrections to what the reader detected."""
 
@@ -57,7 +60,7 @@ class FormatForm(forms.Form):
         choices=[DETECT, ("True", "Names the columns"), ("False", "Is data")],
     )
 
-    def preview(self, read: Callable[[Mapping[str, Any]], Preview]) -> Preview | None:
+    def preview(self, read: Callable[[Mapping[str, Any]], Read]) -> Read | None:
         """Read the file as this form says. If that fails, the form says why."""
         if self.is_valid():
             with refusals_on(self):

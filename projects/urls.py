@@ -15,6 +15,7 @@ urlpatterns = [
     path("setup/<slug:secret>/", accounts.first_admin, name="first-admin"),
     path("invite/<slug:secret>/", accounts.invitation, name="invitation"),
     path("account/", accounts.account, name="account"),
+    path("account/name/", accounts.rename_account, name="rename-account"),
     path("account/password/", passwords.ChangePassword.as_view(), name="password"),
     path("reset/", passwords.forgotten_password, name="forgotten-password"),
     path("reset/<slug:uidb64>/<slug:token>/", reset_password, name="reset-password"),

@@ -26,6 +26,7 @@ urlpatterns = [
     path("api/v1/", include(annotate.api.urls.ROUTES)),
     path("api/v1/", include(evaluation.api.urls.ROUTES)),
     path("api/v1/", include(api.urls)),
+    path("api/v1/account/", projects.api.views.Account.as_view(), name="account-api"),
     path("api/v1/schema/", schema, name="api-schema"),
     path("healthz", health, name="health"),
     path("readyz", readiness, name="readiness"),

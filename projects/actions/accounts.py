@@ -21,6 +21,11 @@ def create_account(*, email: str, name: str, password: str, admin: bool = False)
         raise Refusal("email_taken", "This address already has an account. Sign in.") from None
 
 
+def rename_account(*, user: User, name: str) -> None:
+    user.name = name
+    user.save(update_fields=["name"])
+
+
 def demo_user() -> User:
     """The owner of demo projects, who has no password and is no admin."""
     found = User.objects.filter(email=_DEMO_EMAIL, password__startswith="!").first()

@@ -2,8 +2,8 @@
 
 import logging
 from datetime import datetime, timedelta
+from http import HTTPStatus
 
-from axes.utils import reset as lift_lock
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import send_mail
@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
+from projects.errors import Refusal
 from projects.models import User
 
 log = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ def reset_path(user: User) -> str:
 
 
 def mail_reset_link(*, email: str, now: datetime) -> None:
-    """It tells nothing of whether the account exists, and cannot be made to flood a mailbox."""
+    """An unknown address is passed over in silence, and a mailbox cannot be flooded."""
     user = find_account(email)
     due = User.objects.exclude(reset_sent_at__gt=now - _BETWEEN_MAILS)
     if not (
@@ -38,9 +39,8 @@ def mail_reset_link(*, email: str, now: datetime) -> None:
     text = render_to_string("projects/reset_mail.txt", {"link": link})
     try:
         send_mail("Choose a new password for Relatum", text, None, [user.email])
-    except OSError:
+    except OSError as error:
         log.exception("The link to reset a password could not be mailed.")
-
-
-def unlock(*, user: User) -> None:
-    lift_lock(username=user.email)
+        User.objects.filter(pk=user.pk).update(reset_sent_at=user.reset_sent_at)
+        cause = "The mail could not be sent. Try again later, or ask an admin for a new password."
+        raise Refusal("mail_failed", cause, status=HTTPStatus.SERVICE_UNAVAILABLE) from error

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from projects import signals
+from projects.access import require
 from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret
@@ -107,7 +108,10 @@ def change_role(*, membership: Membership, role: str) -> None:
 
 
 @transaction.atomic
-def remove_member(*, membership: Membership) -> None:
+def remove_member(*, membership: Membership, by: User) -> None:
+    """Anyone may leave, and an owner may remove anyone."""
+    if membership.user != by:
+        require(membership, by, Role.OWNER)
     _end_ownership(membership)
     membership.delete()
 

@@ -61,6 +61,11 @@ class JobSerializer(serializers.ModelSerializer):
         read_only_fields = fields
 
 
+class AccountSerializer(serializers.Serializer):
+    email = serializers.EmailField(read_only=True)
+    name = serializers.CharField(max_length=100)
+
+
 class TokenSerializer(serializers.ModelSerializer):
     token = serializers.CharField(read_only=True, help_text="Given once, on creation.")
 

@@ -8,12 +8,14 @@ from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 from rest_framework.viewsets import GenericViewSet
 
 from projects import jobs
+from projects.access import fetch
 from projects.actions import accounts, projects, uploads
 from projects.api import serializers
-from projects.api.base import ProjectViewSet, no_content
+from projects.api.base import ProjectViewSet, no_content, validated
 from projects.identifiers import ID_PATTERN
 from projects.models import ApiToken, Invitation, Job, Membership, Project, Role, Upload, User
 from projects.pages import absolute_url
@@ -44,7 +46,7 @@ class Projects(ProjectViewSet):
 
 
 class Memberships(ProjectViewSet):
-    """Who is in a project. Owners change roles and remove people."""
+    """Who is in a project. Owners change roles and remove people, and anyone may leave."""
 
     model = Membership
     related = ("user",)
@@ -57,7 +59,7 @@ class Memberships(ProjectViewSet):
         return self.shown(membership)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        projects.remove_member(membership=self.get_object())
+        projects.remove_member(membership=fetch(Membership, self.user, pk), by=self.user)
         return no_content()
 
 
@@ -139,6 +141,20 @@ class Tokens(mixins.ListModelMixin, GenericViewSet):
     def destroy(self, request: Request, pk: str) -> Response:
         accounts.revoke_api_token(token=self.get_object())
         return no_content()
+
+
+class Account(APIView):
+    @extend_schema(responses=serializers.AccountSerializer)
+    def get(self, request: Request) -> Response:
+        """Your own account."""
+        return Response(serializers.AccountSerializer(request.user).data)
+
+    @extend_schema(request=serializers.AccountSerializer, responses=serializers.AccountSerializer)
+    def patch(self, request: Request) -> Response:
+        """Change your name."""
+        given = validated(serializers.AccountSerializer, request.data)
+        accounts.rename_account(user=cast(User, request.user), **given)
+        return self.get(request)
 
 
 VIEWSETS = {

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.core.files.storage import default_storage
 from django.db import models
 from django.urls import reverse
@@ -33,6 +35,9 @@ class ProjectPart(PublicModel):
     """Something that exactly the members of one project can see."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="%(class)ss")
+
+    deleted_with_it: ClassVar[tuple[str, ...]] = ()
+    """The related names of other parts that its deletion takes along."""
 
     class Meta(PublicModel.Meta):
         abstract = True

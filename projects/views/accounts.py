@@ -13,9 +13,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from projects.actions import accounts, projects
-from projects.forms import AccountForm, TokenForm
+from projects.forms import AccountForm, NameForm, TokenForm
 from projects.models import User
-from projects.pages import Request, bind, refusals_on
+from projects.pages import Request, bind, first_error, refusals_on, show_once
 
 
 @login_not_required
@@ -64,12 +64,24 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
 
 @never_cache
 def account(request: Request) -> HttpResponse:
-    form, secret = bind(TokenForm, request), None
+    form = bind(TokenForm, request)
     if form.is_valid():
         _, secret = accounts.create_api_token(user=request.user, **form.cleaned_data)
-        form = TokenForm()
-    context = {"form": form, "secret": secret, "tokens": request.user.api_tokens.all()}
+        show_once(request, "token", secret)
+        return redirect("account")
+    name_form = NameForm(initial={"name": request.user.name}, auto_id="own_%s")
+    context = {"form": form, "name_form": name_form, "tokens": request.user.api_tokens.all()}
     return render(request, "projects/account.html", context)
+
+
+@require_POST
+def rename_account(request: Request) -> HttpResponse:
+    if (form := bind(NameForm, request)).is_valid():
+        accounts.rename_account(user=request.user, **form.cleaned_data)
+        messages.success(request, "Your name is changed.")
+    else:
+        messages.error(request, first_error(form))
+    return redirect("account")
 
 
 @require_POST

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from projects.actions import passwords
 from projects.forms import ForgottenForm
-from projects.pages import bind
+from projects.pages import bind, refusals_on
 from projects.views.accounts import dead_link
 
 
@@ -28,9 +28,10 @@ class ChangePassword(SuccessMessageMixin, PasswordChangeView):
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     form = bind(ForgottenForm, request) if settings.SENDS_MAIL else None
     if form and form.is_valid():
-        passwords.mail_reset_link(now=timezone.now(), **form.cleaned_data)
-        messages.success(request, "If that address has an account, a link is on its way.")
-        return redirect("sign-in")
+        with refusals_on(form):
+            passwords.mail_reset_link(now=timezone.now(), **form.cleaned_data)
+            messages.success(request, "If that address has an account, a link is on its way.")
+            return redirect("sign-in")
     return render(request, "projects/forgotten.html", {"form": form})
 
 
@@ -48,7 +49,3 @@ class ResetPassword(SuccessMessageMixin, PasswordResetConfirmView):
         if not self.validlink:
             return dead_link(self.request)
         return super().render_to_response(context, **options)
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        passwords.unlock(user=form.user)
-        return super().form_valid(form)

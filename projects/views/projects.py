@@ -10,7 +10,7 @@ from projects.access import fetch, role_in, visible
 from projects.actions import projects
 from projects.forms import DeletionForm, NewProjectForm, ProjectForm, RoleForm
 from projects.models import Invitation, Membership, Project, Role
-from projects.pages import Request, absolute_url, bind, page, refusals_on, role_for
+from projects.pages import Request, absolute_url, bind, page, refusals_on, role_for, show_once
 
 
 def home(request: Request) -> HttpResponse:
@@ -46,10 +46,11 @@ def delete_project(request: Request, id: str) -> HttpResponse:
 @never_cache
 def people(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, role_for(request, Role.OWNER))
-    form, link = bind(RoleForm, request), None
+    form = bind(RoleForm, request)
     if form.is_valid():
         _, path = projects.invite(project=project, by=request.user, **form.cleaned_data)
-        link = absolute_url(request, path)
+        show_once(request, "invitation", absolute_url(request, path))
+        return redirect("people", id)
     memberships = Membership.objects.filter(project=project).select_related("user")
     owners = [one for one in memberships if one.role == Role.OWNER]
     return page(
@@ -57,7 +58,6 @@ def people(request: Request, id: str) -> HttpResponse:
         "projects/people.html",
         project,
         form=form,
-        link=link,
         roles=Role.choices,
         memberships=memberships,
         sole_owner=owners[0] if len(owners) == 1 else None,
@@ -67,11 +67,12 @@ def people(request: Request, id: str) -> HttpResponse:
 
 @require_POST
 def change_membership(request: Request, id: str) -> HttpResponse:
-    membership = fetch(Membership, request.user, id, Role.OWNER)
-    form = bind(RoleForm, request)
-    if "drop" in request.POST:
-        projects.remove_member(membership=membership)
-        messages.success(request, f"{membership.user} is no longer in the project.")
+    form, is_leaving = bind(RoleForm, request), "drop" in request.POST
+    membership = fetch(Membership, request.user, id, Role.VIEWER if is_leaving else Role.OWNER)
+    if is_leaving:
+        projects.remove_member(membership=membership, by=request.user)
+        who = "You are" if membership.user == request.user else f"{membership.user} is"
+        messages.success(request, f"{who} no longer in {membership.project}.")
     elif form.is_valid():
         projects.change_role(membership=membership, **form.cleaned_data)
         messages.success(request, f"{membership.user} now has the role of {membership.role}.")

@@ -15,7 +15,9 @@ NEW = {"name": "New", "email": "New@Example.org", "password": PASSWORD}
 
 
 def invitation_link(team, role):
-    page = team.client("owner").post(f"/projects/{team.project.id}/people/", {"role": role})
+    page = team.client("owner").post(
+        f"/projects/{team.project.id}/people/", {"role": role}, follow=True
+    )
     return re.search(r"/invite/\w+/", page.text)[0]
 
 
@@ -93,7 +95,7 @@ def test_an_owners_links_end_with_their_role(team, made_in, ending):
     change = reverse("membership", args=[second.id])
     owner.post(change, {"role": "owner"})
     if made_in == "page":
-        made = team.client("editor").post(people, {"role": "owner"}).text
+        made = team.client("editor").post(people, {"role": "owner"}, follow=True).text
     else:
         made = team.api("editor").post("invitations/", project=team.project.id, role="owner")["url"]
     link = re.search(r"/invite/\w+/", made)[0]
@@ -136,9 +138,9 @@ def test_a_project_keeps_an_owner(team):
 
 def test_a_personal_token_is_shown_once_stored_hashed_and_revocable(team):
     client = team.client("editor")
-    secret = re.search(r'id="secret" value="(\w+)"', client.post("/account/", {"name": "x"}).text)[
-        1
-    ]
+    secret = re.search(
+        r'id="secret" value="(\w+)"', client.post("/account/", {"name": "x"}, follow=True).text
+    )[1]
     assert secret not in client.get("/account/").text + str(ApiToken.objects.values())
     assert Api(secret).get("projects/")["count"] == 1
     revoke = f"/account/tokens/{ApiToken.objects.get().id}/revoke/"

@@ -1,7 +1,10 @@
 import re
 from datetime import timedelta
+from smtplib import SMTPRecipientsRefused
 
 import pytest
+from django.core import mail
+from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
@@ -35,9 +38,9 @@ def test_a_mailed_link_works_once_lifts_the_lock_and_signs_others_out(
     elsewhere = team.client("owner")
     assert not any(signs_in("wrong") for _ in range(10)) and not signs_in(PASSWORD)
     client.post("/reset/", {"email": "Owner@example.org"}, headers={"Host": "localhost"})
-    (mail,) = mailoutbox
-    assert mail.to == ["owner@example.org"]
-    path = re.search(r"https://study.example.org(/\S+)", mail.body)[1]
+    (sent,) = mailoutbox
+    assert sent.to == ["owner@example.org"]
+    path = re.search(r"https://study.example.org(/\S+)", sent.body)[1]
     assert "Your password is changed" in reset(client, path).text
     assert signs_in(NEW) and not signs_in(PASSWORD)
     assert elsewhere.get("/").status_code == 302
@@ -74,3 +77,43 @@ def test_a_password_set_by_an_admin_lifts_the_lock(team):
     fields = {"usable_password": "true", "password1": NEW, "password2": NEW}
     team.client("admin").post(f"/admin/projects/user/{team.users['owner'].pk}/password/", fields)
     assert signs_in(NEW)
+
+
+def test_the_command_changepassword_lifts_the_lock(team, monkeypatch):
+    assert not any(signs_in("wrong") for _ in range(10))
+    monkeypatch.setattr("getpass.getpass", lambda prompt: NEW)
+    call_command("changepassword", "owner@example.org")
+    assert signs_in(NEW)
+
+
+def test_a_refused_mail_is_reported_and_can_be_asked_for_again(team, client, mailing, monkeypatch):
+    def refuse(*_):
+        raise SMTPRecipientsRefused({})
+
+    with monkeypatch.context() as broken:
+        broken.setattr(passwords, "send_mail", refuse)
+        page = client.post("/reset/", {"email": "owner@example.org"}, follow=True).text
+    assert "could not be sent" in page and "on its way" not in page
+    client.post("/reset/", {"email": "owner@example.org"})
+    assert len(mail.outbox) == 1
+
+
+def test_a_stranger_cannot_lock_out_a_browser_that_has_signed_in_before(team):
+    def status(browser, password, who="owner"):
+        given = {"username": f"{who}@example.org", "password": password}
+        found = browser.post("/sign-in/", given).status_code
+        browser.post("/sign-out/")
+        return found
+
+    known, colleague = Client(), Client()
+    assert (status(known, PASSWORD), status(colleague, PASSWORD, "editor")) == (302, 302)
+    assert not any(signs_in("wrong") for _ in range(10))
+    assert (status(known, PASSWORD), status(colleague, PASSWORD)) == (302, 429)
+    assert not signs_in(PASSWORD)
+    assert [status(known, "wrong") for _ in range(10)][-1] == status(known, PASSWORD) == 429
+
+    owner = team.users["owner"]
+    owner.set_password(NEW)
+    owner.save()
+    assert not any(signs_in("wrong") for _ in range(10))
+    assert status(known, NEW) == 429
