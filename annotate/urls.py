@@ -16,6 +16,7 @@ urlpatterns = [
         "folksonomies/<id:id>/vocabularies/", vocabularies.create_vocabulary, name="new-vocabulary"
     ),
     path("vocabularies/<id:id>/", vocabularies.picker, name="vocabulary"),
+    path("vocabularies/<id:id>/edit/", vocabularies.edit_vocabulary, name="edit-vocabulary"),
     path("vocabularies/<id:id>/generate/", pair_sets.generate_pairs, name="generate-pairs"),
     path("projects/<id:id>/pair-sets/new/", pair_sets.upload_pairs, name="upload-pairs"),
     path("vocabularies/<id:id>/upload/", vocabularies.upload_words, name="upload-words"),
@@ -24,6 +25,7 @@ urlpatterns = [
         "campaigns/<id:id>/upload/", campaigns.upload_campaign_pairs, name="upload-campaign-pairs"
     ),
     path("pair-sets/<id:id>/", pair_sets.pair_set, name="pair-set"),
+    path("pair-sets/<id:id>/edit/", pair_sets.edit_pair_set, name="edit-pair-set"),
     path("pair-sets/<id:id>/pairs.<slug:style>", pair_sets.download_pairs, name="download-pairs"),
     path("pair-sets/<id:id>/campaigns/new/", settings.create_campaign, name="new-campaign"),
     path("projects/<id:id>/campaigns/import/", settings.import_ratings, name="import-ratings"),

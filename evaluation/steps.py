@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
-from annotate.models import Campaign, PairSet, Vocabulary, Word
+from annotate.models import Campaign, Pair, PairSet, Vocabulary, Word
 from evaluation.models import Benchmark, Publication, Run
 from measures.queries import folksonomies
 from projects.models import Project
@@ -14,7 +15,7 @@ from projects.models import Project
 class Step:
     key: str
     url: str | None
-    """The page of the step's newest object."""
+    """The page of the step's newest object. One that is empty comes after all others."""
     done: bool
 
 
@@ -22,20 +23,18 @@ def project_steps(project: Project) -> list[Step]:
     sources = folksonomies(project)
     campaigns = Campaign.objects.filter(project=project, pilot_of=None)
     launched = campaigns.exclude(state=Campaign.State.DRAFT)
+    vocabularies = Vocabulary.objects.filter(project=project)
+    words = Word.objects.filter(vocabulary=OuterRef("pk"))
     pair_sets = PairSet.objects.filter(project=project)
+    pairs = Pair.objects.filter(pair_set=OuterRef("pk"))
     benchmarks = Benchmark.objects.filter(project=project, retired_at=None)
     frozen = benchmarks.exclude(campaign=None)
     scored = Run.objects.filter(benchmark__in=frozen, pairs_scored__isnull=False)
     # Each step's key, the route and rows of its page, and the rows that show it to be done.
     table = [
-        ("folksonomy", "folksonomy", sources, sources.exclude(checksum="")),
-        (
-            "vocabulary",
-            "vocabulary",
-            Vocabulary.objects.filter(project=project),
-            Word.objects.filter(vocabulary__project=project),
-        ),
-        ("pairs", "pair-set", pair_sets, pair_sets.filter(pairs__isnull=False)),
+        ("folksonomy", "folksonomy", *_filled_first(sources, ~Q(checksum=""))),
+        ("vocabulary", "vocabulary", *_filled_first(vocabularies, Exists(words))),
+        ("pairs", "pair-set", *_filled_first(pair_sets, Exists(pairs))),
         ("campaign", "campaign", campaigns, launched),
         ("agreement", "dashboard", launched, frozen),
         ("benchmark", "benchmark", benchmarks, frozen),
@@ -45,6 +44,12 @@ def project_steps(project: Project) -> list[Step]:
         newest = rows.values_list("pk", flat=True).first()
         steps.append(Step(key, newest and reverse(route, args=[newest]), proof.exists()))
     return [*steps, Step("results", reverse("results", args=[project.id]), scored.exists())]
+
+
+def _filled_first(rows: QuerySet, is_filled: Q | Exists) -> tuple[QuerySet, QuerySet]:
+    """All the rows, the filled ones first, and the filled ones alone."""
+    marked = rows.alias(is_filled=is_filled)
+    return marked.order_by("-is_filled", "-created_at"), rows.filter(is_filled)
 
 
 def share_step(project: Project) -> Step:

@@ -10,11 +10,12 @@ from measures import queries, serializers
 from measures.actions import folksonomies, measures, sources
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import ProjectViewSet, file_download, no_content
+from projects.api.parts import NamedPartViewSet
 from projects.downloads import CHART_STYLES, chart_response, download_stream
 from relatum.registry import MEASURE_KINDS
 
 
-class Sources(ProjectViewSet):
+class Sources(NamedPartViewSet):
     """What measures are computed from. Creating one from an upload starts its import."""
 
     model = Source
@@ -53,8 +54,8 @@ class Sources(ProjectViewSet):
         return Response(serializers.MeasureSerializer(added, many=True).data)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Delete it, with its measures. WordNet and imported folksonomies stay."""
-        sources.discard_source(source=self.get_object())
+        """Delete it, with its measures. 409 for WordNet, or while anything else needs it."""
+        sources.delete_source(source=self.get_object())
         return no_content()
 
     @extend_schema(
@@ -65,6 +66,8 @@ class Sources(ProjectViewSet):
         """Show how an upload would be read."""
         told = self.checked(serializers.PreviewRequestSerializer)
         preview = queries.preview(told.pop("upload"), told)
+        if told.get("tag_column"):
+            preview = preview.with_tag_column(told["tag_column"])
         return Response(serializers.PreviewSerializer(preview).data)
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY})

@@ -37,6 +37,8 @@ class Source(ProjectPart):
     checksum = models.CharField(max_length=64, blank=True, help_text="Empty until it is ready.")
     report = models.JSONField(null=True)
 
+    deleted_with_it = ("measures",)
+
     def __str__(self) -> str:
         return self.name
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from io import BytesIO
 from typing import IO, Any, cast
@@ -22,6 +22,7 @@ from relatum.distributional.vectors import Vectors
 from relatum.errors import InputError
 from relatum.folksonomy.folksonomy import Folksonomy
 from relatum.folksonomy.layout import Layout, open_assignments
+from relatum.folksonomy.read import companions
 from relatum.measure import Measure
 from relatum.own.outside import OutsideMeasure
 from relatum.own.scores import GivenScores
@@ -45,6 +46,17 @@ class FolksonomyPreview(Preview):
     @property
     def title(self) -> str | None:
         return self.layout.title
+
+    def with_tag_column(self, column: str) -> "FolksonomyPreview":
+        """With the tags in `column`, which is a header or a number from 1."""
+        return replace(self, guessed=self.guessed | {"tag": self.table.locate(column)})
+
+    @property
+    def needs_tag_names(self) -> bool:
+        """Whether the tags are all numbers, and no file beside this one names them."""
+        column = self.guessed["tag"]
+        are_numbers = column is not None and self.layout.has_only_numbers(column)
+        return are_numbers and companions(self.layout, None, ())[0] is None
 
     @property
     def tag_separator(self) -> str | None:

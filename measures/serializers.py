@@ -1,4 +1,5 @@
 import math
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from measures import import_settings
 from measures.conversions import CONVERSIONS
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import Reference
+from projects.api.limits import LimitedList
 from projects.api.serializers import JobSerializer
 from projects.api.tables import FormatSerializer
 from projects.models import Project, Role, Upload
@@ -20,6 +22,7 @@ from relatum.words import MAX_WORD_LENGTH, WordPair, normalise
 _SETTINGS: dict[str, set[str]] = {
     "folksonomy": set(import_settings.DEFAULTS),
     **{kind: set() for kind in CONVERSIONS},
+    "taxonomy": {"no_measures"},
     "corpus": {"documents"},
     "scores": {"score_column"},
 }
@@ -37,6 +40,9 @@ class LayoutSerializer(FormatSerializer):
 
 class ImportSettingsSerializer(LayoutSerializer):
     documents = serializers.ChoiceField(DOCUMENTS, required=False, help_text="For a corpus.")
+    no_measures = serializers.BooleanField(
+        required=False, help_text="For a taxonomy that serves only to anonymise."
+    )
     score_column = _optional_text("For scores. All the others are for a folksonomy.")
     user_column = _optional_text("By header, or by number from 1. Recognised if null.")
     tag_column = _optional_text("As user_column.")
@@ -45,13 +51,15 @@ class ImportSettingsSerializer(LayoutSerializer):
     max_post_tags = serializers.IntegerField(required=False, min_value=2, max_value=5000)
     lowercase = serializers.BooleanField(required=False)
     pattern = _optional_text("A regular expression that tags must match.")
-    excluded_users = serializers.ListField(child=serializers.CharField(), required=False)
+    excluded_users = LimitedList(child=serializers.CharField(), required=False)
     top = serializers.IntegerField(required=False, min_value=1, max_value=10**7)
 
     def to_internal_value(self, data: Any) -> Any:
         # A misspelt filter must not pass as no filter.
         if isinstance(data, dict) and (strange := data.keys() - self.fields.keys()):
-            raise serializers.ValidationError({name: ["No such setting."] for name in strange})
+            raise serializers.ValidationError(
+                {name: ["No such setting."] for name in islice(strange, 20)}
+            )
         return super().to_internal_value(data)
 
 
@@ -61,7 +69,7 @@ class SourceSerializer(serializers.ModelSerializer):
     )
     upload = Reference(Upload)
     names_upload = Reference(Upload, required=False, allow_null=True)
-    resource_uploads = serializers.ListField(
+    resource_uploads = LimitedList(
         child=Reference(Upload),
         required=False,
         write_only=True,
@@ -98,7 +106,7 @@ class SourceSerializer(serializers.ModelSerializer):
 
 
 class CombinationSerializer(serializers.Serializer):
-    parts = serializers.ListField(child=Reference(Source), max_length=20)
+    parts = LimitedList(child=Reference(Source), max_length=20)
     name = serializers.CharField(max_length=60, required=False)
 
 
@@ -116,7 +124,7 @@ class ScoredPairSerializer(serializers.Serializer):
 class GivenScoresSerializer(serializers.Serializer):
     project = Reference(Project)
     name = serializers.CharField(max_length=60)
-    scores = ScoredPairSerializer(many=True)
+    scores = LimitedList(child=ScoredPairSerializer())
 
     def validate_scores(self, rows: list[dict[str, Any]]) -> GivenScores:
         covered = [row for row in rows if row["score"] is not None]
@@ -128,12 +136,14 @@ class GivenScoresSerializer(serializers.Serializer):
 
 class PreviewRequestSerializer(LayoutSerializer):
     upload = Reference(Upload, Role.EDITOR)
+    tag_column = _optional_text("By header, or by number from 1. Recognised if null.")
 
 
 class PreviewSerializer(serializers.Serializer):
     form = serializers.CharField(source="table.form", help_text="Such as text, Excel or Parquet.")
     layout = serializers.CharField(source="layout.name")
     tag_separator = serializers.CharField(allow_null=True, help_text="Null if it must be given.")
+    needs_tag_names = serializers.BooleanField(help_text="The tags are all numbers, maybe ids.")
     encoding = serializers.CharField(source="table.encoding")
     separator = serializers.CharField(source="table.separator_name")
     columns = serializers.ListField(source="table.columns", child=serializers.CharField())

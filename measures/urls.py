@@ -29,5 +29,6 @@ urlpatterns = [
     path("projects/<id:id>/sources/new/", measures.add_source, name="add-source"),
     path("sources/<id:id>/", measures.source_page, name="source"),
     path("sources/<id:id>/all-measures/", measures.add_other_measures, name="all-measures"),
+    path("sources/<id:id>/edit/", measures.edit_source, name="edit-source"),
     path("sources/<id:id>/delete/", measures.delete_source, name="delete-source"),
 ]

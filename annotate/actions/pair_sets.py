@@ -13,6 +13,7 @@ from projects.locks import lock
 from projects.models import Project
 from relatum.errors import RelatumError, quoted
 from relatum.pairs.generate import MIN_COVERAGE, check_pair_count, generate_pairs
+from relatum.pairs.read import PairList
 from relatum.version import __version__
 from relatum.words import WordPair, normalise, word_fault
 
@@ -106,6 +107,25 @@ def create_pair_set(*, project: Project, name: str, pairs: Iterable[WordPair] = 
 
 
 @transaction.atomic
+def import_pair_set(*, project: Project, name: str, given: PairList) -> tuple[PairSet, list[str]]:
+    """A set of the pairs that were read from a file, and why any of its rows were left out."""
+    pair_set = create_pair_set(project=project, name=name)
+    left_out = add_pairs(pair_set=pair_set, pairs=given.pairs)
+    if len(left_out) == len(given.pairs):
+        raise RelatumError(f"No pair is left. {left_out[0]}")
+    return pair_set, [*given.notes, *left_out]
+
+
+@transaction.atomic
+def delete_pair_set(*, pair_set: PairSet) -> None:
+    """Campaigns have their own copies, and keep them. A job that is drawing the pairs ends."""
+    job = pair_set.job and lock(pair_set.job)
+    pair_set.delete()
+    if job:
+        job.delete()
+
+
+@transaction.atomic
 def add_pairs(*, pair_set: PairSet, pairs: Iterable[WordPair]) -> list[str]:
     """Add the pairs that are new, and say why each of the others was left out."""
     pair_set = lock_finished(pair_set)
@@ -117,25 +137,33 @@ def add_pairs(*, pair_set: PairSet, pairs: Iterable[WordPair]) -> list[str]:
 def sift_pairs(
     pairs: Iterable[WordPair], *, present: Iterable[PairFields], origin: PairSet | None
 ) -> tuple[list[WordPair], list[str]]:
-    """The new pairs, in the case of their origin's folksonomy, and why the others are not."""
+    """The new pairs, in the case of their origin's folksonomy, and why the others are not.
+
+    `Jazz` and `jazz` are one word, unless that folksonomy was imported with its case.
+    """
     vocabulary = origin.vocabulary if origin else None
     lowercase = vocabulary is not None and load_folksonomy(vocabulary.source).lowercase
-    keys = {pair.words.key for pair in present}
+
+    def compared(pair: WordPair) -> WordPair:
+        return pair if vocabulary and not lowercase else WordPair(*map(normalise, pair))
+
+    present = list(present)
+    keys = {compared(pair.words).key for pair in present}
     added, left_out = [], []
     for given in pairs:
         pair = WordPair(*(normalise(word, lowercase=lowercase) for word in given))
         for word in pair:
             if fault := word_fault(word):
                 raise RelatumError(f"The word {quoted(word)} {fault}.")
-        if pair.is_identical:
+        if compared(pair).is_identical:
             left_out.append(f"{quoted(pair.word1)} cannot be paired with itself.")
-        elif pair.key in keys:
+        elif compared(pair).key in keys:
             left_out.append(f"{quoted(pair.word1)} and {quoted(pair.word2)} are already a pair.")
         else:
-            keys.add(pair.key)
+            keys.add(compared(pair).key)
             added.append(pair)
-    if len(keys) > MAX_PAIRS:
-        raise RelatumError(f"A set holds at most {MAX_PAIRS:,} pairs, not {len(keys):,}.")
+    if (total := len(present) + len(added)) > MAX_PAIRS:
+        raise RelatumError(f"A set holds at most {MAX_PAIRS:,} pairs, not {total:,}.")
     return added, left_out
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from itertools import chain, count
 
 from django.db import transaction
 
@@ -7,7 +8,8 @@ from annotate.models.words import MAX_WORDS
 from annotate.queries.design import planned_words, project_design
 from annotate.queries.pilots import unknown_to_raters
 from measures.models import Source
-from measures.queries import load_folksonomy
+from measures.queries import load_folksonomy, require_present
+from projects.dependents import require_unused
 from projects.locks import lock
 from relatum.errors import RelatumError
 from relatum.folksonomy.suggest import suggest_vocabulary
@@ -15,15 +17,34 @@ from relatum.folksonomy.suggest import suggest_vocabulary
 
 def create_vocabulary(*, source: Source, name: str = "") -> Vocabulary:
     load_folksonomy(source)  # Refuses any other source, and one that is not imported.
-    if not name:
-        earlier = source.vocabularies.count()
-        name = f"Words from {source.name}" + (f" ({earlier + 1})" if earlier else "")
-    return Vocabulary.objects.create(project=source.project, source=source, name=name)
+    with transaction.atomic():
+        lock(source.project)
+        require_present(source)
+        if not name:
+            taken, usual = {one.name for one in source.vocabularies.all()}, f"Words from {source}"
+            names = chain([usual], (f"{usual} ({number})" for number in count(2)))
+            name = next(one for one in names if one not in taken)
+        return Vocabulary.objects.create(project=source.project, source=source, name=name)
+
+
+def vocabulary_to_pick(*, source: Source, resume: bool) -> Vocabulary:
+    """With `resume`, the source's latest that has words. Otherwise an empty one, made if needed."""
+    begun = source.vocabularies.exclude(words=None).first() if resume else None
+    return (
+        begun or source.vocabularies.filter(words=None).first() or create_vocabulary(source=source)
+    )
+
+
+@transaction.atomic
+def delete_vocabulary(*, vocabulary: Vocabulary) -> None:
+    """Its pair sets stay. A pilot, which may hold raters' work and pay, keeps it from going."""
+    require_unused(vocabulary := lock(vocabulary))
+    vocabulary.delete()
 
 
 def add_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> list[str]:
     """Add the words that are tags of the folksonomy, and return the others."""
-    tags, strangers = _as_tags(vocabulary, words)
+    tags, strangers = as_tags(vocabulary, words)
     with transaction.atomic():
         present = set(lock(vocabulary).texts)
         if len(tags | present) > MAX_WORDS:
@@ -32,9 +53,11 @@ def add_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> list[str]:
     return strangers
 
 
-def remove_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> None:
-    tags, _ = _as_tags(vocabulary, words)
-    vocabulary.words.filter(text__in=tags & set(vocabulary.texts)).delete()
+def remove_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> list[str]:
+    """Return those that were in it."""
+    removed = as_tags(vocabulary, words)[0] & set(vocabulary.texts)
+    vocabulary.words.filter(text__in=removed).delete()
+    return sorted(removed)
 
 
 def suggest_words(*, vocabulary: Vocabulary, follow_plan: bool = False, **wanted: int) -> int:
@@ -59,7 +82,8 @@ def remove_unknown_words(*, vocabulary: Vocabulary) -> int:
     return vocabulary.words.filter(text__in=unknown).delete()[0]
 
 
-def _as_tags(vocabulary: Vocabulary, words: Iterable[str]) -> tuple[set[str], list[str]]:
+def as_tags(vocabulary: Vocabulary, words: Iterable[str]) -> tuple[set[str], list[str]]:
+    """The tags of its folksonomy that `words` stand for, and the words that stand for none."""
     folksonomy = load_folksonomy(vocabulary.source)
     rows = {word: folksonomy.find(word) for word in words}
     tags = {folksonomy.tags[row] for row in rows.values() if row is not None}

@@ -5,6 +5,7 @@ from annotate.models.words import MAX_PAIRS, MAX_WORDS
 from annotate.queries.tags import SHOWS, SORTS
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import Reference
+from projects.api.limits import LimitedList
 from projects.api.serializers import JobSerializer
 from projects.models import Project
 
@@ -68,7 +69,7 @@ class UnknownWordSerializer(serializers.Serializer):
 
 
 class WordsSerializer(serializers.Serializer):
-    words = serializers.ListField(child=serializers.CharField())
+    words = LimitedList(child=serializers.CharField())
 
 
 class LeftOutSerializer(serializers.Serializer):
@@ -95,7 +96,7 @@ class GenerateSerializer(serializers.Serializer):
     )
     follow_plan = follow_plan()
     seed = serializers.IntegerField(default=0, min_value=0, max_value=2**31 - 1)
-    measures = serializers.ListField(
+    measures = LimitedList(
         child=Reference(RegisteredMeasure),
         required=False,
         help_text="By default, all that fit and that cover half the words.",
@@ -111,10 +112,10 @@ class PairSerializer(serializers.ModelSerializer):
 
 
 class PairsSerializer(serializers.Serializer):
-    pairs = PairSerializer(many=True)
+    pairs = LimitedList(child=PairSerializer())
 
 
 class IdsSerializer(serializers.Serializer):
-    ids = serializers.ListField(
+    ids = LimitedList(
         child=serializers.IntegerField(min_value=0, max_value=2**63 - 1), max_length=MAX_PAIRS
     )

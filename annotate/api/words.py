@@ -17,7 +17,8 @@ from annotate.models import PairSet, Vocabulary
 from annotate.queries.exports import pair_set_file
 from annotate.queries.pilots import unknown_to_raters
 from annotate.queries.tags import TagList
-from projects.api.base import ProjectViewSet, file_download, no_content, validated
+from projects.api.base import file_download, no_content, validated
+from projects.api.parts import NamedPartViewSet
 from projects.api.tables import TableFileSerializer
 from projects.downloads import TABLE_STYLES, download
 from relatum.pairs.read import read_pairs
@@ -25,7 +26,7 @@ from relatum.tables.lists import read_words
 from relatum.words import WordPair
 
 
-class Vocabularies(ProjectViewSet):
+class Vocabularies(NamedPartViewSet):
     """Words chosen from a folksonomy's tags."""
 
     model = Vocabulary
@@ -37,6 +38,11 @@ class Vocabularies(ProjectViewSet):
 
     def create(self, request: Request) -> Response:
         return self.created(vocabularies.create_vocabulary(**self.checked(self.serializer_class)))
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete it. Its pair sets stay. 409 if it has a pilot."""
+        vocabularies.delete_vocabulary(vocabulary=self.get_object())
+        return no_content()
 
     @extend_schema(
         parameters=[serializers.TagSearchSerializer], responses=serializers.TagSerializer(many=True)
@@ -107,7 +113,7 @@ class Vocabularies(ProjectViewSet):
         return self.shown(vocabulary)
 
 
-class PairSets(ProjectViewSet):
+class PairSets(NamedPartViewSet):
     """Pairs to be rated. A set is created empty, or generated from a vocabulary."""
 
     model = PairSet
@@ -116,6 +122,11 @@ class PairSets(ProjectViewSet):
 
     def create(self, request: Request) -> Response:
         return self.created(pair_sets.create_pair_set(**self.checked(self.serializer_class)))
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete it. Campaigns keep their own copies of its pairs."""
+        pair_sets.delete_pair_set(pair_set=self.get_object())
+        return no_content()
 
     @extend_schema(
         request=serializers.GenerateSerializer, responses={201: serializers.PairSetSerializer}

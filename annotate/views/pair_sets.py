@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.cache import never_cache
 
 from annotate.actions import pair_sets
 from annotate.forms.words import GenerateForm, PairForm
@@ -18,6 +19,7 @@ from projects.downloads import download, table_style
 from projects.models import Project, Role
 from projects.pages import Request, bind, first_error, listed, page, refusals_on, role_for
 from projects.previews import TableImport
+from projects.views.parts import rename_or_delete
 from relatum.pairs.generate import BANDS
 from relatum.pairs.read import PAIRS, read_pairs
 from relatum.tables.files import InputFile
@@ -36,6 +38,7 @@ _PAIRS = TableImport(
 )
 
 
+@never_cache
 def generate_pairs(request: Request, id: str) -> HttpResponse:
     vocabulary = fetch(Vocabulary, request.user, id, Role.EDITOR)
     form = bind(GenerateForm, request, vocabulary=vocabulary)
@@ -59,8 +62,8 @@ def upload_pairs(request: Request, id: str) -> HttpResponse:
 
     def create(file: InputFile, table_format: TableFormat) -> HttpResponse:
         given = read_pairs(file, table_format=table_format)
-        created = pair_sets.create_pair_set(project=project, name=file.stem, pairs=given.pairs)
-        _tell(request, len(given.pairs), given.notes)
+        created, notes = pair_sets.import_pair_set(project=project, name=file.stem, given=given)
+        _tell(request, created.pairs.count(), notes)
         return redirect(created)
 
     return _PAIRS.respond(request, project, create)
@@ -81,6 +84,13 @@ def add_file_of_pairs(request: Request, to: PairSet | Campaign, add: AddPairs) -
     return _PAIRS.respond(request, to.project, perform)
 
 
+def edit_pair_set(request: Request, id: str) -> HttpResponse:
+    found = fetch(PairSet, request.user, id, Role.EDITOR)
+    delete = partial(pair_sets.delete_pair_set, pair_set=found)
+    return rename_or_delete(request, found, step="pairs", delete=delete)
+
+
+@never_cache
 def pair_set(request: Request, id: str) -> HttpResponse:
     found = fetch(PairSet, request.user, id, role_for(request))
     if request.method == "POST":

@@ -1,8 +1,11 @@
+from functools import partial
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotate.actions import campaigns, vocabularies
@@ -11,11 +14,12 @@ from annotate.models import Vocabulary
 from annotate.queries.design import planned_words, project_design
 from annotate.queries.tags import TagList
 from measures.models import Source
-from measures.queries import wordnet_source
+from measures.queries import load_folksonomy, wordnet_source
 from projects.access import fetch
 from projects.models import Role
 from projects.pages import Request, bind, first_error, is_htmx, listed, page, role_for
 from projects.previews import TableImport
+from projects.views.parts import rename_or_delete
 from relatum.errors import quoted
 from relatum.tables.files import InputFile
 from relatum.tables.lists import WORDS, read_words, split_list
@@ -34,9 +38,16 @@ _WORDS = TableImport(
 @require_POST
 def create_vocabulary(request: Request, id: str) -> HttpResponse:
     source = fetch(Source, request.user, id, Role.EDITOR)
-    return redirect(vocabularies.create_vocabulary(source=source))
+    return redirect(vocabularies.vocabulary_to_pick(source=source, resume="resume" in request.POST))
 
 
+def edit_vocabulary(request: Request, id: str) -> HttpResponse:
+    vocabulary = fetch(Vocabulary, request.user, id, Role.EDITOR)
+    delete = partial(vocabularies.delete_vocabulary, vocabulary=vocabulary)
+    return rename_or_delete(request, vocabulary, step="vocabulary", delete=delete)
+
+
+@never_cache
 def picker(request: Request, id: str) -> HttpResponse:
     vocabulary = fetch(Vocabulary, request.user, id, role_for(request))
     search, tags = TagSearchForm(request.GET), TagList(vocabulary)
@@ -66,6 +77,8 @@ def picker(request: Request, id: str) -> HttpResponse:
         design=design,
         left_out=tags.left_out(),
         shown=shown,
+        is_search="q" in search.criteria,
+        unticked=request.session.pop(f"unticked {vocabulary.id}", None),
         rows=tags.describe(list(shown)),
         has_wordnet=tags.wordnet is not None,
         wordnet=wordnet_source(vocabulary.project),
@@ -84,8 +97,13 @@ def upload_words(request: Request, id: str) -> HttpResponse:
 
 
 def _add_listed(request: Request, vocabulary: Vocabulary, words: list[str]) -> None:
+    tags, before = vocabularies.as_tags(vocabulary, words)[0], set(vocabulary.texts)
     strangers = vocabularies.add_words(vocabulary=vocabulary, words=words)
-    messages.success(request, f"{len(words) - len(strangers):,} of your words are chosen.")
+    added, known = len(tags - before), len(tags & before)
+    told = f"Added {added:,} word{pluralize(added)}."
+    if known:
+        told += f" {known:,} {pluralize(known, 'was,were')} already chosen."
+    messages.success(request, told)
     if strangers:
         names = listed([quoted(word) for word in strangers], ", ")
         messages.warning(request, f"Left out, as they are not among the kept tags: {names}")
@@ -96,21 +114,31 @@ def _change(request: Request, vocabulary: Vocabulary, matches: list[str], shown:
         case "suggest":
             _suggest(request, vocabulary)
         case "paste":
-            _add_listed(request, vocabulary, split_list(request.POST.get("words", "")))
+            find, pasted = load_folksonomy(vocabulary.source).find, request.POST.get("words", "")
+            words = split_list(pasted, is_entry=lambda line: find(line) is not None)
+            _add_listed(request, vocabulary, words)
         case "add-shown":
             vocabularies.add_words(vocabulary=vocabulary, words=shown)
         case "add-matches":
             vocabularies.add_words(vocabulary=vocabulary, words=matches)
+        case "remove-shown":
+            _untick(request, vocabulary, shown)
         case "remove-matches":
-            vocabularies.remove_words(vocabulary=vocabulary, words=matches)
+            _untick(request, vocabulary, matches)
         case "remove-unknown":
             removed = vocabularies.remove_unknown_words(vocabulary=vocabulary)
             messages.success(request, f"Removed {removed:,} word{pluralize(removed)}.")
         case "clear":
-            vocabularies.remove_words(vocabulary=vocabulary, words=vocabulary.texts)
+            _untick(request, vocabulary, vocabulary.texts)
         case _:
             vocabularies.add_words(vocabulary=vocabulary, words=_restored(request, vocabulary))
             vocabularies.remove_words(vocabulary=vocabulary, words=request.POST.getlist("drop"))
+
+
+def _untick(request: Request, vocabulary: Vocabulary, words: list[str]) -> None:
+    """The next page offers to put them back."""
+    removed = vocabularies.remove_words(vocabulary=vocabulary, words=words)
+    request.session[f"unticked {vocabulary.id}"] = removed
 
 
 def _restored(request: Request, vocabulary: Vocabulary) -> list[str]:

@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotate.models import Campaign, PairSet, Vocabulary
@@ -38,6 +39,7 @@ _BENCHMARK = TableImport(
 )
 
 
+@never_cache
 def project_page(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id)
     steps = project_steps(project)
@@ -57,6 +59,7 @@ def project_page(request: Request, id: str) -> HttpResponse:
         states={step.key: "done" if step.done else "" for step in (*steps, share_step(project))}
         | {next_step(steps): "next"},
         imported=folksonomies(project).exclude(checksum="").first(),
+        picked=vocabularies.filter(size__gt=0).order_by("-created_at").first(),
         filled=pair_sets.filter(size__gt=0).order_by("-created_at").first(),
         sources=folksonomies(project),
         vocabularies=vocabularies.order_by("-created_at"),

@@ -35,6 +35,8 @@ def store_artefact(
         if skipped:
             source.skipped = _save(source, File(skipped))
         with commit:
+            if not source._state.adding:
+                source.refresh_from_db(fields=["name"])  # It may have been renamed meanwhile.
             source.save()
             register_default_measures(source=source)
     except BaseException:

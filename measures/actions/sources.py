@@ -12,10 +12,11 @@ from measures.actions.artefacts import delete_artefacts, store_artefact
 from measures.actions.folksonomies import lock_unimported
 from measures.actions.measures import register_default_measures
 from measures.conversions import CONVERSIONS, Conversion, Report, store_scores
-from measures.models import RegisteredMeasure, Source
+from measures.models import Source
 from measures.queries import require_present
 from projects import jobs
 from projects.actions.uploads import delete_unused_upload
+from projects.dependents import require_unused
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project, Upload
@@ -102,19 +103,21 @@ def combine_taxonomies(*, parts: Sequence[Source], name: str = "") -> Source:
 
 
 @transaction.atomic
-def discard_source(*, source: Source) -> None:
-    """Delete a source with its measures, and the files that no other source uses.
+def discard_draft(*, source: Source) -> None:
+    """Delete a folksonomy, unless it has been imported meanwhile."""
+    lock(source.project)
+    delete_source(source=lock_unimported(source))
 
-    A folksonomy stays once it is imported, since vocabularies and campaigns rest on it.
-    """
+
+@transaction.atomic
+def delete_source(*, source: Source) -> None:
+    """Delete a source with its measures, and the files that no other source uses."""
     if source.kind == Source.Kind.WORDNET:
         raise Refusal("built_in", "WordNet stays in every project. Its measures can be removed.")
     lock(source.project)
-    if source.kind == Source.Kind.FOLKSONOMY or not source.is_ready:
+    if not source.is_ready:
         source = lock_unimported(source)
-    users = [*source.wholes.all(), *RegisteredMeasure.objects.filter(counts=source)]
-    if users:
-        raise Refusal("in_use", f"{quoted(str(users[0]))} rests on it. Remove that first.")
+    require_unused(source)
     files = {source.upload, source.names_upload, *source.resource_uploads.all()}
     source.measures.all().delete()
     source.delete()

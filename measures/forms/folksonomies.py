@@ -96,9 +96,9 @@ class ImportForm(forms.Form):
         for role, at in preview.guessed.items():
             if not initial[f"{role}_column"] and at is not None:
                 initial[f"{role}_column"] = at + 1
-        initial["tag_separator"] = initial["tag_separator"] or preview.tag_separator
         super().__init__(*args, **kwargs)
         self.initial = initial
+        self.detected = TAG_SEPARATORS.get(preview.tag_separator or "")
         choices = [("", "Choose a column"), *enumerate(preview.table.columns, 1)]
         for role in ROLES:
             self.fields[f"{role}_column"].choices = choices  # type: ignore[attr-defined]

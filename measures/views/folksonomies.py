@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import fields
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from projects.access import fetch
 from projects.downloads import chart_response, download_stream
 from projects.models import Project, Role
 from projects.pages import Request, bind, page, refusals_on
+from relatum.errors import InputError
 from relatum.folksonomy.folksonomy import Sizes
 
 _TAGS_SHOWN = 30
@@ -34,8 +36,15 @@ def set_up_folksonomy(request: Request, id: str) -> HttpResponse:
     if source.upload is None or (source.job and source.job.state != "failed"):
         return redirect(source)
     # The format travels in the address, so that the preview and the import read the same table.
-    format_form = LayoutForm(request.GET or {k: source.settings[k] for k in LayoutForm.base_fields})
+    is_told = any(name in request.GET for name in LayoutForm.base_fields)
+    format_form = LayoutForm(request.GET if is_told else source.settings)
     preview = format_form.preview(partial(queries.preview, source.upload))
+    chosen = request.POST.get("tag_column") or request.GET.get("tag_column")
+    if preview and (column := chosen or source.settings["tag_column"]):
+        with suppress(InputError):  # Read in another way, the table may lack that column.
+            preview = preview.with_tag_column(str(column))
+    if "tag_column" in request.GET:  # What stood between the tags of another column says nothing.
+        source.settings = source.settings | {"tag_separator": None}
     form = preview and bind(ImportForm, request, source=source, preview=preview)
     if form and form.is_valid():
         with refusals_on(form):
@@ -53,7 +62,7 @@ def folksonomy(request: Request, id: str) -> HttpResponse:
     context: dict[str, Any] = {"source": source}
     if source.is_ready:
         loaded = queries.load_folksonomy(source)
-        raw, filtered = loaded.report.raw, loaded.report.filtered
+        raw, filtered = loaded.report.before, loaded.report.filtered
         context["sizes"] = [
             (field.name, getattr(raw, field.name), getattr(filtered, field.name))
             for field in fields(Sizes)
@@ -82,7 +91,7 @@ def refilter_folksonomy(request: Request, id: str) -> HttpResponse:
 @require_POST
 def discard_folksonomy(request: Request, id: str) -> HttpResponse:
     source = _fetch_folksonomy(request, id, Role.EDITOR)
-    sources.discard_source(source=source)
+    sources.discard_draft(source=source)
     return redirect(source.project)
 
 

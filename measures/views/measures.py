@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -11,6 +13,7 @@ from projects.access import fetch
 from projects.actions.uploads import store_upload
 from projects.models import Project, Role
 from projects.pages import Request, bind, page, refusals_on, role_for
+from projects.views.parts import rename_or_delete
 from relatum.registry import MEASURE_KINDS, NEEDS, OWN
 
 _TABS = (*FILE_HELP, Source.Kind.COMBINED, Source.Kind.PLUGIN, Source.Kind.MODEL)
@@ -70,7 +73,8 @@ def add_source(request: Request, id: str) -> HttpResponse:
     kind = next((tab for tab in _TABS if tab == request.GET.get("kind")), _TABS[0])
     form: SourceForm | CombineForm | None = None
     if kind in FILE_HELP:
-        form = bind(SourceForm, request, kind=kind)
+        initial = {"no_measures": "hierarchy" in request.GET}
+        form = bind(SourceForm, request, kind=kind, initial=initial)
         if form.is_valid():
             name = form.cleaned_data["name"]
             upload = store_upload(project=project, file=form.cleaned_data["file"])
@@ -100,8 +104,14 @@ def source_page(request: Request, id: str) -> HttpResponse:
     )
 
 
+def edit_source(request: Request, id: str) -> HttpResponse:
+    source = fetch(Source, request.user, id, Role.EDITOR)
+    delete = partial(sources.delete_source, source=source)
+    return rename_or_delete(request, source, step=source.kind, delete=delete)
+
+
 @require_POST
 def delete_source(request: Request, id: str) -> HttpResponse:
     source = fetch(Source, request.user, id, Role.EDITOR)
-    sources.discard_source(source=source)
+    sources.delete_source(source=source)
     return redirect("measures", source.project_id)

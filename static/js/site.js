@@ -24,9 +24,18 @@ document.addEventListener("submit", (event) => {
   if (submitter?.dataset.busy) submitter.textContent = submitter.dataset.busy;
 });
 
-document.addEventListener("htmx:afterRequest", (event) => {
-  const failed = event.detail.xhr.status === 0 || event.detail.xhr.status >= 400;
+document.addEventListener("htmx:afterRequest", ({ detail: { xhr, elt, requestConfig } }) => {
+  const failed = xhr.status === 0 || xhr.status >= 400;
   document.getElementById("offline").hidden = !failed;
+  if (elt.type !== "checkbox") return;
+  // A box shows only what the server has confirmed.
+  if (failed) elt.checked = elt.defaultChecked;
+  else elt.defaultChecked = requestConfig.formData.has(elt.name);
+});
+
+// The Back button can bring a page back from memory, with the counts that it had then.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted && document.querySelector("[data-reload-on-return]")) location.reload();
 });
 
 // Redrawing part of a page must neither rewind what scrolls inside it, nor fold what is open.
@@ -53,5 +62,5 @@ document.addEventListener("change", ({ target }) => {
 
 // Enter in a reason or amount would press the first of several buttons that decide different things.
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches(".decide input")) event.preventDefault();
+  if (event.key === "Enter" && event.target.matches(".decide input, .decide + details input")) event.preventDefault();
 });

@@ -6,7 +6,8 @@ from annotate.actions import vocabularies
 from annotate.models import PairSet
 from measures.models import RegisteredMeasure
 from measures.queries import load_folksonomy
-from tests.study import import_table, work
+from tests.everything import Page
+from tests.study import import_sample, import_table, work
 
 
 @pytest.fixture
@@ -127,3 +128,41 @@ def test_downloaded_pairs_upload_again(editor, pair_set, style):
     import_table(editor, f"/projects/{pair_set.project_id}/pair-sets/new/", content)
     copy = PairSet.objects.exclude(pk=pair_set.pk).get()
     assert [p.words for p in copy.pairs.all()] == [p.words for p in pair_set.pairs.all()]
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    ["cat, dog\nCat;bus,\n", "cat\tdog\r\nbus\tCAT", "cat,\ndog,\nbus", " Cat ,dog,bus,cat"],
+)
+def test_a_pasted_list_is_split_and_counted_by_its_tags(team, source, pasted):
+    vocabulary = vocabularies.create_vocabulary(source=source)
+    vocabularies.add_words(vocabulary=vocabulary, words=["bus"])
+    form = {"do": "paste", "words": pasted}
+    page = team.client("editor").post(vocabulary.get_absolute_url(), form, follow=True).text
+    assert "Added 2 words. 1 was already chosen." in page and "Left out, as" not in page
+    assert vocabulary.texts == ["bus", "cat", "dog"]
+
+
+def test_unticking_takes_only_this_page_and_can_be_undone(team):
+    rows = "".join(f'u{n % 5},"t, {n}",r{n % 7}\n' for n in range(60))
+    source = import_sample(team.project, "user,tag,resource\n" + rows, tag_separator="none")
+    vocabulary, client = vocabularies.create_vocabulary(source=source), team.client("editor")
+    address = vocabulary.get_absolute_url()
+    assert "remove-matches" not in client.post(address, {"do": "add-matches"}, follow=True).text
+    page = client.post(address, {"do": "remove-shown"}, follow=True)
+    assert len(vocabulary.texts) == 10 and "no-store" in page["Cache-Control"]
+    (kept,) = [a for _, a in Page(page.text).elements if a.get("name") == "words" and "value" in a]
+    assert (
+        "Undo"
+        not in client.post(address, {"do": "paste", "words": kept["value"]}, follow=True).text
+    )
+    assert len(vocabulary.texts) == 60
+
+
+def test_own_pairs_that_differ_only_in_case_are_left_out(team):
+    content = "Jazz,jazz\nRock,pop\npop,rock\nParis,London\n"
+    page = import_table(
+        team.client("editor"), f"/projects/{team.project.id}/pair-sets/new/", content
+    )
+    assert [str(pair) for pair in page.context["shown"]] == ["Rock / pop", "Paris / London"]
+    assert "Added 2 pairs" in page.text and "cannot be paired with itself" in page.text

@@ -51,6 +51,40 @@ def test_a_dump_of_two_files_gives_a_vocabulary_to_prune(site: LiveSite, admin: 
     page.get_by_role("checkbox", name="rock", exact=True).check()
     expect(page.locator("#chosen h2")).to_have_text("122 words chosen")
 
+    rock = page.get_by_role("checkbox", name="rock", exact=True)
+    page.context.set_offline(True)
+    rock.click()
+    expect(page.locator("#offline")).to_be_in_viewport()
+    expect(rock).to_be_checked()
+    page.context.set_offline(False)
+    rock.uncheck()
+    expect(page.locator("#chosen h2")).to_have_text("121 words chosen")
+    click(page, "Generate pairs")
+    expect(page.locator("h1")).to_contain_text("Generate")
+    page.go_back()
+    expect(page.locator("#chosen h2")).to_have_text("121 words chosen")
+    expect(rock).not_to_be_checked()
+
+    click(page, "Remove all")
+    expect(page.locator("#chosen h2")).to_have_text("0 words chosen")
+    click(page, "Undo")
+    expect(page.locator("#chosen h2")).to_have_text("121 words chosen")
+
+
+def test_correcting_the_tag_column_checks_it_again(site: LiveSite, admin: Visit) -> None:
+    rows = "".join(f'u{n},{n},r{n % 3},"rock|pop|t{n}"\n' for n in range(9))
+    content = f"user,tag,resource,keywords\n{rows}".encode()
+    page = admin(f"/projects/{site.api.post('projects/', name='Ids')['id']}/folksonomies/new/")
+    file = {"name": "tags.csv", "mimeType": "text/csv", "buffer": content}
+    page.get_by_label("Tag assignments").set_input_files(file)
+    click(page, "Upload and preview")
+    expect(page.locator("#tag-check")).to_contain_text("The tags are all numbers")
+    page.get_by_label("Tags in a cell").select_option("none")
+    page.get_by_label("Tag", exact=True).select_option("keywords")
+    expect(page.locator("#tag-check")).to_have_text("Detected in the Tag column: a|b")
+    click(page, "Import")
+    expect(page.get_by_role("row", name="Assignments")).to_contain_text("27")
+
 
 def test_removing_a_pair_keeps_the_place(site: LiveSite, admin: Visit) -> None:
     project = site.api.post("projects/", name="Test")["id"]

@@ -155,3 +155,24 @@ def test_the_api_refuses_what_cannot_work_and_leaves_no_draft(team):
     draft = folksonomies.draft_folksonomy(upload=Upload.objects.get())
     refused = api.request("post", "measures/", source=draft.id, kind="cooccurrence")
     assert refused.json()["code"] == "not_imported"
+
+
+def test_the_sizes_before_the_filters_do_not_depend_on_them(team):
+    content = "user,tag,resource\nann,Rock,r1\nann,rock,r1\nann,rock,r1\nbob,ROCK,r1\n"
+    content += "bob,Café,r2\nbob,Cafe\u0301,r2\nbob,café,r2\n"
+    for lowercase, after in ((True, (2, 2, 2, 3)), (False, (2, 5, 2, 5))):
+        address = import_sample(team.project, content, lowercase=lowercase).get_absolute_url()
+        sizes = team.client("viewer").get(address).context["sizes"]
+        assert list(zip(*sizes, strict=True))[1:] == [(2, 5, 2, 5), after]
+
+
+def test_the_preview_says_that_the_tags_are_numbers(team):
+    file = upload("user,tag,resource,word\nann,1,r1,rock\nbob,2,r1,pop\n")
+    client = team.client("editor")
+    page = client.post(f"/projects/{team.project.id}/folksonomies/new/", {"file": file}).url
+    assert "all numbers" in client.get(page).text
+    assert "all numbers" not in client.get(page + "?tag_column=4").text
+    assert client.get(page).context["form"]["tag_separator"].value() is None
+    given, api = {"upload": team.project.uploads.get().id}, team.api("editor")
+    assert api.post("sources/preview/", **given)["needs_tag_names"]
+    assert not api.post("sources/preview/", tag_column="word", **given)["needs_tag_names"]
