@@ -132,7 +132,18 @@ def open_campaign(project, pairs=4, **settings):
     return campaign
 
 
+def pid(name):
+    """A made-up id of the shape that Prolific's have."""
+    return name.encode().hex().rjust(24, "0")
+
+
+def as_recruited(campaign, name):
+    is_name = campaign.recruiter == "prolific" and re.fullmatch(r"[\w-]{1,12}", name)
+    return pid(name) if is_name else name
+
+
 def try_join(campaign, participant, **more):
+    participant = as_recruited(campaign, participant)
     return Api().request("post", "join/", code=campaign.code, participant=participant, **more)
 
 
@@ -144,6 +155,7 @@ class Person:
     """A rater who uses the rater routes."""
 
     def __init__(self, campaign, participant, **more):
+        participant = as_recruited(campaign, participant)
         joined = Api().post("join/", code=campaign.code, participant=participant, **more)
         self.campaign = campaign
         self.api, self.items, self.joined = Api(joined["token"]), joined["items"], joined

@@ -1,6 +1,8 @@
 """Making and changing campaigns."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotate.actions import slots
+from annotate.actions.material import add_safeguards, follow_task, require_scale
 from annotate.actions.pair_sets import lock_finished, sift_pairs
 from annotate.actions.stopping import apply_rule
 from annotate.actions.units import mark_retired, plan_units
@@ -15,8 +18,13 @@ from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet, Voc
 from annotate.models.words import MAX_PAIRS, PairFields
 from annotate.queries.checklist import require_workable
 from annotate.queries.design import planned_settings, project_design
-from annotate.study import templates
-from annotate.study.recruiters import PRESETS, carry_exits, default_exits, merge_exits
+from annotate.study.recruiters import (
+    PRESETS,
+    carry_exits,
+    default_exits,
+    merge_exits,
+    usual_minimum,
+)
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import User
@@ -47,25 +55,14 @@ def changeable(campaign: Campaign) -> tuple[str, ...]:
     return SETTINGS if campaign.state == Campaign.State.DRAFT else LIVE_SETTINGS
 
 
-def safeguards(campaign: Campaign) -> dict[str, Any]:
-    """The settings that a study with paid strangers should start from."""
-    return {
-        "consent": templates.CONSENT,
-        "practice": templates.default_practice(
-            campaign.question, campaign.scale, comparative=campaign.is_comparative
-        ),
-        "comprehension": templates.default_comprehension(campaign.question),
-        # With two answers to choose from, one key pressed throughout passes half the checks.
-        "attention_checks": 4 if campaign.is_comparative else 2,
-        "ask_comment": True,
-    }
-
-
 @transaction.atomic
-def create_campaign(*, pair_set: PairSet, follow_plan: bool = False, **settings: Any) -> Campaign:
+def create_campaign(
+    *, pair_set: PairSet, follow_plan: bool = False, with_safeguards: bool = False, **settings: Any
+) -> Campaign:
     """Make a draft with its own copy of the pairs.
 
     `settings` are among `SETTINGS`. With `follow_plan`, the others come from the project's plan.
+    `with_safeguards` gives a campaign on a recruiting service those that `settings` do not name.
     """
     if follow_plan:
         design = project_design(pair_set.project)
@@ -76,7 +73,11 @@ def create_campaign(*, pair_set: PairSet, follow_plan: bool = False, **settings:
     recruiter = settings.get("recruiter", "open")
     settings.setdefault("pad_batches", PRESETS[recruiter].is_service)
     settings["exits"] = merge_exits(default_exits(recruiter), settings.get("exits", {}))
-    return _create(Campaign(project=pair_set.project, pair_set=pair_set, **settings), pairs)
+    settings.setdefault("minimum_hourly", usual_minimum(settings.get("currency", "")))
+    campaign = Campaign(project=pair_set.project, pair_set=pair_set, **settings)
+    if with_safeguards:
+        add_safeguards(campaign, apart_from=settings)
+    return _create(campaign, pairs)
 
 
 @transaction.atomic
@@ -109,27 +110,33 @@ def copy_campaign(*, campaign: Campaign) -> Campaign:
     if campaign.imported and not 0 <= campaign.scale_min < campaign.scale_max <= 10:
         settings |= {"scale_min": 0, "scale_max": 10}
     distinct = {p.words.key: p for p in campaign.pairs.all() if not p.words.is_identical}
-    origin = ("project", "pair_set", "pilot_of", "template_version")
-    copy = Campaign(**{name: getattr(campaign, name) for name in origin}, **settings)
-    return _create(copy, list(distinct.values()))
+    origin = ("project", "pair_set", "pilot_of", "template_version", "written_for")
+    draft = Campaign(**{name: getattr(campaign, name) for name in origin}, **settings)
+    return _create(draft, list(distinct.values()))
 
 
 @transaction.atomic
-def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any) -> None:
-    """Change settings. `texts` and `exits` are merged into those there; an empty entry resets."""
-    locked = lock(campaign)
+def edit_campaign(
+    *, campaign: Campaign, by: User | None = None, with_safeguards: bool = False, **settings: Any
+) -> None:
+    """Change settings. `texts` and `exits` are merged into those there; an empty entry resets.
+
+    `with_safeguards` gives a draft that moves to a recruiting service those that it lacks.
+    """
+    locked, given = lock(campaign), {*settings, *settings.get("texts", ())}
     _tidy(locked)  # A text that Relatum has gained since the launch is no change of the user's.
     settings["texts"] = locked.texts | settings.get("texts", {})
     settings["exits"] = merge_exits(locked.exits, settings.get("exits", {}))
     before = {name: getattr(locked, name) for name in SETTINGS}
-    as_templated = safeguards(locked)
+    earlier = copy(locked)
     for name, value in settings.items():
         setattr(locked, name, value)
     _tidy(locked)
-    # The template's right answers depend on the question and the scale, and must follow them.
-    for name in ("practice", "comprehension"):
-        if getattr(locked, name) == as_templated[name]:
-            setattr(locked, name, safeguards(locked)[name])
+    follow_task(locked, earlier, given=given)
+    if with_safeguards and not earlier.preset.is_service and locked.state == Campaign.State.DRAFT:
+        add_safeguards(locked, apart_from=given)
+    if locked.minimum_hourly == earlier.minimum_hourly == usual_minimum(earlier.currency):
+        locked.minimum_hourly = usual_minimum(locked.currency)
     changed = [name for name in SETTINGS if getattr(locked, name) != before[name]]
     if fixed := [name for name in changed if name not in changeable(locked)]:
         cause = f"After launch, these cannot be changed: {', '.join(fixed)}. Copy the campaign."
@@ -140,6 +147,8 @@ def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any
         if "pad_batches" not in changed:
             locked.pad_batches |= locked.preset.is_service
     locked.save()
+    if locked.reward is not None:  # Those who joined before it was entered were promised no other.
+        locked.raters.filter(reward=None).update(reward=locked.reward, currency=locked.currency)
     if {"ratings_per_pair", "kind"} & set(changed):
         plan_units(locked, rng=np.random.default_rng())
     elif "max_skips" in changed:
@@ -152,7 +161,7 @@ def edit_campaign(*, campaign: Campaign, by: User | None = None, **settings: Any
             apply_rule(locked)
         detail = ", ".join(
             f"{name} from {before[name]} to {getattr(locked, name)}"
-            if isinstance(before[name], int | float)
+            if isinstance(before[name], int | float | Decimal)
             else name
             for name in changed
         )
@@ -228,8 +237,7 @@ def _create(campaign: Campaign, pairs: Sequence[PairFields]) -> Campaign:
 
 
 def _tidy(campaign: Campaign) -> None:
-    if campaign.scale_min >= campaign.scale_max:
-        raise RelatumError("The scale must end above where it starts.")
+    require_scale(campaign)
     defaults = campaign.default_texts
     own = {key: text for key, text in campaign.texts.items() if text and text != defaults[key]}
     is_fixed = campaign.state != Campaign.State.DRAFT and not campaign.imported

@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from annotate.actions import slots
 from annotate.models import Batch, Campaign, Item, Rater, RaterToken, Unit
-from annotate.queries.admission import identify, turn_away, why_no_batch
+from annotate.queries.admission import exit_for, identify, turn_away, why_no_batch
 from annotate.queries.batches import compose_batch, compose_replacements
 from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret, random_id
@@ -28,6 +28,8 @@ class Arrival:
     """The version of the form that they agreed to."""
     secret: str = ""
     """Random, and known to their browser only. With it, a lost reply costs no first token."""
+    again: bool = False
+    """Their browser has been turned away before, so they are not counted a second time."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,19 @@ def join(
             batch = _lease(_enrol(campaign, participant, arrival, now), items, now)
         if batch is not None:
             return _with_token(batch, arrival.secret or new_secret(), is_first=is_first)
+        if is_first and not arrival.again and campaign.state != Campaign.State.DRAFT:
+            Campaign.objects.filter(pk=campaign.pk).update(turned_away=F("turned_away") + 1)
         cause = turn_away(campaign, why_no_batch(campaign) or "held", participant)
-    raise cause  # Outside the transaction, so that the expiries above stand.
+    raise cause  # Outside the transaction, so that the expiries and the count stand.
+
+
+def decline(*, campaign: Campaign, participant: str, again: bool = False) -> dict[str, str]:
+    """Return the exit for someone who does not consent, and count them unless they come `again`."""
+    if campaign.state == Campaign.State.DRAFT:
+        raise Refusal("draft", campaign.wording["draft"])
+    if campaign.consent and not again:
+        Campaign.objects.filter(pk=campaign.pk).update(declined_consent=F("declined_consent") + 1)
+    return exit_for(campaign, "no_consent", participant)
 
 
 @transaction.atomic
@@ -108,6 +121,8 @@ def _enrol(campaign: Campaign, participant: str, arrival: Arrival, now: datetime
     rater = new_rater(
         campaign, participant=participant, submission=arrival.submission, created_at=now
     )
+    if campaign.reward is not None:
+        rater.reward, rater.currency = campaign.reward, campaign.currency
     if campaign.consent:
         rater.consent = campaign.consents.filter(version=arrival.consent or 0).first()
         rater.consented_at = now

@@ -1,5 +1,7 @@
 """Filling a simulated campaign with simulated raters, to try a study before paying for it."""
 
+import secrets
+
 import numpy as np
 from django.db import transaction
 from django.utils import timezone
@@ -37,9 +39,9 @@ def simulate_raters(
 @transaction.atomic
 def _visit(campaign: Campaign, rng: np.random.Generator) -> None:
     consent, now = current_consent(campaign), timezone.now()
-    arrival = joining.Arrival(
-        f"simulated-{random_id(8)}", consent=consent.version if consent else None
-    )
+    name = f"simulated-{random_id(8)}"
+    participant = name if campaign.preset.participant_id(name) else secrets.token_hex(12)
+    arrival = joining.Arrival(participant, consent=consent.version if consent else None)
     batch = joining.join(campaign=campaign, arrival=arrival, now=now, rng=rng).batch
     token = RaterToken.objects.select_related("batch__campaign").get(batch=batch)
     answers = [question["answer"] for question in campaign.comprehension]

@@ -7,6 +7,8 @@ from django.db import transaction
 
 from annotate.actions import slots
 from annotate.models import Campaign, Event, Rater, RaterToken
+from annotate.queries.pay import pay_summary, payments
+from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import User
 from relatum.errors import RelatumError, quoted
@@ -36,29 +38,57 @@ def set_pay(
     ids: Collection[str],
     pay: str | None = None,
     bonus: Decimal | None = None,
+    reward: Decimal | None = None,
     reason: str = "",
     by: User | None = None,
-) -> int:
-    """Record who is to be paid and any bonus, for the lists. Relatum itself moves no money."""
+) -> list[Rater]:
+    """Record a decision for the lists, and return the raters. Relatum itself moves no money.
+
+    `pay`, `bonus` and `reward` each replace what the raters have, unless they are None. A `reward`
+    corrects the one that they were promised, and is in the campaign's present currency.
+    """
     if pay == Rater.Pay.DECLINED and not reason:
         raise RelatumError("Give a reason for declining pay.")
-    raters = _raters(lock(campaign), ids)
-    for rater in raters:
+    campaign, changed = lock(campaign), []
+    for rater in _raters(campaign, ids):
         lock(rater.batch)  # Finishing approves pay, under the same lock.
         rater = lock(rater)
         done = []
         if pay is not None and pay != rater.pay:
             rater.pay = pay
             done.append((f"pay {pay or 'undecided'}", reason))
+        if reward is not None and (reward, campaign.currency) != (rater.reward, rater.currency):
+            was = "none" if rater.reward is None else f"{rater.currency} {rater.reward}"
+            rater.reward, rater.currency = reward, campaign.currency
+            done.append(("reward", f"from {was} to {rater.currency} {reward:.2f} {reason}"))
         if bonus is not None and bonus != rater.bonus:
             rater.bonus = bonus
-            done.append(("bonus", f"{campaign.currency} {bonus:.2f} {reason}".strip()))
-        rater.save(update_fields=["pay", "bonus"])
+            done.append(("bonus", f"{rater.currency or campaign.currency} {bonus:.2f} {reason}"))
+        rater.save(update_fields=["pay", "bonus", "reward", "currency"])
+        changed.append(rater)
         for action, detail in done:
             Event.objects.create(
-                campaign=campaign, rater=rater, by=by, action=action, detail=detail
+                campaign=campaign, rater=rater, by=by, action=action, detail=detail.strip()
             )
-    return len(raters)
+    return changed
+
+
+@transaction.atomic
+def top_up(*, campaign: Campaign, total: Decimal, by: User | None = None) -> int:
+    """Give each approved rater what they lack of the minimum, and return how many did.
+
+    It is refused unless `total`, the sum that the researcher saw, is still the right one.
+    """
+    campaign = lock(campaign)
+    summary = pay_summary(campaign, payments(campaign))
+    if not summary.shortfalls or total != summary.top_up_total:
+        lacking = f"{campaign.currency} {summary.top_up_total:.2f}"
+        raise Refusal("amount_changed", f"Raters now lack {lacking} in all, so nothing was added.")
+    field = "reward" if campaign.preset.adjusts_rewards else "bonus"
+    for rater in _raters(campaign, summary.shortfalls):
+        raised = {field: getattr(rater, field) + summary.shortfalls[rater.id]}
+        set_pay(campaign=campaign, ids=[rater.id], reason="to reach the minimum", by=by, **raised)
+    return len(summary.shortfalls)
 
 
 @transaction.atomic

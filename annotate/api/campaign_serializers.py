@@ -17,10 +17,22 @@ from projects.pages import absolute_url
 from relatum.judgments import STATISTICS
 
 
+class ProblemSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    blocks = serializers.BooleanField(help_text="False for a warning.")
+
+
 class CampaignSettingsSerializer(MaterialSerializer, serializers.ModelSerializer):
+    with_safeguards = serializers.BooleanField(
+        required=False,
+        write_only=True,
+        help_text="On a recruiting service, start with consent, practice and checks, as pages do.",
+    )
+
     class Meta:
         model = Campaign
-        fields = list(SETTINGS)
+        fields = [*SETTINGS, "with_safeguards"]
         extra_kwargs = {"name": {"required": False}}
 
 
@@ -31,11 +43,15 @@ class CampaignSerializer(CampaignSettingsSerializer):
     url = serializers.SerializerMethodField(help_text="The link for raters.")
     entry_url = serializers.SerializerMethodField(help_text="The same, to paste into a recruiter.")
     wording = serializers.DictField(child=serializers.CharField(), read_only=True)
+    problems = ProblemSerializer(
+        many=True, read_only=True, help_text="The check before launch, in the answer to a change."
+    )
 
     class Meta(CampaignSettingsSerializer.Meta):
         fields = [
             *("id", "project", "pair_set", "status", "code", "url", "entry_url", "imported"),
-            *(*SETTINGS, "wording", "pilot_of", "follow_plan", "created_at"),
+            *(*SETTINGS, "wording", "pilot_of", "follow_plan", "with_safeguards"),
+            *("problems", "created_at"),
         ]
         read_only_fields = ["project"]
         extra_kwargs = {}
@@ -76,12 +92,6 @@ class RetireSerializer(serializers.Serializer):
     retired = serializers.BooleanField(default=True, help_text="False to ask for it again.")
 
 
-class ProblemSerializer(serializers.Serializer):
-    code = serializers.CharField()
-    detail = serializers.CharField()
-    blocks = serializers.BooleanField(help_text="False for a warning.")
-
-
 class PlanSerializer(serializers.Serializer):
     batch = serializers.IntegerField()
     screens = serializers.IntegerField()
@@ -115,6 +125,8 @@ class ProgressSerializer(serializers.Serializer):
     raters_at_work = serializers.IntegerField()
     raters_left = serializers.IntegerField()
     raters_stopped = serializers.IntegerField()
+    declined_consent = serializers.IntegerField()
+    turned_away = serializers.IntegerField(help_text="Those who came when there was no place.")
     retired = serializers.IntegerField(help_text="Pairs that the stopping rule has retired.")
     last_answer_at = serializers.DateTimeField(allow_null=True)
 

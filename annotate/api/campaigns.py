@@ -32,6 +32,12 @@ class Campaigns(PeopleRoutes):
     model = Campaign
     serializer_class = serializers.CampaignSerializer
 
+    def shown(self, row: Campaign, status: int = HTTPStatus.OK) -> Response:
+        response = super().shown(row, status)
+        found = problems(row, link=absolute_url(self.request, row.rater_path))
+        response.data["problems"] = serializers.ProblemSerializer(found, many=True).data
+        return response
+
     def create(self, request: Request) -> Response:
         return self.created(campaigns.create_campaign(**self.checked(self.serializer_class)))
 

@@ -97,7 +97,7 @@ class PeopleRoutes(ProjectViewSet):
     @extend_schema(responses={(200, "*/*"): bytes})
     @action(detail=True, url_path=f"payments/(?P<list>{'|'.join(pay.PAY_FILES)})")
     def pay_file(self, request: Request, pk: str, list: str) -> HttpResponse:
-        """`approve` and `bonuses` to paste into the recruiter's site, or `payments` as xlsx."""
+        """The list `approve`, `reject`, `return` or `bonuses` as text, or `payments` as xlsx."""
         campaign, (write, style) = self._as_editor(), pay.PAY_FILES[list]
         return download(write(campaign), name=list, style=style, simulated=campaign.simulated)
 
@@ -106,10 +106,18 @@ class PeopleRoutes(ProjectViewSet):
     )
     @action(["POST"], detail=True, url_path="pay")
     def set_pay(self, request: Request, pk: str) -> Response:
-        """Approve or decline pay, or set a bonus. It does not affect the analysis."""
+        """Decide on pay, set a bonus, or correct a reward. It does not affect the analysis."""
         campaign = self.get_object()
         given = self.checked(serializers.PayDecisionSerializer)
-        return Response({"changed": review.set_pay(campaign=campaign, by=self.user, **given)})
+        changed = review.set_pay(campaign=campaign, by=self.user, **given)
+        return Response({"changed": len(changed), "notes": pay.bonus_notes(changed)})
+
+    @extend_schema(request=serializers.TopUpSerializer, responses=serializers.ChangedSerializer)
+    @action(["POST"], detail=True, url_path="top-up")
+    def top_up(self, request: Request, pk: str) -> Response:
+        """Bring approved raters up to the minimum: on Prolific by reward, elsewhere by bonus."""
+        campaign, given = self.get_object(), self.checked(serializers.TopUpSerializer)
+        return Response({"changed": review.top_up(campaign=campaign, by=self.user, **given)})
 
     @extend_schema(responses=serializers.InviteeSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])

@@ -3,6 +3,7 @@ from decimal import Decimal
 from rest_framework import serializers
 
 from annotate.models import Event, Rater
+from projects.api.limits import LimitedList
 
 
 def _number(help_text: str) -> serializers.FloatField:
@@ -52,6 +53,9 @@ class PaymentSerializer(serializers.Serializer):
     pay = serializers.CharField(source="rater.pay")
     needs_review = serializers.BooleanField()
     bonus = serializers.DecimalField(9, 2, source="rater.bonus")
+    remark = serializers.CharField(help_text="Why its bonus is not paid, or may be a mistake.")
+    reward = serializers.DecimalField(9, 2, source="rater.reward", allow_null=True)
+    currency = serializers.CharField(source="rater.currency")
     consent_version = serializers.IntegerField(source="rater.consent.version", allow_null=True)
     consented_at = serializers.DateTimeField(source="rater.consented_at", allow_null=True)
     withdrawn_at = serializers.DateTimeField(source="rater.withdrawn_at", allow_null=True)
@@ -64,13 +68,24 @@ class PaySummarySerializer(serializers.Serializer):
     median_minutes = serializers.FloatField(allow_null=True)
     hourly = _number("The reward over the median time.")
     below_minimum = serializers.BooleanField()
-    top_up = serializers.DecimalField(None, 2, allow_null=True)
+    top_up = serializers.DecimalField(
+        None, 2, allow_null=True, help_text="The most that an approved rater still lacks."
+    )
+    top_up_total = serializers.DecimalField(None, 2, help_text="What they lack together.")
     bonuses = serializers.DecimalField(None, 2)
-    total = serializers.DecimalField(None, 2, allow_null=True)
+    total = serializers.DecimalField(
+        None, 2, allow_null=True, help_text="Null without a reward, or with several currencies."
+    )
+    totals = serializers.DictField(
+        child=serializers.DecimalField(None, 2), help_text="By currency."
+    )
+    review_by = serializers.DateTimeField(
+        allow_null=True, help_text="When the recruiter starts to approve what you have not."
+    )
 
 
 class ChosenSerializer(serializers.Serializer):
-    ids = serializers.ListField(child=serializers.CharField(), max_length=10_000)
+    ids = LimitedList(child=serializers.CharField(), max_length=10_000)
 
 
 class DecisionSerializer(ChosenSerializer):
@@ -80,6 +95,13 @@ class DecisionSerializer(ChosenSerializer):
 class PayDecisionSerializer(DecisionSerializer):
     pay = serializers.ChoiceField(Rater.Pay.choices, allow_blank=True, required=False)
     bonus = serializers.DecimalField(9, 2, min_value=Decimal(0), required=False)
+    reward = serializers.DecimalField(9, 2, min_value=Decimal(0), required=False)
+
+
+class TopUpSerializer(serializers.Serializer):
+    total = serializers.DecimalField(
+        15, 2, help_text="The summary's `top_up_total`, to confirm it."
+    )
 
 
 class OneRaterSerializer(serializers.Serializer):
@@ -88,6 +110,7 @@ class OneRaterSerializer(serializers.Serializer):
 
 class ChangedSerializer(serializers.Serializer):
     changed = serializers.IntegerField()
+    notes = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class EventSerializer(serializers.ModelSerializer):
@@ -100,7 +123,7 @@ class EventSerializer(serializers.ModelSerializer):
 
 
 class NamesSerializer(serializers.Serializer):
-    names = serializers.ListField(child=serializers.CharField())
+    names = LimitedList(child=serializers.CharField())
 
 
 class InviteeSerializer(serializers.Serializer):

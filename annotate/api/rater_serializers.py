@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from projects.api.errors import ErrorSerializer
+from projects.api.limits import LimitedList
 from relatum.words import word_fault
 
 _LARGEST = 2**63 - 1
@@ -17,6 +18,9 @@ class VisitorSerializer(serializers.Serializer):
     code = serializers.CharField(help_text="The last part of the campaign's link.")
     participant = serializers.CharField(
         max_length=200, validators=[_printable], help_text="Their id, or their invitation."
+    )
+    again = serializers.BooleanField(
+        required=False, help_text="They have been turned away, or declined, and counted before."
     )
 
 
@@ -64,7 +68,9 @@ class TrySerializer(serializers.Serializer):
     attempt = serializers.IntegerField(
         min_value=1, max_value=2, help_text="Guards against resends."
     )
-    answers = serializers.ListField(child=serializers.IntegerField(min_value=0, max_value=100))
+    answers = LimitedList(
+        child=serializers.IntegerField(min_value=0, max_value=100), max_length=100
+    )
 
 
 class StrictNumber(serializers.FloatField):
@@ -98,7 +104,7 @@ class StoredSerializer(serializers.Serializer):
 
 
 class LastAnswersSerializer(serializers.Serializer):
-    background = serializers.ListField(
+    background = LimitedList(
         child=serializers.CharField(max_length=500, allow_blank=True), required=False, max_length=20
     )
     comment = serializers.CharField(max_length=5000, allow_blank=True, required=False)

@@ -10,7 +10,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import extend_schema
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
-from rest_framework.parsers import FormParser, JSONParser
+from rest_framework.parsers import FormParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -18,12 +18,14 @@ from rest_framework.views import APIView
 from annotate.actions import joining, outcomes, rating
 from annotate.api import rater_serializers as shapes
 from annotate.models import Batch, Campaign, RaterToken
-from annotate.queries.admission import exit_for, rater_exit
+from annotate.queries.admission import rater_exit
 from annotate.queries.batches import as_shown
 from annotate.queries.tokens import find_token
 from projects.api.base import validated
 from projects.api.errors import ErrorSerializer
+from projects.api.limits import ShallowJSONParser
 from projects.errors import Refusal
+from projects.sizes import require_small
 
 
 class RaterAuthentication(TokenAuthentication):
@@ -62,7 +64,11 @@ def _stage(batch: Batch) -> dict[str, object]:
 class OpenView(APIView):
     authentication_classes: tuple[type[TokenAuthentication], ...] = ()
     permission_classes = ()
-    parser_classes = (JSONParser, FormParser)  # No files.
+    parser_classes = (ShallowJSONParser, FormParser)  # No files.
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        require_small(request.META)
+        super().initial(request, *args, **kwargs)
 
 
 class Join(OpenView):
@@ -96,12 +102,9 @@ class Decline(OpenView):
         tags=["rater"], request=shapes.VisitorSerializer, responses=shapes.WayOutSerializer
     )
     def post(self, request: Request) -> Response:
-        """The exit for someone who does not consent. Nothing is stored."""
+        """The exit for someone who does not consent. They are counted, and nothing else is kept."""
         given = validated(shapes.VisitorSerializer, request.data)
-        campaign = _campaign(given["code"])
-        if campaign.state == Campaign.State.DRAFT:
-            raise Refusal("draft", campaign.wording["draft"])
-        return Response(exit_for(campaign, "no_consent", given["participant"]))
+        return Response(joining.decline(campaign=_campaign(given.pop("code")), **given))
 
 
 class RaterView(OpenView):

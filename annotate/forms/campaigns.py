@@ -74,18 +74,22 @@ class DesignForm(SectionForm):
     class Meta:
         model = Campaign
         fields = [
-            *("name", "question", "ratings_per_pair", "pairs_per_rater"),
+            *("name", "question", "kind", "ratings_per_pair", "pairs_per_rater"),
             *("scale_min", "scale_max", "lease_minutes", "max_skips"),
             *("replace_skips", "pad_batches", "simulated"),
         ]
 
     def add_fields(self, campaign: Campaign) -> None:
+        self.fields["kind"].required = False
         if campaign.is_comparative:
             del self.fields["scale_min"], self.fields["scale_max"]
         else:
             help_text = "Beside those of its ends. One a line, as in: 5, somewhat"
             field = LabelsField("labels", label="Labels on the scale", help_text=help_text, rows=2)
             self._add("labels", field, campaign.labels)
+
+    def clean_kind(self) -> str:
+        return self.cleaned_data["kind"] or self.instance.kind
 
 
 class StepsForm(SectionForm):
@@ -104,7 +108,7 @@ class StepsForm(SectionForm):
         if campaign.is_comparative:
             example = practice = _FOUR_WORDS  # type: ignore[assignment]
             helps = (_FOUR_WORDS_HELP, _FOUR_WORDS_HELP)
-        self._shown_examples = campaign.shown_examples
+        self._template_examples = campaign.shown_examples if campaign.examples is None else None
         field: forms.Field = LinesField("examples", example, help_text=f"{helps[0]}.")
         self._add("examples", field, campaign.shown_examples)
         help_text = f"{helps[1]}, then the feedback."
@@ -125,7 +129,7 @@ class StepsForm(SectionForm):
     @property
     def settings(self) -> dict[str, Any]:
         settings = super().settings
-        if settings.get("examples") == self._shown_examples:
+        if "examples" in settings and settings["examples"] == self._template_examples:
             del settings["examples"]  # The template's then keep following the scale.
         return settings
 
@@ -249,6 +253,11 @@ class ImportForm(forms.Form):
     )
 
 
+def _amount() -> forms.DecimalField:
+    return forms.DecimalField(min_value=0, max_digits=9, decimal_places=2, required=False)
+
+
 class DecisionForm(forms.Form):
     reason = forms.CharField(max_length=500, required=False)
-    bonus = forms.DecimalField(min_value=0, max_digits=9, decimal_places=2, required=False)
+    bonus, reward = _amount(), _amount()
+    total = forms.DecimalField(max_digits=15, decimal_places=2, required=False)

@@ -145,6 +145,12 @@ class Campaign(ProjectPart):
     practice = models.JSONField(default=list, blank=True)
     comprehension = models.JSONField(default=list, blank=True)
     background = models.JSONField(default=list, blank=True)
+    written_for = models.JSONField(
+        default=dict,
+        editable=False,
+        help_text="For each of the researcher's own texts and lists that has not been saved since "
+        "the task changed, the task that it was written for.",
+    )
     ask_comment = models.BooleanField("ask for a comment at the end", default=False)
 
     attention_checks = _per_batch("attention checks", "In each batch: “choose 3 here”.")
@@ -170,6 +176,10 @@ class Campaign(ProjectPart):
         help_text="Empty for the usual one.",
     )
     exits = models.JSONField(default=dict, blank=True)
+    declined_consent = models.PositiveIntegerField(default=0, editable=False)
+    turned_away = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How many came when there was no place for them."
+    )
     reward = models.DecimalField(
         "reward for a batch",
         max_digits=9,
@@ -177,6 +187,7 @@ class Campaign(ProjectPart):
         validators=NOT_NEGATIVE,
         null=True,
         blank=True,
+        help_text="A change applies to those who join after it.",
     )
     currency = models.CharField(
         max_length=3,
@@ -221,6 +232,17 @@ class Campaign(ProjectPart):
     @property
     def preset(self) -> Preset:
         return PRESETS[self.recruiter]
+
+    @property
+    def task(self) -> str:
+        return f"{self.question} by {self.kind}"
+
+    @property
+    def lowest_hourly(self) -> Decimal:
+        """The researcher's minimum or, if that is higher, the recruiter's."""
+        return max(
+            Decimal(self.minimum_hourly), self.preset.minimum_hourly.get(self.currency, Decimal(0))
+        )
 
     @property
     def parameter(self) -> str:

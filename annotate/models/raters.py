@@ -18,6 +18,7 @@ class Rater(ProjectPart):
     class Pay(models.TextChoices):
         APPROVED = "approved"
         DECLINED = "declined"
+        RETURN = "return", "Ask to return"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="raters")
     participant = models.CharField(max_length=200, help_text="The id that the rater came with.")
@@ -35,6 +36,14 @@ class Rater(ProjectPart):
     withdrawn_at = models.DateTimeField(null=True)
     excluded = models.BooleanField(default=False)
     pay = models.CharField(max_length=10, choices=Pay, blank=True, help_text="Empty if undecided.")
+    reward = models.DecimalField(
+        max_digits=9,
+        decimal_places=2,
+        validators=NOT_NEGATIVE,
+        null=True,
+        help_text="As promised when they joined.",
+    )
+    currency = models.CharField(max_length=3, blank=True, help_text="Empty if there is no reward.")
     bonus = models.DecimalField(
         max_digits=9, decimal_places=2, validators=NOT_NEGATIVE, default=Decimal(0)
     )
@@ -48,6 +57,10 @@ class Rater(ProjectPart):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+    @property
+    def bonus_due(self) -> Decimal:
+        return Decimal(0) if self.pay == self.Pay.DECLINED else self.bonus
 
     @property
     def standing(self) -> str:

@@ -2,10 +2,10 @@
 
 from urllib.parse import quote
 
+from django.db.models import Q
 from django.utils.crypto import constant_time_compare
 
 from annotate.models import Batch, Campaign, Consent, Item, Rater
-from annotate.study.recruiters import RECRUITED_ID
 from annotate.study.wording import fill
 from projects.errors import Refusal
 from projects.identifiers import ID_LENGTH
@@ -18,10 +18,20 @@ def identify(campaign: Campaign, given: str) -> str:
         if invitee is None or not constant_time_compare(given, invitee.token):
             raise Refusal("not_invited", campaign.wording["not_invited"], status=403)
         return invitee.name
+    if not campaign.preset.is_service:
+        return given
     # A placeholder that the service did not fill would make everyone the same rater.
-    if campaign.preset.is_service and not RECRUITED_ID.fullmatch(given):
+    found = campaign.preset.participant_id(given)
+    # Release 0.1.0 stored ids as they came, and those raters must find their work again.
+    same = Q(participant=given)
+    if found and campaign.preset.ignores_case:
+        same |= Q(participant__iexact=found) | Q(participant__istartswith=f"{found}@")
+    earlier = list(campaign.raters.filter(same).values_list("participant", flat=True))
+    if earlier:
+        return given if given in earlier else earlier[0]
+    if found is None:
         raise Refusal("id_wrong", campaign.wording["id_wrong"], status=400)
-    return given
+    return found
 
 
 def current_consent(campaign: Campaign) -> Consent | None:
@@ -29,8 +39,8 @@ def current_consent(campaign: Campaign) -> Consent | None:
 
 
 def why_no_batch(campaign: Campaign) -> str | None:
-    if campaign.state != Campaign.State.OPEN:
-        return campaign.state
+    if campaign.status != Campaign.State.OPEN:
+        return campaign.status
     if campaign.units.short().exists():
         return None
     live = Batch.objects.filter(campaign=campaign, state=Batch.State.LIVE)

@@ -1,29 +1,17 @@
 """The check before launch. What cannot work blocks it; what is merely unwise is a warning."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from annotate.models import Campaign
 from annotate.queries.admission import exit_for
+from annotate.queries.material import material_problems
 from annotate.queries.plan import Plan, campaign_plan
+from annotate.queries.problem import Problem
 from annotate.study.recruiters import OUTCOMES, WITH_OWN_CODE, failures_to_refuse_pay
-from annotate.study.shapes import words_of
-from annotate.study.templates import CONTACT_BLANK
 from projects.errors import Refusal
-from relatum.errors import quoted
 from relatum.pairs.batch import REPEAT_GAP
-from relatum.words import WordPair
-
-
-@dataclass(frozen=True)
-class Problem:
-    code: str
-    section: str
-    """The part of the settings that mends it."""
-    detail: str
-    blocks: bool = True
 
 
 def problems(campaign: Campaign, *, link: str | None = None) -> list[Problem]:
@@ -32,7 +20,7 @@ def problems(campaign: Campaign, *, link: str | None = None) -> list[Problem]:
     plan = campaign_plan(campaign)
     found = [
         *_design(campaign, plan),
-        *_material(campaign),
+        *material_problems(campaign),
         *_recruiting(campaign, plan),
         *_fairness(campaign, plan),
     ]
@@ -51,7 +39,7 @@ def require_showable(campaign: Campaign) -> None:
     """Refuse a preview of material that does not fit the task."""
     if campaign.imported:
         raise Refusal("imported", "Imported ratings have no page for raters.")
-    for problem in _material(campaign):
+    for problem in material_problems(campaign):
         if problem.code in ("wrong_words", "off_the_scale"):
             raise Refusal("cannot_work", problem.detail)
 
@@ -98,46 +86,6 @@ def _design(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
         yield Problem("no_room_for_repeats", "quality", detail)
 
 
-def _material(campaign: Campaign) -> Iterator[Problem]:
-    studied = {_key(*pair) for pair in campaign.pairs.values_list("word1", "word2")}
-    low, high = campaign.scale_min, campaign.scale_max
-    for what, section, entries, numbers in (
-        ("example", "steps", campaign.shown_examples, ("rating",)),
-        ("practice pair", "steps", campaign.practice, ("low", "high")),
-        ("gold pair", "quality", campaign.gold, ("low", "high")),
-    ):
-        seen = set()
-        for entry in entries:
-            words = words_of(entry)
-            name = f"The {what} {quoted(' / '.join(words))}"
-            key = frozenset(map(_key, words[::2], words[1::2]))
-            if len(words) != (4 if campaign.is_comparative else 2):
-                needed = "four words to compare" if campaign.is_comparative else "two words"
-                yield Problem("wrong_words", section, f"{name} needs {needed}.")
-            elif key in seen:
-                yield Problem("listed_twice", section, f"{name} is listed twice.")
-            elif not campaign.is_comparative:
-                if any(entry.get(number) not in campaign.scale for number in numbers):
-                    detail = f"{name} needs ratings from {low} to {high}."
-                    yield Problem("off_the_scale", section, detail)
-                if key <= studied:
-                    detail = f"{name} is also one of the study's pairs."
-                    yield Problem("in_the_study", section, detail, blocks=section == "quality")
-            seen.add(key)
-    if any(int(point) not in range(low, high + 1) for point in campaign.labels):
-        yield Problem("label_off_the_scale", "design", f"A label lies outside {low} to {high}.")
-    if CONTACT_BLANK in campaign.consent:
-        detail = f"The consent form still says {CONTACT_BLANK}."
-        yield Problem("consent_unfinished", "steps", detail)
-    defaults = campaign.default_texts
-    if not campaign.replace_skips:
-        del defaults["instead"]
-    english = sum(campaign.texts.get(key, text) == text for key, text in defaults.items())
-    if english and campaign.language.lower().partition("-")[0] != "en":
-        detail = f"{english} of the {len(defaults)} texts are still in English."
-        yield Problem("untranslated", "wording", detail, blocks=False)
-
-
 def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     done = exit_for(campaign, "completed", "ID")
     if campaign.preset.is_service and "completed" not in campaign.exits:
@@ -160,8 +108,17 @@ def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     possible = {"no_consent": campaign.consent, "failed_comprehension": campaign.comprehension}
     possible |= {"failed_attention": bool(campaign.attention_checks), "full": True}
     lacking = [
-        OUTCOMES[key][0] for key, can in possible.items() if can and key not in campaign.exits
+        OUTCOMES[key][0]
+        for key, can in possible.items()
+        if can and key not in (*campaign.exits, *campaign.preset.unpaid_without_exit)
     ]
+    for outcome in campaign.preset.unpaid_without_exit:
+        if any(campaign.exits.get(outcome, {}).values()):
+            detail = (
+                f"“{OUTCOMES[outcome][0]}” has an exit. If it is a screen-out, "
+                f"{campaign.preset.name} pays these people. Leave it empty."
+            )
+            yield Problem("paid_exit", "recruiting", detail, blocks=False)
     if lacking and campaign.preset.is_service:
         detail = f"These outcomes do not lead back to the service: {', '.join(lacking).lower()}."
         yield Problem("missing_exits", "recruiting", detail, blocks=False)
@@ -171,16 +128,20 @@ def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
 
 
 def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
-    if plan.hourly is not None and plan.hourly < campaign.minimum_hourly:
+    if plan.hourly is not None and plan.hourly < campaign.lowest_hourly:
         detail = (
             f"At a guess of {plan.minutes:.1f} minutes, the reward is {campaign.currency} "
-            f"{plan.hourly:.2f} an hour, below your minimum of {campaign.minimum_hourly}."
+            f"{plan.hourly:.2f} an hour, below the minimum of {campaign.lowest_hourly:.2f}."
         )
         yield Problem("low_pay", "recruiting", detail, blocks=False)
     if not campaign.preset.is_service:
         return
     if not campaign.consent:
         yield Problem("no_consent", "steps", "Raters are not asked for consent.", blocks=False)
+    if not campaign.attention_checks:
+        lacking = "attention" if campaign.comprehension else "attention or comprehension"
+        detail = f"There are no {lacking} checks, so you have no ground to refuse careless work."
+        yield Problem("no_checks", "quality", detail, blocks=False)
     if plan.is_uneven and not campaign.pad_batches:
         detail = "The last raters will get less work for the same pay. Give everyone equal work."
         yield Problem("unequal_work", "design", detail, blocks=False)
@@ -188,7 +149,3 @@ def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     if campaign.recruiter == "prolific" and campaign.attention_checks and strict:
         detail = "In a study of five minutes or more, Prolific asks for two missed checks."
         yield Problem("too_strict", "quality", detail, blocks=False)
-
-
-def _key(word1: str, word2: str) -> tuple[str, str]:
-    return WordPair(word1.casefold(), word2.casefold()).key

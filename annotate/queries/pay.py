@@ -1,16 +1,18 @@
 """Who is owed what. Only here do the ids that raters came with leave the database."""
 
-import csv
-import io
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from decimal import Decimal
 from statistics import median
+
+from django.db.models import Q
 
 from annotate.models import Batch, Campaign, Rater, Rating
 from annotate.queries.quality import seconds_taken
 from annotate.study.recruiters import failures_to_refuse_pay
-from relatum.tables.write import write_table
+from relatum.tables.write import write_rows, write_table
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Payment:
     def code(self) -> str:
         return self.rater.completion_code
 
+    @property
+    def remark(self) -> str:
+        return bonus_remark(self.rater)
+
 
 @dataclass(frozen=True)
 class PaySummary:
@@ -32,15 +38,53 @@ class PaySummary:
     to_review: int
     median_minutes: float | None
     hourly: float | None
-    top_up: Decimal | None
-    """The bonus for each rater that would bring the median up to the minimum."""
+    """The median reward over the median time, without bonuses."""
+    fair_pay: Decimal | None
+    """What the minimum comes to in the median time."""
+    shortfalls: dict[str, Decimal]
+    """By id, what each approved rater still lacks of that, after any bonus."""
     bonuses: Decimal
-    total: Decimal | None
+    totals: dict[str, Decimal]
+    """By currency, the approved rewards and the bonuses. It is empty if no reward is known."""
     failures_to_refuse: int | None
+    review_by: datetime | None
+    """When the recruiter approves the first work that is not approved here."""
 
     @property
     def below_minimum(self) -> bool:
-        return bool(self.top_up)
+        return bool(self.shortfalls)
+
+    @property
+    def top_up(self) -> Decimal | None:
+        """The most that any rater lacks."""
+        return None if self.hourly is None else max(self.shortfalls.values(), default=Decimal(0))
+
+    @property
+    def top_up_total(self) -> Decimal:
+        return sum(self.shortfalls.values(), Decimal(0))
+
+    @property
+    def total(self) -> Decimal | None:
+        return next(iter(self.totals.values())) if len(self.totals) == 1 else None
+
+
+def bonus_remark(rater: Rater) -> str:
+    """What whoever pays this rater's bonus should know, if anything."""
+    if not rater.bonus:
+        return ""
+    if not rater.bonus_due:
+        return "not paid: declined"
+    if rater.withdrawn_at:
+        return "withdrew"
+    if rater.outcome == Rater.Outcome.COMPLETED:
+        return ""
+    return rater.get_outcome_display().lower() if rater.outcome else "did not finish"
+
+
+def bonus_notes(raters: Iterable[Rater]) -> list[str]:
+    """Sentences on those of `raters` whose bonus may have been given by mistake."""
+    remarks = Counter(filter(None, map(bonus_remark, raters)))
+    return [f"With a bonus, but marked “{remark}”: {count:,}." for remark, count in remarks.items()]
 
 
 def payments(campaign: Campaign) -> list[Payment]:
@@ -61,46 +105,79 @@ def payments(campaign: Campaign) -> list[Payment]:
 
 
 def pay_summary(campaign: Campaign, rows: Sequence[Payment]) -> PaySummary:
+    raters = [row.rater for row in rows]
     finished = [row for row in rows if row.rater.batch.state == Batch.State.FINISHED]
     times = [row.minutes for row in finished if row.minutes]
-    minutes, reward = median(times) if times else None, campaign.reward
-    hourly = float(reward) * 60 / minutes if minutes and reward is not None else None
-    top_up = None
-    if minutes and reward is not None:
-        fair = campaign.minimum_hourly * Decimal(round(minutes * 60_000)) / 3_600_000
-        top_up = max(fair - reward, Decimal(0)).quantize(Decimal("0.01"), "ROUND_UP")
-    approved = sum(row.rater.pay == Rater.Pay.APPROVED for row in rows)
-    bonuses = sum(
-        (row.rater.bonus for row in rows if row.rater.pay != Rater.Pay.DECLINED), Decimal(0)
-    )
+    minutes, fair = median(times) if times else None, None
+    rewards = _rewards(campaign, (row.rater for row in finished))
+    if minutes and rewards:
+        exact = campaign.lowest_hourly * Decimal(round(minutes * 60_000)) / 3_600_000
+        fair = exact.quantize(Decimal("0.01"), "ROUND_UP")
+    approved = [rater for rater in raters if rater.pay == Rater.Pay.APPROVED]
     return PaySummary(
-        approved=approved,
-        declined=sum(row.rater.pay == Rater.Pay.DECLINED for row in rows),
+        approved=len(approved),
+        declined=sum(rater.pay == Rater.Pay.DECLINED for rater in raters),
         to_review=sum(row.needs_review for row in rows),
         median_minutes=minutes,
-        hourly=hourly,
-        top_up=top_up,
-        bonuses=bonuses,
-        total=None if reward is None else reward * approved + bonuses,
+        hourly=float(median(rewards.values())) * 60 / minutes if minutes and rewards else None,
+        fair_pay=fair,
+        shortfalls={
+            rater.id: lacking
+            for rater in approved
+            if fair and rater.id in rewards
+            if (lacking := fair - rewards[rater.id] - rater.bonus) > 0
+        },
+        bonuses=sum((rater.bonus_due for rater in raters), Decimal(0)),
+        totals=_totals(campaign, raters),
         failures_to_refuse=failures_to_refuse_pay(minutes) if minutes else None,
+        review_by=_review_by(campaign, raters),
     )
+
+
+def promised_rewards(campaign: Campaign) -> str | None:
+    """What those who finished were promised, as in `GBP 0.75` or `GBP 0.75 to 0.90`."""
+    finished = campaign.raters.filter(batch__state=Batch.State.FINISHED).exclude(reward=None)
+    amounts = defaultdict(set)
+    for currency, reward in finished.values_list("currency", "reward").order_by().distinct():
+        amounts[currency].add(reward or 0)
+    if not amounts and campaign.reward is not None:
+        amounts[campaign.currency].add(campaign.reward)
+    ranges = (
+        f"{currency} " + " to ".join(f"{end:,.2f}" for end in sorted({min(found), max(found)}))
+        for currency, found in sorted(amounts.items())
+    )
+    return " or ".join(ranges) or None
 
 
 def approval_list(campaign: Campaign) -> bytes:
     """One id a line, to paste into the recruiter's site."""
-    return _lines(campaign.raters.filter(pay=Rater.Pay.APPROVED).values_list("participant"))
+    return _ids(campaign, Q(pay=Rater.Pay.APPROVED))
+
+
+def rejection_list(campaign: Campaign) -> bytes:
+    """Those who finished, and whose pay is declined."""
+    return _ids(campaign, Q(pay=Rater.Pay.DECLINED, batch__state=Batch.State.FINISHED))
+
+
+def return_list(campaign: Campaign) -> bytes:
+    """Those to ask to return the study. Whoever did not finish is never rejected."""
+    stopped = Q(batch__state=Batch.State.STOPPED) & ~Q(pay=Rater.Pay.APPROVED)
+    declined = Q(pay=Rater.Pay.DECLINED) & ~Q(batch__state=Batch.State.FINISHED)
+    return _ids(campaign, Q(pay=Rater.Pay.RETURN) | stopped | declined)
 
 
 def bonus_list(campaign: Campaign) -> bytes:
     """Lines of `id,amount`, in pounds or dollars and not in cents."""
-    owed = campaign.raters.filter(bonus__gt=0).exclude(pay=Rater.Pay.DECLINED)
-    return _lines((rater.participant, f"{rater.bonus:.2f}") for rater in owed)
+    owed = (rater for rater in campaign.raters.filter(bonus__gt=0) if rater.bonus_due)
+    rows = ((_listed_id(campaign, rater.participant), f"{rater.bonus:.2f}") for rater in owed)
+    return write_rows(rows, style="csv", free_text=True)
 
 
 def payment_sheet(campaign: Campaign) -> bytes:
     header = (
         *("participant", "submission", "outcome", "code", "minutes", "pay", "bonus"),
         *("consent_version", "consented_at", "withdrawn_at"),
+        *("reward", "currency", "bonus_remark"),
     )
     rows = []
     for row in payments(campaign):
@@ -108,18 +185,54 @@ def payment_sheet(campaign: Campaign) -> bytes:
         times = (f"{t:%Y-%m-%dT%H:%M:%SZ}" if t else "" for t in (r.consented_at, r.withdrawn_at))
         money = (row.minutes and round(row.minutes, 2), r.pay, float(r.bonus))
         version = r.consent.version if r.consent else None
-        rows.append((r.participant, r.submission, r.outcome, row.code, *money, version, *times))
+        promised = (None if r.reward is None else float(r.reward), r.currency, row.remark)
+        who = (r.participant, r.submission, r.outcome, row.code)
+        rows.append((*who, *money, version, *times, *promised))
     return write_table(header, rows, style="xlsx", simulated=campaign.simulated)
 
 
-def _lines(rows: Iterable[Sequence[str]]) -> bytes:
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(rows)
-    return out.getvalue().encode()
+def _ids(campaign: Campaign, which: Q) -> bytes:
+    given = campaign.raters.filter(which).values_list("participant", flat=True)
+    ids = dict.fromkeys(_listed_id(campaign, one) for one in given)
+    return write_rows(([one] for one in ids), style="csv", free_text=True)
+
+
+def _listed_id(campaign: Campaign, participant: str) -> str:
+    """Release 0.1.0 stored ids as they came, also in forms that the service does not take."""
+    return campaign.preset.participant_id(participant) or participant
+
+
+def _rewards(campaign: Campaign, raters: Iterable[Rater]) -> dict[str, Decimal]:
+    """By id, the rewards that are in the campaign's currency, as its minimum is."""
+    return {
+        rater.id: rater.reward
+        for rater in raters
+        if rater.reward is not None and rater.currency == campaign.currency
+    }
+
+
+def _totals(campaign: Campaign, raters: Sequence[Rater]) -> dict[str, Decimal]:
+    if campaign.reward is None and all(rater.reward is None for rater in raters):
+        return {}
+    totals = defaultdict[str, Decimal](Decimal)
+    for rater in raters:
+        reward = rater.reward if rater.pay == Rater.Pay.APPROVED else None
+        if due := (reward or 0) + rater.bonus_due:
+            totals[rater.currency or campaign.currency] += due
+    return dict(totals) or {campaign.currency: Decimal("0.00")}
+
+
+def _review_by(campaign: Campaign, raters: Sequence[Rater]) -> datetime | None:
+    unapproved = (rater.batch for rater in raters if rater.pay != Rater.Pay.APPROVED)
+    ends = [batch.finished_at for batch in unapproved if batch.finished_at]
+    days = campaign.preset.review_days
+    return min(ends) + timedelta(days=days) if days and ends else None
 
 
 PAY_FILES = {
     "approve": (approval_list, "txt"),
+    "reject": (rejection_list, "txt"),
+    "return": (return_list, "txt"),
     "bonuses": (bonus_list, "txt"),
     "payments": (payment_sheet, "xlsx"),
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from annotate.models import Campaign, Rater
-from annotate.queries.pay import pay_summary, payments
+from annotate.queries.pay import pay_summary, payments, promised_rewards
 from annotate.queries.plan import campaign_plan
 from annotate.queries.rater_page import scale_points
 from annotate.study.shapes import words_of
@@ -33,7 +33,7 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
         attention_checks=campaign.attention_checks,
         failure_threshold=campaign.failure_threshold,
         stop_rule=" ".join(filter(None, [_stop_rule(campaign), *_skip_rules(campaign)])),
-        reward=None if campaign.reward is None else money(campaign.reward),
+        reward=promised_rewards(campaign),
         hourly=money(pay.hourly) if pay.hourly and not campaign.simulated else None,
         median_minutes=None if campaign.simulated else pay.median_minutes,
     )

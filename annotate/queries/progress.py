@@ -28,6 +28,8 @@ class Progress:
     raters_at_work: int
     raters_left: int
     raters_stopped: int
+    declined_consent: int
+    turned_away: int
     retired: int
     decisions: int
     last_answer_at: datetime | None
@@ -73,6 +75,8 @@ def campaign_progress(campaign: Campaign) -> Progress:
     return Progress(
         status=campaign.status,
         settled=campaign.settled,
+        declined_consent=campaign.declined_consent,
+        turned_away=campaign.turned_away,
         pairs=campaign.pairs.count(),
         target=campaign.units.with_aim().aggregate(total=Sum("aim", default=0))["total"],
         retired=campaign.units.filter(retired=Unit.Retired.BY_RULE).count(),

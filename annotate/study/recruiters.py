@@ -1,7 +1,9 @@
 """One kind of recruiter: a URL parameter that brings an id, and an exit for each outcome."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
 
 from projects.identifiers import random_id
 
@@ -13,8 +15,7 @@ OUTCOMES = {
     "failed_attention": ("Failed attention", "Review by hand."),
     "full": ("No place", "Ask for a return. The study was full, held, paused or closed."),
 }
-# Recruiters' ids go into payment lists, so nothing in them may act as a separator or formula.
-RECRUITED_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,199}")
+_USUAL_MINIMUM = {"GBP": Decimal(6), "USD": Decimal(8)}
 LONG_STUDY_MINUTES = 5
 Exits = dict[str, dict[str, str]]
 """For each outcome, its `code` and `url`."""
@@ -30,6 +31,23 @@ class Preset:
     advice: str
     is_service: bool = True
     exit_url: str = ""
+    # Ids go into payment lists, so nothing in them may act as a separator or formula.
+    id_pattern: str = r"([A-Za-z0-9][A-Za-z0-9_.@-]{0,199})"
+    """What a participant may bring. Its first group is their id."""
+    ignores_case: bool = False
+    minimum_hourly: Mapping[str, Decimal] = field(default_factory=dict)
+    """The least that the service lets a study pay, by currency."""
+    review_days: int | None = None
+    """After so many, the service approves and pays work that nobody has reviewed."""
+    adjusts_rewards: bool = False
+    """Low pay is made up by raising the reward on the service's site, and not by a bonus."""
+    unpaid_without_exit: tuple[str, ...] = ()
+    """Outcomes that must not lead back to the service, since it pays at each of its exits."""
+
+    def participant_id(self, given: str) -> str | None:
+        """The id in what a participant brought, or None if the service cannot have issued it."""
+        found = re.fullmatch(self.id_pattern, given.lower() if self.ignores_case else given)
+        return found[1] if found else None
 
 
 PRESETS = {
@@ -53,13 +71,21 @@ PRESETS = {
         "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
         "Paste this as the study's URL, and add each code below as a completion code.",
         exit_url="https://app.prolific.com/submissions/complete?cc={code}",
+        id_pattern=r"([0-9a-f]{24})(?:@email\.prolific\.(?:com|co|ac))?",
+        ignores_case=True,
+        minimum_hourly=_USUAL_MINIMUM,
+        review_days=21,
+        adjusts_rewards=True,
     ),
     "connect": Preset(
         "CloudResearch Connect",
         "participantId",
         "",
         "Paste this as the project's URL; Connect adds the participant's id. Copy its redirect "
-        "URL into the exit for completion, and its screen-out URL into the others.",
+        "URL into the exit for completion. Connect pays for screen-outs, so use such a URL only "
+        "for failed comprehension, and leave the exits for no consent and no place empty.",
+        minimum_hourly={"USD": Decimal("7.50")},
+        unpaid_without_exit=("no_consent", "full"),
     ),
     "sona": Preset(
         "SONA",
@@ -75,6 +101,11 @@ PRESETS = {
         "Have the service add each participant's id to this address, under the parameter's name.",
     ),
 }
+
+
+def usual_minimum(currency: str) -> Decimal:
+    """The lowest fair pay an hour that a campaign in this currency starts with."""
+    return _USUAL_MINIMUM.get(currency, _USUAL_MINIMUM["GBP"])
 
 
 def default_exits(recruiter: str) -> Exits:

@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from annotate.study.recruiters import OUTCOMES, with_id_placeholder
 from annotate.study.wording import COMMON, NEEDED_PLACEHOLDERS, fill
+from projects.api.limits import LimitedDict, LimitedList
 from relatum.errors import quoted
 from relatum.words import MAX_WORD_LENGTH
 
@@ -47,7 +48,7 @@ class PracticeSerializer(GoldSerializer):
 
 class QuestionSerializer(serializers.Serializer):
     question = serializers.CharField(max_length=500)
-    options = serializers.ListField(
+    options = LimitedList(
         child=serializers.CharField(max_length=200), max_length=30, required=False
     )
 
@@ -76,7 +77,7 @@ class ExitSerializer(serializers.Serializer):
         return with_id_placeholder(url)
 
 
-class Map(serializers.DictField):
+class Map(LimitedDict):
     """An object that may hold only the given keys."""
 
     def __init__(self, keys: list[str], child: serializers.Field, **kwargs: Any) -> None:
@@ -84,11 +85,10 @@ class Map(serializers.DictField):
         super().__init__(child=child, **kwargs)
 
     def to_internal_value(self, data: Any) -> dict[str, Any]:
-        found = super().to_internal_value(data)
-        for key in found.keys() - self.keys:
+        for key in data.keys() - self.keys if isinstance(data, dict) else ():
             cause = f"{quoted(key)} is not one of {', '.join(self.keys)}."
             raise serializers.ValidationError(cause)
-        return found
+        return super().to_internal_value(data)
 
 
 def _keep_placeholders(texts: dict[str, str]) -> None:
@@ -98,7 +98,7 @@ def _keep_placeholders(texts: dict[str, str]) -> None:
 
 
 def _list(shape: type[serializers.Serializer], most: int, **more: Any) -> serializers.Field:
-    return serializers.ListField(child=shape(), max_length=most, required=False, **more)
+    return LimitedList(child=shape(), max_length=most, required=False, **more)
 
 
 class MaterialSerializer(serializers.Serializer):

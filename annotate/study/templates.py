@@ -1,8 +1,12 @@
 """Ready-made material for asking about relatedness or similarity, by rating or by comparing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 from typing import Any
 
+from annotate.study.shapes import words_of
 from annotate.study.wording import COMMON
 
 Entry = dict[str, Any]
@@ -134,6 +138,23 @@ def default_comprehension(question: str) -> list[Entry]:
             "answer": 0 if asked.connected_counts else 1,
         },
     ]
+
+
+def has_template_text(texts: Iterable[str]) -> bool:
+    """Whether one of `texts` is a template's sentence, paragraph, or words with spaces between."""
+    return not _template_texts().isdisjoint(map(str.strip, texts))
+
+
+@cache
+def _template_texts() -> frozenset[str]:
+    found = set(CONSENT.split("\n\n"))
+    for question, comparative in product(QUESTIONS, (False, True)):
+        for check in default_comprehension(question):
+            found |= {check["question"], *check["options"]}
+        for make in (default_examples, default_practice):
+            for entry in make(question, range(2), comparative=comparative):
+                found |= {" ".join(words_of(entry)), entry.get("feedback", "")}
+    return frozenset(found - {"", "No"})  # "No" is a word of other languages too.
 
 
 def _words(*words: str) -> Entry:

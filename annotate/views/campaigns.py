@@ -10,7 +10,7 @@ from annotate.actions import campaigns, invitees, states
 from annotate.forms.words import PairForm
 from annotate.models import Campaign
 from annotate.queries import links
-from annotate.queries.admission import exit_for
+from annotate.queries.admission import exit_for, why_no_batch
 from annotate.queries.agreement import campaign_alphas
 from annotate.queries.checklist import is_local, problems
 from annotate.queries.exports import CAMPAIGN_FILES
@@ -39,6 +39,7 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
         campaign.project,
         campaign=campaign,
         progress=campaign_progress(campaign),
+        turns_away=why_no_batch(campaign),
         plan=campaign_plan(campaign),
         power=campaign_power(campaign),
         problems=found,

@@ -1,5 +1,9 @@
 """A campaign's raters: their quality under pseudonyms, and their pay under their own ids."""
 
+from decimal import Decimal
+from http import HTTPStatus
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
@@ -19,12 +23,18 @@ from projects.pages import Request, bind, first_error, page
 from relatum.errors import RelatumError
 
 _ROWS_A_PAGE = 200
+_PAY_WORDS = {
+    "approved": "approved",
+    "declined": "declined",
+    "return": "put on the return list",
+    "undecided": "left undecided",
+}
 
 
 def raters(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
-    if request.method == "POST":
-        return _decide(request, campaign)
+    if request.method == "POST" and _decide(request, campaign):
+        return redirect(request.get_full_path())
     reports = rater_reports(campaign)
     views = {
         "all": reports,
@@ -32,11 +42,10 @@ def raters(request: Request, id: str) -> HttpResponse:
         "excluded": [report for report in reports if report.rater.excluded],
     }
     show = wanted if (wanted := request.GET.get("show", "")) in views else "all"
-    return page(
+    return _list_page(
         request,
         "annotate/raters.html",
-        campaign.project,
-        campaign=campaign,
+        campaign,
         show=show,
         views=[(name, len(rows)) for name, rows in views.items()],
         shown=Paginator(views[show], _ROWS_A_PAGE).get_page(request.GET.get("page")),
@@ -48,10 +57,11 @@ def rater_page(request: Request, id: str) -> HttpResponse:
     rater = fetch(Rater, request.user, id, Role.EDITOR)
     campaign = rater.campaign
     if request.method == "POST":
-        if request.POST.get("decision") != "withdraw":
-            return _decide(request, campaign)
-        outcomes.withdraw(rater=rater, now=timezone.now(), by=request.user)
-        return redirect(request.path)
+        if request.POST.get("decision") == "withdraw":
+            outcomes.withdraw(rater=rater, now=timezone.now(), by=request.user)
+        else:
+            _decide(request, campaign)
+        return redirect(request.get_full_path())
     items = rater.batch.items.exclude(rating=None).with_words().select_related("rating")
     shown = Paginator(items, _ROWS_A_PAGE).get_page(request.GET.get("page"))
     return page(
@@ -76,15 +86,15 @@ def download_raters(request: Request, id: str, style: str) -> HttpResponse:
 
 def pay_page(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
-    if request.method == "POST":
-        return _decide(request, campaign)
+    if request.method == "POST" and _decide(request, campaign):
+        return redirect(request.get_full_path())
     rows, wanted = pay.payments(campaign), request.GET.get("q", "").strip().casefold()
     found = [row for row in rows if wanted in f"{row.rater.participant} {row.code}".casefold()]
-    return page(
+    return _list_page(
         request,
         "annotate/pay.html",
-        campaign.project,
-        campaign=campaign,
+        campaign,
+        notes=pay.bonus_notes(row.rater for row in rows),
         summary=pay.pay_summary(campaign, rows),
         shown=Paginator(found, _ROWS_A_PAGE).get_page(request.GET.get("page")),
     )
@@ -99,31 +109,51 @@ def download_pay(request: Request, id: str, list: str) -> HttpResponse:
     return download(write(campaign), name=name, style=style, simulated=campaign.simulated)
 
 
-def _decide(request: Request, campaign: Campaign) -> HttpResponse:
-    form, decision = bind(DecisionForm, request), request.POST.get("decision", "")
-    if not form.is_valid():
-        raise RelatumError(first_error(form))
-    ids, reason, bonus = request.POST.getlist("rater"), *form.cleaned_data.values()
+def _list_page(request: Request, template: str, campaign: Campaign, **context: Any) -> HttpResponse:
+    """A POST gets here only if its decision was refused, and then keeps its ticks."""
+    context |= {"campaign": campaign, "ticked": set(request.POST.getlist("rater"))}
+    response = page(request, template, campaign.project, **context)
+    if request.method == "POST":
+        response.status_code = HTTPStatus.BAD_REQUEST
+    return response
+
+
+def _decide(request: Request, campaign: Campaign) -> bool:
+    """Return whether it was done. If not, the page is shown again with what was entered."""
+    form = bind(DecisionForm, request)
+    try:
+        if not form.is_valid():
+            raise RelatumError(first_error(form))
+        count, done = _carry_out(request, campaign, **form.cleaned_data)
+    except RelatumError as error:
+        messages.error(request, str(error))
+        return False
+    messages.success(request, f"{count} {'rater' if count == 1 else 'raters'} {done}.")
+    return True
+
+
+def _carry_out(
+    request: Request, campaign: Campaign, *, reason: str, total: Decimal | None, **amounts: Any
+) -> tuple[int, str]:
+    """How many raters the decision changed, and words for what it did."""
+    decision, ids = request.POST.get("decision", ""), request.POST.getlist("rater")
+    common: dict[str, Any] = {
+        "campaign": campaign,
+        "ids": ids,
+        "reason": reason,
+        "by": request.user,
+    }
     if decision in ("excluded", "reinstated"):
-        count = review.set_excluded(
-            campaign=campaign,
-            ids=ids,
-            excluded=decision == "excluded",
-            reason=reason,
-            by=request.user,
-        )
-    elif decision == "signed out":
-        count = review.revoke_tokens(campaign=campaign, ids=ids, reason=reason, by=request.user)
-    elif decision in Rater.Pay.values:
-        count = review.set_pay(
-            campaign=campaign, ids=ids, pay=decision, reason=reason, by=request.user
-        )
-    elif bonus is not None:
-        count = review.set_pay(
-            campaign=campaign, ids=ids, bonus=bonus, reason=reason, by=request.user
-        )
-        decision = f"given a bonus of {campaign.currency} {bonus:.2f}"
-    else:
-        raise RelatumError("Enter the bonus; 0 removes one.")
-    messages.success(request, f"{count} {'rater' if count == 1 else 'raters'} {decision}.")
-    return redirect(request.get_full_path())
+        return review.set_excluded(excluded=decision == "excluded", **common), decision
+    if decision == "signed out":
+        return review.revoke_tokens(**common), decision
+    if decision == "topped up" and total is not None:
+        return review.top_up(campaign=campaign, total=total, by=request.user), decision
+    done = [_PAY_WORDS[decision]] if decision in _PAY_WORDS else []
+    given = {name: amount for name, amount in amounts.items() if amount is not None}
+    if not (done or given):
+        raise RelatumError("Enter the amount; a bonus of 0 removes one.")
+    chosen = ("" if decision == "undecided" else decision) if done else None
+    changed = review.set_pay(pay=chosen, **given, **common)
+    done += [f"given a {name} of {amount:.2f}" for name, amount in given.items()]
+    return len(changed), " and ".join(done)

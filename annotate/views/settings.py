@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from annotate.actions import campaigns, imports
+from annotate.actions import campaigns, imports, material
 from annotate.forms.campaigns import ImportForm, NewCampaignForm, sections
 from annotate.models import Campaign, PairSet
 from annotate.queries.checklist import problems
@@ -34,11 +34,10 @@ def create_campaign(request: Request, id: str) -> HttpResponse:
     initial = {"name": f"Campaign {number}", **planned_settings(design)}
     form = bind(NewCampaignForm, request, initial=initial)
     if form.is_valid():
-        wanted, settings = form.instance, form.cleaned_data
-        if wanted.preset.is_service and wanted.scale:
-            settings = campaigns.safeguards(wanted) | settings
         with refusals_on(form):
-            made = campaigns.create_campaign(pair_set=pair_set, follow_plan=True, **settings)
+            made = campaigns.create_campaign(
+                pair_set=pair_set, follow_plan=True, with_safeguards=True, **form.cleaned_data
+            )
             return redirect(made)
     context = {"form": form, "pairs": pair_set.pairs.count()}
     return page(request, "annotate/campaign_form.html", pair_set.project, **context)
@@ -51,7 +50,7 @@ def edit_campaign(request: Request, id: str, section: str) -> HttpResponse:
         raise Http404
     lacking = {
         name: value
-        for name, value in campaigns.safeguards(campaign).items()
+        for name, value in material.safeguards(campaign).items()
         if not getattr(campaign, name) and name in campaigns.changeable(campaign)
     }
     # A form writes what was posted into its instance, valid or not, so it gets its own.
@@ -63,8 +62,14 @@ def edit_campaign(request: Request, id: str, section: str) -> HttpResponse:
     )
     if form.is_valid():
         with refusals_on(form):
-            campaigns.edit_campaign(campaign=campaign, by=request.user, **form.settings)
+            campaigns.edit_campaign(
+                campaign=campaign, by=request.user, with_safeguards=True, **form.settings
+            )
             messages.success(request, "Saved.")
+            if any(getattr(campaign, name) for name in lacking if name not in form.fields):
+                messages.info(request, "Consent, practice and checks are now on: see “Steps”.")
+            if campaign.written_for and section == "design":
+                messages.warning(request, "Reread what you wrote for the earlier task.")
             return redirect("edit-campaign", id, section)
     return page(
         request,

@@ -41,6 +41,11 @@ def configure(parser: ArgumentParser) -> None:
     create.add_argument("--comparative", action="store_true", help="ask which pair is closer")
     create.add_argument("--recruiter", choices=["open", "prolific"], default="open")
     create.add_argument("--consent", metavar="FILE", help="a consent form, as plain text")
+    create.add_argument(
+        "--safeguards",
+        action="store_true",
+        help="for Prolific: add practice and checks, as the pages do; it needs --consent",
+    )
     create.add_argument("--pad", action="store_true", help="fill a short last batch with surplus")
     create.add_argument("--replace-skips", action="store_true", help="give other pairs for skips")
     create.add_argument(
@@ -91,10 +96,11 @@ def run(args: Namespace) -> None:
 
 def _create(args: Namespace) -> None:
     listed = read_pairs(args.file, table_format=options.table_format(args))
-    warn(listed.notes)
     low, high = args.scale or (0, 10)
     if not 0 <= low < high <= 10:
         raise RelatumError("A scale for raters lies within 0 to 10, such as --scale 1 7.")
+    if args.safeguards and not (args.consent and args.recruiter == "prolific"):
+        raise RelatumError("--safeguards needs --recruiter prolific, and a form with --consent.")
     consent = ""
     if args.consent:
         form = InputFile.of(args.consent)
@@ -112,17 +118,20 @@ def _create(args: Namespace) -> None:
     name = _name(args)
     with transaction.atomic():
         project = chosen_project(args.project, name=name)
+        pair_set, notes = pair_sets.import_pair_set(project=project, name=name, given=listed)
+        warn(notes)
         campaign = campaigns.create_campaign(
-            pair_set=pair_sets.create_pair_set(project=project, name=name, pairs=listed.pairs),
+            pair_set=pair_set,
             name=name,
             kind="comparison" if args.comparative else "rating",
             scale_min=low,
             scale_max=high,
             consent=consent,
-            pad_batches=args.pad,
+            pad_batches=args.pad or args.safeguards,
             failure_threshold=1 if args.attention_checks == 1 else 2,
+            with_safeguards=args.safeguards,
             **_stopping(args),
-            **{setting: getattr(args, setting) for setting in _PASSED_ON},
+            **{setting: value for setting in _PASSED_ON if (value := getattr(args, setting))},
         )
         states.change_state(campaign=campaign, step="launch")
     url = site_url() + campaign.rater_path

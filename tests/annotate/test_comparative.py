@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from scipy.stats import spearmanr
 
-from annotate.actions.campaigns import safeguards
+from annotate.actions.material import safeguards
 from annotate.models import Campaign
 from evaluation.models import Benchmark, Run
 from tests.study import RATED, Person, assert_books_balance, open_campaign, sweep, try_join, work

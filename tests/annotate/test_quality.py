@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 
 from annotate.models import Item, Rater, Rating
 from evaluation.models import Benchmark
-from tests.study import Person, assert_books_balance, open_campaign, refusal, sweep, try_join
+from tests.study import Person, assert_books_balance, open_campaign, pid, refusal, sweep, try_join
 
 GOLD = [{"word1": "car", "word2": "auto", "low": 8, "high": 10}]
 CHECKS = {"attention_checks": 2, "gold": GOLD, "gold_per_batch": 1, "repeats": 2}
@@ -210,15 +210,15 @@ def test_lists_for_approval_and_bonuses_and_the_hourly_pay(team):
     client = team.client("editor")
     client.post(f"/{path}pay/", {"decision": "bonus", "rater": ids["PID-B"], "bonus": "1.5"})
 
-    assert client.get(f"/{path}pay/approve/").text == "PID-A\nPID-B\n"
-    assert client.get(f"/{path}pay/bonuses/").text == "PID-B,1.50\n"
+    assert client.get(f"/{path}pay/approve/").text == f"{pid('PID-A')}\n{pid('PID-B')}\n"
+    assert client.get(f"/{path}pay/bonuses/").text == f"{pid('PID-B')},1.50\n"
     sheet = load_workbook(io.BytesIO(client.get(f"/{path}pay/payments/").content)).active
     assert [row[5] for row in sheet.values][:4] == ["pay", "approved", "approved", "declined"]
     assert Rating.objects.counted().filter(item__batch__rater=ids["PID-C"]).exists()
     summary = api.get(path + "payments/summary/")
     assert (summary["median_minutes"], summary["hourly"]) == pytest.approx((6, 4.5))
     assert (summary["top_up"], summary["total"]) == ("0.15", "2.40")
-    assert "A bonus of GBP 0.15" in client.get(f"/{path}pay/").text
+    assert "by up to GBP 0.15" in client.get(f"/{path}pay/").text
 
     api.post(path + "close/", wait=False)
     benchmark = Benchmark.objects.get().get_absolute_url()
@@ -228,7 +228,7 @@ def test_lists_for_approval_and_bonuses_and_the_hourly_pay(team):
         *(benchmark + "ratings.csv", f"/raters/{ids['PID-A']}/"),
     ):
         response = client.get(url)
-        assert response.status_code == 200 and "PID-" not in response.text, url
+        assert response.status_code == 200 and b"PID-".hex() not in response.text, url
 
 
 def test_the_raters_and_pay_pages_take_as_many_queries_for_three_as_for_one(team):

@@ -133,6 +133,7 @@ def test_what_is_unwise_is_a_warning(team, settings):
         failure_threshold=1,
         reward="0.10",
         language="de",
+        texts={"attention": "Wählen Sie {answer}."},
     )
     found = team.api("viewer").get(f"campaigns/{campaign.id}/plan/")["problems"]
     assert {problem["code"] for problem in found} == {

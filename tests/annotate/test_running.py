@@ -3,7 +3,8 @@
 import pytest
 
 import relatum
-from annotate.actions.campaigns import SETTINGS, safeguards
+from annotate.actions.campaigns import SETTINGS
+from annotate.actions.material import safeguards
 from annotate.forms.campaigns import sections
 from annotate.models import Campaign, Rating
 from evaluation.models import Benchmark, Run
@@ -117,7 +118,7 @@ def test_saving_any_section_untouched_changes_nothing(team, make, kind):
         ("steps", {"comprehension": "Why?\n- a\n- b"}, "mark the right option with *"),
         ("steps", {"background": "- a"}, "has no question above it"),
         ("quality", {"gold": "a, b, x, 3"}, "Line 1: low: A valid integer is required."),
-        ("design", {"labels": "middle"}, "may not be blank"),
+        ("design", {"labels": "middle"}, "“middle” is not one of 0, 1"),
         ("recruiting", {"full_url": "nowhere"}, "No place: full: url: Enter a valid URL."),
     ],
 )

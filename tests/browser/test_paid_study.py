@@ -7,15 +7,17 @@ from playwright.sync_api import expect
 
 from annotate.study.templates import default_comprehension, default_practice
 from annotate.study.wording import COMMON
-from tests.browser.actions import BOUNCE, button, click, fits, on
+from tests.browser.actions import BOUNCE, button, click, fits, on, press
 from tests.site import EMAIL, PASSWORD
+from tests.study import pid
 
 PAID = {"recruiter": "prolific", "consent": "We store your answers.\n\nYou can withdraw."}
 CHECK = default_comprehension("relatedness")
 
 
 def arrive(visitor, campaign, participant="p1", **options):
-    return visitor(f"{campaign['url']}?PROLIFIC_PID={participant}&SESSION_ID=s1", **options)
+    given = pid(participant) if participant.isalnum() else participant
+    return visitor(f"{campaign['url']}?PROLIFIC_PID={given}&SESSION_ID=s1", **options)
 
 
 def begin(page):
@@ -64,7 +66,7 @@ def test_completed_and_then_withdrawn(site, visitor):
     assert fits(on(page, "intro"))
     button(page, "Start").tap()
     for key, verdict in (("9", "Yes, that fits."), ("1", "We would choose 6–10. They are diff")):
-        on(page, "rating").keyboard.press(key)
+        press(on(page, "rating"), key)
         expect(page.locator("#verdict")).to_contain_text(verdict)
         assert fits(on(page, "rating"))
         page.keyboard.press("Enter")
@@ -89,13 +91,13 @@ def test_completed_and_then_withdrawn(site, visitor):
     assert "Fine" not in page.evaluate("JSON.stringify([localStorage, history.state])")
     assert site.api.get(path + "progress/")["counted"] == 0
     (paid,) = site.api.get(path + "payments/")["results"]
-    assert (paid["participant"], paid["submission"], paid["pay"]) == ("p1", "s1", "approved")
+    assert (paid["participant"], paid["submission"], paid["pay"]) == (pid("p1"), "s1", "approved")
 
 
 def test_a_missing_id_is_asked_for_and_no_consent_stores_nothing(site, visitor):
     campaign = site.open_campaign(1, **PAID)
     page = on(visitor(campaign["url"], color_scheme="dark"), "identify")
-    page.get_by_role("textbox").fill("p9")
+    page.get_by_role("textbox").fill(pid("p9"))
     page.keyboard.press("Enter")
     button(on(page, "consent"), "I do not agree").click()
     leaves_with(page, campaign, "no_consent")
@@ -136,7 +138,7 @@ def test_held_then_full_then_closed(site, visitor):
     late = arrive(visitor, campaign, "p2", phone=True)
     expect(late.locator("#why")).to_contain_text("Other raters hold")
     leaves_with(late, campaign, "full")
-    first.keyboard.press("3")
+    press(first, "3")
     first.keyboard.press("Enter")
     leaves_with(first, campaign, "completed")
     button(late, "Try again").click()
@@ -149,7 +151,7 @@ def test_held_then_full_then_closed(site, visitor):
 def test_withdrawing_in_mid_batch(site, visitor):
     campaign = site.open_campaign(2, **PAID)
     page = on(begin(arrive(visitor, campaign)), "rating")
-    page.keyboard.press("3")
+    press(page, "3")
     for name in ("Instructions", "Withdraw", "Delete my answers"):
         button(page, name).click()
     leaves_with(page, campaign, "no_consent")
@@ -170,7 +172,7 @@ def test_a_study_in_hebrew_shows_no_english_and_runs_right_to_left(site, visitor
     )
     assert low > high
     for key in ("0", "8", "7", "ArrowRight"):
-        page.keyboard.press(key)
+        press(page, key)
     expect(page.locator("#place")).to_have_text("1")
     expect(page.locator("[aria-pressed=true]")).to_have_text("7")
 
@@ -217,7 +219,7 @@ def test_a_researcher_sets_up_a_prolific_study_and_reviews_a_rater(site, visitor
     click(page, "Launch")
     link = page.get_by_label("The link for raters").input_value()
 
-    rater = begin(visitor(re.sub(r"\{\{%(\w+)%\}\}", r"\1-1", link)))
+    rater = begin(visitor(re.sub(r"\{\{%(\w+)%\}\}", pid("p1"), link)))
     answer_check(rater, right=True)
     rate_all(on(rater, "rating"), 3, attentive=True)
     button(rater, "Finish").click()
@@ -230,7 +232,7 @@ def test_a_researcher_sets_up_a_prolific_study_and_reviews_a_rater(site, visitor
     click(page, "Pay")
     with page.expect_download() as download:
         click(page, "Approval list")
-    assert download.value.path().read_text() == "PROLIFIC_PID-1\n"
+    assert download.value.path().read_text() == pid("p1") + "\n"
 
 
 def test_a_lost_reply_to_joining_skips_no_instructions_and_keeps_the_right_to_withdraw(

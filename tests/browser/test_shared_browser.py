@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from relatum_site.demo.client import ApiError, Client
-from tests.browser.actions import BOUNCE, button, means, on
+from tests.browser.actions import BOUNCE, button, means, on, press
+from tests.study import pid
 
 HAND_OVER = "Someone else wants to take part"
 
@@ -58,7 +59,7 @@ def test_answers_that_wait_for_a_connection_are_delivered_first(site, visitor):
     page = visitor(campaign["url"])
     rate(page)
     on(page, "rating").context.set_offline(True)
-    page.keyboard.press("7")
+    press(page, "7")
     page.locator("#help").click()
     hand_over(on(page, "intro"))
     on(page, "saving").context.set_offline(False)
@@ -68,7 +69,7 @@ def test_answers_that_wait_for_a_connection_are_delivered_first(site, visitor):
 
 def test_a_link_with_a_participants_id_is_for_that_person_alone(site, visitor):
     campaign = site.open_campaign(1, recruiter="prolific")
-    page = visitor(campaign["url"] + "?PROLIFIC_PID=p1")
+    page = visitor(campaign["url"] + "?PROLIFIC_PID=" + pid("p1"))
     rate(page, 8)
     button(on(page, "last"), "Finish").click()
     expect(button(on(page, "exit"), "Withdraw")).to_be_visible()

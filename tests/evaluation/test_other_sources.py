@@ -170,7 +170,7 @@ def test_looking_words_up(team, source):
 
 def test_nothing_is_built_on_a_source_that_was_just_deleted(team):
     first, second = (add_source(team, "taxonomy", content) for content in (PETS, ROADS))
-    sources.discard_source(source=Source.objects.get(pk=first.pk))
+    sources.delete_source(source=Source.objects.get(pk=first.pk))
     with pytest.raises(Refusal, match="has been deleted"):
         measures.register_measure(source=first, kind="lin")
     with pytest.raises(Refusal, match="has been deleted"):

@@ -39,24 +39,38 @@ def public_bytes(team, benchmark):
     return [response.content for response in found]
 
 
-@pytest.mark.parametrize(("seed", "published_by"), [(0, "today"), (1, "today"), (2, "0.1.0")])
-def test_nothing_that_an_editor_does_changes_a_public_byte(team, benchmark, seed, published_by):
+@pytest.mark.parametrize(
+    ("who", "seed", "published_by"),
+    [
+        ("editor", 0, "today"),
+        ("editor", 1, "today"),
+        ("editor", 2, "0.1.0"),
+        ("viewer", 3, "today"),
+    ],
+)
+def test_nothing_that_a_lesser_role_does_changes_a_public_byte(
+    team, source, benchmark, who, seed, published_by
+):
     before = public_bytes(team, benchmark)
     assert b"On its own pairs" in before[0] and b"answers.csv" in before[1]
     if published_by == "0.1.0":
         Publication.objects.update(leaderboard=None)
         sweep()
-    page, api, rng = team.client("editor"), team.api("editor"), random.Random(seed)
+    page, api, rng = team.client(who), team.api(who), random.Random(seed)
     campaign, release = f"campaigns/{benchmark.campaign_id}/", Release.objects.get().id
     version, rater = f"benchmarks/{benchmark.id}/", benchmark.campaign.raters.first().id
 
+    pair_set = f"pair-sets/{benchmark.campaign.pair_set_id}/"
+
     def remove_a_measure():
-        chosen = rng.choice(api.get("measures/")["results"])["id"]
-        assert api.request("delete", f"measures/{chosen}/").status_code == 204
+        found = api.get("measures/")["results"]
+        for chosen in rng.sample(found, min(len(found), 1)):
+            status = api.request("delete", f"measures/{chosen['id']}/").status_code
+            assert status == (204 if who == "editor" else 403)
 
     def exclude_and_close():
-        api.post(campaign + "exclude/", ids=[rater], reason="Too quick")
-        api.post(campaign + "close/")
+        api.request("post", campaign + "exclude/", ids=[rater], reason="Too quick")
+        api.request("post", campaign + "close/")
 
     attempts = [
         remove_a_measure,
@@ -71,6 +85,15 @@ def test_nothing_that_an_editor_does_changes_a_public_byte(team, benchmark, seed
         lambda: api.request("post", version + "withdraw/"),
         lambda: api.request("patch", version + "publication/", title="Mine"),
         lambda: api.request("delete", version),
+        lambda: api.request("patch", campaign, reward="9.99", currency="USD"),
+        lambda: api.request("post", campaign + "pay/", ids=[rater], reward="5"),
+        lambda: api.request("patch", f"sources/{source.id}/", name="Renamed"),
+        lambda: api.request("delete", f"sources/{source.id}/"),
+        lambda: api.request("patch", pair_set, name="Renamed"),
+        lambda: api.request("delete", pair_set),
+        lambda: api.request("patch", f"projects/{team.project.id}/", name="Renamed"),
+        lambda: api.request("delete", f"projects/{team.project.id}/"),
+        lambda: api.request("patch", "account/", name="Renamed"),
     ]
     for attempt in rng.sample(attempts, len(attempts)):
         attempt()
@@ -84,12 +107,19 @@ def rerun(client, release):
     return client.post(reverse("set-up-release", args=[release]), form)
 
 
-def test_only_an_owner_runs_a_public_release_again(team, benchmark):
-    release = Release.objects.get().id
-    assert "only an owner" in rerun(team.client("editor"), release).text
-    assert team.api("editor").request("delete", f"releases/{release}/").status_code == 403
-    assert rerun(team.client("owner"), release).status_code == 302
-    assert b"answers.csv" not in public_bytes(team, benchmark)[1]
+def test_a_new_run_reaches_a_public_bundle_only_when_an_owner_puts_it_there(team, benchmark):
+    release, before = Release.objects.get(), public_bytes(team, benchmark)
+    assert rerun(team.client("editor"), release.id).status_code == 302
+    work()
+    assert public_bytes(team, benchmark) == before
+    assert "earlier" in team.client("owner").get(release.get_absolute_url()).text
+    assert team.api("editor").request("delete", f"releases/{release.id}/").status_code == 403
+    owner = team.api("owner")
+    owner.post(f"benchmarks/{benchmark.id}/withdraw/")
+    owner.post(f"releases/{release.id}/bundle/", benchmark=benchmark.id)
+    owner.post(f"benchmarks/{benchmark.id}/publish/")
+    assert "recoding" in benchmark.attachments.get().holds
+    assert public_bytes(team, benchmark)[1] != before[1]
 
 
 @pytest.mark.parametrize(
@@ -109,3 +139,12 @@ def test_a_doi_is_taken_as_the_address(team, benchmark, typed, stored):
     assert Publication.objects.values_list("title", "url").get() == ("T", stored)
     Publication.objects.update(url="https://example.org")
     assert api.request("patch", version + "publication/", url=typed).json()["url"] == stored
+
+
+def test_lists_mark_the_public_and_the_retired_versions(team, benchmark):
+    viewer, page = team.client("viewer"), team.project.get_absolute_url()
+    assert '<span class="badge">public</span>' in viewer.get(page).text
+    team.api("owner").post(
+        f"campaigns/{benchmark.campaign_id}/withdraw/", id=benchmark.campaign.raters.first().id
+    )
+    assert '<span class="badge">retired</span>' in viewer.get(page).text

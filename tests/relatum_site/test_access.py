@@ -13,7 +13,7 @@ from evaluation.actions import studies
 from evaluation.models import Run
 from privacy.actions import releases
 from projects.actions import projects
-from projects.models import Membership
+from projects.models import Membership, User
 from tests.study import Person, finished_campaign, open_campaign
 
 RANKS = ["anonymous", "rater", "outsider", "viewer", "editor", "owner", "admin"]
@@ -31,6 +31,8 @@ OPEN = {
 PAGES = {
     "home": (None, "outsider", "outsider"),
     "account": (None, "outsider", "outsider"),
+    "account-api": (None, "outsider", None),
+    "rename-account": (None, None, "outsider"),
     "password": (None, "outsider", "outsider"),
     "all-campaigns": (None, "admin", None),
     "project": ("project", "viewer", None),
@@ -102,6 +104,9 @@ PAGES = {
     "add-source": ("project", "editor", "editor"),
     "source": ("source", "viewer", None),
     "all-measures": ("source", None, "editor"),
+    "edit-source": ("source", "editor", "editor"),
+    "edit-vocabulary": ("vocabulary", "editor", "editor"),
+    "edit-pair-set": ("pair-set", "editor", "editor"),
     "delete-source": ("source", None, "editor"),
     "import-benchmark": ("project", "editor", "editor"),
     "delete-benchmark": ("benchmark", None, "editor"),
@@ -125,6 +130,7 @@ API_EXCEPTIONS = {
     "api-memberships-detail": ("viewer", "owner"),
     **{f"api-benchmarks-{n}": ("viewer", "owner") for n in ("publication", "publish", "withdraw")},
     **{f"api-releases-{n}": ("editor", "editor") for n in ("detail", "download")},
+    **{f"api-{n}-dependents": ("editor", None) for n in ("sources", "vocabularies", "pair-sets")},
     "api-releases-bundle": (None, "owner"),
     "api-invitations-detail": ("owner", "owner"),
     **{
@@ -153,10 +159,10 @@ def routes(resolver=None):
 @pytest.fixture
 def rows(team, source):
     campaign = finished_campaign(team.project)
-    run = Run.objects.first()
+    run, other = Run.objects.first(), User.objects.create_user("other@example.org")
     return {
         "project": team.project,
-        "membership": Membership.objects.get(role="viewer"),
+        "membership": Membership.objects.create(project=team.project, user=other, role="viewer"),
         "invitation": projects.invite(project=team.project)[0],
         "upload": source.upload,
         "job": source.job,

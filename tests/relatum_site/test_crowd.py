@@ -12,6 +12,7 @@ import pytest
 from relatum_site.demo.client import ApiError, Client, wait_for
 from tests.data import real
 from tests.site import command
+from tests.study import pid
 
 
 def join(site, code, participant):
@@ -101,6 +102,6 @@ def test_the_command_opens_a_paid_study_and_imports_ratings(site, tmp_path):
     paid = ("--recruiter", "prolific", "--consent", tmp_path / "consent.txt", "--pad")
     made = site.json("campaign", "create", file, *paid, "--attention-checks", 2, "--scale", 1, 7)
     assert made["entry_url"].startswith(made["url"] + "?PROLIFIC_PID=") and len(made["codes"]) == 5
-    assert join(site, made["code"], "p1") == "consent_required"
+    assert join(site, made["code"], pid("p1")) == "consent_required"
     imported = site.json("campaign", "import", file)
     assert site.api.get(f"campaigns/{imported['id']}/progress/")["counted"] == 13 * 153

@@ -4,6 +4,7 @@
 """
 
 import os
+import re
 from collections import Counter
 from contextlib import suppress
 from unittest import SkipTest
@@ -93,4 +94,4 @@ def test_a_nul_in_a_pages_field_is_refused(team):
     campaign = open_campaign(team.project)
     fields = {"decision": "excluded", "rater": "a\0"}
     response = team.client("editor").post(f"/campaigns/{campaign.id}/raters/", fields)
-    assert response.status_code in (400, 409) and "That cannot be done" in response.text
+    assert response.status_code == 400 and re.search("NUL|notice error.*status", response.text)

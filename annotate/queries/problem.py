@@ -1,0 +1,10 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    section: str
+    """The part of the settings that mends it."""
+    detail: str
+    blocks: bool = True

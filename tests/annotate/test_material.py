@@ -1,0 +1,98 @@
+"""Consent, practice and checks must fit a campaign's language, task and recruiter."""
+
+import pytest
+
+from annotate.actions.material import safeguards
+from annotate.models import Campaign
+from annotate.queries.checklist import problems
+from annotate.study.templates import CONSENT, CONTACT_BLANK, default_comprehension
+from tests.annotate.test_running import as_posted
+from tests.study import Person, draft_campaign, open_campaign, refusal, sweep, try_join
+
+MATERIAL = safeguards(Campaign()) | {"consent": CONSENT.replace(CONTACT_BLANK, "us")}
+
+
+def blocking(campaign):
+    campaign.refresh_from_db()
+    return [problem.detail for problem in problems(campaign) if problem.blocks]
+
+
+def save(team, campaign, section, **changes):
+    client, url = team.client("editor"), f"/campaigns/{campaign.id}/edit/{section}/"
+    saved = client.post(url, as_posted(client.get(url).context["form"]) | changes, follow=True)
+    assert saved.redirect_chain, saved.context["form"].errors
+    campaign.refresh_from_db()
+    return saved.text
+
+
+@pytest.mark.parametrize("name", ["consent", "practice", "comprehension", "attention_checks"])
+def test_a_translated_campaign_with_a_step_in_english_cannot_be_launched(team, name):
+    campaign = draft_campaign(team.project, language="de", **{name: MATERIAL[name]})
+    (detail,) = blocking(campaign)
+    assert "English" in detail and name.partition("_")[0] in detail
+    save(team, campaign, "wording", language="en-GB")
+    assert blocking(campaign) == []
+
+
+def test_translated_steps_pass(team):
+    campaign = draft_campaign(
+        team.project,
+        language="es",
+        consent="Guardamos sus respuestas.",
+        practice=[{"word1": "sol", "word2": "luna", "low": 5, "high": 10, "feedback": "Astros."}],
+        comprehension=[{"question": "¿Están relacionadas?", "options": ["Sí", "No"], "answer": 0}],
+    )
+    assert blocking(campaign) == []
+
+
+def test_an_edited_check_must_be_reread_after_a_change_of_question(team):
+    first, second = default_comprehension("relatedness")
+    edited = [first | {"question": "So, what do you judge?"}, second]
+    campaign = draft_campaign(team.project, comprehension=edited)
+    assert "Reread" in save(team, campaign, "design", question="similarity")
+    assert campaign.comprehension[1] == default_comprehension("similarity")[1]
+    (detail,) = blocking(campaign)
+    assert "comprehension check for relatedness" in detail
+    save(team, campaign, "design", question="relatedness")
+    assert blocking(campaign) == []
+    save(team, campaign, "design", question="similarity")
+    save(team, campaign, "steps", comprehension="What do you judge?\n* Likeness\n- Links")
+    assert blocking(campaign) == []
+
+
+def test_the_other_questions_key_is_caught_however_it_came(team):
+    check = default_comprehension("relatedness")
+    campaign = draft_campaign(team.project, question="similarity", comprehension=check)
+    assert blocking(campaign) == ["The comprehension check expects the answers for relatedness."]
+
+
+def test_a_draft_that_moves_to_a_service_gets_consent_and_checks(team):
+    campaign = draft_campaign(team.project)
+    assert "are now on" in save(team, campaign, "recruiting", recruiter="prolific")
+    assert campaign.consent and campaign.comprehension and campaign.attention_checks == 2
+    save(team, campaign, "steps", comprehension="")
+    save(team, campaign, "recruiting", reward="1")
+    assert campaign.comprehension == []
+
+
+def test_a_drafts_task_can_be_changed_and_its_material_follows(team):
+    campaign = draft_campaign(team.project, 6, stop_rule="precision", **MATERIAL)
+    save(team, campaign, "design", kind="comparison")
+    assert campaign.is_comparative and "word4" in campaign.practice[0] and blocking(campaign) == []
+    assert not campaign.units.filter(second_pair=None).exists()
+    save(team, campaign, "design", kind="rating")
+    assert (campaign.practice, campaign.units.count()) == (MATERIAL["practice"], 6)
+
+
+def test_the_link_and_the_overview_agree_on_paused_and_full(team):
+    campaign = open_campaign(team.project, ratings_per_pair=1)
+    client, path = team.client("editor"), f"campaigns/{campaign.id}/"
+    ann = Person(campaign, "ann")
+    assert "All places are taken" in client.get(f"/{path}").text
+    team.api("editor").post(path + "pause/")
+    assert refusal(try_join(campaign, "bob")) == (409, "paused")
+    assert "<h2>Paused</h2>" in client.get(f"/{path}").text
+    ann.complete()
+    sweep()
+    assert refusal(try_join(campaign, "bob")) == (409, "full")
+    assert "<h2>Full</h2>" in client.get(f"/{path}").text
