@@ -89,8 +89,6 @@ def database(folder: Path) -> dict[str, Any]:
 def broker(folder: Path) -> tuple[str, str | None, dict[str, Any]]:
     """The broker's URL, its transport if that is ours, and the transport's options."""
     url = os.environ.get("CELERY_BROKER_URL") or "filesystem://"
-    if url.startswith("rediss://") and "ssl_cert_reqs=" not in url:  # Kombu would trust anyone.
-        url += ("&" if "?" in url else "?") + "ssl_cert_reqs=required"
     if url.startswith(("redis://", "rediss://", "redis+socket://")):
         return url, None, {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 1}
     if url != "filesystem://":

@@ -1,6 +1,7 @@
 """Django's settings. Everything that an operator sets comes from the environment."""
 
 import os
+import ssl
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -151,6 +152,8 @@ SENDS_MAIL = bool(_MAIL)
 CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT, CELERY_BROKER_TRANSPORT_OPTIONS = environment.broker(
     DATA_DIR
 )
+if CELERY_BROKER_URL.startswith("rediss:"):  # Otherwise Kombu would trust any certificate.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 CELERY_TASK_DEFAULT_QUEUE = os.environ.get("RELATUM_QUEUE") or "relatum"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # The sweep sends again; a request must not wait for a broker.
