@@ -4,4 +4,5 @@ campaign_settled = Signal()
 """Sent with `campaign`, under its lock, when it is full or closed and nobody is at work."""
 
 rater_withdrew = Signal()
-"""Sent with `campaign` and `pseudonym`, under the campaign's lock. Delete what they answered."""
+"""Sent under the campaign's lock, with the `rater` as they were until now, and the member `by` who
+acts for them, if any. Delete what they answered. A receiver may refuse that member."""

@@ -1,11 +1,12 @@
 from django.dispatch import receiver
 
-from annotate.models import Campaign
+from annotate.models import Campaign, Rater
 from annotate.signals import campaign_settled, rater_withdrew
 from evaluation.actions import extending, freezing, publishing, retiring, scoring, studies
 from measures.models import RegisteredMeasure
 from measures.signals import measure_registered
 from projects.jobs import job_handler
+from projects.models import User
 from projects.signals import sweep
 
 job_handler(scoring.SCORE_MEASURE)(scoring.score_measure)
@@ -19,8 +20,8 @@ def freeze(campaign: Campaign, **_: object) -> None:
 
 
 @receiver(rater_withdrew)
-def forget_rater(campaign: Campaign, pseudonym: str, **_: object) -> None:
-    retiring.forget_rater(campaign=campaign, pseudonym=pseudonym)
+def forget_rater(campaign: Campaign, rater: Rater, by: User | None, **_: object) -> None:
+    retiring.forget_rater(campaign=campaign, pseudonym=rater.pseudonym, by=by)
 
 
 @receiver(measure_registered)

@@ -62,6 +62,9 @@ class ReleaseSerializer(serializers.ModelSerializer):
     upload = Reference(Upload, required=False, allow_null=True)
     settings = ReleaseSettingsSerializer()
     job = JobSerializer(read_only=True, allow_null=True)
+    warnings = serializers.ListField(
+        child=serializers.CharField(), read_only=True, required=False, help_text="Not in lists."
+    )
 
     class Meta:
         model = Release
@@ -74,6 +77,7 @@ class ReleaseSerializer(serializers.ModelSerializer):
             "upload",
             "settings",
             "job",
+            "warnings",
             *read_only_fields,
         ]
 
@@ -108,6 +112,11 @@ class Releases(ProjectViewSet):
 
     def create(self, request: Request) -> Response:
         return self.created(releases.create_release(**self.checked(self.serializer_class)))
+
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        response = self.shown(release := self.get_object())
+        response.data["warnings"] = queries.warnings(release)
+        return response
 
     def destroy(self, request: Request, pk: str) -> Response:
         releases.delete_release(release=self.get_object(), by=self.user)

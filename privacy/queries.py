@@ -127,13 +127,17 @@ def warnings(release: Release) -> list[str]:
         found.insert(
             0, f"These data have been anonymised {times} before. If that left your hands, stop."
         )
-    if release.made_at and release.campaign_id:
-        since = Event.objects.filter(
-            campaign=release.campaign_id, action="excluded", rater__excluded=True
-        )
-        if since.filter(created_at__gt=release.made_at).exists():
-            found.insert(0, "It holds what raters wrote who were excluded after it was made.")
+    if holds_excluded_raters(release):
+        found.insert(0, "It holds what raters wrote who were excluded after it was made.")
     return found
+
+
+def holds_excluded_raters(release: Release) -> bool:
+    if not (release.made_at and release.campaign_id):
+        return False
+    since = Event.objects.filter(campaign=release.campaign_id, created_at__gt=release.made_at)
+    may_be_in = Q(rater__batch__finished_at__isnull=False, rater__withdrawn_at=None)
+    return since.filter(may_be_in, action="excluded", rater__excluded=True).exists()
 
 
 def release_file(release: Release, style: str) -> bytes:

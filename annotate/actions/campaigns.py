@@ -135,7 +135,7 @@ def edit_campaign(
     follow_task(locked, earlier, given=given)
     if with_safeguards and not earlier.preset.is_service and locked.state == Campaign.State.DRAFT:
         add_safeguards(locked, apart_from=given)
-    if locked.minimum_hourly == earlier.minimum_hourly == usual_minimum(earlier.currency):
+    if "minimum_hourly" not in given and earlier.minimum_hourly == usual_minimum(earlier.currency):
         locked.minimum_hourly = usual_minimum(locked.currency)
     changed = [name for name in SETTINGS if getattr(locked, name) != before[name]]
     if fixed := [name for name in changed if name not in changeable(locked)]:

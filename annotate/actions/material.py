@@ -54,6 +54,8 @@ def follow_task(campaign: Campaign, earlier: Campaign, *, given: Collection[str]
         "gold": bool(campaign.gold),
         "instructions": "instructions" in campaign.texts,
     }
+    if campaign.task != earlier.task and campaign.comprehension == earlier.comprehension:
+        given = {*given} - {"comprehension"}  # It was only sent back with the new task.
     tasks = {name: earlier.written_for.get(name, earlier.task) for name in is_own}
     campaign.written_for = {
         name: task

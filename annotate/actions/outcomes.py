@@ -1,6 +1,7 @@
 """The ways in which a rater's visit ends."""
 
 from collections.abc import Sequence
+from copy import copy
 from datetime import datetime
 from http import HTTPStatus
 
@@ -90,6 +91,7 @@ def withdraw(*, rater: Rater, now: datetime, by: User | None = None) -> Rater:
         return rater
     if not batch.has_ended:
         _end(batch, Batch.State.STOPPED, Rater.Outcome.WITHDRAWN, now)
+    before = copy(rater)
     rater.tries, rater.background, rater.comment, rater.withdrawn_at = [], [], "", now
     rater.save(update_fields=["tries", "background", "comment", "withdrawn_at"])
     Rating.objects.filter(item__batch=batch).delete()
@@ -98,7 +100,7 @@ def withdraw(*, rater: Rater, now: datetime, by: User | None = None) -> Rater:
     batch.items.all().delete()
     slots.unsettle(campaign)
     Event.objects.create(campaign=campaign, rater=rater, by=by, action="withdrew")
-    signals.rater_withdrew.send(Rater, campaign=campaign, pseudonym=rater.pseudonym)
+    signals.rater_withdrew.send(Rater, campaign=campaign, rater=before, by=by)
     erase_from_disk()
     return rater
 

@@ -124,13 +124,19 @@ class StepsForm(SectionForm):
             "background", label="Background questions", help_text=help_text, rows=4
         )
         self._add("background", field, campaign.background)
-        self.order_fields(["consent", "examples", "practice", "comprehension", "background"])
+        if "comprehension" in campaign.written_for:
+            label = "The comprehension check's answers are right for the new task"
+            self.fields["reread"] = forms.BooleanField(label=label, required=False)
+        self.order_fields(["consent", "examples", "practice", "comprehension", "reread"])
 
     @property
     def settings(self) -> dict[str, Any]:
         settings = super().settings
         if "examples" in settings and settings["examples"] == self._template_examples:
             del settings["examples"]  # The template's then keep following the scale.
+        is_same = settings.get("comprehension") == self.initial["comprehension"]
+        if is_same and not self.cleaned_data.get("reread"):
+            del settings["comprehension"]  # Saving it would count as having reread it.
         return settings
 
 
@@ -212,6 +218,13 @@ class RecruitingForm(SectionForm):
             for part, name in (("code", "code"), ("url", "URL")):
                 field = forms.CharField(label=f"{label}: {name}", required=False)
                 self._add(f"{outcome}_{part}", field, campaign.exits.get(outcome, {}).get(part))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        settings = super().settings
+        if "minimum_hourly" not in self.changed_data:
+            del settings["minimum_hourly"]  # The usual one then follows the currency.
+        return settings
 
     @property
     def exits(self) -> Iterator[tuple[forms.BoundField, forms.BoundField]]:

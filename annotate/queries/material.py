@@ -69,7 +69,7 @@ def _fit_to_task(campaign: Campaign) -> Iterator[Problem]:
     is_draft = campaign.state == Campaign.State.DRAFT
     for name, task in campaign.written_for.items():
         what, section = _MATERIAL[name]
-        detail = f"You wrote {what} for {task}. Check it against the new task, and save it again."
+        detail = f"You wrote {what} for {task}. Check it against the new task."
         yield Problem("other_task", section, detail, blocks=is_draft and name == "comprehension")
     if "comprehension" in campaign.written_for:
         return
@@ -81,7 +81,9 @@ def _fit_to_task(campaign: Campaign) -> Iterator[Problem]:
 
 
 def _key_texts(entry: Entry) -> tuple[str, str]:
-    return entry["question"], entry["options"][entry["answer"]]
+    """The right option and, if that says nothing by itself, its question."""
+    right = entry["options"][entry["answer"]]
+    return entry["question"] if right in ("Yes", "No") else "", right
 
 
 def _translation(campaign: Campaign) -> Iterator[Problem]:

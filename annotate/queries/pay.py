@@ -76,6 +76,8 @@ def bonus_remark(rater: Rater) -> str:
         return "not paid: declined"
     if rater.withdrawn_at:
         return "withdrew"
+    if rater.pay == Rater.Pay.RETURN:
+        return "asked to return"
     if rater.outcome == Rater.Outcome.COMPLETED:
         return ""
     return rater.get_outcome_display().lower() if rater.outcome else "did not finish"
@@ -85,6 +87,24 @@ def bonus_notes(raters: Iterable[Rater]) -> list[str]:
     """Sentences on those of `raters` whose bonus may have been given by mistake."""
     remarks = Counter(filter(None, map(bonus_remark, raters)))
     return [f"With a bonus, but marked “{remark}”: {count:,}." for remark, count in remarks.items()]
+
+
+def pay_notes(campaign: Campaign, raters: Sequence[Rater]) -> list[str]:
+    """What whoever pays from the lists should check first."""
+    notes = bonus_notes(raters)
+    if notes:
+        notes.append("A bonus of 0 takes someone off the bonus list.")
+    ids = Counter(
+        _listed_id(campaign, one.participant) for one in raters if one.pay != Rater.Pay.DECLINED
+    )
+    if twice := [one for one, count in ids.items() if count > 1]:
+        notes.append(f"Decline one row of each id that is here twice: {', '.join(twice)}.")
+    if others := sorted({rater.currency for rater in raters} - {"", campaign.currency}):
+        notes.append(
+            f"Some rewards are in {' or '.join(others)}. Those raters' bonuses are too, also on "
+            "the bonus list, and their pay is not compared with the minimum."
+        )
+    return notes
 
 
 def payments(campaign: Campaign) -> list[Payment]:
@@ -151,19 +171,19 @@ def promised_rewards(campaign: Campaign) -> str | None:
 
 def approval_list(campaign: Campaign) -> bytes:
     """One id a line, to paste into the recruiter's site."""
-    return _ids(campaign, Q(pay=Rater.Pay.APPROVED))
+    return _lines(_ids(campaign, Q(pay=Rater.Pay.APPROVED)))
 
 
 def rejection_list(campaign: Campaign) -> bytes:
     """Those who finished, and whose pay is declined."""
-    return _ids(campaign, Q(pay=Rater.Pay.DECLINED, batch__state=Batch.State.FINISHED))
+    return _unapproved_ids(campaign, Q(pay=Rater.Pay.DECLINED, batch__state=Batch.State.FINISHED))
 
 
 def return_list(campaign: Campaign) -> bytes:
     """Those to ask to return the study. Whoever did not finish is never rejected."""
     stopped = Q(batch__state=Batch.State.STOPPED) & ~Q(pay=Rater.Pay.APPROVED)
     declined = Q(pay=Rater.Pay.DECLINED) & ~Q(batch__state=Batch.State.FINISHED)
-    return _ids(campaign, Q(pay=Rater.Pay.RETURN) | stopped | declined)
+    return _unapproved_ids(campaign, Q(pay=Rater.Pay.RETURN) | stopped | declined)
 
 
 def bonus_list(campaign: Campaign) -> bytes:
@@ -191,9 +211,18 @@ def payment_sheet(campaign: Campaign) -> bytes:
     return write_table(header, rows, style="xlsx", simulated=campaign.simulated)
 
 
-def _ids(campaign: Campaign, which: Q) -> bytes:
+def _ids(campaign: Campaign, which: Q) -> dict[str, None]:
     given = campaign.raters.filter(which).values_list("participant", flat=True)
-    ids = dict.fromkeys(_listed_id(campaign, one) for one in given)
+    return dict.fromkeys(_listed_id(campaign, one) for one in given)
+
+
+def _unapproved_ids(campaign: Campaign, which: Q) -> bytes:
+    """Someone who is stored twice, and approved once, is approved."""
+    approved = _ids(campaign, Q(pay=Rater.Pay.APPROVED))
+    return _lines(one for one in _ids(campaign, which) if one not in approved)
+
+
+def _lines(ids: Iterable[str]) -> bytes:
     return write_rows(([one] for one in ids), style="csv", free_text=True)
 
 

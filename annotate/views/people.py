@@ -94,7 +94,7 @@ def pay_page(request: Request, id: str) -> HttpResponse:
         request,
         "annotate/pay.html",
         campaign,
-        notes=pay.bonus_notes(row.rater for row in rows),
+        notes=pay.pay_notes(campaign, [row.rater for row in rows]),
         summary=pay.pay_summary(campaign, rows),
         shown=Paginator(found, _ROWS_A_PAGE).get_page(request.GET.get("page")),
     )

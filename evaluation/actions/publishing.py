@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+from datetime import datetime
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
 
@@ -16,9 +18,10 @@ from evaluation.models import Attachment, Benchmark, Bundle, Publication
 from evaluation.queries import frozen_judgments, scored_pairs
 from evaluation.rankings import board
 from evaluation.verdicts import Record, find_verdict
+from projects.access import role_in
 from projects.errors import Refusal
 from projects.locks import lock
-from projects.models import User
+from projects.models import Role, User
 from relatum.bundle.bundle import write_bundle
 from relatum.bundle.card import citation
 from relatum.bundle.dataset import Credits, Dataset, Procedure
@@ -141,9 +144,17 @@ def attach(*, benchmark: Benchmark, name: str, holds: str, content: bytes) -> At
     return benchmark.attachments.create(name=name, holds=holds, content=content)
 
 
-def is_public(attachment: Attachment) -> bool:
-    """Whether visitors get it. Call it in a transaction, for which the answer then holds."""
-    return publication_of(lock(attachment.benchmark)).published_at is not None
+def public_since(benchmark: Benchmark) -> datetime | None:
+    """None unless visitors get it. Call it in a transaction, for which the answer then holds."""
+    return publication_of(lock(benchmark)).published_at
+
+
+def require_owner_if_public(benchmark: Benchmark, by: User | None, cause: str) -> None:
+    """Refuse a change that reaches a public version, unless `by` is an owner."""
+    if public_since(benchmark) and not (by and role_in(benchmark.project, by) == Role.OWNER):
+        raise Refusal(
+            "published", f"{cause}, so only an owner can do this.", status=HTTPStatus.FORBIDDEN
+        )
 
 
 @transaction.atomic

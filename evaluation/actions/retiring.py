@@ -9,19 +9,21 @@ from django.utils import timezone
 
 from annotate.models import Campaign
 from evaluation.actions.freezing import freeze_judgments
+from evaluation.actions.publishing import require_owner_if_public
 from evaluation.actions.studies import repeat_studies
 from evaluation.models import Benchmark, Bundle, Extension, FrozenRating, Publication
 from evaluation.queries import frozen_judgments
 from projects.locks import lock
+from projects.models import User
 
 _KEPT_IN_SUMMARY = ("pairs", "words", "ratings", "raters", "scale", "question")
 
 
-def forget_rater(*, campaign: Campaign, pseudonym: str) -> None:
+def forget_rater(*, campaign: Campaign, pseudonym: str, by: User | None) -> None:
     """Retire the versions of `campaign` that hold ratings under `pseudonym`.
 
     The newest is reissued without them at once, since the campaign may not fill again. The caller
-    holds the campaign's lock.
+    holds the campaign's lock. If one is public, a member `by` who acts for them must be an owner.
     """
     rows = FrozenRating.objects.filter(pair__benchmark__campaign=campaign, rater=pseudonym)
     versions = campaign.benchmarks.order_by("version")
@@ -29,6 +31,8 @@ def forget_rater(*, campaign: Campaign, pseudonym: str) -> None:
     if not holders:
         return
     lock(campaign.project)  # Or a measure that is being registered could add a run.
+    for benchmark in holders if by else ():
+        require_owner_if_public(benchmark, by, "This rater's answers are in a public benchmark")
     if holders[-1] == versions.last():
         _reissue(campaign, holders[-1], without=pseudonym)
     for benchmark in holders:

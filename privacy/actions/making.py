@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -36,14 +37,19 @@ def make_release(attempt: jobs.Attempt) -> None:
     mine = Release.objects.filter(job=attempt.job_id)  # It is gone after a withdrawal.
     release = mine.first()
     fields = {} if release is None else _make(release, attempt)
-    with attempt.commit():
-        if release := mine.select_for_update().first():
-            if release.attachment and not publishing.is_public(release.attachment):
-                publishing.detach(attachment=release.attachment)
-            made_at = Job.objects.get(pk=attempt.job_id).created_at
-            mine.update(
-                **fields, made_with=release.settings, made_at=made_at, attachment_is_older=True
-            )
+    with attempt.commit(), suppress(Release.DoesNotExist):
+        release = lock_with_bundle(mine.get())
+        if release.attachment and not publishing.public_since(release.attachment.benchmark):
+            publishing.detach(attachment=release.attachment)
+        made_at = Job.objects.get(pk=attempt.job_id).created_at
+        mine.update(**fields, made_with=release.settings, made_at=made_at, attachment_is_older=True)
+
+
+def lock_with_bundle(release: Release) -> Release:
+    """Lock the campaign whose bundle holds it first, as a withdrawal does, and then the release."""
+    if release.attachment and (campaign := release.attachment.benchmark.campaign):
+        lock(campaign)
+    return lock(release)
 
 
 def check_settings(release: Release) -> None:

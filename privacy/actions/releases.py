@@ -1,26 +1,24 @@
 """Setting releases up, adding them to bundles, and deleting them."""
 
 from collections.abc import Mapping
-from http import HTTPStatus
 from typing import Any
 
 from django.db import transaction
 
-from annotate.models import Campaign
+from annotate.models import Campaign, Rater
 from evaluation.actions import publishing
 from evaluation.models import Benchmark
 from measures.models import Source
 from measures.queries import load_folksonomy
 from privacy import queries
-from privacy.actions.making import check_settings
+from privacy.actions.making import check_settings, lock_with_bundle
 from privacy.models import Release
 from projects import jobs
-from projects.access import role_in
 from projects.actions.uploads import delete_unused_upload, refuse_if_large
 from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.locks import lock
-from projects.models import Role, Upload, User
+from projects.models import Upload, User
 from relatum.errors import RelatumError, unknown
 
 MAKE_RELEASE = "make-release"
@@ -74,8 +72,10 @@ def add_to_bundle(*, release: Release, benchmark: Benchmark) -> None:
     if release.campaign_id not in (None, benchmark.campaign_id):
         raise RelatumError("Only a campaign's own answers and comments go into its bundle.")
     lock(benchmark.campaign)  # As a withdrawal does.
-    release = lock(release)
+    release = lock_with_bundle(release)
     content = queries.release_file(release, "csv")
+    if queries.holds_excluded_raters(release):
+        raise Refusal("outdated", "Raters were excluded after this release was made. Run it again.")
     take_out_of_bundle(release=release)
     release.attachment = publishing.attach(
         benchmark=benchmark, name=f"{release.kind}.csv", holds=_described(release), content=content
@@ -92,11 +92,10 @@ def take_out_of_bundle(*, release: Release) -> None:
 @transaction.atomic
 def delete_release(*, release: Release, by: User | None = None) -> None:
     """If it is in a public bundle, `by` must be an owner."""
-    release = lock(release)
-    is_public = release.attachment and publishing.is_public(release.attachment)
-    if is_public and not (by and role_in(release.project, by) == Role.OWNER):
-        cause = "This release is in a public bundle, so only an owner can delete it."
-        raise Refusal("published", cause, status=HTTPStatus.FORBIDDEN)
+    release = lock_with_bundle(release)
+    if release.attachment:
+        cause = "This release is in a public bundle"
+        publishing.require_owner_if_public(release.attachment.benchmark, by, cause)
     take_out_of_bundle(release=release)
     upload = release.upload
     release.delete()
@@ -105,11 +104,24 @@ def delete_release(*, release: Release, by: User | None = None) -> None:
         delete_unused_upload(upload=upload)
 
 
-def forget_rater(*, campaign: Campaign) -> None:
-    """What a rater wrote cannot be taken out of a release, so all of the campaign's are emptied."""
-    for release in campaign.releases.select_for_update():
+def forget_rater(*, rater: Rater, by: User | None) -> None:
+    """What a rater wrote cannot be taken out of a release, so those that may hold it are emptied.
+
+    A member `by` who acts for the rater must be an owner if that changes a public bundle.
+    """
+    wrote = {Release.Kind.ANSWERS: rater.background, Release.Kind.COMMENTS: rater.comment.strip()}
+    holders = rater.campaign.releases.filter(kind__in=[kind for kind in wrote if wrote[kind]])
+    for release in holders.select_for_update():
+        if not release.attachment:
+            continue
+        benchmark, finished = release.attachment.benchmark, rater.batch.finished_at
+        if (since := publishing.public_since(benchmark)) and finished and since < finished:
+            continue  # That file was made before they wrote anything.
+        if by:
+            cause = "What this rater wrote may be in a public bundle"
+            publishing.require_owner_if_public(benchmark, by, cause)
         take_out_of_bundle(release=release)
-    campaign.releases.update(report=None, review=None, rows=None, ready=False, job=None)
+    holders.update(report=None, review=None, rows=None, ready=False, job=None)
 
 
 def _described(release: Release) -> str:

@@ -154,6 +154,8 @@ class Sanitiser:
         above = taxonomy.ancestors[np.array(taxonomy.senses(term)[:1], dtype=np.int64)]
         order = above.indices[np.argsort(above.data, kind="stable")][1:].tolist()
         useless = {taxonomy.root, *taxonomy.senses(term), *self._near_synonyms}
+        for sense in taxonomy.senses(term)[:1]:
+            useless.update(self._nearly_the_same(sense))
         names = list(dict.fromkeys(label_key(taxonomy.names[c]) for c in order if c not in useless))
         higher = names[names.index(now) + 1 :] if now in names else names
         return next((name for name in higher if name != term and not self._objection(name)), None)
@@ -165,9 +167,12 @@ class Sanitiser:
             concept: secret
             for secret in self.sensitive
             for sense in self.taxonomy.senses(secret)[:1]
-            for concept in self.taxonomy.ancestors[np.array([sense])].indices.tolist()
-            if self._content[concept] >= self.disclosure * self._content[sense]
+            for concept in self._nearly_the_same(sense)
         }
+
+    def _nearly_the_same(self, sense: int) -> list[int]:
+        above = self.taxonomy.ancestors[np.array([sense])].indices
+        return above[self._content[above] >= self.disclosure * self._content[sense]].tolist()
 
     def _is_ordinary(self, word: str) -> bool:
         """Taxonomies hold nouns, so their definitions must vouch for other words."""

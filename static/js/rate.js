@@ -110,9 +110,12 @@ function move(step) {
 function answer(value, event) {
   if (screen !== "rating" || catchUp() || (practising() && value === null)) return;
   const bounced = value === last.value && event.timeStamp - last.time < BOUNCE;
-  if (bounced || event.timeStamp - shown.time < JUST_APPEARED) return;
-  last = { value, time: event.timeStamp };
   const mayBecomeTen = value === 1 && event.type === "keydown" && points.includes(10);
+  if (bounced || event.timeStamp - shown.time < JUST_APPEARED) {
+    if (mayBecomeTen) typedOne = { time: event.timeStamp }; // Its 0 must not count either.
+    return;
+  }
+  last = { value, time: event.timeStamp };
   typedOne = mayBecomeTen ? { id: state.items[state.at]?.id, time: event.timeStamp } : undefined;
   if (practising()) return practise(value);
   if (mayBecomeTen) batch.hold(SECOND_DIGIT);

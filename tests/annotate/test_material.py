@@ -53,11 +53,34 @@ def test_an_edited_check_must_be_reread_after_a_change_of_question(team):
     assert campaign.comprehension[1] == default_comprehension("similarity")[1]
     (detail,) = blocking(campaign)
     assert "comprehension check for relatedness" in detail
-    save(team, campaign, "design", question="relatedness")
-    assert blocking(campaign) == []
-    save(team, campaign, "design", question="similarity")
+    save(team, campaign, "steps", consent="May we?")
+    assert blocking(campaign) == [detail]
+    save(team, campaign, "steps", reread="on")
+    assert blocking(campaign) == ["The comprehension check expects the answers for relatedness."]
     save(team, campaign, "steps", comprehension="What do you judge?\n* Likeness\n- Links")
     assert blocking(campaign) == []
+
+
+def test_a_check_that_is_only_sent_back_with_a_new_question_is_not_reread(team):
+    check = [{"question": "Are cup and tea close?", "options": ["Very", "Hardly"], "answer": 0}]
+    campaign, api = draft_campaign(team.project, comprehension=check), team.api("editor")
+    for settings, count in (
+        ({"question": "similarity", "comprehension": check}, 1),
+        ({"question": "relatedness"}, 0),
+        ({"question": "similarity"}, 1),
+        ({"comprehension": check}, 0),
+    ):
+        api.request("patch", f"campaigns/{campaign.id}/", **settings)
+        assert len(blocking(campaign)) == count
+
+
+def test_the_usual_minimum_follows_the_currency_and_a_named_one_stays(team):
+    campaign = draft_campaign(team.project)
+    save(team, campaign, "recruiting", currency="USD")
+    assert campaign.minimum_hourly == 8
+    named = {"currency": "GBP", "minimum_hourly": "8.00"}
+    changed = team.api("editor").request("patch", f"campaigns/{campaign.id}/", **named)
+    assert changed.json()["minimum_hourly"] == "8.00"
 
 
 def test_the_other_questions_key_is_caught_however_it_came(team):

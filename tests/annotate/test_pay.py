@@ -62,6 +62,7 @@ def test_a_new_reward_is_for_those_who_join_after_it(team):
     promised = {"ann": 1, "bob": 1, "cy": 0.4, "di": 0.4}
     assert office.summary["totals"] == {"GBP": "2.40", "USD": "0.40"}
     assert office.summary["total"] is None and "USD 0.40" in office.page
+    assert "Some rewards are in GBP" in office.page
     sheet = load_workbook(io.BytesIO(office.client.get(f"/{office.path}pay/payments/").content))
     assert {row[0]: row[10] for row in list(sheet.active.values)[1:]} == promised
 
@@ -136,7 +137,7 @@ def test_prolific_gets_a_date_and_lists_to_reject_and_to_return(team):
     due = careless.rater.batch.finished_at + timedelta(days=21)
     assert f"{due.day} {due:%B %Y}" in office.page and "after 21 days" in office.page
     office.decide("declined", careless.rater, reason="Missed both checks")
-    office.decide("return", unsure)
+    assert "asked to return" in office.decide("return", unsure, bonus="0.10").text
     assert office.listed("approve") == [honest.participant]
     assert office.listed("reject") == [pid("cy")]
     assert office.listed("return") == [pid("bob"), pid("di")]
@@ -167,6 +168,15 @@ def test_a_rater_with_an_id_that_an_earlier_release_took_can_go_on(team, stored)
     Rater.objects.update(participant=stored)
     assert Api().post("join/", code=office.campaign.code, participant=stored)["items"] == []
     assert office.listed("approve") == ["p1" if stored == "p1" else pid("ann")]
+
+
+def test_someone_whom_an_earlier_release_stored_twice_is_pointed_out_and_not_rejected(team):
+    office = Office(team, recruiter="prolific")
+    first, second = office.worker("ann"), office.worker("bob")
+    Rater.objects.filter(pk=second.pk).update(participant=f"{first.participant}@email.prolific.com")
+    assert "is here twice" in office.page
+    assert "is here twice" not in office.decide("declined", second, reason="The same").text
+    assert (office.listed("approve"), office.listed("reject")) == ([first.participant], [])
 
 
 def test_the_minimum_in_dollars_is_eight(team):

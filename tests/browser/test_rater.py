@@ -217,7 +217,7 @@ def test_no_answer_counts_for_a_pair_that_has_only_just_appeared(site, visitor):
     campaign = site.open_campaign(2)
     page = start(visitor(campaign["url"]))
     expected = {pair_on(page): 7}
-    type_after(page, (0, "7"), (60, "8"))
+    type_after(page, (0, "7"), (60, "8"), (60, "1"), (400, "0"))
     assert page.locator("#place").inner_text() == "2 of 2"
     expected[press(page, "2")] = 2
     finish(page)

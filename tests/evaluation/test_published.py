@@ -94,12 +94,28 @@ def test_nothing_that_a_lesser_role_does_changes_a_public_byte(
         lambda: api.request("patch", f"projects/{team.project.id}/", name="Renamed"),
         lambda: api.request("delete", f"projects/{team.project.id}/"),
         lambda: api.request("patch", "account/", name="Renamed"),
+        lambda: api.request("post", campaign + "withdraw/", id=rater),
+        lambda: page.post(f"/raters/{rater}/", {"decision": "withdraw"}),
     ]
     for attempt in rng.sample(attempts, len(attempts)):
         attempt()
         sweep()
         work()
         assert public_bytes(team, benchmark) == before
+
+
+@pytest.mark.parametrize("answers", [None, [], ["50"]])
+def test_a_later_raters_withdrawal_leaves_what_was_public_before_them(team, benchmark, answers):
+    before, path = public_bytes(team, benchmark), f"campaigns/{benchmark.campaign_id}/"
+    team.api("editor").request("patch", path, ratings_per_pair=3)
+    late = Person(benchmark.campaign, "late")
+    if answers is not None:
+        late.answer_all()
+        late.api.post("finish/", background=answers)
+    sweep()
+    late.api.post("withdraw/")
+    assert public_bytes(team, benchmark) == before
+    assert Release.objects.get().ready == (not answers)
 
 
 def rerun(client, release):

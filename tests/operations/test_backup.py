@@ -190,7 +190,8 @@ def test_a_rater_who_came_after_the_backup_can_start_again(alone, chromium, tmp_
         press(page, "2")
         expect(page.get_by_text("a fault has lost your place")).to_be_visible()
         click(page, "Try again")
-        start(page).keyboard.type("34")
+        press(start(page), "3")
+        press(page, "4")
         assert finish(page)
         assert sorted(means(site, campaign).values()) == [3, 4]
 

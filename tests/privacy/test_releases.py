@@ -194,12 +194,18 @@ def test_excluded_raters_are_left_out_and_an_earlier_release_says_so(team, campa
     assert "Leeds" in editor.get(earlier).text
     exclude(True)
     assert "excluded after it was made" in editor.get(earlier).text
+    path = earlier.removeprefix("/")
+    assert "excluded after" in team.api("editor").get(path)["warnings"][0]
     later = editor.get(released("comments", sanitise)).text
     assert ("anna" in later, "Leeds" in later, "excluded after" in later) == (True, False, False)
     answers = released("answers", {"k": 2, "method": "mdav", "use_0": "protect"})
     assert editor.get(answers + "released.csv").text.split() == ["Age", *["50.33"] * 3]
     exclude(False)
     assert "excluded after" not in editor.get(earlier).text
+    exclude(True)
+    chosen = {"benchmark": campaign.benchmarks.get().id}
+    refused = team.api("owner").request("post", answers.removeprefix("/") + "bundle/", **chosen)
+    assert refused.json()["code"] == "outdated"
 
 
 @pytest.mark.parametrize(

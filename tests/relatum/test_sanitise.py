@@ -98,3 +98,8 @@ def test_the_command_changes_only_what_the_review_leaves(wordnet, tmp_path, monk
     with pytest.raises(SystemExit):
         main(["anonymise", "text", "in.txt", "--apply", "changes.csv", "--out", "out.csv"])
     assert "does not fit" in capsys.readouterr().err
+
+
+def test_a_term_that_is_too_informative_does_not_become_its_near_synonym(wordnet):
+    (change,) = Sanitiser(wordnet, threshold="cancer").changes("I have cancer")
+    assert change.replacement == "[disease]"
