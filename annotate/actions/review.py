@@ -82,8 +82,9 @@ def top_up(*, campaign: Campaign, total: Decimal, by: User | None = None) -> int
     campaign = lock(campaign)
     summary = pay_summary(campaign, payments(campaign))
     if not summary.shortfalls or total != summary.top_up_total:
-        lacking = f"{campaign.currency} {summary.top_up_total:.2f}"
-        raise Refusal("amount_changed", f"Raters now lack {lacking} in all, so nothing was added.")
+        cause = f"The top-up now comes to {campaign.currency} {summary.top_up_total:.2f}"
+        cause = cause if summary.shortfalls else "Nobody is below the minimum now"
+        raise Refusal("amount_changed", f"{cause}, so nothing was added.")
     field = "reward" if campaign.preset.adjusts_rewards else "bonus"
     for rater in _raters(campaign, summary.shortfalls):
         raised = {field: getattr(rater, field) + summary.shortfalls[rater.id]}

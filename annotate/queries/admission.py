@@ -26,7 +26,8 @@ def identify(campaign: Campaign, given: str) -> str:
     same = Q(participant=given)
     if found and campaign.preset.ignores_case:
         same |= Q(participant__iexact=found) | Q(participant__istartswith=f"{found}@")
-    earlier = list(campaign.raters.filter(same).values_list("participant", flat=True))
+    stored = campaign.raters.filter(same).values_list("participant", flat=True)
+    earlier = list(stored) if given.isprintable() else []
     if earlier:
         return given if given in earlier else earlier[0]
     if found is None:

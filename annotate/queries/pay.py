@@ -85,15 +85,19 @@ def bonus_remark(rater: Rater) -> str:
 
 def bonus_notes(raters: Iterable[Rater]) -> list[str]:
     """Sentences on those of `raters` whose bonus may have been given by mistake."""
-    remarks = Counter(filter(None, map(bonus_remark, raters)))
-    return [f"With a bonus, but marked “{remark}”: {count:,}." for remark, count in remarks.items()]
+    bonuses = [rater for rater in raters if rater.bonus]
+    notes = []
+    if remarks := Counter(filter(None, (bonus_remark(one) for one in bonuses if one.bonus_due))):
+        who = ", ".join(f"{remark} ({count:,})" for remark, count in remarks.items())
+        notes.append(f"Check these on the bonus list: {who}. A bonus of 0 takes someone off it.")
+    if declined := sum(not rater.bonus_due for rater in bonuses):
+        notes.append(f"The bonus list leaves out those whose pay is declined ({declined:,}).")
+    return notes
 
 
 def pay_notes(campaign: Campaign, raters: Sequence[Rater]) -> list[str]:
     """What whoever pays from the lists should check first."""
     notes = bonus_notes(raters)
-    if notes:
-        notes.append("A bonus of 0 takes someone off the bonus list.")
     ids = Counter(
         _listed_id(campaign, one.participant) for one in raters if one.pay != Rater.Pay.DECLINED
     )

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from annotate.models import Campaign, Unit
-from annotate.queries.admission import current_consent, turn_away, why_no_batch
+from annotate.queries.admission import current_consent, identify, turn_away, why_no_batch
 from annotate.queries.batches import accepted, as_shown, compose_batch
 from annotate.study.shapes import words_of
+from projects.errors import Refusal
 
 
 def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
@@ -16,6 +17,7 @@ def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
         "code": campaign.code,
         "parameter": campaign.parameter,
         "needsId": campaign.preset.is_service,
+        "isIdWrong": _is_id_wrong(campaign, participant.strip()),
         "needsInvitation": campaign.recruiter == "invitations",
         "consent": consent and consent.version,
         "replacesSkips": campaign.replace_skips,
@@ -42,6 +44,16 @@ def scale_points(campaign: Campaign) -> list[tuple[int, str]]:
     wording, scale = campaign.wording, campaign.scale
     labels = {str(scale[0]): wording["label_low"], str(scale[-1]): wording["label_high"]}
     return [(point, (labels | campaign.labels).get(str(point), "")) for point in scale]
+
+
+def _is_id_wrong(campaign: Campaign, participant: str) -> bool:
+    """So that nobody reads the consent form first."""
+    try:
+        if participant and campaign.preset.is_service:
+            identify(campaign, participant)
+    except Refusal:
+        return True
+    return False
 
 
 def _study(campaign: Campaign) -> dict[str, Any]:

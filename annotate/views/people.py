@@ -155,5 +155,7 @@ def _carry_out(
         raise RelatumError("Enter the amount; a bonus of 0 removes one.")
     chosen = ("" if decision == "undecided" else decision) if done else None
     changed = review.set_pay(pay=chosen, **given, **common)
+    if "bonus" in given and decision == "declined":
+        del given["bonus"]  # It is stored, but not paid.
     done += [f"given a {name} of {amount:.2f}" for name, amount in given.items()]
     return len(changed), " and ".join(done)

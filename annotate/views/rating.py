@@ -40,7 +40,7 @@ def preview(request: Request, id: str) -> HttpResponse:
 
 def _rater_page(request: HttpRequest, campaign: Campaign, study: dict[str, Any]) -> HttpResponse:
     scale, texts = campaign.scale, study["texts"]
-    keys = f"{scale[0]}\N{EN DASH}{min(scale[-1], 9)}" + (", T = 10" if 10 in scale else "")
+    keys = f"{scale[0]}\N{EN DASH}{min(scale[-1], 9)}" + (", T / 1 0 = 10" if 10 in scale else "")
     context = {
         "campaign": campaign,
         "study": study,

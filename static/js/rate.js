@@ -30,6 +30,7 @@ function showRefusal({ code, exit }) {
   if (code === "consent_required") return study.consent ? show("consent") : location.reload();
   if (code === "id_wrong") {
     $("id-wrong").textContent = text(code);
+    $("participant").value = participant ?? "";
     return show("identify");
   }
   const why = text(["draft", "paused", "closed", "full", "held", "not_invited", "lost"].includes(code) ? code : "problem");
@@ -64,7 +65,7 @@ function render() {
     return show("check");
   }
   $("back").disabled = $("review").disabled = !canGoBack();
-  $("forward").hidden = item?.value === undefined;
+  $("forward").disabled = item?.value === undefined;
   if (item) drawItem(item, { place: "place", at: state.at, count: state.items.length });
   else if (study.replacesSkips && batch.hasNewSkips) replaceSkips();
   else show("last");
@@ -309,5 +310,6 @@ if (state.token) {
   if (participant || !(study.needsId || study.needsInvitation)) join();
   else showRefusal(study.refusal);
 } else if (!participant && study.needsInvitation) showRefusal({ code: "not_invited" });
+else if (study.isIdWrong) showRefusal({ code: "id_wrong" });
 else if (!participant && study.needsId) show("identify");
 else render();

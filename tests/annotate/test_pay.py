@@ -100,7 +100,11 @@ def test_a_bonus_that_is_not_paid_or_may_be_a_mistake_is_marked(team):
     office.decide("declined", ann, reason="Returned")
     told = office.api.post(office.path + "pay/", ids=[ann.id, bob.id, cy.id], bonus="1")
     remarks = ["not paid: declined", "withdrew", "failed comprehension"]
-    assert told["notes"] == [f"With a bonus, but marked “{remark}”: 1." for remark in remarks]
+    assert told["notes"] == [
+        "Check these on the bonus list: withdrew (1), failed comprehension (1). A bonus of 0 takes "
+        "someone off it.",
+        "The bonus list leaves out those whose pay is declined (1).",
+    ]
     assert all(remark in office.page for remark in remarks) and "<s>1.00</s>" in office.page
     assert office.listed("bonuses") == ["bob,1.00", "cy,1.00"]
     assert office.summary["bonuses"] == "2.00"

@@ -104,7 +104,6 @@ def test_a_missing_id_is_asked_for_and_no_consent_stores_nothing(site, visitor):
     assert site.api.get(f"campaigns/{campaign['id']}/raters/")["count"] == 0
 
     page = arrive(visitor, campaign, "{{%PROLIFIC_PID%}}")
-    page.locator("#agree").click()
     expect(page.locator("#id-wrong")).to_contain_text("not a valid ID")
 
 

@@ -243,7 +243,7 @@ def test_a_second_tab_follows_the_first_and_overwrites_nothing(site, visitor):
 
 def test_a_phone_has_forward_and_each_end_of_the_scale_has_its_label(site, visitor):
     page = start(visitor(site.open_campaign(3)["url"], phone=True))
-    expect(button(page, "Forward")).to_be_hidden()
+    expect(button(page, "Forward")).to_be_disabled()
     press(page, "4")
     button(page, "Back").tap()
     assert fits(page)
