@@ -1,26 +1,4 @@
-from datetime import datetime
-
-from django.dispatch import receiver
-
-from annotate.actions import designs, pair_sets, states
-from projects import signals
+from annotate.actions import pair_sets
 from projects.jobs import job_handler
-from projects.models import Project
 
 job_handler(pair_sets.GENERATE_PAIRS)(pair_sets.generate)
-
-
-@receiver(signals.sweep)
-def sweep_campaigns(now: datetime, **_: object) -> None:
-    states.sweep_campaigns(now=now)
-
-
-@receiver(signals.project_created)
-def plan_project(project: Project, purpose: str | None, **_: object) -> None:
-    if purpose:
-        designs.choose_purpose(project=project, purpose=purpose)
-
-
-@receiver(signals.project_ending)
-def end_project(project: Project, **_: object) -> None:
-    states.end_project(project=project)

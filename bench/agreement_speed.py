@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from relatum import Ratings, WordPair, agreement
-from relatum.ratings.simulate import SimulatedRater
-from relatum.ratings.write import write_ratings
+from relatum.judgments.ratings.simulate import SimulatedRater
+from relatum.judgments.ratings.write import write_ratings
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
 BATCH = 50

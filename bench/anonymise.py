@@ -11,8 +11,8 @@ import numpy as np
 
 import relatum
 from bench.importing import measure
-from relatum.charts.privacy import trade_off_chart
 from relatum.privacy.operators import Semantics
+from relatum.publishing.charts.privacy import trade_off_chart
 
 FLAT = {"sex": ["Male", "Female"], "salary-class": ["<=50K", ">50K"]}
 

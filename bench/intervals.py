@@ -14,13 +14,13 @@ import numpy as np
 
 from relatum import Benchmark, Ratings, WordPair, agreement, rank_measures
 from relatum.arrays import Floats
-from relatum.ratings.alpha import krippendorff_alpha
-from relatum.ratings.enough import enough_for_precision, enough_for_reliability
-from relatum.ratings.icc import one_way_icc, step_up
-from relatum.ratings.precision import margins
-from relatum.ratings.simulate import SimulatedRater
-from relatum.scoring.evaluate import CORRELATIONS
-from relatum.scoring.resampling import weighted_kendall, weighted_pearson, weighted_spearman
+from relatum.design.stopping import enough_for_precision, enough_for_reliability
+from relatum.evaluation.evaluate import CORRELATIONS
+from relatum.evaluation.resampling import weighted_kendall, weighted_pearson, weighted_spearman
+from relatum.judgments.ratings.alpha import krippendorff_alpha
+from relatum.judgments.ratings.icc import one_way_icc, step_up
+from relatum.judgments.ratings.precision import margins
+from relatum.judgments.ratings.simulate import SimulatedRater
 
 PAIRS = [WordPair(str(n), "") for n in range(100)]
 GRID = np.linspace(0, 10, 41)

@@ -10,8 +10,8 @@ import numpy as np
 
 import relatum
 from relatum.arrays import Floats
-from relatum.scoring.correlation import average_ranks, spearman
-from relatum.scoring.resampling import draw_samples, weighted_spearman
+from relatum.evaluation.resampling import draw_samples, weighted_spearman
+from relatum.judgments.correlation import average_ranks, spearman
 
 MEASURES = ("cooccurrence", "tag-cosine", "resource-cosine", "user-cosine")
 

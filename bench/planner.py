@@ -3,7 +3,7 @@
 import numpy as np
 
 from relatum import Assumptions, plan_study
-from relatum.scoring.ranking import paired_tests
+from relatum.evaluation.ranking import paired_tests
 
 DESIGNS = ((50, 26), (100, 26), (100, 5), (400, 13), (520, 5))
 

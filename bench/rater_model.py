@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from relatum import Ratings, read_ratings
-from relatum.ratings.rater_model import fit_rater_model
-from relatum.scoring.correlation import spearman
+from relatum.judgments.correlation import spearman
+from relatum.judgments.ratings.rater_model import fit_rater_model
 
 SEEDS = 200
 DRAWS = (4, 5, 6, 8, 12)

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from relatum import read_ratings, screen_ratings
-from relatum.ratings.simulate import add_careless_raters
+from relatum.judgments.ratings.simulate import add_careless_raters
 
 SEEDS = 50
 

@@ -14,13 +14,13 @@ import numpy as np
 
 from relatum import Ratings, WordPair, agreement, fit_rater_model, read_ratings, screen_ratings
 from relatum.arrays import Floats
-from relatum.pairs.batch import choose_work, deal_blocks
-from relatum.pairs.pilot import pilot_pairs, unknown_words
-from relatum.ratings.enough import enough_for_precision, enough_for_reliability, why_unclear
-from relatum.ratings.icc import one_way_icc, step_up
-from relatum.ratings.precision import margins
-from relatum.ratings.simulate import SimulatedRater, add_careless_raters
-from relatum.scoring.correlation import spearman
+from relatum.design.batches import choose_work, deal_blocks
+from relatum.design.pilot import pilot_pairs, unknown_words
+from relatum.design.stopping import enough_for_precision, enough_for_reliability, why_unclear
+from relatum.judgments.correlation import spearman
+from relatum.judgments.ratings.icc import one_way_icc, step_up
+from relatum.judgments.ratings.precision import margins
+from relatum.judgments.ratings.simulate import SimulatedRater, add_careless_raters
 
 PAIRS, RATINGS, BATCH, STUDIES = 520, 5, 50, 300
 NOISE = 2.2  # On top of the simulated raters' own, for an ICC(1,1) of about 0.5.

@@ -11,8 +11,8 @@ import numpy as np
 from nltk.corpus import wordnet as reader
 
 import relatum
-from relatum.measure import Pairs
-from relatum.taxonomy.measures import TaxonomyMeasure
+from relatum.measures.protocol import Pairs
+from relatum.measures.taxonomy.measures import TaxonomyMeasure
 
 CONCEPT_PAIRS = 2_000_000
 OPEN = """

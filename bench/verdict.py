@@ -20,8 +20,8 @@ import numpy as np
 
 import relatum
 from relatum.arrays import Floats
-from relatum.scoring.correlation import pearson, spearman
-from relatum.scoring.evaluate import fill_gaps
+from relatum.evaluation.evaluate import fill_gaps
+from relatum.judgments.correlation import pearson, spearman
 
 DATA = Path(os.environ.get("RELATUM_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 MOST_PAIRS, EXTENSIONS = 10_000, 3

@@ -13,12 +13,12 @@ from evaluation.queries import (
 from evaluation.rankings import board
 from evaluation.verdicts import find_verdict
 from projects.errors import Refusal
-from relatum.bundle.dataset import SCORE_COLUMNS
 from relatum.estimate import Estimate
-from relatum.judgments import write_judgments
-from relatum.pairs.write import write_for_gensim
-from relatum.scoring.evaluate import CORRELATIONS
-from relatum.tables.write import Cell, write_table
+from relatum.evaluation.evaluate import CORRELATIONS
+from relatum.files.write import Cell, write_table
+from relatum.judgments.benchmarks.write import write_for_gensim
+from relatum.judgments.kinds import write_judgments
+from relatum.publishing.bundle.dataset import SCORE_COLUMNS
 
 
 def benchmark_file(benchmark: Benchmark, style: str) -> bytes:

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from annotate.models import Word
 from evaluation.models import BenchmarkPair
-from measures.models import RegisteredMeasure, Source
+from measures.models import RegisteredMeasure
 from measures.queries import build_measure, load_source
 from relatum.estimate import number_or_none
-from relatum.measure import Measure
-from relatum.neighbours import nearest_neighbours
-from relatum.own.outside import OutsideMeasure, time_limit
+from relatum.measures.neighbours import nearest_neighbours
+from relatum.measures.outside.outside import OutsideMeasure, time_limit
+from relatum.measures.protocol import Measure
+from relatum.measures.registry import OWN
 
 _SECONDS = 60
-_MOST_TAGS = 10_000
 _MOST_WORDS = 5_000
 
 
@@ -35,21 +35,11 @@ def _prompt(measure: RegisteredMeasure) -> Measure:
 
 
 def _candidates(measure: RegisteredMeasure) -> tuple[Iterable[str], str]:
-    kind, held = measure.source.kind, load_source(measure.source)
-    if kind == Source.Kind.SCORES:
-        return {word for pair in held.pairs for word in pair}, "the words that it scores"
-    if measure.definition.costly or kind == Source.Kind.COMBINED:
-        words = _project_words(measure.project_id)
-        return words, f"{len(words):,} words of the project's vocabularies and benchmarks"
-    if kind == Source.Kind.WORDNET:
-        return held.lexicon.labels, "WordNet's nouns"
-    if kind == Source.Kind.TAXONOMY:
-        return held.names, "the names of its concepts"
-    if kind == Source.Kind.FOLKSONOMY:
-        return (top := held.tags[:_MOST_TAGS]), f"its {len(top):,} most used tags"
-    if kind == Source.Kind.CORPUS:
-        return (top := held.words[:_MOST_WORDS]), f"its {len(top):,} commonest words"
-    return held.words, f"its first {len(held.words):,} words"
+    own_words = measure.source.definition.words
+    if own_words and (measure.kind in OWN or not measure.definition.costly):
+        return own_words(load_source(measure.source))
+    words = _project_words(measure.project_id)
+    return words, f"{len(words):,} words of the project's vocabularies and benchmarks"
 
 
 def _project_words(project: str) -> list[str]:

@@ -5,8 +5,8 @@ from annotate.models import Campaign
 from annotate.models.words import PairFields
 from measures.models import RegisteredMeasure, Source
 from projects.models import Job, ProjectPart, User
-from relatum.bundle import bundle
-from relatum.bundle.dataset import LICENCES
+from relatum.publishing.bundle import bundle
+from relatum.publishing.bundle.dataset import LICENCES
 
 FORMAT_VERSION = 1
 HASH_VERSION = 1

@@ -10,13 +10,13 @@ from evaluation.models import Benchmark, BenchmarkPair, FrozenRating, Run
 from projects.counting import count_of
 from projects.errors import Refusal
 from projects.models import Project
-from relatum.charts.chart import Chart
-from relatum.charts.plots import scatter_chart
-from relatum.comparisons.comparisons import Comparisons
-from relatum.judgments import Judgments
-from relatum.pairs import benchmark as library
-from relatum.ratings.ratings import Ratings
-from relatum.scoring.evaluate import Miss, worst_pairs
+from relatum.evaluation.evaluate import Miss, worst_pairs
+from relatum.judgments.benchmarks import benchmark as library
+from relatum.judgments.comparisons.comparisons import Comparisons
+from relatum.judgments.kinds import Judgments
+from relatum.judgments.ratings.ratings import Ratings
+from relatum.publishing.charts.chart import Chart
+from relatum.publishing.charts.plots import scatter_chart
 
 SEED = 0
 

@@ -9,13 +9,13 @@ from typing import Any
 from evaluation.models import Benchmark, Run
 from evaluation.queries import SEED, frozen_judgments, leaderboard, pairs_drawn, scored_pairs
 from evaluation.verdicts import ceiling_of, reliability_of, stored_scores
-from relatum.charts.chart import Chart
-from relatum.charts.plots import ranking_chart
 from relatum.errors import RelatumError, quoted
-from relatum.ratings.icc import one_way_icc, two_way_icc
-from relatum.ratings.rank_agreement import spearman_rest
-from relatum.ratings.ratings import Ratings
-from relatum.scoring.ranking import Ranking, Standing, rank_measures, rankable
+from relatum.evaluation.ranking import Ranking, Standing, rank_measures, rankable
+from relatum.judgments.ratings.icc import one_way_icc, two_way_icc
+from relatum.judgments.ratings.rank_agreement import spearman_rest
+from relatum.judgments.ratings.ratings import Ratings
+from relatum.publishing.charts.chart import Chart
+from relatum.publishing.charts.plots import ranking_chart
 
 RECORD_VERSION = 1
 

@@ -10,10 +10,10 @@ from measures.models import RegisteredMeasure
 from projects.downloads import chart_response, download, table_response
 from projects.errors import Refusal
 from projects.models import Project
-from relatum.scoring.compare import NO_OUTCOME, comparison_table
-from relatum.study import study as library
-from relatum.study.files import figures, study_page
-from relatum.tables.results import ResultTable
+from relatum.evaluation.compare import NO_OUTCOME, comparison_table
+from relatum.evaluation.study import study as library
+from relatum.files.results import ResultTable
+from relatum.publishing.study import figures, study_page
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@ from django.urls import path
 from evaluation.views import benchmarks, lookup, publishing, results, studies
 
 urlpatterns = [
-    path("projects/<id:id>/", benchmarks.project_page, name="project"),
     path("benchmarks/<id:id>/", benchmarks.benchmark_page, name="benchmark"),
     path("benchmarks/<id:id>/leaderboard/", results.benchmark_results_page, name="leaderboard"),
     path(

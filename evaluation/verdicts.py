@@ -11,9 +11,9 @@ import numpy as np
 from evaluation.models import Benchmark, Run
 from evaluation.queries import SEED, leaderboard, pairs_drawn, scored_pairs
 from projects.models import Job
-from relatum.charts.chart import Chart
-from relatum.charts.decision import verdict_chart
-from relatum.scoring.verdict import Candidate, Verdict, choose_measure
+from relatum.evaluation.verdict import Candidate, Verdict, choose_measure
+from relatum.publishing.charts.chart import Chart
+from relatum.publishing.charts.decision import verdict_chart
 
 Record = dict[str, Any]
 """A verdict as JSON, with the ids of the runs that it rests on."""

@@ -6,13 +6,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from measures import queries, serializers
+from measures import kinds, queries, serializers
 from measures.actions import folksonomies, measures, sources
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import ProjectViewSet, file_download, no_content
 from projects.api.parts import NamedPartViewSet
 from projects.downloads import CHART_STYLES, chart_response, download_stream
-from relatum.registry import MEASURE_KINDS
+from relatum.measures.registry import MEASURE_KINDS
 
 
 class Sources(NamedPartViewSet):
@@ -27,7 +27,7 @@ class Sources(NamedPartViewSet):
 
     def create(self, request: Request) -> Response:
         fields = self.checked(self.serializer_class)
-        if (kind := fields.pop("kind")) == Source.Kind.FOLKSONOMY:
+        if (kind := fields.pop("kind")) == kinds.FOLKSONOMY.key:
             return self.created(folksonomies.create_folksonomy(**fields))
         return self.created(sources.create_source(kind=kind, **fields))
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from relatum.folksonomy.filters import Filters
-from relatum.folksonomy.layout import Columns
-from relatum.tables.table import TableFormat
+from relatum.files.table import TableFormat
+from relatum.sources.folksonomy.filters import Filters
+from relatum.sources.folksonomy.layout import Columns
 
 DEFAULTS: Mapping[str, Any] = {
     "encoding": None,

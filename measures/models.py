@@ -1,30 +1,16 @@
 from django.db import models
 from django.urls import reverse
 
+from measures import kinds
+from measures.kinds.base import SourceKind
 from projects.models import Job, ProjectPart, StorageKey, Upload
-from relatum.registry import MEASURE_KINDS, MeasureKind, measure_kind
+from relatum.measures.registry import MEASURE_KINDS, MeasureKind, measure_kind
 
 
 class Source(ProjectPart):
     """What measures are computed from. Once imported, it never changes."""
 
-    class Kind(models.TextChoices):
-        FOLKSONOMY = "folksonomy"
-        WORDNET = "wordnet", "WordNet"
-        TAXONOMY = "taxonomy"
-        COMBINED = "combined", "Taxonomies together"
-        CORPUS = "corpus", "Text corpus"
-        VECTORS = "vectors", "Word vectors"
-        COUNTS = "counts", "Word counts"
-        SCORES = "scores"
-        PLUGIN = "plugin", "Plug-in"
-        MODEL = "model", "Embedding model"
-
-    TAXONOMIES = (Kind.WORDNET, Kind.TAXONOMY)
-    COUNTED = (Kind.FOLKSONOMY, Kind.CORPUS, Kind.COUNTS)
-    """The kinds that can give information content."""
-
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=kinds.choices)
     name = models.CharField(max_length=60)
     upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
     names_upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
@@ -43,23 +29,21 @@ class Source(ProjectPart):
         return self.name
 
     def get_absolute_url(self) -> str:
-        route = "folksonomy" if self.kind == self.Kind.FOLKSONOMY else "source"
-        return reverse(route, args=[self.id])
+        return reverse(self.definition.route, args=[self.id])
+
+    @property
+    def definition(self) -> SourceKind:
+        return kinds.SOURCE_KINDS[self.kind]
 
     @property
     def is_ready(self) -> bool:
         return bool(self.checksum)
 
     @property
-    def provides(self) -> str:
-        """What a kind of measure must need, to be computed from it."""
-        return "taxonomy" if self.kind in (*self.TAXONOMIES, self.Kind.COMBINED) else self.kind
-
-    @property
     def suited(self) -> list[MeasureKind]:
-        kinds = [kind for kind in MEASURE_KINDS.values() if kind.needs == self.provides]
+        fitting = [k for k in MEASURE_KINDS.values() if k.needs == self.definition.provides]
         defined = (self.report or {}).get("definitions")
-        return [kind for kind in kinds if defined or kind.name != "gloss-vector"]
+        return [kind for kind in fitting if defined or kind.name != "gloss-vector"]
 
 
 class RegisteredMeasure(ProjectPart):

@@ -3,40 +3,27 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from io import BytesIO
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
-from measures import import_settings
+from measures import import_settings, kinds
 from measures.models import RegisteredMeasure, Source
 from projects.errors import Refusal
 from projects.models import Project, Upload
 from projects.previews import Preview
-from relatum.charts.chart import Chart
-from relatum.charts.plots import frequency_chart
-from relatum.distributional.corpus import Corpus
-from relatum.distributional.vectors import Vectors
 from relatum.errors import InputError
-from relatum.folksonomy.folksonomy import Folksonomy
-from relatum.folksonomy.layout import Layout, open_assignments
-from relatum.folksonomy.read import companions
-from relatum.measure import Measure
-from relatum.own.outside import OutsideMeasure
-from relatum.own.scores import GivenScores
-from relatum.registry import MeasureKind, make_measure
-from relatum.taxonomy.counts import WordCounts
-from relatum.taxonomy.taxonomy import Taxonomy
-
-_LOADERS = {
-    "folksonomy": Folksonomy.load,
-    "taxonomy": Taxonomy.load,
-    "corpus": Corpus.load,
-    "counts": WordCounts.load,
-    "scores": GivenScores.load,
-}
+from relatum.measures.protocol import Measure
+from relatum.measures.registry import MeasureKind, make_measure
+from relatum.publishing.charts.chart import Chart
+from relatum.publishing.charts.plots import frequency_chart
+from relatum.sources.folksonomy.folksonomy import Folksonomy
+from relatum.sources.folksonomy.layout import Layout, open_assignments
+from relatum.sources.folksonomy.read import companions
+from relatum.sources.taxonomy.taxonomy import Taxonomy
 
 
 @dataclass(frozen=True)
@@ -75,11 +62,11 @@ def preview(upload: Upload, settings: Mapping[str, Any] | None = None) -> Folkso
 
 
 def folksonomies(project: Project) -> QuerySet[Source]:
-    return Source.objects.filter(project=project, kind=Source.Kind.FOLKSONOMY).select_related("job")
+    return Source.objects.filter(project=project, kind=kinds.FOLKSONOMY.key).select_related("job")
 
 
 def wordnet_source(project: Project) -> Source | None:
-    return Source.objects.filter(project=project, kind=Source.Kind.WORDNET).first()
+    return Source.objects.filter(project=project, kind=kinds.WORDNET.key).first()
 
 
 def ready_sources(project: Project) -> QuerySet[Source]:
@@ -104,7 +91,7 @@ def require_present(*sources: Source | None) -> None:
 
 
 def load_folksonomy(source: Source) -> Folksonomy:
-    if source.kind != Source.Kind.FOLKSONOMY:
+    if source.kind != kinds.FOLKSONOMY.key:
         raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
     return load_source(source)
 
@@ -116,18 +103,14 @@ def load_project_wordnet(project: Project) -> Taxonomy | None:
 
 def load_source(source: Source) -> Any:
     require_ready(source)
-    if source.kind == Source.Kind.COMBINED:
-        return [load_source(part) for part in source.parts.order_by("created_at")]
-    if source.kind in (Source.Kind.PLUGIN, Source.Kind.MODEL):
-        return OutsideMeasure(cast(Any, source.kind), **source.settings)
     try:
-        return _artefact(source.provides, source.artefact)
+        return source.definition.load(source)
     except FileNotFoundError:
         require_present(source)
         raise
 
 
-# Neither a measure nor an artefact ever changes, so each process keeps the last few.
+# A measure never changes, so each process keeps the last few.
 @lru_cache(maxsize=8)
 def build_measure(measure: RegisteredMeasure) -> Measure:
     counted = {"ic": load_source(measure.counts)} if measure.counts else {}
@@ -140,11 +123,3 @@ def source_frequency_chart(source: Source) -> Chart:
 
 def skipped_rows_file(source: Source) -> IO[bytes]:
     return default_storage.open(source.skipped) if source.skipped else BytesIO(b"line,reason\n")
-
-
-@lru_cache(maxsize=4)
-def _artefact(provides: str, key: str) -> object:
-    if provides == "vectors":
-        return Vectors.open(partial(default_storage.open, key))
-    with default_storage.open(key) as file:
-        return _LOADERS[provides](file)

@@ -5,27 +5,31 @@ from typing import Any
 import numpy as np
 from rest_framework import serializers
 
-from measures import import_settings
-from measures.conversions import CONVERSIONS
+from measures import import_settings, kinds
+from measures.kinds.base import Setting, SourceKind
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import Reference
 from projects.api.limits import LimitedList
 from projects.api.serializers import JobSerializer
 from projects.api.tables import FormatSerializer
 from projects.models import Project, Role, Upload
-from relatum.distributional.read_corpus import DOCUMENTS
-from relatum.folksonomy.layout import LAYOUTS
-from relatum.folksonomy.tag_cells import TAG_SEPARATORS
-from relatum.own.scores import GivenScores
+from relatum.measures.given_scores import GivenScores
+from relatum.sources.folksonomy.layout import LAYOUTS
+from relatum.sources.folksonomy.tag_cells import TAG_SEPARATORS
 from relatum.words import MAX_WORD_LENGTH, WordPair, normalise
 
-_SETTINGS: dict[str, set[str]] = {
-    "folksonomy": set(import_settings.DEFAULTS),
-    **{kind: set() for kind in CONVERSIONS},
-    "taxonomy": {"no_measures"},
-    "corpus": {"documents"},
-    "scores": {"score_column"},
-}
+KIND_CHOICES = list(kinds.choices().items())
+"""So that the schema can give this list a name."""
+
+
+def _setting_field(setting: Setting, kind: SourceKind) -> serializers.Field:
+    help_text = f"For the kind {kind.key}. {setting.help}".strip()
+    if setting.choices:
+        choices = list(filter(None, setting.choices))
+        return serializers.ChoiceField(choices, required=False, help_text=help_text)
+    if setting.is_flag:
+        return serializers.BooleanField(required=False, help_text=help_text)
+    return _optional_text(help_text)
 
 
 def _optional_text(help_text: str) -> serializers.CharField:
@@ -39,11 +43,8 @@ class LayoutSerializer(FormatSerializer):
 
 
 class ImportSettingsSerializer(LayoutSerializer):
-    documents = serializers.ChoiceField(DOCUMENTS, required=False, help_text="For a corpus.")
-    no_measures = serializers.BooleanField(
-        required=False, help_text="For a taxonomy that serves only to anonymise."
-    )
-    score_column = _optional_text("For scores. All the others are for a folksonomy.")
+    """Those that name no kind are for a folksonomy."""
+
     user_column = _optional_text("By header, or by number from 1. Recognised if null.")
     tag_column = _optional_text("As user_column.")
     resource_column = _optional_text("As user_column.")
@@ -53,6 +54,13 @@ class ImportSettingsSerializer(LayoutSerializer):
     pattern = _optional_text("A regular expression that tags must match.")
     excluded_users = LimitedList(child=serializers.CharField(), required=False)
     top = serializers.IntegerField(required=False, min_value=1, max_value=10**7)
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return super().get_fields() | {
+            setting.name: _setting_field(setting, kind)
+            for kind in kinds.SOURCE_KINDS.values()
+            for setting in kind.settings
+        }
 
     def to_internal_value(self, data: Any) -> Any:
         # A misspelt filter must not pass as no filter.
@@ -64,9 +72,6 @@ class ImportSettingsSerializer(LayoutSerializer):
 
 
 class SourceSerializer(serializers.ModelSerializer):
-    kind = serializers.ChoiceField(
-        Source.Kind.choices, default="folksonomy", help_text=f"To create: {', '.join(_SETTINGS)}."
-    )
     upload = Reference(Upload)
     names_upload = Reference(Upload, required=False, allow_null=True)
     resource_uploads = LimitedList(
@@ -86,22 +91,25 @@ class SourceSerializer(serializers.ModelSerializer):
             *("resource_uploads", "parts", "job", "checksum", "report", "created_at"),
         ]
         read_only_fields = ["project", "parts", "checksum", "report"]
-        extra_kwargs = {"name": {"required": False}}
+        extra_kwargs = {"name": {"required": False}, "kind": {"default": kinds.FOLKSONOMY.key}}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        kind = attrs["kind"]
-        if kind not in _SETTINGS:
+        kind = kinds.SOURCE_KINDS[attrs["kind"]]
+        if not (kind.convert or kind is kinds.FOLKSONOMY):
             cause = (
                 "This kind is not made from an upload. Only the operator adds plug-ins and models."
             )
             raise serializers.ValidationError({"kind": cause})
-        strange = attrs.get("settings", {}).keys() - _SETTINGS[kind]
-        if kind != Source.Kind.FOLKSONOMY:
+        known = [one.name for one in kind.settings] if kind.convert else import_settings.DEFAULTS
+        strange = attrs.get("settings", {}).keys() - known
+        if kind.convert:
             strange |= {
                 name for name in ("names_upload", "resource_uploads") if attrs.pop(name, None)
             }
         if strange:
-            raise serializers.ValidationError(dict.fromkeys(strange, f"Not for the kind {kind}."))
+            raise serializers.ValidationError(
+                dict.fromkeys(strange, f"Not for the kind {kind.key}.")
+            )
         return attrs
 
 

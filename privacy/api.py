@@ -13,8 +13,8 @@ from evaluation.models import Benchmark
 from measures.models import Source
 from privacy import queries
 from privacy.actions import making, releases
+from privacy.downloads import release_response
 from privacy.models import Release
-from privacy.views import release_response
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content
 from projects.api.limits import LimitedDict, LimitedList
 from projects.api.serializers import JobSerializer

@@ -6,12 +6,12 @@ from django import forms
 from django.utils.html import escape
 from django.utils.text import capfirst
 
-from measures.models import Source
+from measures import kinds
 from measures.queries import ready_sources
 from privacy.models import Release
+from relatum.files.lists import split_list
 from relatum.privacy.private import MAX_EPSILON
 from relatum.privacy.sanitise import REDACTED
-from relatum.tables.lists import split_list
 
 MOST_COLUMNS = 300
 USES = {
@@ -71,8 +71,8 @@ class SettingsForm(forms.Form):
     ) -> None:
         super().__init__(*args, **kwargs)
         sources, saved = list(ready_sources(release.project)), release.settings
-        taxonomies = {one.id: one.name for one in sources if one.kind in Source.TAXONOMIES}
-        corpora = {one.id: one.name for one in sources if one.kind == Source.Kind.CORPUS}
+        taxonomies = {one.id: one.name for one in sources if one.definition.is_single_taxonomy}
+        corpora = {one.id: one.name for one in sources if one.kind == kinds.CORPUS.key}
         offered = {"method": release.methods, "taxonomy": taxonomies | {"": "None"}}
         for name, choices in (offered | {"corpus": {"": "None"} | corpora}).items():
             self.fields[name].choices = choices  # type: ignore[attr-defined]

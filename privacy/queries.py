@@ -9,20 +9,21 @@ from django.db.models import Q, QuerySet
 
 from annotate.models import Event, Rater
 from evaluation.queries import short_name
+from measures.kinds import single_taxonomies
 from measures.models import Source
 from measures.queries import load_source, ready_sources
 from privacy.models import Release
 from projects.errors import Refusal
-from relatum.charts.chart import Chart
-from relatum.charts.privacy import trade_off_chart
 from relatum.errors import RelatumError, quoted
+from relatum.files.cells import parse_number
+from relatum.files.lists import split_list
+from relatum.files.table import TableFormat
+from relatum.files.write import write_rows
 from relatum.privacy.columns import Protected
 from relatum.privacy.microdata import Microdata, open_microdata, read_microdata
 from relatum.privacy.operators import Semantics
-from relatum.tables.cells import parse_number
-from relatum.tables.lists import split_list
-from relatum.tables.table import TableFormat
-from relatum.tables.write import write_rows
+from relatum.publishing.charts.chart import Chart
+from relatum.publishing.charts.privacy import trade_off_chart
 
 _NOT_SEMANTIC = {"protect": None, "flat": "text", "number": "number"}
 _ROWS_CHECKED = 1000
@@ -76,7 +77,7 @@ def source_of(release: Release, id: str, *kinds: str) -> Source:
 def semantics(release: Release, taxonomy_id: str | None) -> Semantics:
     if not taxonomy_id:
         return Semantics()
-    taxonomy = load_source(source_of(release, taxonomy_id, *Source.TAXONOMIES))
+    taxonomy = load_source(source_of(release, taxonomy_id, *single_taxonomies()))
     mapping = release.settings.get("mapping", {})
     return Semantics(
         taxonomy, mapping={v: term for v, term in mapping.items() if taxonomy.knows(term)}

@@ -16,11 +16,12 @@ from measures.models import Source
 from measures.queries import folksonomies
 from privacy import queries
 from privacy.actions import making, releases
+from privacy.downloads import release_response
 from privacy.forms import ReviewForm, SettingsForm
 from privacy.models import Release
 from projects.access import fetch
 from projects.actions.uploads import refuse_if_large, store_upload
-from projects.downloads import chart_response, download, table_style
+from projects.downloads import chart_response
 from projects.models import Project, Role
 from projects.pages import Request, bind, page, refusals_on, role_for
 from projects.previews import FileForm, FormatForm, Preview
@@ -162,12 +163,6 @@ def delete_release(request: Request, id: str) -> HttpResponse:
 
 def download_release(request: Request, id: str, style: str) -> HttpResponse:
     return release_response(fetch(Release, request.user, id, Role.EDITOR), style)
-
-
-def release_response(release: Release, style: str) -> HttpResponse:
-    content = queries.release_file(release, table_style(style))
-    simulated = bool(release.campaign and release.campaign.simulated)
-    return download(content, name=f"released {release.kind}", style=style, simulated=simulated)
 
 
 def trade_off_chart(request: Request, id: str, style: str) -> HttpResponse:

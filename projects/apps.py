@@ -11,5 +11,4 @@ class ProjectsConfig(AppConfig):
     name = "projects"
 
     def ready(self) -> None:
-        # Each app's `tasks` module registers its job handlers and its answers to signals.
-        autodiscover_modules("tasks")
+        autodiscover_modules("tasks", "receivers")  # Importing them registers their handlers.

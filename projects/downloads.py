@@ -6,8 +6,8 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from relatum.charts import chart as charts
-from relatum.tables import results, write
+from relatum.files import results, write
+from relatum.publishing.charts import chart as charts
 
 TABLE_STYLES = "|".join(write.MEDIA_TYPES)
 CHART_STYLES = "|".join(charts.MEDIA_TYPES)

@@ -7,7 +7,7 @@ from django.forms.renderers import TemplatesSetting
 from django.utils.html import format_html
 
 from projects.models import ApiToken, Project, Role
-from relatum.ratings.planning import PURPOSES
+from relatum.design.planning import PURPOSES
 
 
 class Renderer(TemplatesSetting):

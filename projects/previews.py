@@ -11,10 +11,10 @@ from django.shortcuts import redirect
 from projects.actions.uploads import delete_upload, refuse_if_large, store_upload
 from projects.models import Project, Upload
 from projects.pages import Request, bind, page, refusals_on
-from relatum.tables.cells import SEPARATORS
-from relatum.tables.detect import TableKind
-from relatum.tables.files import InputFile
-from relatum.tables.table import NO_COLUMN, Row, Table, TableFormat
+from relatum.files.cells import SEPARATORS
+from relatum.files.detect import TableKind
+from relatum.files.input_file import InputFile
+from relatum.files.table import NO_COLUMN, Row, Table, TableFormat
 
 DETECT = ("", "Detect")
 _ROWS_SHOWN = 8

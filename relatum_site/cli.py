@@ -94,7 +94,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         _dispatch(arguments[0], ["--help"])
     elif name in ("-h", "--help", "help"):
         print("usage: relatum COMMAND [--help]\n")
-        print(*(f"  {command:12}{summary}" for command, summary in COMMANDS.items()), sep="\n")
+        print(*(f"  {command:16}{summary}" for command, summary in COMMANDS.items()), sep="\n")
         print("\nDjango's own commands, such as migrate and changepassword, work too.")
     elif name == "test":
         import_module("relatum_site.commands.test").run(arguments)

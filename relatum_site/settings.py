@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from relatum.sizes import size_setting
+from relatum.files.sizes import size_setting
 from relatum.version import __version__
 from relatum_site import environment
 
@@ -189,7 +189,7 @@ SPECTACULAR_SETTINGS = {
         "JobState": "projects.models.Job.State",
         "CampaignKind": "annotate.models.Campaign.Kind",
         "ReleaseKind": "privacy.models.Release.Kind",
-        "SourceKind": "measures.models.Source.Kind",
+        "SourceKind": "measures.serializers.KIND_CHOICES",
     },
 }
 

@@ -10,6 +10,7 @@ import privacy.api
 import projects.api.views
 from projects.views import errors
 from projects.views.health import health, readiness
+from relatum_site.overview.views import project_page
 
 api = SimpleRouter()
 for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api.urls, privacy.api):
@@ -31,6 +32,7 @@ urlpatterns = [
     path("healthz", health, name="health"),
     path("readyz", readiness, name="readiness"),
     path("admin/", admin.site.urls),
+    path("projects/<id:id>/", project_page, name="project"),
     path("", include("projects.urls")),
     path("", include("measures.urls")),
     path("", include("annotate.urls")),

@@ -1,7 +1,7 @@
 import pytest
 
 import relatum
-from relatum.taxonomy import wordnet as wordnet_module
+from relatum.sources.taxonomy import wordnet as wordnet_module
 from tests import study
 from tests.data import lastfm_files, real
 from tests.everything import write_toy_wordnet

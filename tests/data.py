@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = Path(os.environ.get("RELATUM_TEST_DATA") or ROOT.parent / "shared" / "data").resolve()

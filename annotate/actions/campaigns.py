@@ -18,18 +18,14 @@ from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet, Voc
 from annotate.models.words import MAX_PAIRS, PairFields
 from annotate.queries.checklist import require_workable
 from annotate.queries.design import planned_settings, project_design
-from annotate.study.recruiters import (
-    PRESETS,
-    carry_exits,
-    default_exits,
-    merge_exits,
-    usual_minimum,
-)
+from annotate.recruiters import RECRUITERS
+from annotate.recruiters.base import usual_minimum
+from annotate.recruiters.exits import carry_exits, default_exits, merge_exits
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import User
+from relatum.design.pilot import pilot_pairs
 from relatum.errors import RelatumError, quoted
-from relatum.pairs.pilot import pilot_pairs
 from relatum.words import WordPair
 
 STOPPING = ("stop_rule", "min_ratings", "target_reliability", "target_margin")
@@ -71,7 +67,7 @@ def create_campaign(
     if not pairs:
         raise RelatumError("A campaign needs at least one pair.")
     recruiter = settings.get("recruiter", "open")
-    settings.setdefault("pad_batches", PRESETS[recruiter].is_service)
+    settings.setdefault("pad_batches", RECRUITERS[recruiter].is_service)
     settings["exits"] = merge_exits(default_exits(recruiter), settings.get("exits", {}))
     settings.setdefault("minimum_hourly", usual_minimum(settings.get("currency", "")))
     campaign = Campaign(project=pair_set.project, pair_set=pair_set, **settings)

@@ -13,7 +13,7 @@ from annotate.models import Campaign, CampaignPair, Event, Item
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import User
-from relatum.pairs.generate import ChosenPair
+from relatum.design.pairs import ChosenPair
 
 _STEP_TO_OPEN: dict[str, str] = {Campaign.State.CLOSED: "reopen", Campaign.State.PAUSED: "resume"}
 _STEP_BACK: dict[str, str] = {Campaign.State.CLOSED: "close", Campaign.State.PAUSED: "pause"}

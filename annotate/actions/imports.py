@@ -13,13 +13,13 @@ from annotate.models import Batch, Campaign, CampaignPair, Event, Item, Rater, R
 from annotate.models.words import MAX_PAIRS
 from projects.bulk import insert_rows, refresh_statistics
 from projects.models import Project, User
-from relatum.comparisons.read import read_comparisons
 from relatum.errors import InputError, RelatumError, quoted
-from relatum.judgments import Judgments
-from relatum.ratings.ratings import Ratings
-from relatum.ratings.read import RATINGS, holds_comparisons, read_ratings
-from relatum.tables.files import InputFile
-from relatum.tables.table import TableFormat
+from relatum.files.input_file import InputFile
+from relatum.files.table import TableFormat
+from relatum.judgments.comparisons.read import read_comparisons
+from relatum.judgments.kinds import Judgments
+from relatum.judgments.ratings.ratings import Ratings
+from relatum.judgments.ratings.read import RATINGS, holds_comparisons, read_ratings
 from relatum.words import word_fault
 
 MAX_RATINGS = 200_000

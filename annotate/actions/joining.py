@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from annotate.actions import slots
 from annotate.models import Batch, Campaign, Item, Rater, RaterToken, Unit
-from annotate.queries.admission import exit_for, identify, turn_away, why_no_batch
+from annotate.queries.admission import exit_for, turn_away, why_no_batch
 from annotate.queries.batches import compose_batch, compose_replacements
 from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret, random_id
@@ -43,7 +43,7 @@ def join(
     *, campaign: Campaign, arrival: Arrival, now: datetime, rng: np.random.Generator
 ) -> Joined:
     """Lease a batch to a new rater, or return an earlier one."""
-    participant = identify(campaign, arrival.participant)
+    participant = campaign.preset.identify(campaign, arrival.participant)
     with transaction.atomic():
         campaign = lock(campaign)
         slots.expire_batches(campaign, now=now)

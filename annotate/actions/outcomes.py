@@ -12,7 +12,7 @@ from annotate.actions import slots
 from annotate.actions.skips import count_skips
 from annotate.models import Batch, Event, Rater, RaterToken, Rating, Unit
 from annotate.queries.admission import exit_for
-from annotate.study.recruiters import WITH_OWN_CODE
+from annotate.recruiters.exits import WITH_OWN_CODE
 from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.identifiers import random_id

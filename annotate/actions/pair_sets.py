@@ -11,9 +11,9 @@ from projects import jobs
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project
+from relatum.design.pairs import MIN_COVERAGE, check_pair_count, generate_pairs
 from relatum.errors import RelatumError, quoted
-from relatum.pairs.generate import MIN_COVERAGE, check_pair_count, generate_pairs
-from relatum.pairs.read import PairList
+from relatum.files.pairs import PairList
 from relatum.version import __version__
 from relatum.words import WordPair, normalise, word_fault
 
@@ -30,7 +30,7 @@ def usable_measures(project: Project, vocabulary: Vocabulary | None) -> list[Reg
         and (
             vocabulary is None
             or measure.source_id == vocabulary.source_id
-            or measure.source.provides != "folksonomy"
+            or measure.source.definition.provides != "folksonomy"
         )
     ]
 

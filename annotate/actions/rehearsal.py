@@ -1,7 +1,5 @@
 """Filling a simulated campaign with simulated raters, to try a study before paying for it."""
 
-import secrets
-
 import numpy as np
 from django.db import transaction
 from django.utils import timezone
@@ -11,8 +9,7 @@ from annotate.models import Campaign, CampaignPair, Item, RaterToken
 from annotate.models.raters import as_planned
 from annotate.queries.admission import current_consent, why_no_batch
 from projects.errors import Refusal
-from projects.identifiers import random_id
-from relatum.ratings.simulate import SimulatedRater, rating_of_band, simulated_belief
+from relatum.judgments.ratings.simulate import SimulatedRater, rating_of_band, simulated_belief
 
 
 def simulate_raters(
@@ -27,7 +24,7 @@ def simulate_raters(
         raise Refusal("not_simulated", cause)
     if campaign.state != Campaign.State.OPEN:
         raise Refusal(campaign.state, f"The campaign is not open: its state is {campaign.state}.")
-    if campaign.recruiter == "invitations":
+    if campaign.preset.has_invitations:
         raise Refusal("not_invited", "Simulated raters have no invitations. Use an open link.")
     done = 0
     while done != most and why_no_batch(campaign) is None:
@@ -39,8 +36,7 @@ def simulate_raters(
 @transaction.atomic
 def _visit(campaign: Campaign, rng: np.random.Generator) -> None:
     consent, now = current_consent(campaign), timezone.now()
-    name = f"simulated-{random_id(8)}"
-    participant = name if campaign.preset.participant_id(name) else secrets.token_hex(12)
+    participant = campaign.preset.simulated_id()
     arrival = joining.Arrival(participant, consent=consent.version if consent else None)
     batch = joining.join(campaign=campaign, arrival=arrival, now=now, rng=rng).batch
     token = RaterToken.objects.select_related("batch__campaign").get(batch=batch)

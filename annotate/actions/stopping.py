@@ -10,7 +10,7 @@ from annotate.models import Campaign, Rating, Unit
 from annotate.queries.agreement import counted_ratings, still_asked
 from projects.locks import lock
 from projects.sweep import isolated
-from relatum.ratings.enough import enough_for_precision, enough_for_reliability
+from relatum.design.stopping import enough_for_precision, enough_for_reliability
 
 
 def sweep_rules() -> None:

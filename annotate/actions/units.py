@@ -8,9 +8,9 @@ from django.db.models import Max, Q
 from annotate.actions import slots
 from annotate.actions.skips import retire_skipped
 from annotate.models import Campaign, Unit
-from relatum.comparisons.design import plan_comparisons
+from relatum.design.batches import deal_blocks
 from relatum.errors import RelatumError
-from relatum.pairs.batch import deal_blocks
+from relatum.judgments.comparisons.design import plan_comparisons
 
 MAX_COMPARISONS = 200_000
 

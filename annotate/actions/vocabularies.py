@@ -11,8 +11,8 @@ from measures.models import Source
 from measures.queries import load_folksonomy, require_present
 from projects.dependents import require_unused
 from projects.locks import lock
+from relatum.design.vocabulary import suggest_vocabulary
 from relatum.errors import RelatumError
-from relatum.folksonomy.suggest import suggest_vocabulary
 
 
 def create_vocabulary(*, source: Source, name: str = "") -> Vocabulary:

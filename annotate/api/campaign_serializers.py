@@ -14,7 +14,7 @@ from projects.api.serializers import EstimatesSerializer
 from projects.api.tables import TableFileSerializer
 from projects.models import Project, Role
 from projects.pages import absolute_url
-from relatum.judgments import STATISTICS
+from relatum.judgments.kinds import STATISTICS
 
 
 class ProblemSerializer(serializers.Serializer):

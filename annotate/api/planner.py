@@ -18,7 +18,7 @@ from annotate.queries.design import project_design
 from projects.access import fetch
 from projects.api.base import validated
 from projects.models import Project, Role
-from relatum.ratings.planning import PURPOSES
+from relatum.design.planning import PURPOSES
 
 
 class StudyPlanSerializer(serializers.Serializer):

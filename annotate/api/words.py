@@ -21,8 +21,8 @@ from projects.api.base import file_download, no_content, validated
 from projects.api.parts import NamedPartViewSet
 from projects.api.tables import TableFileSerializer
 from projects.downloads import TABLE_STYLES, download
-from relatum.pairs.read import read_pairs
-from relatum.tables.lists import read_words
+from relatum.files.lists import read_words
+from relatum.files.pairs import read_pairs
 from relatum.words import WordPair
 
 

@@ -8,7 +8,7 @@ from django import forms
 from annotate.actions.campaigns import SETTINGS, STOPPING, changeable
 from annotate.forms.lists import LabelsField, LinesField, QuestionsField, TextField, checked
 from annotate.models import Campaign
-from annotate.study.recruiters import OUTCOMES
+from annotate.recruiters.exits import OUTCOMES
 from annotate.study.shapes import MAX_TEXT_LENGTH
 from annotate.study.wording import GROUPS
 

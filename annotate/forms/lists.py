@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError as ShapeError
 from annotate.study.shapes import MaterialSerializer
 from projects.api.errors import flat_errors
 from relatum.errors import quoted
-from relatum.tables.cells import split_cells
+from relatum.files.cells import split_cells
 
 Entry = dict[str, Any]
 

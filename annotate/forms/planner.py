@@ -8,7 +8,7 @@ from django import forms
 from annotate.models import Design
 from annotate.models.words import MAX_PAIRS
 from projects.forms import PurposeField
-from relatum.ratings.planning import Assumptions, StudyPlan, best_design, fair_reward, plan_study
+from relatum.design.planning import Assumptions, StudyPlan, best_design, fair_reward, plan_study
 
 TERMS = {"pairs_per_rater": 50, "fee_percent": 0, **asdict(Assumptions())}
 DEFAULTS = {"pairs": 100, "ratings_per_pair": 26, **TERMS}

@@ -11,8 +11,8 @@ from annotate.queries.tags import SHOWS, SORTS
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure
 from projects.forms import described
+from relatum.design.pairs import widely_covering, word_coverage
 from relatum.errors import RelatumError
-from relatum.pairs.generate import widely_covering, word_coverage
 from relatum.words import MAX_WORD_LENGTH
 
 

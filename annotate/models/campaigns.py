@@ -5,13 +5,15 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from annotate import recruiters
 from annotate.models.words import MAX_PAIRS, PairFields, PairSet, Vocabulary, between
+from annotate.recruiters import RECRUITERS
+from annotate.recruiters.base import Recruiter
 from annotate.study import templates
-from annotate.study.recruiters import PRESETS, Preset
 from annotate.study.wording import direction, fill
 from projects.identifiers import random_id
 from projects.models import ProjectPart
-from relatum.ratings.enough import MIN_RATINGS
+from relatum.design.stopping import MIN_RATINGS
 
 COMPARISON_SCALE = range(1, 3)
 NOT_NEGATIVE = [MinValueValidator(Decimal(0))]
@@ -166,9 +168,7 @@ class Campaign(ProjectPart):
     gold_per_batch = _per_batch("gold pairs in a batch", "Drawn from your list.")
     repeats = _per_batch("repeats", "Pairs that come again, with at least ten between.")
 
-    recruiter = models.CharField(
-        max_length=12, choices={key: preset.name for key, preset in PRESETS.items()}, default="open"
-    )
+    recruiter = models.CharField(max_length=12, choices=recruiters.choices, default="open")
     id_parameter = models.SlugField(
         "URL parameter with the id",
         blank=True,
@@ -230,8 +230,8 @@ class Campaign(ProjectPart):
         )
 
     @property
-    def preset(self) -> Preset:
-        return PRESETS[self.recruiter]
+    def preset(self) -> Recruiter:
+        return RECRUITERS[self.recruiter]
 
     @property
     def task(self) -> str:
@@ -243,6 +243,10 @@ class Campaign(ProjectPart):
         return max(
             Decimal(self.minimum_hourly), self.preset.minimum_hourly.get(self.currency, Decimal(0))
         )
+
+    @property
+    def advice(self) -> str:
+        return self.preset.advice.replace("{parameter}", self.parameter)
 
     @property
     def parameter(self) -> str:

@@ -4,7 +4,7 @@ from django.db import models
 
 from annotate.models.words import MAX_WORDS
 from projects.models import Project
-from relatum.ratings.planning import PURPOSES, Purpose, StudyPlan, plan_study
+from relatum.design.planning import PURPOSES, Purpose, StudyPlan, plan_study
 
 
 class Design(models.Model):

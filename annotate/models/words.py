@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from measures.models import Source
 from projects.models import Job, ProjectPart
-from relatum.pairs.generate import BANDS
+from relatum.design.pairs import BANDS
 from relatum.words import MAX_WORD_LENGTH, WordPair
 
 MAX_WORDS = 10_000

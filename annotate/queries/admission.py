@@ -2,37 +2,9 @@
 
 from urllib.parse import quote
 
-from django.db.models import Q
-from django.utils.crypto import constant_time_compare
-
 from annotate.models import Batch, Campaign, Consent, Item, Rater
 from annotate.study.wording import fill
 from projects.errors import Refusal
-from projects.identifiers import ID_LENGTH
-
-
-def identify(campaign: Campaign, given: str) -> str:
-    """The participant's id, from what their link carried."""
-    if campaign.recruiter == "invitations":
-        invitee = campaign.invitees.filter(pk=given[:ID_LENGTH]).first()
-        if invitee is None or not constant_time_compare(given, invitee.token):
-            raise Refusal("not_invited", campaign.wording["not_invited"], status=403)
-        return invitee.name
-    if not campaign.preset.is_service:
-        return given
-    # A placeholder that the service did not fill would make everyone the same rater.
-    found = campaign.preset.participant_id(given)
-    # Release 0.1.0 stored ids as they came, and those raters must find their work again.
-    same = Q(participant=given)
-    if found and campaign.preset.ignores_case:
-        same |= Q(participant__iexact=found) | Q(participant__istartswith=f"{found}@")
-    stored = campaign.raters.filter(same).values_list("participant", flat=True)
-    earlier = list(stored) if given.isprintable() else []
-    if earlier:
-        return given if given in earlier else earlier[0]
-    if found is None:
-        raise Refusal("id_wrong", campaign.wording["id_wrong"], status=400)
-    return found
 
 
 def current_consent(campaign: Campaign) -> Consent | None:

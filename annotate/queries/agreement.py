@@ -10,14 +10,14 @@ from annotate.models import Campaign, Rating
 from annotate.models.raters import as_planned
 from annotate.queries.progress import answers_by_pair, retired_pairs
 from projects.errors import Refusal
-from relatum.comparisons.comparisons import Comparisons
-from relatum.comparisons.summary import summarise_comparisons
+from relatum.design.stopping import Forecast, forecast
 from relatum.estimate import Estimate
-from relatum.judgments import Judgments, Summary
-from relatum.ratings.agreement import FOR_COMPLETE_DESIGNS, PairSummary, agreement
-from relatum.ratings.alpha import krippendorff_alpha
-from relatum.ratings.enough import Forecast, forecast
-from relatum.ratings.ratings import Ratings
+from relatum.judgments.comparisons.comparisons import Comparisons
+from relatum.judgments.comparisons.summary import summarise_comparisons
+from relatum.judgments.kinds import Judgments, Summary
+from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, PairSummary, agreement
+from relatum.judgments.ratings.alpha import krippendorff_alpha
+from relatum.judgments.ratings.ratings import Ratings
 from relatum.words import WordPair
 
 Answered = tuple[int, str, float, int | None, bool]

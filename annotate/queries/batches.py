@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 from annotate.models import Batch, Campaign, Item, Unit
 from annotate.study.shapes import words_of
 from annotate.study.wording import fill
-from relatum.pairs.batch import arrange, choose_work, is_sparse
+from relatum.design.batches import arrange, choose_work, is_sparse
 
 
 def compose_batch(

@@ -11,9 +11,9 @@ from annotate.models import Campaign
 from annotate.queries.agreement import counted_ratings, still_asked
 from projects.access import Visitor, visible
 from projects.identifiers import ID_PATTERN
-from relatum.charts.agreement import deviation_chart, reliability_chart
-from relatum.charts.chart import Chart
-from relatum.pairs.benchmark import Benchmark
+from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.publishing.charts.agreement import deviation_chart, reliability_chart
+from relatum.publishing.charts.chart import Chart
 
 
 def overlay_choices(campaign: Campaign, user: Visitor) -> QuerySet[Campaign]:

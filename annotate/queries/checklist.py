@@ -5,13 +5,13 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from annotate.models import Campaign
+from annotate.problem import Problem
 from annotate.queries.admission import exit_for
 from annotate.queries.material import material_problems
 from annotate.queries.plan import Plan, campaign_plan
-from annotate.queries.problem import Problem
-from annotate.study.recruiters import OUTCOMES, WITH_OWN_CODE, failures_to_refuse_pay
+from annotate.recruiters.exits import OUTCOMES, WITH_OWN_CODE
 from projects.errors import Refusal
-from relatum.pairs.batch import REPEAT_GAP
+from relatum.design.batches import REPEAT_GAP
 
 
 def problems(campaign: Campaign, *, link: str | None = None) -> list[Problem]:
@@ -24,7 +24,7 @@ def problems(campaign: Campaign, *, link: str | None = None) -> list[Problem]:
         *_recruiting(campaign, plan),
         *_fairness(campaign, plan),
     ]
-    if link and is_local(link) and campaign.recruiter != "open":
+    if link and is_local(link) and campaign.preset.needs_public_address:
         detail = "Raters cannot reach this address. Serve Relatum in public, and set RELATUM_URL."
         found.append(Problem("local_address", "", detail, blocks=False))
     return sorted(found, key=lambda problem: not problem.blocks)
@@ -91,12 +91,9 @@ def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     if campaign.preset.is_service and "completed" not in campaign.exits:
         detail = f"There is no code or URL for completion, so {campaign.preset.name} cannot pay."
         yield Problem("no_exit", "recruiting", detail)
-    elif campaign.recruiter == "sona" and "{id}" not in campaign.exits["completed"]["url"]:
-        detail = "SONA's completion URL must hold survey_code={id}, or nobody gets credit."
-        yield Problem("no_id_in_exit", "recruiting", detail)
     for outcome, given in campaign.exits.items():
         name, other = OUTCOMES[outcome][0], exit_for(campaign, outcome, "ID")
-        has_own = outcome in WITH_OWN_CODE and campaign.recruiter != "prolific"
+        has_own = outcome in WITH_OWN_CODE and campaign.preset.takes_own_codes
         if "{code}" in given["url"] and not (given["code"] or has_own):
             yield Problem("no_code", "recruiting", f"The URL for “{name}” needs a code.")
         elif outcome != "completed" and any(
@@ -122,9 +119,7 @@ def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     if lacking and campaign.preset.is_service:
         detail = f"These outcomes do not lead back to the service: {', '.join(lacking).lower()}."
         yield Problem("missing_exits", "recruiting", detail, blocks=False)
-    if campaign.recruiter == "invitations" and (count := campaign.invitees.count()) < plan.places:
-        detail = f"It takes {plan.places} raters to fill the campaign; {count} are invited."
-        yield Problem("too_few_invited", "", detail, blocks=False)
+    yield from campaign.preset.problems(campaign, plan)
 
 
 def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
@@ -145,7 +140,3 @@ def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     if plan.is_uneven and not campaign.pad_batches:
         detail = "The last raters will get less work for the same pay. Give everyone equal work."
         yield Problem("unequal_work", "design", detail, blocks=False)
-    strict = campaign.failure_threshold < failures_to_refuse_pay(plan.minutes)
-    if campaign.recruiter == "prolific" and campaign.attention_checks and strict:
-        detail = "In a study of five minutes or more, Prolific asks for two missed checks."
-        yield Problem("too_strict", "quality", detail, blocks=False)

@@ -5,8 +5,8 @@ from typing import Any
 from annotate.models import Design
 from annotate.models.words import MAX_WORDS
 from projects.models import Project
-from relatum.pairs.generate import pairs_within_reach
-from relatum.ratings.planning import PURPOSES
+from relatum.design.pairs import pairs_within_reach
+from relatum.design.planning import PURPOSES
 
 _FEWEST_SKIPS = 5
 

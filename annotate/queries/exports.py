@@ -3,8 +3,8 @@
 from annotate.models import Campaign, Item, PairSet, Rating
 from annotate.queries.agreement import counted_judgments
 from annotate.queries.quality import rater_reports
-from relatum.judgments import write_judgments
-from relatum.tables.write import write_table
+from relatum.files.write import write_table
+from relatum.judgments.kinds import write_judgments
 
 
 def pair_set_file(pair_set: PairSet, style: str) -> bytes:

@@ -16,9 +16,9 @@ from annotate.queries.progress import retired_pairs
 from annotate.study.shapes import words_of
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure
-from relatum.pairs.batch import batches_needed
-from relatum.pairs.generate import MIN_COVERAGE, ChosenPair, generate_pairs, pairs_within_reach
-from relatum.ratings.planning import PURPOSES
+from relatum.design.batches import batches_needed
+from relatum.design.pairs import MIN_COVERAGE, ChosenPair, generate_pairs, pairs_within_reach
+from relatum.design.planning import PURPOSES
 from relatum.words import WordPair
 
 

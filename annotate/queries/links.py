@@ -1,7 +1,7 @@
 """The addresses that a researcher hands out."""
 
 from annotate.models import Campaign, Invitee
-from relatum.tables.write import write_table
+from relatum.files.write import write_table
 
 
 def entry_url(campaign: Campaign, link: str) -> str:

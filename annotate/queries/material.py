@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from annotate.models import Campaign
-from annotate.queries.problem import Problem
+from annotate.problem import Problem
 from annotate.study.shapes import words_of
 from annotate.study.templates import (
     CONTACT_BLANK,

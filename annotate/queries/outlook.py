@@ -6,8 +6,8 @@ from typing import Literal
 from annotate.models import Campaign
 from annotate.queries.agreement import Dashboard
 from annotate.queries.quality import RaterReport, rater_reports
-from relatum.ratings.enough import why_unclear
-from relatum.ratings.planning import PURPOSES
+from relatum.design.planning import PURPOSES
+from relatum.design.stopping import why_unclear
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ from django.db.models import Q
 
 from annotate.models import Batch, Campaign, Rater, Rating
 from annotate.queries.quality import seconds_taken
-from annotate.study.recruiters import failures_to_refuse_pay
-from relatum.tables.write import write_rows, write_table
+from relatum.files.write import write_rows, write_table
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,9 @@ def pay_notes(campaign: Campaign, raters: Sequence[Rater]) -> list[str]:
     """What whoever pays from the lists should check first."""
     notes = bonus_notes(raters)
     ids = Counter(
-        _listed_id(campaign, one.participant) for one in raters if one.pay != Rater.Pay.DECLINED
+        campaign.preset.listed_id(one.participant)
+        for one in raters
+        if one.pay != Rater.Pay.DECLINED
     )
     if twice := [one for one, count in ids.items() if count > 1]:
         notes.append(f"Decline one row of each id that is here twice: {', '.join(twice)}.")
@@ -153,7 +154,7 @@ def pay_summary(campaign: Campaign, rows: Sequence[Payment]) -> PaySummary:
         },
         bonuses=sum((rater.bonus_due for rater in raters), Decimal(0)),
         totals=_totals(campaign, raters),
-        failures_to_refuse=failures_to_refuse_pay(minutes) if minutes else None,
+        failures_to_refuse=campaign.preset.failures_to_refuse_pay(minutes) if minutes else None,
         review_by=_review_by(campaign, raters),
     )
 
@@ -193,7 +194,7 @@ def return_list(campaign: Campaign) -> bytes:
 def bonus_list(campaign: Campaign) -> bytes:
     """Lines of `id,amount`, in pounds or dollars and not in cents."""
     owed = (rater for rater in campaign.raters.filter(bonus__gt=0) if rater.bonus_due)
-    rows = ((_listed_id(campaign, rater.participant), f"{rater.bonus:.2f}") for rater in owed)
+    rows = ((campaign.preset.listed_id(rater.participant), f"{rater.bonus:.2f}") for rater in owed)
     return write_rows(rows, style="csv", free_text=True)
 
 
@@ -217,7 +218,7 @@ def payment_sheet(campaign: Campaign) -> bytes:
 
 def _ids(campaign: Campaign, which: Q) -> dict[str, None]:
     given = campaign.raters.filter(which).values_list("participant", flat=True)
-    return dict.fromkeys(_listed_id(campaign, one) for one in given)
+    return dict.fromkeys(campaign.preset.listed_id(one) for one in given)
 
 
 def _unapproved_ids(campaign: Campaign, which: Q) -> bytes:
@@ -228,11 +229,6 @@ def _unapproved_ids(campaign: Campaign, which: Q) -> bytes:
 
 def _lines(ids: Iterable[str]) -> bytes:
     return write_rows(([one] for one in ids), style="csv", free_text=True)
-
-
-def _listed_id(campaign: Campaign, participant: str) -> str:
-    """Release 0.1.0 stored ids as they came, also in forms that the service does not take."""
-    return campaign.preset.participant_id(participant) or participant
 
 
 def _rewards(campaign: Campaign, raters: Iterable[Rater]) -> dict[str, Decimal]:

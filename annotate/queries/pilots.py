@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from annotate.models import Campaign, Rating
-from relatum.pairs.pilot import UnknownWord, unknown_words
+from relatum.design.pilot import UnknownWord, unknown_words
 from relatum.words import WordPair
 
 

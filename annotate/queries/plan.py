@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from annotate.models import Campaign
-from relatum.pairs.batch import batches_needed
-from relatum.ratings.planning import SECONDS_A_PAGE, SECONDS_A_RATING, StudyPlan, plan_study
+from relatum.design.batches import batches_needed
+from relatum.design.planning import SECONDS_A_PAGE, SECONDS_A_RATING, StudyPlan, plan_study
 
 SECONDS_A_COMPARISON = 6  # A rough guess, for use until people have been timed.
 

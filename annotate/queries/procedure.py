@@ -8,7 +8,7 @@ from annotate.queries.plan import campaign_plan
 from annotate.queries.rater_page import scale_points
 from annotate.study.shapes import words_of
 from annotate.study.templates import Entry
-from relatum.bundle.dataset import Procedure
+from relatum.publishing.bundle.dataset import Procedure
 
 
 def campaign_procedure(campaign: Campaign) -> Procedure:

@@ -10,16 +10,10 @@ import numpy as np
 from annotate.models import Campaign, Item, Rater
 from annotate.models.raters import as_planned, passes
 from annotate.queries.agreement import as_judgments, counted_ratings
-from relatum.ratings.rater_model import fit_rater_model, rater_rows
-from relatum.ratings.ratings import Ratings
-from relatum.ratings.screening import (
-    Flag,
-    Screening,
-    screen_comparisons,
-    screen_ratings,
-    skipping,
-    speeding,
-)
+from relatum.judgments.comparisons.screening import screen_comparisons
+from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
+from relatum.judgments.ratings.ratings import Ratings
+from relatum.judgments.ratings.screening import Flag, Screening, screen_ratings, skipping, speeding
 
 
 class Tally(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from annotate.models import Campaign, Unit
-from annotate.queries.admission import current_consent, identify, turn_away, why_no_batch
+from annotate.queries.admission import current_consent, turn_away, why_no_batch
 from annotate.queries.batches import accepted, as_shown, compose_batch
 from annotate.study.shapes import words_of
 from projects.errors import Refusal
@@ -18,7 +18,7 @@ def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
         "parameter": campaign.parameter,
         "needsId": campaign.preset.is_service,
         "isIdWrong": _is_id_wrong(campaign, participant.strip()),
-        "needsInvitation": campaign.recruiter == "invitations",
+        "needsInvitation": campaign.preset.has_invitations,
         "consent": consent and consent.version,
         "replacesSkips": campaign.replace_skips,
         "refusal": refused and turn_away(campaign, refused, participant).as_json(),
@@ -50,7 +50,7 @@ def _is_id_wrong(campaign: Campaign, participant: str) -> bool:
     """So that nobody reads the consent form first."""
     try:
         if participant and campaign.preset.is_service:
-            identify(campaign, participant)
+            campaign.preset.identify(campaign, participant)
     except Refusal:
         return True
     return False

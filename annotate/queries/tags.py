@@ -9,7 +9,7 @@ import numpy as np
 from annotate.models import Vocabulary
 from annotate.queries.pilots import unknown_to_raters
 from measures.queries import load_folksonomy, load_project_wordnet
-from relatum.folksonomy.suggest import REASONS, objection, passed_over
+from relatum.design.vocabulary import REASONS, objection, passed_over
 from relatum.words import normalise
 
 SORTS = ("uses", "users", "resources", "maturity", "tag")

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.validators import URLValidator
 from rest_framework import serializers
 
-from annotate.study.recruiters import OUTCOMES, with_id_placeholder
+from annotate.recruiters.exits import OUTCOMES, with_id_placeholder
 from annotate.study.wording import COMMON, NEEDED_PLACEHOLDERS, fill
 from projects.api.limits import LimitedDict, LimitedList
 from relatum.errors import quoted

@@ -16,13 +16,13 @@ from annotate.queries.checklist import is_local, problems
 from annotate.queries.exports import CAMPAIGN_FILES
 from annotate.queries.plan import campaign_plan, campaign_power
 from annotate.queries.progress import campaign_progress, troubled_pairs, with_totals
-from annotate.study.recruiters import OUTCOMES
+from annotate.recruiters.exits import OUTCOMES
 from annotate.views.pair_sets import add_file_of_pairs, add_typed_pair
 from projects.access import fetch
 from projects.downloads import download, table_style
 from projects.models import Role
 from projects.pages import Request, absolute_url, bind, page
-from relatum.tables.lists import split_list
+from relatum.files.lists import split_list
 from relatum.words import WordPair
 
 

@@ -16,8 +16,8 @@ from projects.access import fetch
 from projects.downloads import chart_response
 from projects.pages import Request, is_htmx, page
 from relatum.estimate import Estimate
-from relatum.judgments import STATISTICS
-from relatum.ratings.published import PUBLISHED, SPREAD_CAVEAT
+from relatum.judgments.kinds import STATISTICS
+from relatum.judgments.ratings.published import PUBLISHED, SPREAD_CAVEAT
 
 _ROWS_A_PAGE = 100
 

@@ -20,10 +20,10 @@ from projects.models import Project, Role
 from projects.pages import Request, bind, first_error, listed, page, refusals_on, role_for
 from projects.previews import TableImport
 from projects.views.parts import rename_or_delete
-from relatum.pairs.generate import BANDS
-from relatum.pairs.read import PAIRS, read_pairs
-from relatum.tables.files import InputFile
-from relatum.tables.table import TableFormat
+from relatum.design.pairs import BANDS
+from relatum.files.input_file import InputFile
+from relatum.files.pairs import PAIRS, read_pairs
+from relatum.files.table import TableFormat
 from relatum.words import WordPair
 
 AddPairs = Callable[..., list[str]]

@@ -9,9 +9,9 @@ from projects.access import fetch
 from projects.downloads import chart_response
 from projects.models import Project
 from projects.pages import Request, first_error, page, refusals_on, role_for
-from relatum.charts.decision import trade_off_chart
+from relatum.design.planning import FAIR_HOURLY_PAY, PURPOSES, alternatives
 from relatum.errors import RelatumError
-from relatum.ratings.planning import FAIR_HOURLY_PAY, PURPOSES, alternatives
+from relatum.publishing.charts.decision import trade_off_chart
 
 
 def planner(request: Request, id: str) -> HttpResponse:

@@ -15,7 +15,7 @@ from projects.access import fetch
 from projects.models import Project, Role
 from projects.pages import Request, bind, listed, page, refusals_on
 from projects.previews import TableImport
-from relatum.ratings.read import RATINGS
+from relatum.judgments.ratings.read import RATINGS
 
 _RATINGS = TableImport(
     RATINGS,

@@ -21,9 +21,9 @@ from projects.pages import Request, bind, first_error, is_htmx, listed, page, ro
 from projects.previews import TableImport
 from projects.views.parts import rename_or_delete
 from relatum.errors import quoted
-from relatum.tables.files import InputFile
-from relatum.tables.lists import WORDS, read_words, split_list
-from relatum.tables.table import TableFormat
+from relatum.files.input_file import InputFile
+from relatum.files.lists import WORDS, read_words, split_list
+from relatum.files.table import TableFormat
 
 _TAGS_A_PAGE = 50
 _WORDS = TableImport(

@@ -15,7 +15,7 @@ from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Job, User
 from relatum.errors import RelatumError
-from relatum.scoring.verdict import Verdict
+from relatum.evaluation.verdict import Verdict
 
 EXTEND_CAMPAIGN = "extend-campaign"
 

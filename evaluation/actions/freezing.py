@@ -11,8 +11,8 @@ from annotate.queries.procedure import campaign_procedure
 from evaluation.actions.scoring import create_missing_runs
 from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair, FrozenRating
 from projects.bulk import insert_rows
-from relatum.judgments import Judgments, summarise
-from relatum.ratings.ratings import Ratings
+from relatum.judgments.kinds import Judgments, summarise
+from relatum.judgments.ratings.ratings import Ratings
 
 Row = tuple[int, str, float, int | None]
 """A pair, a pseudonym and a value; for a comparison, the pair that lost."""

@@ -14,11 +14,11 @@ from projects.locks import lock
 from projects.models import Project
 from relatum.arrays import Floats
 from relatum.errors import RelatumError, quoted
-from relatum.pairs import benchmark as library
-from relatum.pairs.read import read_benchmark
-from relatum.pairs.standard import recognise
-from relatum.tables.files import InputFile
-from relatum.tables.table import TableFormat
+from relatum.files.input_file import InputFile
+from relatum.files.table import TableFormat
+from relatum.judgments.benchmarks import benchmark as library
+from relatum.judgments.benchmarks.read import read_benchmark
+from relatum.judgments.benchmarks.standard import recognise
 
 _MOST_RATINGS = 10**9
 

@@ -22,10 +22,10 @@ from projects.access import role_in
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Role, User
-from relatum.bundle.bundle import write_bundle
-from relatum.bundle.card import citation
-from relatum.bundle.dataset import Credits, Dataset, Procedure
-from relatum.bundle.methods import methods_paragraph
+from relatum.publishing.bundle.bundle import write_bundle
+from relatum.publishing.bundle.card import citation
+from relatum.publishing.bundle.dataset import Credits, Dataset, Procedure
+from relatum.publishing.bundle.methods import methods_paragraph
 
 DESCRIBED = ("title", "authors", "licence", "description", "url")
 

@@ -12,9 +12,9 @@ from projects.counting import count_of
 from projects.locks import lock
 from projects.models import Project
 from projects.sweep import isolated
-from relatum.deadline import timed_scores
 from relatum.estimate import number_or_none
-from relatum.scoring.evaluate import evaluate_scores
+from relatum.evaluation.evaluate import evaluate_scores
+from relatum.measures.deadline import timed_scores
 from relatum.version import __version__
 
 SCORE_MEASURE = "score-measure"

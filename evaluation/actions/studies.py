@@ -5,21 +5,22 @@ from django.db.models import Q
 
 from evaluation.models import Study
 from evaluation.queries import current_benchmarks, scored_pairs
+from measures import kinds
 from measures.models import Source
 from measures.queries import load_folksonomy, load_project_wordnet, require_ready
 from projects import jobs
 from projects.errors import Refusal
 from projects.models import Job, Project
 from relatum.errors import RelatumError
-from relatum.study.study import study_folksonomy
-from relatum.taxonomy.wordnet import HOW_TO_GET
+from relatum.evaluation.study.study import study_folksonomy
+from relatum.sources.taxonomy.wordnet import HOW_TO_GET
 
 RUN_STUDY = "run-study"
 
 
 @transaction.atomic
 def start_study(*, source: Source) -> Study:
-    if source.kind != Source.Kind.FOLKSONOMY:
+    if source.kind != kinds.FOLKSONOMY.key:
         raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
     require_ready(source)
     job = jobs.enqueue(project=source.project, kind=RUN_STUDY, is_long=True)

@@ -21,7 +21,7 @@ from projects.api.tables import TableSerializer
 from projects.downloads import CHART_STYLES, TABLE_STYLES, chart_response, download
 from projects.models import Upload
 from relatum.estimate import Estimate, estimates_as_json
-from relatum.scoring.evaluate import CORRELATIONS
+from relatum.evaluation.evaluate import CORRELATIONS
 
 
 class BenchmarkSerializer(serializers.ModelSerializer):

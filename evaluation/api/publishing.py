@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evaluation.actions import publishing
+from evaluation.downloads import bundle_response
 from evaluation.models import Publication
-from evaluation.views.publishing import bundle_response
 from projects.api.base import ProjectViewSet
 from projects.models import Role
 from projects.pages import site_address

@@ -1,30 +1,21 @@
 from functools import partial
 
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotate.models import Campaign, PairSet, Vocabulary
-from annotate.queries.design import project_design
-from annotate.queries.progress import with_totals
 from evaluation import queries
 from evaluation.actions import importing
-from evaluation.actions.extending import offer_for
 from evaluation.exports import BENCHMARK_FILES
 from evaluation.forms import BenchmarkForm
 from evaluation.models import Benchmark, Run
-from evaluation.steps import next_step, project_steps, share_step
-from evaluation.verdicts import find_verdict
-from measures.queries import folksonomies, wordnet_source
 from projects.access import fetch
 from projects.downloads import chart_response, download, table_style
 from projects.models import Project, Role
 from projects.pages import Request, page
 from projects.previews import TableImport
-from relatum.pairs.read import SCORED_PAIRS
+from relatum.files.pairs import SCORED_PAIRS
 
 _PAIRS_A_PAGE = 200
 _BENCHMARK = TableImport(
@@ -37,37 +28,6 @@ _BENCHMARK = TableImport(
     step="benchmark",
     options=BenchmarkForm,
 )
-
-
-@never_cache
-def project_page(request: Request, id: str) -> HttpResponse:
-    project = fetch(Project, request.user, id)
-    steps = project_steps(project)
-    vocabularies = Vocabulary.objects.filter(project=project).annotate(size=Count("words"))
-    pair_sets = PairSet.objects.filter(project=project).annotate(size=Count("pairs"))
-    campaigns = with_totals(Campaign.objects.filter(project=project))
-    leading = queries.leading_benchmark(project)
-    finding = find_verdict(leading) if leading else None
-    return page(
-        request,
-        "evaluation/project.html",
-        project,
-        finding=finding,
-        verdict=finding and offer_for(finding).verdict,
-        design=project_design(project),
-        pilots=campaigns.exclude(pilot_of=None),
-        states={step.key: "done" if step.done else "" for step in (*steps, share_step(project))}
-        | {next_step(steps): "next"},
-        imported=folksonomies(project).exclude(checksum="").first(),
-        picked=vocabularies.filter(size__gt=0).order_by("-created_at").first(),
-        filled=pair_sets.filter(size__gt=0).order_by("-created_at").first(),
-        sources=folksonomies(project),
-        vocabularies=vocabularies.order_by("-created_at"),
-        pair_sets=pair_sets.select_related("job").order_by("-created_at"),
-        campaigns=campaigns.filter(pilot_of=None),
-        benchmarks=Benchmark.objects.filter(project=project).select_related("publication"),
-        wordnet=wordnet_source(project),
-    )
 
 
 def benchmark_page(request: Request, id: str) -> HttpResponse:

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from annotate.queries.checklist import is_local
 from evaluation.actions import publishing
+from evaluation.downloads import bundle_response
 from evaluation.exports import benchmark_file
 from evaluation.forms import PublicationForm
 from evaluation.models import Benchmark, Bundle, Publication
@@ -18,7 +19,7 @@ from projects.access import fetch
 from projects.downloads import download, table_style
 from projects.models import Role
 from projects.pages import Request, bind, page, role_for, site_address
-from relatum.bundle.dataset import LICENCES
+from relatum.publishing.bundle.dataset import LICENCES
 
 _PAIRS_A_PAGE = 100
 
@@ -59,12 +60,6 @@ def share(request: Request, id: str) -> HttpResponse:
 
 def download_bundle(request: Request, id: str) -> HttpResponse:
     return bundle_response(request, fetch(Benchmark, request.user, id))
-
-
-def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
-    content = publishing.bundle(benchmark=benchmark, site=site_address(request))
-    name = f"{publishing.publication_of(benchmark).title} v{benchmark.version}"
-    return download(content, name=name, style="zip", simulated=benchmark.simulated)
 
 
 @login_not_required

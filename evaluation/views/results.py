@@ -22,7 +22,7 @@ from projects.access import fetch
 from projects.downloads import chart_response, download, table_response, table_style
 from projects.models import Project, Role
 from projects.pages import Request, bind, first_error, page
-from relatum.ratings.published import SPREAD_CAVEAT
+from relatum.judgments.ratings.published import SPREAD_CAVEAT
 
 _QUICK_PAIRS = 1000
 

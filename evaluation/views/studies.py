@@ -13,7 +13,7 @@ from measures.queries import folksonomies, wordnet_source
 from projects.access import fetch
 from projects.models import Project, Role
 from projects.pages import Request, page
-from relatum.study import files
+from relatum.publishing import study as files
 
 
 def study_list(request: Request, id: str) -> HttpResponse:

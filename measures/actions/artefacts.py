@@ -12,7 +12,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from measures.actions.measures import register_default_measures
-from measures.conversions import Report
+from measures.kinds.base import Report
 from measures.models import Source
 from projects.storage import project_folder
 
@@ -51,10 +51,9 @@ def delete_artefacts(source: Source) -> None:
 
 
 def _save(source: Source, file: File) -> str:
-    if source.kind != Source.Kind.WORDNET:
+    if not source.definition.is_built_in:
         folder = project_folder(source.project_id)
         return default_storage.save(f"{folder}/sources/{uuid4().hex}", file)
-    # All projects share one WordNet.
     same = Source.objects.filter(kind=source.kind, checksum=source.checksum).first()
-    key = f"shared/wordnet-{source.checksum[:16]}.npz"
+    key = f"shared/{source.kind}-{source.checksum[:16]}.npz"
     return same.artefact if same else default_storage.save(key, file)

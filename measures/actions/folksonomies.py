@@ -8,9 +8,9 @@ from typing import IO, Any
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from measures import import_settings, queries
+from measures import import_settings, kinds, queries
 from measures.actions.artefacts import store_artefact
-from measures.conversions import Report
+from measures.kinds.base import Report
 from measures.models import Source
 from projects import jobs
 from projects.actions.uploads import delete_upload, store_upload
@@ -18,11 +18,11 @@ from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Job, Project, Upload
 from relatum.errors import RelatumError
-from relatum.folksonomy.dumps import read_resources, read_tag_names
-from relatum.folksonomy.layout import plan_rows
-from relatum.folksonomy.read import read_folksonomy
-from relatum.tables.table import SAMPLE_ROWS
-from relatum.tables.write import skipped_rows_writer
+from relatum.files.table import SAMPLE_ROWS
+from relatum.files.write import skipped_rows_writer
+from relatum.sources.folksonomy.dumps import read_resources, read_tag_names
+from relatum.sources.folksonomy.layout import plan_rows
+from relatum.sources.folksonomy.read import read_folksonomy
 
 IMPORT_FOLKSONOMY = "import-folksonomy"
 
@@ -64,7 +64,7 @@ def draft_folksonomy(
         raise RelatumError("The files belong to different projects.")
     source = Source.objects.create(
         project=upload.project,
-        kind=Source.Kind.FOLKSONOMY,
+        kind=kinds.FOLKSONOMY.key,
         name=(name or PurePath(upload.name).stem or upload.name)[:60],
         upload=upload,
         names_upload=names_upload,
@@ -125,7 +125,7 @@ def import_from_path(
     *, project: Project, name: str, settings: Mapping[str, Any], **files: Any
 ) -> Source:
     """For the operator alone. The dump is read here and now, and is not copied."""
-    source = Source(project=project, kind=Source.Kind.FOLKSONOMY, name=name[:60], settings=settings)
+    source = Source(project=project, kind=kinds.FOLKSONOMY.key, name=name[:60], settings=settings)
     _read_and_store(source, transaction.atomic(), **files)
     return source
 
@@ -149,7 +149,7 @@ def _read_and_store(source: Source, commit: AbstractContextManager, **files: Any
 
 
 def _upload(source: Source) -> Upload:
-    if source.upload is None or source.kind != Source.Kind.FOLKSONOMY:
+    if source.upload is None or source.kind != kinds.FOLKSONOMY.key:
         raise Refusal("not_a_folksonomy", f"{source.name} is not an uploaded folksonomy.")
     return source.upload
 

@@ -10,7 +10,7 @@ from measures.queries import build_measure, missing_kinds, require_present, requ
 from projects.errors import Refusal
 from projects.locks import lock
 from relatum.errors import RelatumError, quoted
-from relatum.registry import NEEDS, OWN, MeasureKind, measure_kind
+from relatum.measures.registry import NEEDS, OWN, MeasureKind, measure_kind
 
 _IDENTITY = ("source_id", "kind", "options", "counts_id")
 
@@ -25,11 +25,11 @@ def register_measure(
 ) -> RegisteredMeasure:
     """Register a measure; every benchmark in the project is then scored with it."""
     definition = measure_kind(kind)
-    if definition.needs != source.provides:
+    if definition.needs != source.definition.provides:
         needed = NEEDS[definition.needs][1]
         raise RelatumError(f"{kind} needs {needed}, and {source.name} is something else.")
     options = definition.complete(options or {})
-    if counts and (counts.kind not in Source.COUNTED or counts.project_id != source.project_id):
+    if counts and (not counts.definition.gives_counts or counts.project_id != source.project_id):
         raise RelatumError("Counts come from a folksonomy, corpus or count list of this project.")
     if counts and options.get("ic", "auto") != "auto":
         raise RelatumError("Choose the information content or a source of counts, not both.")
@@ -87,7 +87,8 @@ def _names(measure: RegisteredMeasure) -> Iterator[str]:
     source, changed = measure.source, measure.changed_options
     base = (measure.kind + (f" ({changed})" if changed else ""))[:110]
     full = source.name if measure.kind in OWN else f"{base} on {source.name}"[:110]
-    if measure.kind not in OWN and (source.provides != "taxonomy" or source.kind == "wordnet"):
+    is_plain = source.definition.provides != "taxonomy" or source.definition.is_built_in
+    if measure.kind not in OWN and is_plain:
         yield base
     yield full
     yield from (f"{full} {number}" for number in count(2))

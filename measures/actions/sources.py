@@ -8,10 +8,12 @@ from typing import IO, Any
 
 from django.db import transaction
 
+from measures import kinds
 from measures.actions.artefacts import delete_artefacts, store_artefact
 from measures.actions.folksonomies import lock_unimported
 from measures.actions.measures import register_default_measures
-from measures.conversions import CONVERSIONS, Conversion, Report, store_scores
+from measures.kinds.base import Conversion, Report
+from measures.kinds.own import store_scores
 from measures.models import Source
 from measures.queries import require_present
 from projects import jobs
@@ -21,9 +23,9 @@ from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project, Upload
 from relatum.errors import RelatumError, quoted
-from relatum.own.outside import OutsideMeasure
-from relatum.own.scores import GivenScores
-from relatum.tables.files import FileLike, Progress
+from relatum.files.input_file import FileLike, Progress
+from relatum.measures.given_scores import GivenScores
+from relatum.measures.outside.outside import OutsideMeasure
 
 IMPORT_SOURCE = "import-source"
 MOST_TOGETHER = 5
@@ -34,7 +36,7 @@ _NAME_LENGTH = 60
 def create_source(
     *, upload: Upload, kind: str, name: str = "", settings: Mapping[str, Any] | None = None
 ) -> Source:
-    """Hand an uploaded file of one of the `CONVERSIONS` to a worker."""
+    """Hand an uploaded file to a worker, which converts it as its `kind` says."""
     return Source.objects.create(
         project=upload.project,
         kind=kind,
@@ -80,7 +82,7 @@ def add_outside(*, project: Project, measure: OutsideMeasure, name: str = "") ->
 
 
 def add_scores(*, project: Project, name: str, scores: GivenScores) -> Source:
-    source = Source(project=project, kind=Source.Kind.SCORES, name=name)
+    source = Source(project=project, kind=kinds.SCORES.key, name=name)
     store_artefact(source, partial(store_scores, scores), commit=transaction.atomic())
     return source
 
@@ -90,12 +92,12 @@ def combine_taxonomies(*, parts: Sequence[Source], name: str = "") -> Source:
     if not 2 <= len(parts) <= MOST_TOGETHER or len({part.project_id for part in parts}) > 1:
         raise RelatumError(f"Choose 2 to {MOST_TOGETHER} taxonomies of one project.")
     for part in parts:
-        if part.kind not in Source.TAXONOMIES or not part.is_ready:
+        if not part.definition.is_single_taxonomy or not part.is_ready:
             raise RelatumError(f"{part.name} is not a single, imported taxonomy.")
     return _create_ready(
         project=parts[0].project,
         parts=parts,
-        kind=Source.Kind.COMBINED,
+        kind=kinds.COMBINED.key,
         name=(name or " + ".join(part.name for part in parts))[:_NAME_LENGTH],
         checksum=_digest([part.checksum for part in parts]),
         report={},
@@ -112,8 +114,11 @@ def discard_draft(*, source: Source) -> None:
 @transaction.atomic
 def delete_source(*, source: Source) -> None:
     """Delete a source with its measures, and the files that no other source uses."""
-    if source.kind == Source.Kind.WORDNET:
-        raise Refusal("built_in", "WordNet stays in every project. Its measures can be removed.")
+    if source.definition.is_built_in:
+        raise Refusal(
+            "built_in",
+            f"{source.definition.label} stays in every project. Its measures can be removed.",
+        )
     lock(source.project)
     if not source.is_ready:
         source = lock_unimported(source)
@@ -138,7 +143,9 @@ def _create_ready(*, project: Project, parts: Sequence[Source] = (), **fields: A
 
 
 def _converter(source: Source, file: FileLike, progress: Progress) -> Callable[[IO[bytes]], Report]:
-    return lambda out: CONVERSIONS[source.kind](Conversion(file, source.settings, progress, out))
+    convert = source.definition.convert
+    assert convert
+    return lambda out: convert(Conversion(file, source.settings, progress, out))
 
 
 def _name(given: str, file: str) -> str:

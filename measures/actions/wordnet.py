@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from measures import kinds
 from measures.actions.artefacts import store_artefact
-from measures.conversions import store_taxonomy
+from measures.kinds.taxonomies import store_taxonomy
 from measures.models import Source
 from projects import jobs
 from projects.models import Job, Project
 from relatum.errors import RelatumError
-from relatum.taxonomy import wordnet
+from relatum.sources.taxonomy import wordnet
 
 PREPARE_WORDNET = "prepare-wordnet"
 NO_WORDNET = f"WordNet is not installed. {wordnet.HOW_TO_GET}"
@@ -16,7 +17,7 @@ NO_WORDNET = f"WordNet is not installed. {wordnet.HOW_TO_GET}"
 
 def add_wordnet(*, project: Project) -> None:
     job = jobs.enqueue(project=project, kind=PREPARE_WORDNET)
-    Source.objects.create(project=project, kind=Source.Kind.WORDNET, name="WordNet", job=job)
+    Source.objects.create(project=project, kind=kinds.WORDNET.key, name="WordNet", job=job)
 
 
 def prepare_wordnet(attempt: jobs.Attempt) -> None:

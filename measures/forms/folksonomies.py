@@ -7,11 +7,11 @@ from measures.queries import FolksonomyPreview
 from projects.actions.uploads import read_once
 from projects.previews import DETECT, FormatForm
 from relatum.errors import RelatumError
-from relatum.folksonomy.dumps import DUMPS
-from relatum.folksonomy.filters import PAPER_BOTS, PAPER_PATTERN, Filters
-from relatum.folksonomy.layout import ROLES
-from relatum.folksonomy.tag_cells import TAG_SEPARATORS
-from relatum.tables.lists import read_names, split_list
+from relatum.files.lists import read_names, split_list
+from relatum.sources.folksonomy.dumps import DUMPS
+from relatum.sources.folksonomy.filters import PAPER_BOTS, PAPER_PATTERN, Filters
+from relatum.sources.folksonomy.layout import ROLES
+from relatum.sources.folksonomy.tag_cells import TAG_SEPARATORS
 
 
 class UploadForm(forms.Form):

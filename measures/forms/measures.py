@@ -2,27 +2,13 @@ from typing import Any
 
 from django import forms
 
+from measures import kinds
 from measures.actions.sources import MOST_TOGETHER
-from measures.models import Source
+from measures.kinds.base import Setting, SourceKind
 from measures.queries import ready_sources
 from projects.models import Project
-from relatum.options import Option
-from relatum.registry import MeasureKind
-
-FILE_HELP = {
-    Source.Kind.TAXONOMY: "MeSH, OBO, SKOS, OWL, a table headed child,parent, or an ARX hierarchy.",
-    Source.Kind.CORPUS: "Plain text or JSON lines, or a zip of text files.",
-    Source.Kind.VECTORS: "word2vec as text or binary, GloVe, or fastText's .vec, zipped or not.",
-    Source.Kind.SCORES: "Two words and your measure's score on each row, higher meaning closer.",
-    Source.Kind.COUNTS: "A word and its count on each row, or one of Pedersen's IC files. Choose "
-    "it when you register resnik, lin or jiang-conrath.",
-}
-_DOCUMENTS = [
-    ("", "Each file of a zip, or each line of a single file"),
-    ("line", "Each line"),
-    ("paragraph", "Each paragraph"),
-    ("file", "Each file"),
-]
+from relatum.measures.options import Option
+from relatum.measures.registry import MeasureKind
 
 
 def column_field(label: str) -> forms.CharField:
@@ -38,21 +24,10 @@ class SourceForm(forms.Form):
     file = forms.FileField()
     name = forms.CharField(max_length=60, required=False, help_text="Left empty, it is the file's.")
 
-    def __init__(self, *args: Any, kind: Source.Kind, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, kind: SourceKind, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["file"].help_text = FILE_HELP[kind]
-        if kind == Source.Kind.TAXONOMY:
-            self.fields["no_measures"] = forms.BooleanField(
-                label="Only for anonymising",
-                required=False,
-                help_text="It then adds no measures to the results.",
-            )
-        elif kind == Source.Kind.CORPUS:
-            self.fields["documents"] = forms.ChoiceField(
-                label="A document is", choices=_DOCUMENTS, required=False
-            )
-        elif kind == Source.Kind.SCORES:
-            self.fields["score_column"] = column_field("The score's column, by header or number")
+        self.fields["file"].help_text = kind.help
+        self.fields |= {setting.name: _setting_field(setting) for setting in kind.settings}
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -63,7 +38,7 @@ class CombineForm(forms.Form):
     def __init__(self, *args: Any, project: Project, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["parts"] = forms.ModelMultipleChoiceField(
-            ready_sources(project).filter(kind__in=Source.TAXONOMIES),
+            ready_sources(project).filter(kind__in=kinds.single_taxonomies()),
             label="Taxonomies",
             help_text=f"Two to {MOST_TOGETHER}. Words that none of them holds together are "
             "compared through their matching ancestors.",
@@ -85,7 +60,7 @@ class MeasureForm(forms.Form):
             self.fields[option.name] = _field(option)
             if option.name == "ic":
                 self.fields["counts"] = forms.ModelChoiceField(
-                    ready.filter(kind__in=Source.COUNTED),
+                    ready.filter(kind__in=kinds.keys_where(lambda one: one.gives_counts)),
                     label="Or count words in",
                     empty_label="Nothing of mine",
                     required=False,
@@ -99,6 +74,17 @@ class MeasureForm(forms.Form):
         given = dict(self.cleaned_data)
         options = {option.name: given.pop(option.name) for option in self.kind.options}
         return given | {"kind": self.kind.name, "options": options}
+
+
+def _setting_field(setting: Setting) -> forms.Field:
+    common: dict[str, Any] = {"label": setting.label, "help_text": setting.help, "required": False}
+    if setting.choices:
+        return forms.ChoiceField(choices=setting.choices, **common)
+    if setting.is_flag:
+        return forms.BooleanField(**common)
+    field = column_field(setting.label)
+    field.help_text = setting.help
+    return field
 
 
 def _field(option: Option) -> forms.Field:

@@ -7,7 +7,7 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from measures import queries
+from measures import kinds, queries
 from measures.actions import folksonomies, sources
 from measures.forms.folksonomies import ImportForm, LayoutForm, UploadForm
 from measures.models import Source
@@ -16,7 +16,7 @@ from projects.downloads import chart_response, download_stream
 from projects.models import Project, Role
 from projects.pages import Request, bind, page, refusals_on
 from relatum.errors import InputError
-from relatum.folksonomy.folksonomy import Sizes
+from relatum.sources.folksonomy.folksonomy import Sizes
 
 _TAGS_SHOWN = 30
 
@@ -97,6 +97,6 @@ def discard_folksonomy(request: Request, id: str) -> HttpResponse:
 
 def _fetch_folksonomy(request: Request, id: str, role: Role = Role.VIEWER) -> Source:
     source = fetch(Source, request.user, id, role)
-    if source.kind != Source.Kind.FOLKSONOMY:
+    if source.kind != kinds.FOLKSONOMY.key:
         raise Http404
     return source

@@ -5,18 +5,17 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from measures import queries
+from measures import kinds, queries
 from measures.actions import measures, sources
-from measures.forms.measures import FILE_HELP, CombineForm, MeasureForm, SourceForm
+from measures.forms.measures import CombineForm, MeasureForm, SourceForm
 from measures.models import RegisteredMeasure, Source
 from projects.access import fetch
 from projects.actions.uploads import store_upload
 from projects.models import Project, Role
 from projects.pages import Request, bind, page, refusals_on, role_for
 from projects.views.parts import rename_or_delete
-from relatum.registry import MEASURE_KINDS, NEEDS, OWN
+from relatum.measures.registry import MEASURE_KINDS, NEEDS, OWN
 
-_TABS = (*FILE_HELP, Source.Kind.COMBINED, Source.Kind.PLUGIN, Source.Kind.MODEL)
 _FACTS = {
     "format": "Read as",
     "concepts": "Concepts",
@@ -70,28 +69,31 @@ def add_other_measures(request: Request, id: str) -> HttpResponse:
 
 def add_source(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, Role.EDITOR)
-    kind = next((tab for tab in _TABS if tab == request.GET.get("kind")), _TABS[0])
+    tabs = [one for one in kinds.SOURCE_KINDS.values() if one.help or one is kinds.COMBINED]
+    kind = next((tab for tab in tabs if tab.key == request.GET.get("kind")), tabs[0])
     form: SourceForm | CombineForm | None = None
-    if kind in FILE_HELP:
+    if kind.convert:
         initial = {"no_measures": "hierarchy" in request.GET}
         form = bind(SourceForm, request, kind=kind, initial=initial)
         if form.is_valid():
             name = form.cleaned_data["name"]
             upload = store_upload(project=project, file=form.cleaned_data["file"])
             return redirect(
-                sources.create_source(upload=upload, kind=kind, name=name, settings=form.settings)
+                sources.create_source(
+                    upload=upload, kind=kind.key, name=name, settings=form.settings
+                )
             )
-    elif kind == Source.Kind.COMBINED:
+    elif kind is kinds.COMBINED:
         form = bind(CombineForm, request, project=project)
         if form.is_valid():
             with refusals_on(form):
                 return redirect(sources.combine_taxonomies(**form.cleaned_data))
-    return page(request, "measures/add_source.html", project, form=form, kind=kind, tabs=_TABS)
+    return page(request, "measures/add_source.html", project, form=form, kind=kind, tabs=tabs)
 
 
 def source_page(request: Request, id: str) -> HttpResponse:
     source = fetch(Source, request.user, id)
-    if source.kind == Source.Kind.FOLKSONOMY:
+    if source.definition.route != "source":
         return redirect(source)
     report = source.report or {}
     return page(

@@ -12,7 +12,7 @@ from django.db.models import F
 
 from evaluation.actions import publishing
 from evaluation.queries import current_benchmarks, scored_pairs
-from measures.models import Source
+from measures import kinds
 from measures.queries import load_folksonomy, load_source
 from privacy import queries
 from privacy.models import Release
@@ -162,7 +162,7 @@ def _sanitiser(release: Release, texts: Sequence[str]) -> Sanitiser:
         cause = "Sanitising needs a taxonomy, such as WordNet. Choose one in the settings."
         raise RelatumError(cause if texts else "No rater left a comment.")
     corpus = settings.get("corpus") and queries.source_of(
-        release, settings["corpus"], Source.Kind.CORPUS
+        release, settings["corpus"], kinds.CORPUS.key
     )
     return Sanitiser(
         taxonomy,

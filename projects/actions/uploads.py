@@ -12,7 +12,7 @@ from projects.models import Project, Upload
 from projects.storage import project_folder
 from projects.sweep import isolated
 from relatum.errors import InputError
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
 
 MAX_READ_AT_ONCE = 100_000_000
 _PREVIEW_LASTS = timedelta(days=1)

@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from projects.api.base import Reference
 from projects.models import ApiToken, Invitation, Job, Membership, Project, Role, Upload
-from relatum.ratings.planning import PURPOSES
+from relatum.design.planning import PURPOSES
 
 
 class ProjectSerializer(serializers.ModelSerializer):

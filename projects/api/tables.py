@@ -6,8 +6,8 @@ from rest_framework import serializers
 
 from projects.actions.uploads import read_once
 from projects.api.limits import LimitedDict
-from relatum.tables.cells import SEPARATORS
-from relatum.tables.table import TableFormat
+from relatum.files.cells import SEPARATORS
+from relatum.files.table import TableFormat
 
 
 class FormatSerializer(serializers.Serializer):

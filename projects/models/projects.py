@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from projects.models.accounts import User
 from projects.models.base import PublicModel, StorageKey
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
 
 
 class Role(models.TextChoices):

@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from relatum.scoring.verdict import as_gap
+from relatum.evaluation.verdict import as_gap
 
 register = template.Library()
 

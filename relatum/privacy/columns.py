@@ -10,8 +10,8 @@ import numpy as np
 
 from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError, quoted
+from relatum.files.cells import MAYBE_THOUSANDS, parse_number
 from relatum.privacy.operators import MISSING, SUPPRESSED, Domain, Semantics
-from relatum.tables.cells import MAYBE_THOUSANDS, parse_number
 
 _NO_NUMBER = ("", "?", "-", "na", "n/a", "nan", "null", "none")
 _LARGEST = 1e100

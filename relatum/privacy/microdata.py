@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from relatum.errors import RelatumError, quoted, unknown
-from relatum.tables.detect import open_table
-from relatum.tables.files import FileLike
-from relatum.tables.table import Table, TableFormat, column_key
+from relatum.files.detect import open_table
+from relatum.files.input_file import FileLike
+from relatum.files.table import Table, TableFormat, column_key
 from relatum.words import normalise
 
 

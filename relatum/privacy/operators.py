@@ -9,9 +9,9 @@ import numpy as np
 
 from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError, quoted
-from relatum.measure import Measure
-from relatum.registry import make_measure
-from relatum.taxonomy.taxonomy import Taxonomy
+from relatum.measures.protocol import Measure
+from relatum.measures.registry import make_measure
+from relatum.sources.taxonomy.taxonomy import Taxonomy
 
 MISSING, SUPPRESSED = "", "*"
 MAX_KNOWN_VALUES = 5000

@@ -10,11 +10,11 @@ from random import SystemRandom
 import numpy as np
 
 from relatum.errors import RelatumError, quoted
+from relatum.files.cells import parse_number
 from relatum.privacy.columns import Protected
 from relatum.privacy.microdata import Microdata
 from relatum.privacy.operators import MAX_KNOWN_VALUES, MISSING, Domain, Semantics
 from relatum.privacy.release import Release, shuffled, smallest_group
-from relatum.tables.cells import parse_number
 from relatum.words import label_key
 
 MAX_EPSILON = 100

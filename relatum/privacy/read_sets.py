@@ -5,14 +5,14 @@ from collections import Counter
 from itertools import islice
 
 from relatum.errors import InputError
-from relatum.folksonomy.folksonomy import Folksonomy
-from relatum.folksonomy.layout import ROLES
+from relatum.files.cells import SEPARATORS, split_cells
+from relatum.files.input_file import FileLike, InputFile
+from relatum.files.table import MAX_ROWS_IN_MEMORY, TableFormat, find_named
+from relatum.files.text import text_lines
+from relatum.files.workbook import as_text_table
 from relatum.privacy.microdata import Microdata
-from relatum.tables.cells import SEPARATORS, split_cells
-from relatum.tables.files import FileLike, InputFile
-from relatum.tables.table import MAX_ROWS_IN_MEMORY, TableFormat, find_named
-from relatum.tables.text import text_lines
-from relatum.tables.workbook import as_text_table
+from relatum.sources.folksonomy.folksonomy import Folksonomy
+from relatum.sources.folksonomy.layout import ROLES
 from relatum.words import normalise
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import SystemRandom
 from typing import Any
 
-from relatum.tables.write import write_rows
+from relatum.files.write import write_rows
 
 USUAL_KS = (2, 3, 5, 10, 20)
 SECOND_RELEASE = (

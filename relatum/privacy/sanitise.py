@@ -9,12 +9,12 @@ from itertools import combinations
 
 import numpy as np
 
-from relatum.distributional.corpus import Corpus
 from relatum.errors import RelatumError, quoted
+from relatum.measures.taxonomy.information import information_content
 from relatum.privacy.terms import STOP_WORDS, WORD
-from relatum.taxonomy.information import information_content
-from relatum.taxonomy.taxonomy import Taxonomy
-from relatum.taxonomy.wordnet import ADD_ONE_COUNTS
+from relatum.sources.corpus.corpus import Corpus
+from relatum.sources.taxonomy.taxonomy import Taxonomy
+from relatum.sources.taxonomy.wordnet import ADD_ONE_COUNTS
 from relatum.words import label_key
 
 NO_GUARANTEE = (

@@ -9,12 +9,12 @@ from scipy.sparse import csr_array
 
 from relatum.arrays import Floats, Ints, dot_products
 from relatum.errors import RelatumError
-from relatum.measure import Pairs
-from relatum.pairs.benchmark import Benchmark
+from relatum.evaluation.compare import outcomes
+from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.measures.protocol import Pairs
 from relatum.privacy import assessment, grouping
 from relatum.privacy.operators import SUPPRESSED, Domain, Semantics
 from relatum.privacy.release import SECOND_RELEASE, Release, shuffled, smallest_group
-from relatum.scoring.compare import outcomes
 from relatum.words import normalise
 
 _MOST_CELLS = 200_000_000

@@ -2,7 +2,7 @@
 
 import regex
 
-from relatum.distributional.corpus import tokenise
+from relatum.sources.corpus.corpus import tokenise
 
 _APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:[" + _APOSTROPHES + r"](?!s\b)\p{L}+)*")

@@ -4,12 +4,12 @@ from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
 import relatum
-from relatum.charts.agreement import deviation_chart
+from relatum.design.stopping import forecast, reliability_curve, why_unclear
 from relatum.errors import RelatumError
-from relatum.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS, PairSummary
-from relatum.ratings.enough import forecast, reliability_curve, why_unclear
-from relatum.ratings.published import SPREAD_CAVEAT
-from relatum.ratings.rater_model import fit_rater_model, rater_rows
+from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS, PairSummary
+from relatum.judgments.ratings.published import SPREAD_CAVEAT
+from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
+from relatum.publishing.charts.agreement import deviation_chart
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_records, print_table, save_chart, warn
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 import relatum
-from relatum.charts.privacy import trade_off_chart
 from relatum.errors import InputError, RelatumError, quoted
-from relatum.folksonomy.layout import ROLES, open_assignments
+from relatum.files.cells import parse_number
 from relatum.privacy.columns import Protected
 from relatum.privacy.grouping import check_k
 from relatum.privacy.microdata import read_mapping, read_microdata
@@ -16,7 +15,8 @@ from relatum.privacy.read_sets import grouped_sets, read_baskets, tag_sets
 from relatum.privacy.release import Release, trade_off
 from relatum.privacy.sets import SetAnonymiser
 from relatum.privacy.table import METHODS, anonymise_table
-from relatum.tables.cells import parse_number
+from relatum.publishing.charts.privacy import trade_off_chart
+from relatum.sources.folksonomy.layout import ROLES, open_assignments
 from relatum_site.commands import anonymise_text, options
 from relatum_site.commands.output import (
     print_json,

@@ -4,16 +4,16 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import astuple
 
 import relatum
-from relatum.distributional.read_corpus import DOCUMENTS
 from relatum.errors import InputError, RelatumError
+from relatum.files.cells import parse_number
+from relatum.files.input_file import InputFile
+from relatum.files.text import text_lines
+from relatum.files.write import write_table
 from relatum.privacy.documents import microaggregate_documents, sanitised_release
 from relatum.privacy.microdata import read_microdata
 from relatum.privacy.release import Release
 from relatum.privacy.sanitise import NO_GUARANTEE, Change, Sanitiser, apply_changes
-from relatum.tables.cells import parse_number
-from relatum.tables.files import InputFile
-from relatum.tables.text import text_lines
-from relatum.tables.write import write_table
+from relatum.sources.corpus.read import DOCUMENTS
 from relatum.words import normalise
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, save_file, warn

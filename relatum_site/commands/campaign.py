@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from relatum.errors import InputError, RelatumError, quoted
-from relatum.pairs.read import read_pairs
-from relatum.tables.files import InputFile
-from relatum.tables.text import text_lines
+from relatum.files.input_file import InputFile
+from relatum.files.pairs import read_pairs
+from relatum.files.text import text_lines
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, warn
 from relatum_site.startup import chosen_project, prepare_site, site_url

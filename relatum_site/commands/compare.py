@@ -3,8 +3,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from relatum.errors import unknown
-from relatum.scoring.compare import NO_OUTCOME, comparison_table, outcomes
-from relatum.tables.results import STYLES
+from relatum.evaluation.compare import NO_OUTCOME, comparison_table, outcomes
+from relatum.files.results import STYLES
 from relatum_site.commands import measuring, options
 from relatum_site.commands.output import print_json, print_results, save_file, style_of
 

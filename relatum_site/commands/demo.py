@@ -4,11 +4,11 @@ from pathlib import Path
 from textwrap import fill
 
 from relatum.errors import RelatumError
-from relatum.folksonomy.dumps import read_tag_names
-from relatum.folksonomy.layout import Columns, open_assignments, plan_rows
-from relatum.folksonomy.read import companions
-from relatum.folksonomy.sample import BOT, sample_folksonomy
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
+from relatum.sources.folksonomy.dumps import read_tag_names
+from relatum.sources.folksonomy.layout import Columns, open_assignments, plan_rows
+from relatum.sources.folksonomy.read import companions
+from relatum.sources.folksonomy.sample import BOT, sample_folksonomy
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_verdict, say
 from relatum_site.demo.client import Client

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from relatum.taxonomy.wordnet import fetch_wordnet, load_wordnet, wordnet_installed
+from relatum.sources.taxonomy.wordnet import fetch_wordnet, load_wordnet, wordnet_installed
 from relatum_site.commands.output import say
 
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import relatum
-from relatum.distributional.read_corpus import DOCUMENTS
 from relatum.errors import InputError, RelatumError, quoted, unknown
-from relatum.measure import Measure
-from relatum.options import OptionValue
-from relatum.registry import MEASURE_KINDS, OWN, MeasureKind, measure_kind
-from relatum.taxonomy.information import INTRINSIC, Counts
-from relatum.taxonomy.taxonomy import Taxonomy
-from relatum.taxonomy.wordnet import CORPORA
+from relatum.measures.options import OptionValue
+from relatum.measures.protocol import Measure
+from relatum.measures.registry import MEASURE_KINDS, OWN, MeasureKind, measure_kind
+from relatum.measures.taxonomy.information import INTRINSIC, Counts
+from relatum.sources.corpus.read import DOCUMENTS
+from relatum.sources.taxonomy.taxonomy import Taxonomy
+from relatum.sources.taxonomy.wordnet import CORPORA
 from relatum_site.commands import options
 from relatum_site.commands.output import say, warn
 

@@ -18,17 +18,17 @@ from typing import TYPE_CHECKING, Any
 
 import relatum
 from relatum.errors import RelatumError
-from relatum.folksonomy.dumps import RESOURCE_FILES, TAG_NAMES_FILE
-from relatum.folksonomy.layout import LAYOUTS
-from relatum.folksonomy.tag_cells import TAG_SEPARATORS
-from relatum.tables.cells import SEPARATORS, parse_number
-from relatum.tables.lists import read_names
-from relatum.tables.table import TableFormat
-from relatum.tables.write import skipped_rows_writer
-from relatum_site.commands.output import save_file, show_progress, warn
+from relatum.files.cells import SEPARATORS, parse_number
+from relatum.files.lists import read_names
+from relatum.files.table import TableFormat
+from relatum.files.write import skipped_rows_writer
+from relatum.sources.folksonomy.dumps import RESOURCE_FILES, TAG_NAMES_FILE
+from relatum.sources.folksonomy.layout import LAYOUTS
+from relatum.sources.folksonomy.tag_cells import TAG_SEPARATORS
+from relatum_site.commands.output import progress_bar, save_file, warn
 
 if TYPE_CHECKING:
-    from relatum.folksonomy.folksonomy import ImportReport
+    from relatum.sources.folksonomy.folksonomy import ImportReport
 
 # The arguments that name files, in any command.
 READ = (
@@ -212,7 +212,7 @@ def columns(args: Namespace) -> "relatum.Columns":
 def read_folksonomy(
     file: str, args: Namespace, told: TableFormat | None = None
 ) -> "relatum.Folksonomy":
-    with tempfile.TemporaryFile() as skipped:
+    with tempfile.TemporaryFile() as skipped, progress_bar() as progress:
         folksonomy = relatum.read_folksonomy(
             file,
             tags=args.tags,
@@ -220,7 +220,7 @@ def read_folksonomy(
             filters=filters(args),
             columns=columns(args),
             table_format=told,
-            progress=show_progress,
+            progress=progress,
             on_skip=skipped_rows_writer(skipped) if args.skipped else None,
         )
         if args.skipped:
@@ -231,7 +231,6 @@ def read_folksonomy(
 
 
 def _warn_of_import(file: str, report: "ImportReport") -> None:
-    show_progress(1, "")
     warn(report.notes)
     examples = report.skipped_examples
     if len(examples) > _SKIPPED_SHOWN:  # Then the first of each reason tells more.

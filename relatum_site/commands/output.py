@@ -2,26 +2,36 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from textwrap import fill
 from typing import IO, TYPE_CHECKING, Any
 
+from tabulate import tabulate
+from tqdm import tqdm
+
 from relatum.errors import RelatumError, unknown
 
 if TYPE_CHECKING:
-    from relatum.charts.chart import Chart
-    from relatum.tables.results import ResultTable
+    from relatum.files.results import ResultTable
+    from relatum.publishing.charts.chart import Chart
 
 
 def say(*lines: str) -> None:
     print(*lines, sep="\n", file=sys.stderr, flush=True)
 
 
-def show_progress(share: float, step: str) -> None:
-    """On a terminal, one line that the next output overwrites."""
-    if sys.stderr.isatty():
-        print(f"{share:4.0%} {step}\x1b[K", end="\r", file=sys.stderr, flush=True)
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """Yield what takes the share done and the step under way. It shows only on a terminal."""
+    with tqdm(total=1, disable=None, leave=False, bar_format="{l_bar}{bar}|") as bar:
+
+        def report(share: float, step: str) -> None:
+            bar.set_description(step, refresh=False)
+            bar.update(share - bar.n)
+
+        yield report
 
 
 def warn(notes: Iterable[str]) -> None:
@@ -37,13 +47,9 @@ def print_json(document: object) -> None:
 def print_table(rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
     """Print aligned columns: text to the left, then numbers to the right."""
     cells = [[_cell(value) for value in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = (
-            cell.ljust(width) if at < text_columns else cell.rjust(width)
-            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        print("  ".join(padded).rstrip(), flush=True)
+    if cells:
+        sides = ["left" if at < text_columns else "right" for at in range(len(cells[0]))]
+        print(tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True), flush=True)
 
 
 def print_records(records: Sequence[Mapping[str, object]]) -> None:
@@ -55,7 +61,7 @@ def style_of(file: str) -> str:
 
 
 def save_chart(chart: "Chart", file: str) -> None:
-    from relatum.charts.chart import MEDIA_TYPES
+    from relatum.publishing.charts.chart import MEDIA_TYPES
 
     style = style_of(file)
     if style not in MEDIA_TYPES:

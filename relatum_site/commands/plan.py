@@ -4,9 +4,7 @@ from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
 
-from relatum.charts.decision import trade_off_chart
-from relatum.errors import RelatumError
-from relatum.ratings.planning import (
+from relatum.design.planning import (
     FAIR_HOURLY_PAY,
     PURPOSES,
     Assumptions,
@@ -16,6 +14,8 @@ from relatum.ratings.planning import (
     fair_reward,
     plan_study,
 )
+from relatum.errors import RelatumError
+from relatum.publishing.charts.decision import trade_off_chart
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_table, save_chart, warn
 

@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from relatum.charts.decision import verdict_chart
-from relatum.deadline import timed_scores
 from relatum.estimate import number_or_none
-from relatum.pairs.benchmark import Benchmark
-from relatum.scoring.evaluate import Evaluation, evaluate_scores, worst_pairs
-from relatum.scoring.ranking import Ranking, rank_measures, rankable
-from relatum.scoring.verdict import TOLERANCE, Verdict, choose_measure
+from relatum.evaluation.evaluate import Evaluation, evaluate_scores, worst_pairs
+from relatum.evaluation.ranking import Ranking, rank_measures, rankable
+from relatum.evaluation.verdict import TOLERANCE, Verdict, choose_measure
+from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.measures.deadline import timed_scores
+from relatum.publishing.charts.decision import verdict_chart
 from relatum_site.commands import measuring, options
 from relatum_site.commands.output import print_json, print_table, print_verdict, save_chart, warn
 

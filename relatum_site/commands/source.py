@@ -2,19 +2,19 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from relatum.distributional.read_corpus import DOCUMENTS
 from relatum.errors import RelatumError, unknown
-from relatum.folksonomy.layout import ROLES, Columns
-from relatum.own.outside import OutsideMeasure
-from relatum.own.plugins import installed_plugins
-from relatum.tables.table import TableFormat
+from relatum.files.table import TableFormat
+from relatum.measures.outside.outside import OutsideMeasure
+from relatum.measures.outside.plugins import installed_plugins
+from relatum.sources.corpus.read import DOCUMENTS
+from relatum.sources.folksonomy.layout import ROLES, Columns
 from relatum_site.commands import options
 from relatum_site.commands.output import (
     print_json,
     print_table,
+    progress_bar,
     save_file,
     say,
-    show_progress,
     warn,
 )
 from relatum_site.startup import chosen_project, prepare_site, site_url
@@ -63,15 +63,16 @@ def _add(args: Namespace) -> None:
         settings = import_settings.of(
             options.table_format(args), _columns(args), options.filters(args)
         )
-        source = folksonomies.import_from_path(
-            project=project,
-            name=args.name or path.stem,
-            settings=settings,
-            file=path,
-            tags=args.tags,
-            resources=args.resources,
-            progress=show_progress,
-        )
+        with progress_bar() as progress:
+            source = folksonomies.import_from_path(
+                project=project,
+                name=args.name or path.stem,
+                settings=settings,
+                file=path,
+                tags=args.tags,
+                resources=args.resources,
+                progress=progress,
+            )
         if skipped := (source.report or {})["skipped_rows"]:
             warn([f"{skipped:,} rows were skipped. The folksonomy's page lists them."])
         if args.skipped:

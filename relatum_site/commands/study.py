@@ -3,9 +3,9 @@ from pathlib import Path
 
 import relatum
 from relatum.errors import RelatumError
-from relatum.study.files import figures, label, study_page
-from relatum.study.study import Study
-from relatum.tables.results import STYLES
+from relatum.evaluation.study.study import Study
+from relatum.files.results import STYLES
+from relatum.publishing.study import figures, label, study_page
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_results, save_file, say, warn
 

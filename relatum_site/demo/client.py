@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
 from relatum.errors import RelatumError
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
 
 T = TypeVar("T")
 

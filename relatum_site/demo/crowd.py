@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
-from relatum.ratings.simulate import SimulatedRater
+from relatum.judgments.ratings.simulate import SimulatedRater
 from relatum.words import WordPair
 from relatum_site.demo.client import ApiError, Client
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from relatum.errors import RelatumError
-from relatum.folksonomy.sample import planted_relatedness
-from relatum.ratings.simulate import rating_of_band, simulated_belief
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
+from relatum.judgments.ratings.simulate import rating_of_band, simulated_belief
+from relatum.sources.folksonomy.sample import planted_relatedness
 from relatum.words import WordPair
 from relatum_site.demo.client import Client, wait_for
 from relatum_site.demo.crowd import rate_until_full

@@ -13,7 +13,7 @@ from evaluation.models import Benchmark
 from measures import queries
 from projects.errors import Refusal
 from projects.models import Project
-from relatum.folksonomy.sample import sample_folksonomy
+from relatum.sources.folksonomy.sample import sample_folksonomy
 from tests.study import (
     Person,
     add_source,

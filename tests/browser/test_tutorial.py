@@ -15,7 +15,7 @@ from PIL import Image
 from playwright.sync_api import Page, expect
 
 import relatum
-from relatum.ratings.simulate import SimulatedRater
+from relatum.judgments.ratings.simulate import SimulatedRater
 from tests.browser.actions import BOUNCE, fits, grave_violations, pair_on, press
 from tests.data import ROOT, file_of, real
 from tests.site import EMAIL, PASSWORD, LiveSite, command, running

@@ -6,7 +6,7 @@ from annotate.actions import states
 from evaluation.actions import scoring
 from evaluation.models import Benchmark, Run
 from measures.queries import load_folksonomy
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
 from tests.study import RATED, Person, finished_campaign, open_campaign, sweep, work
 
 MEANS = [value + 2 / 3 for value in RATED.values()]

@@ -16,7 +16,7 @@ import relatum
 from annotate.actions import outcomes
 from annotate.actions.imports import import_ratings
 from evaluation.models import Bundle
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
 from tests.data import real
 from tests.study import RATED, Person, add_source, finished_campaign, open_campaign, sweep
 

@@ -14,7 +14,7 @@ from projects.actions import projects
 from projects.errors import Refusal
 from projects.models import Upload
 from relatum import OutsideMeasure
-from relatum.taxonomy.measures import TaxonomyMeasure
+from relatum.measures.taxonomy.measures import TaxonomyMeasure
 from tests.data import file_of
 from tests.study import add_source, import_sample, work
 

@@ -18,7 +18,7 @@ from annotate.actions.rehearsal import simulate_raters
 from evaluation.models import Bundle, Extension, Run
 from evaluation.queries import scored_pairs
 from projects.models import Job
-from relatum.folksonomy.sample import sample_folksonomy
+from relatum.sources.folksonomy.sample import sample_folksonomy
 from tests.data import file_of
 from tests.study import (
     Person,

@@ -11,7 +11,7 @@ from itertools import cycle
 import pytest
 
 from projects.storage.bucket import RangeReader
-from relatum.folksonomy.sample import BOT, sample_folksonomy
+from relatum.sources.folksonomy.sample import BOT, sample_folksonomy
 from relatum_site.demo.client import ApiError, Client, wait_for
 from relatum_site.demo.study import Data, run_study
 from tests.data import file_of, real

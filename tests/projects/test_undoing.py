@@ -5,10 +5,10 @@ from django.core.files.storage import default_storage
 
 from annotate.actions import campaigns, pair_sets, vocabularies
 from annotate.models import PairSet, Vocabulary
-from evaluation.steps import project_steps
 from measures.actions import folksonomies
 from measures.models import RegisteredMeasure, Source
 from projects.models import Invitation, Membership, Upload
+from relatum_site.overview.steps import project_steps
 from tests.study import FOLKSONOMY, add_source, finished_campaign, refusal, upload, work
 
 WORDS = ["cat", "dog", "pet", "car", "bus", "road"]

@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 from relatum import Benchmark, InputError, Ratings, WordPair, agreement, read_ratings
-from relatum.charts.agreement import deviation_chart, moving_average
-from relatum.ratings.write import write_ratings
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
+from relatum.judgments.ratings.write import write_ratings
+from relatum.publishing.charts.agreement import deviation_chart, moving_average
 from tests.data import real
 
 NAMES = [

@@ -7,9 +7,9 @@ from scipy import sparse, stats
 from scipy.sparse.csgraph import connected_components
 
 from relatum import Comparisons, WordPair, plan_comparisons, summarise_comparisons
-from relatum.comparisons.bradley_terry import PRIOR_SD, bradley_terry
-from relatum.comparisons.summary import split_half
-from relatum.pairs.batch import arrange, batches_needed, choose_work
+from relatum.design.batches import arrange, batches_needed, choose_work
+from relatum.judgments.comparisons.bradley_terry import PRIOR_SD, bradley_terry
+from relatum.judgments.comparisons.summary import split_half
 
 
 def pairs(count):

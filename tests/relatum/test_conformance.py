@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import relatum
 from relatum import OutsideMeasure, make_measure
-from relatum.registry import MEASURE_KINDS
+from relatum.measures.registry import MEASURE_KINDS
 from tests.data import embedding_model, file_of
 
 KNOWN = ["rock", "pop", "jazz", "guitar", "piano", "love", "Blues", "metal"]

@@ -10,13 +10,13 @@ from scipy.sparse.csgraph import connected_components
 
 import relatum
 from relatum import Estimate, RelatumError, WordPair, best_design, plan_study
-from relatum.folksonomy.sample import planted_relatedness
-from relatum.folksonomy.suggest import objection, passed_over
-from relatum.pairs.batch import batches_needed, choose_work, deal_blocks, is_sparse
-from relatum.pairs.generate import pairs_within_reach, word_coverage
-from relatum.pairs.pilot import pilot_pairs, unknown_words
-from relatum.ratings.enough import why_unclear
-from relatum.ratings.planning import PURPOSES, alternatives
+from relatum.design.batches import batches_needed, choose_work, deal_blocks, is_sparse
+from relatum.design.pairs import pairs_within_reach, word_coverage
+from relatum.design.pilot import pilot_pairs, unknown_words
+from relatum.design.planning import PURPOSES, alternatives
+from relatum.design.stopping import why_unclear
+from relatum.design.vocabulary import objection, passed_over
+from relatum.sources.folksonomy.sample import planted_relatedness
 from tests.data import file_of, real
 
 WORDS = [f"w{n:03}" for n in range(120)]

@@ -16,10 +16,10 @@ import pytest
 
 import relatum
 from relatum import Benchmark, WordPair
-from relatum.pairs.read import read_pairs
-from relatum.pairs.write import write_for_gensim
-from relatum.tables.files import write_zip
-from relatum.tables.write import write_table
+from relatum.files.input_file import write_zip
+from relatum.files.pairs import read_pairs
+from relatum.files.write import write_table
+from relatum.judgments.benchmarks.write import write_for_gensim
 from tests.data import file_of
 
 WORDS = ["007", "1.10", "2008", "null", "NA", "none", "#hashtag", "c++", "new york", "-ism", "café"]

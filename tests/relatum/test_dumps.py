@@ -10,8 +10,8 @@ import duckdb
 import pytest
 
 from relatum import Columns, Filters, InputError, read_folksonomy
-from relatum.folksonomy import numbering, rows
-from relatum.tables import database, text
+from relatum.files import database, text
+from relatum.sources.folksonomy import numbering, rows
 from tests.data import file_of, real
 
 A, B, C = ("abc"[at] * 32 for at in range(3))

@@ -9,8 +9,8 @@ from scipy import stats
 from bench.intervals import stopping_hits
 from bench.planner import power
 from relatum import Assumptions, RelatumError, forecast, plan_study
-from relatum.ratings.enough import enough_for_precision, enough_for_reliability
-from relatum.ratings.precision import margins, precision_weights
+from relatum.design.stopping import enough_for_precision, enough_for_reliability
+from relatum.judgments.ratings.precision import margins, precision_weights
 from tests.relatum.test_agreement import from_table
 
 NAN = np.nan

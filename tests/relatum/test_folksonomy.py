@@ -9,10 +9,10 @@ import pytest
 
 import relatum
 from relatum import Columns, Filters, Folksonomy, InputError, RelatumError, make_measure
-from relatum.folksonomy import folksonomy as storage
-from relatum.folksonomy.sample import BOT, sample_folksonomy
-from relatum.folksonomy.suggest import objection, spelling_key
-from relatum.tables.files import InputFile
+from relatum.design.vocabulary import objection, spelling_key
+from relatum.files.input_file import InputFile
+from relatum.sources.folksonomy import folksonomy as storage
+from relatum.sources.folksonomy.sample import BOT, sample_folksonomy
 from tests.data import lastfm_files, real
 
 HEADER = "user,tag,resource\n"

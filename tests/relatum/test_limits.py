@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 import relatum
-from relatum.tables.database import scratch_folder
+from relatum.files.database import scratch_folder
 from tests.site import COMMAND
 
 HEADER = b"user,tag,resource\n"

@@ -5,8 +5,8 @@ import pytest
 from scipy.sparse import csr_array
 
 from relatum import read_folksonomy, suggest_vocabulary
-from relatum.folksonomy.maturity import context_stability
-from relatum.tables.files import InputFile
+from relatum.files.input_file import InputFile
+from relatum.sources.folksonomy.maturity import context_stability
 
 
 def test_stability_is_the_mean_cosine_over_all_halves():

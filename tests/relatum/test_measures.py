@@ -9,7 +9,7 @@ from scipy import stats
 
 import relatum
 from relatum import Benchmark, RelatumError, WordPair, make_measure
-from relatum.scoring.resampling import weighted_spearman
+from relatum.evaluation.resampling import weighted_spearman
 
 
 @pytest.mark.parametrize(

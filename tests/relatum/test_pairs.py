@@ -6,7 +6,7 @@ from scipy.stats import spearmanr
 
 import relatum
 from relatum import RelatumError, generate_pairs, make_measure
-from relatum.registry import MEASURE_KINDS
+from relatum.measures.registry import MEASURE_KINDS
 
 
 class Closeness:

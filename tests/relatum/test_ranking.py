@@ -4,9 +4,9 @@ import pytest
 from scipy import stats
 
 from relatum import Benchmark, rank_measures, worst_pairs
-from relatum.scoring.evaluate import evaluate_scores
-from relatum.scoring.ranking import _groups, holm, paired_tests, rankable
-from relatum.scoring.resampling import weighted_kendall, weighted_pearson, weighted_spearman
+from relatum.evaluation.evaluate import evaluate_scores
+from relatum.evaluation.ranking import _groups, holm, paired_tests, rankable
+from relatum.evaluation.resampling import weighted_kendall, weighted_pearson, weighted_spearman
 from tests.relatum.test_comparisons import pairs
 
 

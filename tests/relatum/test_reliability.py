@@ -10,11 +10,11 @@ import pytest
 from bench.intervals import agreement_hits
 from bench.rater_model import trial
 from relatum import Ratings, WordPair, agreement, fit_rater_model, read_ratings
-from relatum.ratings import rank_agreement
-from relatum.ratings.icc import one_way_icc
-from relatum.ratings.intervals import _doubt, jackknife
-from relatum.ratings.published import PUBLISHED
-from relatum.ratings.totals import one_way_of
+from relatum.judgments.ratings import rank_agreement
+from relatum.judgments.ratings.icc import one_way_icc
+from relatum.judgments.ratings.intervals import _doubt, jackknife
+from relatum.judgments.ratings.published import PUBLISHED
+from relatum.judgments.ratings.totals import one_way_of
 from tests.data import real
 from tests.relatum.test_agreement import from_table, random_table, small
 

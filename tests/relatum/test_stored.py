@@ -8,7 +8,7 @@ import pytest
 
 import relatum
 from relatum import RelatumError, Vectors
-from relatum.distributional.read_vectors import convert_vectors
+from relatum.sources.vectors.read import convert_vectors
 from tests.data import file_of
 from tests.study import FOLKSONOMY
 
@@ -41,7 +41,7 @@ def test_a_source_is_saved_under_the_name_given_and_a_newer_format_is_refused(
 
 def test_vectors_of_a_newer_format_are_refused(monkeypatch):
     stored = stored_vectors()
-    monkeypatch.setattr("relatum.distributional.vectors.FORMAT_VERSION", 0)
+    monkeypatch.setattr("relatum.sources.vectors.vectors.FORMAT_VERSION", 0)
     with pytest.raises(RelatumError, match="newer Relatum"):
         Vectors.open(lambda: io.BytesIO(stored))
 

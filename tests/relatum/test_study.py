@@ -10,10 +10,10 @@ from scipy import stats
 
 import relatum
 from relatum import Benchmark, RelatumError, make_measure
-from relatum.study import grounding
-from relatum.study.files import study_page
-from relatum.study.study import MEASURES, Study
-from relatum.tables.results import ResultTable
+from relatum.evaluation.study import grounding
+from relatum.evaluation.study.study import MEASURES, Study
+from relatum.files.results import ResultTable
+from relatum.publishing.study import study_page
 from tests.data import file_of, real
 
 STANDARDS = {

@@ -11,11 +11,11 @@ import pytest
 from openpyxl import load_workbook
 
 from relatum import InputError, TableFormat, read_benchmark
-from relatum.charts.chart import Chart
-from relatum.pairs.read import read_pairs
-from relatum.tables.files import InputFile
-from relatum.tables.lists import read_names, split_list
-from relatum.tables.write import write_rows, write_table
+from relatum.files.input_file import InputFile
+from relatum.files.lists import read_names, split_list
+from relatum.files.pairs import read_pairs
+from relatum.files.write import write_rows, write_table
+from relatum.publishing.charts.chart import Chart
 from tests.data import real
 
 CLEAN = "word1,word2,score\ncafé,new york,7.5\n007,null,1\n#hashtag,c++,0\n-ism,1.10,3\n"

@@ -6,7 +6,7 @@ import pytest
 
 import relatum
 from relatum import RelatumError, make_measure
-from relatum.taxonomy.wordnet import fetch_wordnet, wordnet_installed
+from relatum.sources.taxonomy.wordnet import fetch_wordnet, wordnet_installed
 from tests.data import real
 
 

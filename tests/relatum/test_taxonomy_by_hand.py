@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from relatum import RelatumError, build_taxonomy, make_measure, read_corpus, read_counts
-from relatum.taxonomy.bridge import Bridge
+from relatum.measures.taxonomy.bridge import Bridge
 from tests.data import file_of
 
 

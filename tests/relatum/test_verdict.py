@@ -6,8 +6,8 @@ from scipy import stats
 
 import relatum
 from relatum import Benchmark, RelatumError, WordPair, choose_measure
-from relatum.scoring.best import Contest, compare_with_best, level_at
-from relatum.scoring.evaluate import evaluate_scores
+from relatum.evaluation.best import Contest, compare_with_best, level_at
+from relatum.evaluation.evaluate import evaluate_scores
 
 NAN = np.nan
 

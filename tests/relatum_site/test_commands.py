@@ -11,7 +11,7 @@ import pytest
 from django.core.management import call_command
 
 from evaluation.models import Run
-from relatum_site.cli import main
+from relatum_site.cli import COMMANDS, main
 from relatum_site.commands import options
 from relatum_site.commands.demo import readable_name
 from tests.data import file_of, lastfm_files, real
@@ -427,3 +427,8 @@ def test_an_anonymised_cell_is_text_unless_it_must_be_exact(write, tmp_path, fla
     options = ["--k", "2", "--column", "age", "--keep", "note", "--out", str(out), *flags]
     main(["anonymise", "table", str(table), *options])
     assert out.read_text().split() == ["age,note", *[f"35,{cell}"] * 2]
+
+
+def test_the_help_keeps_each_command_apart_from_its_summary(capsys):
+    main(["--help"])
+    assert COMMANDS.keys() <= set(capsys.readouterr().out.split())

@@ -12,7 +12,7 @@ from pathlib import Path
 import django
 
 import relatum
-from relatum.registry import MEASURE_KINDS
+from relatum.measures.registry import MEASURE_KINDS
 from relatum_site.cli import COMMANDS, parser_for
 
 FILE = Path(__file__).with_suffix(".txt")

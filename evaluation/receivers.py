@@ -1,0 +1,36 @@
+"""What this app does when a signal is sent."""
+
+from django.dispatch import receiver
+
+from annotate.models import Campaign, Rater
+from annotate.signals import campaign_settled, rater_withdrew
+from evaluation.actions import freezing, publishing, retiring, scoring
+from measures.models import RegisteredMeasure
+from measures.signals import measure_registered
+from projects.models import User
+from projects.signals import sweep
+
+
+@receiver(campaign_settled)
+def freeze(campaign: Campaign, **_: object) -> None:
+    freezing.freeze(campaign=campaign)
+
+
+@receiver(rater_withdrew)
+def forget_rater(campaign: Campaign, rater: Rater, by: User | None, **_: object) -> None:
+    retiring.forget_rater(campaign=campaign, pseudonym=rater.pseudonym, by=by)
+
+
+@receiver(measure_registered)
+def score_new_measure(measure: RegisteredMeasure, **_: object) -> None:
+    scoring.create_missing_runs(project=measure.project)
+
+
+@receiver(sweep)
+def sweep_runs(**_: object) -> None:
+    scoring.sweep_runs()
+
+
+@receiver(sweep)
+def keep_earlier_leaderboards(**_: object) -> None:
+    publishing.keep_earlier_leaderboards()

@@ -1,0 +1,17 @@
+"""What this app does when a signal is sent."""
+
+from django.dispatch import receiver
+
+from measures.actions import wordnet
+from projects import signals
+from projects.models import Project
+
+
+@receiver(signals.project_created)
+def add_wordnet(project: Project, **_: object) -> None:
+    wordnet.add_wordnet(project=project)
+
+
+@receiver(signals.sweep)
+def notice_wordnet(**_: object) -> None:
+    wordnet.notice_wordnet()

@@ -1,0 +1,1 @@
+"""Choosing words, pairs and batches, and how many ratings to buy."""

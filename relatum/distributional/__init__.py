@@ -1,1 +1,0 @@
-"""Relatedness from the company that words keep: text corpora and word vectors."""

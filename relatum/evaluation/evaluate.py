@@ -1,0 +1,137 @@
+"""Scoring one measure against one benchmark."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from relatum.arrays import Floats
+from relatum.estimate import Estimate, Interval, estimates_as_json
+from relatum.evaluation import resampling
+from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.judgments.correlation import average_ranks, spearman
+from relatum.measures.protocol import Measure, checked_scores
+
+MIN_PAIRS = 3
+MIN_PAIRS_FOR_INTERVAL = 10
+CORRELATIONS = ("spearman", "pearson", "kendall", "weighted_spearman")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    spearman: Estimate
+    pearson: Estimate
+    kendall: Estimate
+    weighted_spearman: Estimate
+    """Spearman with each pair weighted by the precision of its mean."""
+    scores: Floats
+    """The measure's score for each pair, in the benchmark's order; NaN where not covered."""
+    spearman_all: Estimate = field(default_factory=lambda: Estimate(None))
+    """Spearman on all pairs, where a pair that is not covered gets the measure's middle rank."""
+
+    @property
+    def spearman_ci(self) -> Interval | None:
+        return self.spearman.interval
+
+    @property
+    def pairs_scored(self) -> int:
+        return int((~np.isnan(self.scores)).sum())
+
+    @property
+    def pairs_total(self) -> int:
+        return len(self.scores)
+
+    def as_json(self) -> dict[str, object]:
+        """The correlations on the covered pairs, and their number."""
+        return estimates_as_json({name: getattr(self, name) for name in CORRELATIONS}) | {
+            "pairs_scored": self.pairs_scored,
+            "pairs_total": self.pairs_total,
+            "undefined": self.spearman.reason,
+        }
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A pair's place among the covered pairs, from 1 for the closest."""
+
+    word1: str
+    word2: str
+    people_rank: float
+    measure_rank: float
+
+
+def evaluate(measure: Measure, benchmark: Benchmark, *, seed: int = 0) -> Evaluation:
+    """Correlate a measure with people's scores, on the pairs that it covers.
+
+    Intervals are 95% percentile bootstraps over those pairs, and need ten of them.
+    """
+    return evaluate_scores(measure.score(benchmark.pairs), benchmark, seed=seed)
+
+
+def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> Evaluation:
+    scores = checked_scores(scores, len(benchmark.pairs))
+    covered = ~np.isnan(scores)
+    ours, theirs = scores[covered], benchmark.scores[covered]
+    on_all = spearman_on_all(scores, benchmark)
+    if reason := _why_undefined(ours, theirs):
+        undefined = dict.fromkeys(CORRELATIONS, Estimate.undefined(reason))
+        return Evaluation(scores=scores, spearman_all=on_all, **undefined)
+    samples = np.ones((1, len(ours)))
+    if len(ours) >= MIN_PAIRS_FOR_INTERVAL:
+        drawn = resampling.draw_samples(len(ours), np.random.default_rng(seed))
+        samples = np.concatenate([samples, drawn])
+    weighted = Estimate.undefined("The benchmark does not say how well raters agreed on each pair.")
+    if benchmark.weights is not None:
+        trusted = samples * benchmark.weights[covered]
+        weighted = _estimate(resampling.weighted_spearman(ours, theirs, trusted))
+    return Evaluation(
+        spearman=_estimate(resampling.weighted_spearman(ours, theirs, samples)),
+        pearson=_estimate(resampling.weighted_pearson(ours, theirs, samples)),
+        kendall=_estimate(resampling.weighted_kendall(ours, theirs, samples)),
+        weighted_spearman=weighted,
+        scores=scores,
+        spearman_all=on_all,
+    )
+
+
+def fill_gaps(scores: Floats) -> Floats:
+    """A measure's ranks, with the middle one for each pair that it does not cover."""
+    covered = ~np.isnan(scores)
+    ranks = np.full(len(scores), (covered.sum() + 1) / 2)
+    ranks[covered] = average_ranks(scores[covered])
+    return ranks
+
+
+def spearman_on_all(scores: Floats, benchmark: Benchmark) -> Estimate:
+    """Spearman on the whole benchmark, so that a gap in coverage costs what it costs a user."""
+    if reason := _why_undefined(scores[~np.isnan(scores)], benchmark.scores):
+        return Estimate.undefined(reason)
+    return Estimate(spearman(fill_gaps(scores), benchmark.scores))
+
+
+def worst_pairs(scores: Floats, benchmark: Benchmark, *, count: int = 10) -> list[Miss]:
+    """The covered pairs that a measure ranks furthest from where people do."""
+    covered = np.flatnonzero(~np.isnan(scores))
+    theirs, ours = average_ranks(-benchmark.scores[covered]), average_ranks(-scores[covered])
+    return [
+        Miss(*benchmark.pairs[int(covered[at])], float(theirs[at]), float(ours[at]))
+        for at in np.argsort(-np.abs(ours - theirs), kind="stable")[:count]
+        if ours[at] != theirs[at]
+    ]
+
+
+def _why_undefined(ours: Floats, theirs: Floats) -> str | None:
+    if len(ours) < MIN_PAIRS:
+        return f"The measure covers {len(ours)} of the pairs, and a correlation needs {MIN_PAIRS}."
+    if ours.min() == ours.max():
+        return "The measure gives every covered pair the same score."
+    if theirs.min() == theirs.max():
+        return "People gave every covered pair the same score."
+    return None
+
+
+def _estimate(values: Floats) -> Estimate:
+    """From the correlation in the data themselves, followed by that in each sample."""
+    if len(values) == 1:
+        return Estimate(float(values[0]))
+    low, high = np.nanquantile(values[1:], [0.025, 0.975])
+    return Estimate(float(values[0]), interval=(float(low), float(high)))

@@ -1,0 +1,159 @@
+"""Ranking measures fairly: on the same pairs, and with what cannot be told apart shown as such."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from string import ascii_lowercase
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtr
+
+from relatum.arrays import Floats
+from relatum.evaluation.evaluate import MIN_PAIRS_FOR_INTERVAL, Evaluation, evaluate_scores
+from relatum.evaluation.resampling import draw_samples, weighted_spearman
+from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.judgments.correlation import spearman
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Standing:
+    measure: str
+    shared: Evaluation
+    """On the pairs that all the ranked measures cover."""
+    groups: list[str]
+    """Measures that have a letter in common cannot be told apart. Empty if none was tested."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    better: str
+    worse: str
+    difference: float
+    p: float
+    p_holm: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    shared: NDArray[np.bool_]
+    standings: list[Standing]
+    """Best first, by Spearman."""
+    differences: list[Difference]
+
+    @property
+    def pairs_shared(self) -> int:
+        return int(self.shared.sum())
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "pairs_shared": self.pairs_shared,
+            "standings": [
+                {"measure": s.measure, **s.shared.as_json(), "groups": s.groups}
+                for s in self.standings
+            ],
+            "differences": [asdict(difference) for difference in self.differences],
+        }
+
+
+def rank_measures(scores: Mapping[str, Floats], benchmark: Benchmark, *, seed: int = 0) -> Ranking:
+    """Rank measures, given as each one's scores, on the pairs that all of them cover.
+
+    Every two are tested on the same bootstrap samples: the difference of their Spearmans, as
+    Fisher's z, over its standard error. Holm's correction keeps the chance of any false
+    difference at 5%. Tests need ten shared pairs.
+    """
+    shared = _shared(scores, len(benchmark.pairs))
+    results = {
+        name: evaluate_scores(np.where(shared, values, np.nan), benchmark, seed=seed)
+        for name, values in scores.items()
+    }
+    value = {name: r.spearman.value for name, r in results.items() if r.spearman.value is not None}
+    ranked = sorted(value, key=lambda name: -value[name])
+    on_shared = {name: scores[name][shared] for name in ranked}
+    differences = paired_tests(on_shared, benchmark.scores[shared], seed=seed)
+    groups = _groups(ranked, {(d.better, d.worse) for d in differences if d.p_holm < LEVEL})
+    if shared.sum() < MIN_PAIRS_FOR_INTERVAL:
+        groups = {}
+    order = [*ranked, *(name for name in results if name not in value)]
+    standings = [Standing(name, results[name], groups.get(name, [])) for name in order]
+    return Ranking(shared, standings, differences)
+
+
+def paired_tests(
+    scores: Mapping[str, Floats], people: Floats, *, seed: int = 0
+) -> list[Difference]:
+    """Test every two measures, whose scores are given for the same pairs, without gaps."""
+    if len(people) < MIN_PAIRS_FOR_INTERVAL:
+        return []
+    value = {name: spearman(values, people) for name, values in scores.items()}
+    samples = draw_samples(len(people), np.random.default_rng(seed))
+    z = {name: _z(weighted_spearman(values, people, samples)) for name, values in scores.items()}
+    matches = list(combinations(sorted(value, key=lambda name: -value[name]), 2))
+    raw = [_p(float(_z(value[a]) - _z(value[b])), z[a] - z[b], len(people)) for a, b in matches]
+    return [
+        Difference(a, b, value[a] - value[b], p, corrected)
+        for (a, b), p, corrected in zip(matches, raw, holm(raw), strict=True)
+    ]
+
+
+def rankable(scores: Mapping[str, Floats]) -> list[str]:
+    """All measures, less those that would spoil the ranking of the others.
+
+    Those are the ones that tell no pairs apart, and those that would leave under ten shared pairs,
+    or under a quarter of the widest coverage.
+    """
+    known = {name: values[~np.isnan(values)] for name, values in scores.items()}
+    covered = {name: len(values) for name, values in known.items() if len(np.unique(values)) > 1}
+    widest = max(covered.values(), default=0)
+    needed = max(min(MIN_PAIRS_FOR_INTERVAL, widest), widest / 4)
+    kept: dict[str, Floats] = {}
+    for name in sorted(covered, key=lambda name: -covered[name]):
+        if _shared({**kept, name: scores[name]}, len(scores[name])).sum() >= needed:
+            kept[name] = scores[name]
+    return [name for name in scores if name in kept]
+
+
+def holm(p: list[float]) -> list[float]:
+    order = np.argsort(p)
+    stepped = np.maximum.accumulate(np.sort(p) * np.arange(len(p), 0, -1))
+    return np.minimum(stepped, 1)[np.argsort(order)].tolist()
+
+
+def _shared(scores: Mapping[str, Floats], size: int) -> NDArray[np.bool_]:
+    return np.asarray(~np.isnan([np.zeros(size), *scores.values()]).any(axis=0))
+
+
+def _z(correlation: Floats | float) -> Floats:
+    return np.arctanh(np.clip(correlation, -0.9999, 0.9999))
+
+
+def _p(gap: float, resampled: Floats, size: int) -> float:
+    if abs(gap) < 1e-12:
+        return 1.0
+    return float(2 * stdtr(size - 3, -abs(gap) / max(float(np.nanstd(resampled)), 1e-12)))
+
+
+def _groups(ranked: list[str], apart: set[tuple[str, str]]) -> dict[str, list[str]]:
+    """Letter the largest sets in which no two measures differ, from the best downwards."""
+    alike = {
+        at: {to for to, b in enumerate(ranked) if to != at and not {(a, b), (b, a)} & apart}
+        for at, a in enumerate(ranked)
+    }
+
+    def cliques(chosen: list[int], free: set[int], done: set[int]) -> Iterator[list[int]]:
+        if not free | done:
+            yield sorted(chosen)
+            return
+        pivot = max(free | done, key=lambda at: len(alike[at] & free))
+        for at in free - alike[pivot]:
+            yield from cliques([*chosen, at], free & alike[at], done & alike[at])
+            free, done = free - {at}, done | {at}
+
+    groups: dict[str, list[str]] = {name: [] for name in ranked}
+    for number, members in enumerate(sorted(cliques([], set(alike), set()))):
+        for at in members:
+            groups[ranked[at]].append(ascii_lowercase[number % 26] + "'" * (number // 26))
+    return groups

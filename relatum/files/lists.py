@@ -1,0 +1,63 @@
+"""Lists of words or names: one a line, or the fitting column of a table."""
+
+import re
+from collections.abc import Callable
+
+from relatum.files.cells import parse_number
+from relatum.files.detect import TableKind
+from relatum.files.input_file import FileLike
+from relatum.files.table import Table, TableFormat
+
+_USERS = ("user", "userid", "username", "users", "spammer", "spammers", "name", "id")
+_WORDS = ("word", "words", "tag", "tags", "tagvalue", "tagname", "term", "terms", "vocabulary")
+
+
+def _guess(table: Table) -> dict[str, int | None]:
+    """The named column, or else the only one that is not numbers."""
+    (role,) = table.roles
+    if table.header is None and len(table.sample(2)) == 1:
+        return {}  # The list runs along its one row.
+    if (named := table.find(role)) is not None or table.width == 1:
+        return {role: named or 0}
+    columns = zip(*(cells for _, cells in table.sample() if len(cells) == table.width), strict=True)
+    text = [at for at, cells in enumerate(columns) if None in map(parse_number, cells)]
+    return {role: text[0] if len(text) == 1 and role == "word" else None}
+
+
+WORDS = TableKind({"word": _WORDS}, 1, _guess)
+
+
+def read_words(file: FileLike, *, table_format: TableFormat | None = None) -> list[str]:
+    """Read words from a list, or from the fitting column of a table."""
+    return _read_list(WORDS.open(file, table_format))
+
+
+def read_names(file: FileLike) -> list[str]:
+    """Read users' names from a list, or from the user column of a table."""
+    return _read_list(TableKind({"user": _USERS}, 1, _guess).open(file))
+
+
+def _read_list(table: Table) -> list[str]:
+    rows, guessed = table.all_rows(), _guess(table)
+    if not guessed:
+        return [name for name in rows[0][1] if name]
+    ((role, column),) = guessed.items()
+    if column is None:
+        cause = f"it has {table.width} columns. List one {role} a line, or head a column “{role}”."
+        raise table.error(cause, rows[0][0])
+    return [cells[column] for _, cells in rows if column < len(cells) and cells[column]]
+
+
+def split_list(text: str, *, is_entry: Callable[[str], bool] | None = None) -> list[str]:
+    """Split pasted text at line ends and tabs, and the pieces at commas and semicolons.
+
+    A piece stays whole if `is_entry` says that it is one entry. Without that, it does if the text
+    has several lines, as `Doe, Jane` might, unless it holds several email addresses.
+    """
+    is_long, parts = len(text.strip().splitlines()) > 1, []
+    for piece in map(str.strip, text.replace("\t", "\n").splitlines()):
+        if is_entry is None and is_long and piece.count("@") < 2:
+            parts.append(piece.rstrip(",;"))
+        else:
+            parts += [piece] if is_entry and is_entry(piece) else re.split(r"[,;]", piece)
+    return list(dict.fromkeys(filter(None, map(str.strip, parts))))

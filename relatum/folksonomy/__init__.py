@@ -1,1 +1,0 @@
-"""Users' tags on resources: importing them, and the measures that they support."""

@@ -1,0 +1,1 @@
+"""What people said about word pairs, with a folder for each kind of judgment."""

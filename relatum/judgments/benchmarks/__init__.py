@@ -1,0 +1,1 @@
+"""Word pairs with people's scores."""

@@ -1,0 +1,1 @@
+"""The protocol that every measure follows, the registry, and the measures by family."""

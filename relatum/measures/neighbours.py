@@ -1,0 +1,27 @@
+"""The words that a measure puts closest to a word."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from relatum.measures.protocol import Measure, checked_scores
+from relatum.words import label_key
+
+
+def nearest_neighbours(
+    measure: Measure, word: str, candidates: Iterable[str], *, count: int = 10
+) -> list[tuple[str, float]]:
+    """The closest candidates with their scores, ties alphabetically.
+
+    The word itself is left out, in any spelling. So are those that share the lowest score, which
+    is what measures give to words that have nothing in common.
+    """
+    own = label_key(word)
+    others = sorted({other for other in candidates if label_key(other) != own})
+    scores = checked_scores(measure.score([(word, other) for other in others]), len(others))
+    if np.isnan(scores).all():
+        return []
+    lowest = scores == np.nanmin(scores)
+    unrelated = np.isnan(scores) | (lowest if lowest.sum() > 1 else False)
+    best = np.argsort(np.where(unrelated, np.inf, -scores), kind="stable")[:count]
+    return [(others[at], float(scores[at])) for at in best.tolist() if not unrelated[at]]

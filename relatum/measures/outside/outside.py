@@ -1,0 +1,90 @@
+"""Other people's code, in a process of its own, so that a crash or a hang spoils nothing else."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from relatum.arrays import Floats
+from relatum.errors import RelatumError
+from relatum.measures.protocol import Pairs
+from relatum.words import WordPair
+
+DEFAULT_SECONDS = 600
+
+
+def time_limit() -> int:
+    """How long a measure may take for one batch of pairs."""
+    seconds = os.environ.get("RELATUM_MEASURE_SECONDS") or str(DEFAULT_SECONDS)
+    if not (seconds.isascii() and seconds.isdigit() and 0 < int(seconds[:20]) < 10**6):
+        raise RelatumError(f"RELATUM_MEASURE_SECONDS is {seconds}, not a number of seconds.")
+    return int(seconds)
+
+
+@dataclass(frozen=True)
+class OutsideMeasure:
+    """A plug-in by its entry point, or an embedding model by its name on the hub or its folder."""
+
+    kind: Literal["plugin", "model"]
+    name: str
+    version: str | None = None
+    """A plug-in's package and version, or the hash of a model's weights. Another is refused."""
+    seconds: int | None = None
+
+    def pinned(self) -> "OutsideMeasure":
+        """Try it once, and tie it to the version that is installed."""
+        return replace(self, version=self._call([("cat", "dog")])["version"])
+
+    def score(self, pairs: Pairs) -> Floats:
+        # Asking for each pair once and in one order makes any measure symmetric.
+        distinct = sorted({WordPair(*pair).key for pair in pairs})
+        scores = dict(zip(distinct, self._call(distinct)["scores"], strict=True)) if pairs else {}
+        return np.array([scores[WordPair(*pair).key] for pair in pairs], dtype=np.float64)
+
+    def _call(self, pairs: Pairs) -> dict[str, Any]:
+        seconds = self.seconds or time_limit()
+        what = f"The {'plug-in' if self.kind == 'plugin' else 'model'} {self.name}"
+        with tempfile.TemporaryDirectory(prefix="relatum-") as folder:
+            request, reply = Path(folder, "request.json"), Path(folder, "reply.json")
+            asked = {"kind": self.kind, "name": self.name, "pairs": pairs, "seconds": seconds}
+            request.write_text(json.dumps(asked))
+            code = _run(["relatum.measures.outside.child", str(request), str(reply)], seconds)
+            answer = json.loads(reply.read_text()) if code == 0 and reply.exists() else None
+        if code in (None, -signal.SIGALRM):
+            raise RelatumError(f"{what} was stopped, as it took more than {seconds} seconds.")
+        if answer is None:
+            raise RelatumError(f"{what} crashed, with exit code {code}.")
+        if "error" in answer:
+            raise RelatumError(f"{what} failed. {answer['error']}")
+        if self.version not in (None, answer["version"]):
+            raise RelatumError(f"{what} has changed since it was registered. Register it again.")
+        return answer
+
+
+def _run(module: list[str], seconds: int) -> int | None:
+    """The exit code, or None if time ran out. Whatever the process started ends with it."""
+    home = str(Path(__file__).parents[2])
+    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), home]))
+    # -P keeps the working folder, which may hold anybody's files, off the import path.
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", *module],
+        stdin=subprocess.DEVNULL,
+        stdout=2,
+        env={"HF_HUB_DISABLE_PROGRESS_BARS": "1", **os.environ, "PYTHONPATH": path},
+        start_new_session=True,
+    ) as process:
+        try:
+            return process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return None
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)

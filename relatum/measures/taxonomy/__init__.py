@@ -1,0 +1,1 @@
+"""Similarity from the paths and common ancestors of concepts."""

@@ -1,1 +1,0 @@
-"""Measures that researchers bring: files of scores, plug-ins and embedding models."""

@@ -1,1 +1,0 @@
-"""Reading word pairs, and choosing them so that they span the scale."""

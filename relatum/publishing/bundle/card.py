@@ -1,0 +1,118 @@
+"""A bundle's README, which is also a Hugging Face data card, and its citation."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+from relatum.files.results import as_latex
+from relatum.publishing.bundle.croissant import Columns
+from relatum.publishing.bundle.dataset import Credits, Dataset
+
+
+def citation(credits: Credits, *, year: int, version: int, content_hash: str) -> str:
+    """A BibTeX entry. A name with “and” in it is kept whole."""
+
+    def text(value: str) -> str:  # BibTeX counts even escaped braces.
+        return as_latex(re.sub(r"[{}]", "", value))
+
+    authors = (f"{{{text(one)}}}" if " and " in one else text(one) for one in credits.authors)
+    fields = {
+        "title": f"{{{text(credits.title)}}}",
+        "author": " and ".join(authors),
+        "year": year,
+        "url": quote(credits.url, safe=":/?#@!$&'()*+,;=%~"),
+        "note": f"Version {version}, content hash {content_hash}",
+    }
+    key = "".join(re.findall(r"[a-z0-9]", credits.title.lower()))[:20] or "benchmark"
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+    return f"@misc{{{key}{year}v{version},\n{lines}}}\n"
+
+
+def data_card(
+    dataset: Dataset,
+    contents: Mapping[str, str],
+    tables: Mapping[str, Columns],
+    methods: str,
+    cite: str,
+) -> str:
+    """`contents` says what each file holds."""
+    licence, hidden = (
+        dataset.licence,
+        sum(all(w[0] == "#" for w in p) for p in dataset.benchmark.pairs),
+    )
+    sections = [
+        _front_matter(dataset, list(tables)),
+        f"# {_plain(dataset.credits.title)}",
+        _plain(dataset.description),
+        f"Version {dataset.version}, frozen on {dataset.frozen_on.isoformat()}, by "
+        f"{_plain('; '.join(dataset.credits.authors))}. "
+        f"Its content hash is `{dataset.content_hash}`.",
+        *(["## Verdict", _plain(_verdict(dataset.verdict))] if dataset.verdict else []),
+        "## How it was made",
+        _plain(methods),
+        "## Files",
+        _table(("File", "Holds"), contents),
+        *(
+            f"### {file}\n\n"
+            + _table(("Column", "Meaning"), {c: m for c, (_, m) in columns.items()})
+            for file, columns in tables.items()
+        ),
+        "## Use",
+        '```python\nvectors.evaluate_word_pairs("benchmark.tsv")  # gensim\n```',
+        "Compare a measure with `score` by Spearman's correlation, and report how many pairs it "
+        "covers. Read the words as text: some readers turn `007` into 7, and `null` into nothing."
+        + f" gensim passes over pairs in which both words start with `#` ({hidden})."
+        * bool(hidden),
+        "## Limits",
+        "The scores are these raters' judgments of these words, out of context, and may not hold "
+        "for other people or domains. A measure that drew some of the pairs may be favoured.",
+        "## Licence and citation",
+        f"[{licence.name}]({licence.url})" if licence.url else f"{licence.name}: ask the authors.",
+        "\n".join(f"    {line}" for line in cite.splitlines()),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _verdict(verdict: Mapping[str, Any]) -> str:
+    start = ["The raters were simulated, so this is no finding."] * verdict["simulated"]
+    return " ".join([*start, verdict["sentence"], *verdict["notes"]])
+
+
+def _front_matter(dataset: Dataset, tables: list[str]) -> str:
+    """Its values are written as JSON, which YAML reads."""
+    simulated, language = dataset.benchmark.simulated, dataset.procedure.language
+    facts = {
+        "pretty_name": dataset.credits.title,
+        "license": dataset.credits.licence,
+        "language": language and [language.split("-")[0].lower()],
+        "task_categories": ["sentence-similarity"],
+        "annotations_creators": simulated and ["machine-generated"],
+        "tags": ["word-similarity", *["simulated"] * simulated],
+        "size_categories": ["n<1K" if len(dataset.scores) < 1000 else "1K<n<10K"],
+        "configs": [
+            {
+                "config_name": file.removesuffix(".csv"),
+                "data_files": [{"split": "test", "path": file}],
+                "default": file == tables[0],
+                "keep_default_na": False,
+                "na_values": [""],
+            }
+            for file in tables
+        ],
+    }
+    lines = (
+        f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in facts.items() if value
+    )
+    return "\n".join(["---", *(re.sub(r"[\x7f-\x9f\u2028\u2029]", " ", x) for x in lines), "---"])
+
+
+def _table(header: tuple[str, str], rows: Mapping[str, str]) -> str:
+    lines = (f"| `{name}` | {text} |" for name, text in rows.items())
+    return "\n".join([f"| {' | '.join(header)} |", "|---|---|", *lines])
+
+
+def _plain(text: str) -> str:
+    """A user's text, with nothing in it taken for Markdown or HTML."""
+    return re.sub(r"[\\`*_\[\]<>#|~&]|^[-+=]", lambda found: "\\" + found[0], text, flags=re.M)

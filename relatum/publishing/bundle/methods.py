@@ -1,0 +1,147 @@
+"""A paragraph for a paper's methods section. It says only what is known."""
+
+from collections.abc import Iterator, Mapping
+from statistics import median
+from typing import Any
+
+from relatum.evaluation.best import level_at
+from relatum.evaluation.resampling import RESAMPLES
+from relatum.evaluation.verdict import as_gap
+from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.publishing.bundle.dataset import Procedure
+from relatum.words import listed
+
+_AGREEMENT = {
+    "alpha_interval": "Krippendorff's alpha (interval) was",
+    "icc_1_k": "the reliability of the mean ratings, ICC(1,k), was",
+    "split_half": "split-half reliability was",
+}
+
+
+def methods_paragraph(
+    benchmark: Benchmark,
+    summary: Mapping[str, Any],
+    procedure: Procedure,
+    verdict: Mapping[str, Any] | None = None,
+) -> str:
+    """`summary` holds the counts and the agreement, and `verdict` is as `Dataset` has it."""
+    is_comparative = "alpha_interval" not in summary
+    parts = (
+        _task(benchmark, summary, procedure, is_comparative),
+        _raters(benchmark, summary, procedure, "comparison" if is_comparative else "rating"),
+        _pay(procedure),
+        _agreement(summary),
+        _comparison(verdict) if verdict else (),
+    )
+    return " ".join(sentence for part in parts for sentence in part)
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def _task(
+    benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, is_comparative: bool
+) -> Iterator[str]:
+    if benchmark.simulated:
+        yield "The raters were simulated by a program, so these data show workings, and no finding."
+    words = f"{_count(summary['pairs'], 'pair')} of {_count(summary['words'], 'word')}"
+    judged = "" if procedure.imported else f" for {summary['question']}"
+    if is_comparative:
+        yield f"The benchmark's {words} were compared{judged}, two pairs at a time."
+        yield "A pair's score is the share of its comparisons that it won."
+    else:
+        low, high = summary["scale"]
+        yield f"The benchmark's {words} were rated{judged} on a scale from {low} to {high}."
+        yield "A pair's score is its mean rating."
+    if procedure.imported:
+        yield "The judgments were gathered elsewhere; recruiting and pay are not recorded."
+        return
+    if procedure.service:
+        yield f"Raters were recruited on {procedure.service}."
+    yield f"Each rater was given a batch of about {procedure.batch:,}, in random order."
+    if procedure.attention_checks:
+        checks = _count(procedure.attention_checks, "attention check")
+        yield f"Each also met {checks}, and failed by missing {procedure.failure_threshold}."
+    if procedure.stop_rule:
+        yield procedure.stop_rule
+
+
+def _raters(
+    benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, unit: str
+) -> Iterator[str]:
+    failed = f" ({procedure.failed_attention:,} after failing the attention checks)"
+    fates = [
+        (procedure.failed_comprehension, "failed the comprehension check"),
+        (procedure.withdrew, "withdrew"),
+    ]
+    excluded = f"{procedure.excluded:,}" if procedure.excluded else "none"
+    told = [f"{count:,} {fate}" for count, fate in fates if count]
+    told.append(
+        f"{excluded} {'were' if procedure.excluded > 1 else 'was'} excluded"
+        + failed * bool(procedure.failed_attention)
+    )
+    yield f"Of {_count(procedure.joined, 'rater')} who began, {listed(told)}."
+    counts = [] if benchmark.counts is None else benchmark.counts.tolist()
+    each = f"{min(counts):,.0f}"
+    if min(counts) != max(counts):
+        each += f" to {max(counts):,.0f} (median {median(counts):,g})"
+    yield (
+        f"The benchmark rests on {_count(summary['ratings'], unit)} by "
+        f"{_count(summary['raters'], 'rater')}, {each} for each pair."
+    )
+
+
+def _pay(procedure: Procedure) -> Iterator[str]:
+    if procedure.median_minutes is not None:
+        yield f"The median time to finish was {procedure.median_minutes:.1f} minutes."
+    if procedure.reward:
+        hourly = f", or {procedure.hourly} an hour at that pace" if procedure.hourly else ""
+        yield f"The reward was {procedure.reward}{hourly}, before any bonuses."
+    elif not procedure.imported:
+        yield "No reward was recorded."
+
+
+def _agreement(summary: Mapping[str, Any]) -> Iterator[str]:
+    found = []
+    for name, start in _AGREEMENT.items():
+        if (value := summary.get(name)) is not None:
+            ends = [end for end in summary.get(f"{name}_ci") or () if end is not None]
+            interval = f" (95% interval {ends[0]:z.2f} to {ends[1]:z.2f})" if ends else ""
+            found.append(f"{start} {value:z.2f}{interval}")
+    sentence = listed(found) if found else "there were too few ratings to measure agreement"
+    yield f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
+    standings, best, look = verdict["standings"], verdict["best"], verdict["look"]
+    if drawn := verdict["pairs_drawn"]:
+        shares = listed([f"{name} ({count:,})" for name, count in sorted(drawn.items())])
+        yield f"Pairs from unrelated to closest were drawn from the rankings by {shares}."
+    yield (
+        f"{_count(len(standings), 'measure')} {'was' if len(standings) == 1 else 'were'} scored by "
+        "Spearman's correlation on all pairs, where a pair that a measure does not cover gets that "
+        "measure's middle rank."
+    )
+    if verdict["left_out"]:
+        yield f"{listed(sorted(verdict['left_out']))} could not be ranked."
+    value = f"{standings[0]['spearman_all']:z.2f}"
+    if verdict["max_loss"] is None or len(standings) == 1:
+        yield f"{best} reached {value}; no test was possible."
+        return
+    sizes = listed([f"{pairs:,}" for pairs in verdict["pairs_at_each_look"]])
+    stricter = f", to allow for the study having been judged at {sizes} pairs" if look > 1 else ""
+    yield (
+        f"They were compared with the best (Hsu's method) in {RESAMPLES:,} bootstrap samples of "
+        f"the pairs, at a level of {100 * level_at(look):.3g}%{stricter}."
+    )
+    if not verdict["beats_chance"]:
+        yield "No measure was clearly better than chance."
+    if verdict["decided"]:
+        lead = as_gap(verdict["lead"])
+        yield f"Only {best} could be the best: it reached {value}, a lead of {lead}."
+    else:
+        yield (
+            f"Any of {listed(verdict['contenders'])} could be the best. The highest was {best}, at "
+            f"{value}, and choosing it loses at most {as_gap(verdict['max_loss'], up=True)}."
+        )

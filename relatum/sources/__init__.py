@@ -1,0 +1,1 @@
+"""What measures are computed from. Each folder reads and stores one kind."""

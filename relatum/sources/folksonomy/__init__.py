@@ -1,0 +1,1 @@
+"""Users' tags on resources."""

@@ -1,0 +1,1 @@
+"""Is-a hierarchies as arrays."""

@@ -1,0 +1,45 @@
+"""Reading a taxonomy in whichever form it comes. The content decides, never the name."""
+
+import re
+from itertools import islice
+
+from relatum.errors import InputError
+from relatum.files.input_file import FileLike, InputFile
+from relatum.files.markup import root_element, starts_as_xml
+from relatum.files.text import text_lines
+from relatum.files.workbook import as_text_table
+from relatum.sources.taxonomy.formats import mesh, obo, owl_xml, rdf, tables
+from relatum.sources.taxonomy.taxonomy import Taxonomy
+
+_FIRST_LINES = 500
+_TURTLE = re.compile(r"(@prefix|@base|prefix|base)\s+\S*\s*<|(<\w+:\S+>|_:\S+)\s+(a|<\w+:)", re.I)
+_FORMS = "MeSH, OBO, SKOS or OWL as RDF/XML, OWL/XML or Turtle, or a table"
+
+
+def read_taxonomy(file: FileLike) -> Taxonomy:
+    """Read MeSH, OBO, SKOS, OWL, a parent/child table or an ARX hierarchy."""
+    file = as_text_table(InputFile.of(file))
+    if starts_as_xml(file):
+        return _read_xml(file)
+    lines = [line.strip() for _, line in islice(text_lines(file), _FIRST_LINES)]
+    lines = [line for line in lines if line and not line.startswith(("#", "!"))]
+    if lines and (lines[0].startswith("format-version:") or "[Term]" in lines):
+        return obo.read_obo(file)
+    if lines and _TURTLE.match(lines[0]):
+        return rdf.read_rdf(file, "turtle")
+    if lines and re.match(r'\{\s*("|$)|\[\s*(\{|$)|(Prefix|Ontology)[(:]', lines[0]):
+        raise InputError(file.name, f"this syntax is not read. Save the taxonomy as {_FORMS}.")
+    if mesh.has_tree_numbers(lines) and not tables.names_parents(lines[0]):
+        return mesh.read_tree(file)
+    return tables.read_table(file)
+
+
+def _read_xml(file: InputFile) -> Taxonomy:
+    match root_element(file):
+        case "DescriptorRecordSet":
+            return mesh.read_descriptors(file)
+        case "RDF":
+            return rdf.read_rdf(file, "xml")
+        case "Ontology":
+            return owl_xml.read_owl_xml(file)
+    raise InputError(file.name, f"this XML is not a taxonomy. Bring {_FORMS}.")

@@ -1,1 +1,0 @@
-"""Is-a hierarchies as arrays, and the measures on them."""

@@ -1,0 +1,1 @@
+"""A project's overview, which reads from every app."""
