@@ -31,7 +31,7 @@ def simulate(size: int, per_pair: int) -> Ratings:
 def run_command(ratings: Ratings) -> tuple[float, float]:
     """Seconds and peak megabytes of `relatum agreement --json`, reading and printing included."""
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
-        file.write(write_ratings(ratings, style="csv"))
+        file.write(write_ratings(ratings, file_format="csv"))
         file.flush()
         start, command = (
             time.perf_counter(),

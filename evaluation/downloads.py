@@ -11,4 +11,4 @@ from projects.pages import site_address
 def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
     content = publishing.bundle(benchmark=benchmark, site=site_address(request))
     name = f"{publishing.publication_of(benchmark).title} v{benchmark.version}"
-    return download(content, name=name, style="zip", simulated=benchmark.simulated)
+    return download(content, name=name, file_format="zip", simulated=benchmark.simulated)

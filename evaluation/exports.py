@@ -21,12 +21,14 @@ from relatum.judgments.kinds import write_judgments
 from relatum.publishing.bundle.dataset import SCORE_COLUMNS
 
 
-def benchmark_file(benchmark: Benchmark, style: str) -> bytes:
+def benchmark_file(benchmark: Benchmark, file_format: str) -> bytes:
     """TSV has the three columns that gensim reads; the others add each pair's statistics."""
-    if style == "tsv":
+    if file_format == "tsv":
         return write_for_gensim(scored_pairs(benchmark))
     rows = score_rows(benchmark)
-    return write_table(list(SCORE_COLUMNS), rows, style=style, simulated=benchmark.simulated)
+    return write_table(
+        list(SCORE_COLUMNS), rows, file_format=file_format, simulated=benchmark.simulated
+    )
 
 
 def score_rows(benchmark: Benchmark) -> list[Sequence[Cell]]:
@@ -53,12 +55,16 @@ def require_raw_ratings(benchmark: Benchmark) -> None:
     refuse_if_retired(benchmark)
 
 
-def ratings_file(benchmark: Benchmark, style: str) -> bytes:
+def ratings_file(benchmark: Benchmark, file_format: str) -> bytes:
     require_raw_ratings(benchmark)
-    return write_judgments(frozen_judgments(benchmark), style=style, simulated=benchmark.simulated)
+    return write_judgments(
+        frozen_judgments(benchmark), file_format=file_format, simulated=benchmark.simulated
+    )
 
 
-def leaderboard_file(benchmark: Benchmark, style: str, measures: Collection[str] = ()) -> bytes:
+def leaderboard_file(
+    benchmark: Benchmark, file_format: str, measures: Collection[str] = ()
+) -> bytes:
     """Each measure on the shared pairs, on its own and on all, in the order of the verdict."""
     found, parts = board(benchmark, measures), ("", "_low", "_high")
     verdict = find_verdict(benchmark).verdict
@@ -84,7 +90,7 @@ def leaderboard_file(benchmark: Benchmark, style: str, measures: Collection[str]
             on_all = [*_with_ends(one.spearman_all), one.contender, one.max_loss, None]
         rows[name] = (name, *shared, *own, *on_all)
     ordered = [rows[name] for name in {**ranked, **rows} if name in rows]
-    return write_table(header, ordered, style=style, simulated=benchmark.simulated)
+    return write_table(header, ordered, file_format=file_format, simulated=benchmark.simulated)
 
 
 def _with_ends(estimate: Estimate) -> list[Cell]:

@@ -56,14 +56,16 @@ def study_result(study: Study) -> library.Study:
     return library.Study.from_json(study.result)
 
 
-def study_response(request: HttpRequest, study: Study, part: str, style: str) -> HttpResponse:
+def study_response(request: HttpRequest, study: Study, part: str, file_format: str) -> HttpResponse:
     """A table or figure by its key, or the whole `study` as `html`."""
     result, name = study_result(study), f"{study.source} {part}"
-    if (part, style) == ("study", "html"):
-        return download(study_page(result), name=name, style=style, simulated=result.simulated)
+    if (part, file_format) == ("study", "html"):
+        return download(
+            study_page(result), name=name, file_format=file_format, simulated=result.simulated
+        )
     if figure := figures(result).get(part):
-        return chart_response(request, figure[1], name=name, style=style)
+        return chart_response(request, figure[1], name=name, file_format=file_format)
     for table in result.tables:
         if table.key == part:
-            return table_response(table, name=name, style=style)
+            return table_response(table, name=name, file_format=file_format)
     raise Http404

@@ -6,35 +6,47 @@ urlpatterns = [
     path("benchmarks/<id:id>/", benchmarks.benchmark_page, name="benchmark"),
     path("benchmarks/<id:id>/leaderboard/", results.benchmark_results_page, name="leaderboard"),
     path(
-        "benchmarks/<id:id>/leaderboard.<slug:style>",
+        "benchmarks/<id:id>/leaderboard.<slug:file_format>",
         results.download_ranking,
         name="download-ranking",
     ),
     path("benchmarks/<id:id>/share/", publishing.share, name="share"),
     path("benchmarks/<id:id>/bundle.zip", publishing.download_bundle, name="bundle"),
     path("public/<id:id>/", publishing.public_page, name="public-benchmark"),
-    path("public/<id:id>/<slug:what>.<slug:style>", publishing.public_file, name="public-file"),
-    path("benchmarks/<id:id>/ranking.<slug:style>", results.ranking_chart, name="ranking-chart"),
-    path("benchmarks/<id:id>/verdict.<slug:style>", results.verdict_chart, name="verdict-chart"),
+    path(
+        "public/<id:id>/<slug:what>.<slug:file_format>", publishing.public_file, name="public-file"
+    ),
+    path(
+        "benchmarks/<id:id>/ranking.<slug:file_format>", results.ranking_chart, name="ranking-chart"
+    ),
+    path(
+        "benchmarks/<id:id>/verdict.<slug:file_format>", results.verdict_chart, name="verdict-chart"
+    ),
     path("benchmarks/<id:id>/extend/", results.extend, name="extend"),
     path(
-        "benchmarks/<id:id>/<slug:what>.<slug:style>",
+        "benchmarks/<id:id>/<slug:what>.<slug:file_format>",
         benchmarks.download_benchmark,
         name="download-benchmark",
     ),
     path("runs/<id:id>/", benchmarks.run_page, name="run"),
-    path("runs/<id:id>/scatter.<slug:style>", benchmarks.scatter_chart, name="scatter"),
+    path("runs/<id:id>/scatter.<slug:file_format>", benchmarks.scatter_chart, name="scatter"),
     path("projects/<id:id>/benchmarks/new/", benchmarks.import_benchmark, name="import-benchmark"),
     path("benchmarks/<id:id>/delete/", benchmarks.delete_benchmark, name="delete-benchmark"),
     path("projects/<id:id>/results/", results.project_results_page, name="results"),
     path(
-        "projects/<id:id>/results.<slug:style>", results.download_results, name="download-results"
+        "projects/<id:id>/results.<slug:file_format>",
+        results.download_results,
+        name="download-results",
     ),
     path("projects/<id:id>/studies/", studies.study_list, name="studies"),
     path("folksonomies/<id:id>/study/", studies.new_study, name="new-study"),
     path("studies/<id:id>/", studies.study_page, name="study"),
     path("studies/<id:id>/delete/", studies.delete_study, name="delete-study"),
-    path("studies/<id:id>/<slug:part>.<slug:style>", studies.download_study, name="download-study"),
+    path(
+        "studies/<id:id>/<slug:part>.<slug:file_format>",
+        studies.download_study,
+        name="download-study",
+    ),
     path("projects/<id:id>/look-up/", lookup.lookup_page, name="look-up"),
     path("measures/<id:id>/score/", lookup.pair_score, name="pair-score"),
     path("measures/<id:id>/neighbours/", lookup.neighbours, name="neighbours"),

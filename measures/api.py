@@ -11,7 +11,7 @@ from measures.actions import folksonomies, measures, sources
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import ProjectViewSet, file_download, no_content
 from projects.api.parts import NamedPartViewSet
-from projects.downloads import CHART_STYLES, chart_response, download_stream
+from projects.downloads import CHART_FILE_FORMATS, chart_response, download_stream
 from relatum.measures.registry import MEASURE_KINDS
 
 
@@ -64,10 +64,10 @@ class Sources(NamedPartViewSet):
     @action(["POST"], detail=False)
     def preview(self, request: Request) -> Response:
         """Show how an upload would be read."""
-        told = self.checked(serializers.PreviewRequestSerializer)
-        preview = queries.preview(told.pop("upload"), told)
-        if told.get("tag_column"):
-            preview = preview.with_tag_column(told["tag_column"])
+        settings = self.checked(serializers.PreviewRequestSerializer)
+        preview = queries.preview(settings.pop("upload"), settings)
+        if settings.get("tag_column"):
+            preview = preview.with_tag_column(settings["tag_column"])
         return Response(serializers.PreviewSerializer(preview).data)
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY})
@@ -77,11 +77,11 @@ class Sources(NamedPartViewSet):
         return download_stream(queries.skipped_rows_file(self.get_object()), "skipped-rows.csv")
 
     @file_download
-    @action(detail=True, url_path=f"frequency/(?P<style>{CHART_STYLES})")
+    @action(detail=True, url_path=f"frequency/(?P<style>{CHART_FILE_FORMATS})")
     def frequency(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The frequency curve, as svg, pdf, png or csv."""
         chart = queries.source_frequency_chart(self.get_object())
-        return chart_response(request, chart, name="frequency", style=style)
+        return chart_response(request, chart, name="frequency", file_format=style)
 
 
 class Measures(ProjectViewSet):

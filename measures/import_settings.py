@@ -43,7 +43,7 @@ def filters(settings: Mapping[str, Any]) -> Filters:
     )
 
 
-def of(told: TableFormat, named: Columns, kept: Filters) -> dict[str, Any]:
+def of(corrections: TableFormat, named: Columns, kept: Filters) -> dict[str, Any]:
     roles = {f"{role}_column": getattr(named, role) for role in ("user", "tag", "resource")}
-    given = vars(told) | vars(named) | vars(kept) | roles
+    given = vars(corrections) | vars(named) | vars(kept) | roles
     return {name: given[name] for name in DEFAULTS}

@@ -56,8 +56,8 @@ class FolksonomyPreview(Preview):
 
 def preview(upload: Upload, settings: Mapping[str, Any] | None = None) -> FolksonomyPreview:
     settings = {**import_settings.DEFAULTS, **(settings or {})}
-    told = import_settings.table_format(settings)
-    layout = open_assignments(upload.input_file, told, settings["layout"])
+    corrections = import_settings.table_format(settings)
+    layout = open_assignments(upload.input_file, corrections, settings["layout"])
     return FolksonomyPreview(layout.table, layout.guess_columns(), layout)
 
 

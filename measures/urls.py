@@ -19,7 +19,7 @@ urlpatterns = [
         "folksonomies/<id:id>/discard/", folksonomies.discard_folksonomy, name="discard-folksonomy"
     ),
     path(
-        "folksonomies/<id:id>/frequency.<slug:style>",
+        "folksonomies/<id:id>/frequency.<slug:file_format>",
         folksonomies.frequency_chart,
         name="frequency",
     ),

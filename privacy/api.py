@@ -19,7 +19,7 @@ from projects.api.base import ProjectViewSet, Reference, file_download, no_conte
 from projects.api.limits import LimitedDict, LimitedList
 from projects.api.serializers import JobSerializer
 from projects.api.tables import FormatSerializer
-from projects.downloads import TABLE_STYLES
+from projects.downloads import TABLE_FILE_FORMATS
 from projects.models import Role, Upload
 from relatum.privacy.private import MAX_EPSILON
 
@@ -143,7 +143,7 @@ class Releases(ProjectViewSet):
         return no_content()
 
     @file_download
-    @action(detail=True, url_path=f"download/(?P<style>{TABLE_STYLES})")
+    @action(detail=True, url_path=f"download/(?P<style>{TABLE_FILE_FORMATS})")
     def download(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The released file, as tsv, csv or xlsx."""
         return release_response(self.get_object(), style)

@@ -4,10 +4,12 @@ from django.http import HttpResponse
 
 from privacy import queries
 from privacy.models import Release
-from projects.downloads import download, table_style
+from projects.downloads import download, table_file_format
 
 
-def release_response(release: Release, style: str) -> HttpResponse:
-    content = queries.release_file(release, table_style(style))
+def release_response(release: Release, file_format: str) -> HttpResponse:
+    content = queries.release_file(release, table_file_format(file_format))
     simulated = bool(release.campaign and release.campaign.simulated)
-    return download(content, name=f"released {release.kind}", style=style, simulated=simulated)
+    return download(
+        content, name=f"released {release.kind}", file_format=file_format, simulated=simulated
+    )

@@ -141,10 +141,10 @@ def holds_excluded_raters(release: Release) -> bool:
     return since.filter(may_be_in, action="excluded", rater__excluded=True).exists()
 
 
-def release_file(release: Release, style: str) -> bytes:
+def release_file(release: Release, file_format: str) -> bytes:
     if not release.ready:
         raise Refusal("not_ready", "This release has not been made, or not been reviewed, yet.")
-    return write_rows(release.rows or [], style=style, free_text=True)
+    return write_rows(release.rows or [], file_format=file_format, free_text=True)
 
 
 def release_chart(release: Release) -> Chart:

@@ -10,6 +10,10 @@ urlpatterns = [
     path("releases/<id:id>/set-up/", views.set_up, name="set-up-release"),
     path("releases/<id:id>/bundle/", views.change_bundle, name="release-bundle"),
     path("releases/<id:id>/delete/", views.delete_release, name="delete-release"),
-    path("releases/<id:id>/released.<slug:style>", views.download_release, name="download-release"),
-    path("releases/<id:id>/trade-off.<slug:style>", views.trade_off_chart, name="trade-off"),
+    path(
+        "releases/<id:id>/released.<slug:file_format>",
+        views.download_release,
+        name="download-release",
+    ),
+    path("releases/<id:id>/trade-off.<slug:file_format>", views.trade_off_chart, name="trade-off"),
 ]

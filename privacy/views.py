@@ -77,7 +77,7 @@ def set_up(request: Request, id: str) -> HttpResponse:
     release = fetch(Release, request.user, id, Role.EDITOR)
     context: dict[str, Any] = {"release": release}
     columns = queries.questions(release) if release.kind == Release.Kind.ANSWERS else []
-    told: dict[str, Any] = {}
+    corrections: dict[str, Any] = {}
     if upload := release.upload:
 
         def read(given: Mapping[str, Any]) -> Preview:
@@ -88,11 +88,13 @@ def set_up(request: Request, id: str) -> HttpResponse:
         )
         preview = format_form.preview(read)
         context |= {"format_form": format_form, "preview": preview}
-        columns, told = (preview.table.columns, format_form.cleaned_data) if preview else ([], {})
+        columns, corrections = (
+            (preview.table.columns, format_form.cleaned_data) if preview else ([], {})
+        )
     form = bind(SettingsForm, request, release=release, columns=columns)
     if form.is_valid():
         with refusals_on(form):
-            settings = form.settings | told
+            settings = form.settings | corrections
             releases.start_release(release=release, settings=settings)
             return redirect(release)
     unknown = (release.report or {}).get("unknown")
@@ -161,10 +163,10 @@ def delete_release(request: Request, id: str) -> HttpResponse:
     return redirect("releases", release.project_id)
 
 
-def download_release(request: Request, id: str, style: str) -> HttpResponse:
-    return release_response(fetch(Release, request.user, id, Role.EDITOR), style)
+def download_release(request: Request, id: str, file_format: str) -> HttpResponse:
+    return release_response(fetch(Release, request.user, id, Role.EDITOR), file_format)
 
 
-def trade_off_chart(request: Request, id: str, style: str) -> HttpResponse:
+def trade_off_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     chart = queries.release_chart(fetch(Release, request.user, id, Role.EDITOR))
-    return chart_response(request, chart, name="loss and risk", style=style)
+    return chart_response(request, chart, name="loss and risk", file_format=file_format)

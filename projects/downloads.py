@@ -9,27 +9,29 @@ from django.utils.text import slugify
 from relatum.files import results, write
 from relatum.publishing.charts import chart as charts
 
-TABLE_STYLES = "|".join(write.MEDIA_TYPES)
-CHART_STYLES = "|".join(charts.MEDIA_TYPES)
+TABLE_FILE_FORMATS = "|".join(write.MEDIA_TYPES)
+CHART_FILE_FORMATS = "|".join(charts.MEDIA_TYPES)
 _MEDIA_TYPES = write.MEDIA_TYPES | charts.MEDIA_TYPES
 _MEDIA_TYPES |= {
-    style: f"text/{name}; charset=utf-8"
-    for style, name in {"txt": "plain", "tex": "x-tex", "html": "html"}.items()
+    file_format: f"text/{name}; charset=utf-8"
+    for file_format, name in {"txt": "plain", "tex": "x-tex", "html": "html"}.items()
 }
 _MEDIA_TYPES["zip"] = "application/zip"
 
 
-def table_style(style: str) -> str:
-    if style not in write.MEDIA_TYPES:
+def table_file_format(file_format: str) -> str:
+    if file_format not in write.MEDIA_TYPES:
         raise Http404
-    return style
+    return file_format
 
 
-def download(content: bytes, *, name: str, style: str, simulated: bool = False) -> HttpResponse:
-    filename = f"{slugify(name) or 'relatum'}{'-simulated' * simulated}.{style}"
+def download(
+    content: bytes, *, name: str, file_format: str, simulated: bool = False
+) -> HttpResponse:
+    filename = f"{slugify(name) or 'relatum'}{'-simulated' * simulated}.{file_format}"
     return HttpResponse(
         content,
-        content_type=_MEDIA_TYPES[style],
+        content_type=_MEDIA_TYPES[file_format],
         headers={"Content-Disposition": content_disposition_header(True, filename) or ""},
     )
 
@@ -38,24 +40,28 @@ def download_stream(file: IO[bytes], name: str) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=name)
 
 
-def table_response(table: results.ResultTable, *, name: str, style: str) -> HttpResponse:
-    if style not in results.STYLES:
+def table_response(table: results.ResultTable, *, name: str, file_format: str) -> HttpResponse:
+    if file_format not in results.STYLES:
         raise Http404
-    return download(table.render(style), name=name, style=style, simulated=table.simulated)
+    return download(
+        table.render(file_format), name=name, file_format=file_format, simulated=table.simulated
+    )
 
 
 def chart_response(
-    request: HttpRequest, chart: charts.Chart, *, name: str, style: str
+    request: HttpRequest, chart: charts.Chart, *, name: str, file_format: str
 ) -> HttpResponse:
     """A file for a paper or, with `?screen=wide` or `narrow`, an image that follows dark mode."""
-    if style not in charts.MEDIA_TYPES:
+    if file_format not in charts.MEDIA_TYPES:
         raise Http404
-    if style != "svg" or "screen" not in request.GET:
-        return download(chart.render(style), name=name, style=style, simulated=chart.simulated)
-    image = chart.render(style, narrow=request.GET["screen"] == "narrow", themed=True)
+    if file_format != "svg" or "screen" not in request.GET:
+        return download(
+            chart.render(file_format), name=name, file_format=file_format, simulated=chart.simulated
+        )
+    image = chart.render(file_format, narrow=request.GET["screen"] == "narrow", themed=True)
     # Pages put the state of the data into the address, so a cached image is never out of date.
     headers = {
         "Cache-Control": "private, max-age=3600",
         "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
     }
-    return HttpResponse(image, content_type=charts.MEDIA_TYPES[style], headers=headers)
+    return HttpResponse(image, content_type=charts.MEDIA_TYPES[file_format], headers=headers)

@@ -119,13 +119,13 @@ def run_job(job_id: str) -> None:
     except Superseded:
         outcome = "superseded"
     except Exception as error:
-        told = error if isinstance(error, RelatumError) else as_outage(error)
-        if told is not error:
+        known_error = error if isinstance(error, RelatumError) else as_outage(error)
+        if known_error is not error:
             log.exception("A job failed.", extra={"facts": facts})
-        if isinstance(told, Refusal) and told.code == NO_DATABASE:
+        if isinstance(known_error, Refusal) and known_error.code == NO_DATABASE:
             return  # It falls silent, so the sweep starts it again.
         cause = f"An unexpected error ({type(error).__name__}) stopped it. See the server's log."
-        attempt.if_current.update(state=Job.State.FAILED, error=str(told or cause))
+        attempt.if_current.update(state=Job.State.FAILED, error=str(known_error or cause))
         outcome = "failed"
     seconds = round(time.monotonic() - start, 2)
     log.info("job", extra={"facts": facts | {"outcome": outcome, "seconds": seconds}})

@@ -113,13 +113,15 @@ class TableImport:
             return redirect(request.path)
         # The format travels in the address, so that the preview and the import read the same table.
         format_form, options = FormatForm(request.GET), bind(self.options, request)
-        preview = format_form.preview(lambda told: self._preview(upload.input_file, told))
+        preview = format_form.preview(
+            lambda corrections: self._preview(upload.input_file, corrections)
+        )
         columns = preview and bind(ColumnsForm, request, preview=preview)
         if columns and columns.is_valid() and options.is_valid():
-            told = TableFormat(**format_form.cleaned_data, columns=columns.cleaned_data)
+            corrections = TableFormat(**format_form.cleaned_data, columns=columns.cleaned_data)
             with refusals_on(options):
                 response = perform(
-                    file=upload.input_file, table_format=told, **options.cleaned_data
+                    file=upload.input_file, table_format=corrections, **options.cleaned_data
                 )
                 delete_upload(upload=upload)
                 return response
@@ -138,6 +140,6 @@ class TableImport:
                 return redirect(f"{request.path}?upload={upload.id}")
         return page(request, "projects/upload_table.html", project, form=form, words=self)
 
-    def _preview(self, file: InputFile, told: Mapping[str, Any]) -> Preview:
-        table = self.kind.open(file, TableFormat(**told))
+    def _preview(self, file: InputFile, corrections: Mapping[str, Any]) -> Preview:
+        table = self.kind.open(file, TableFormat(**corrections))
         return Preview(table, self.kind.guess(table))

@@ -5,11 +5,24 @@ from difflib import get_close_matches
 
 
 class RelatumError(Exception):
-    """Something the user can fix. `str(error)` names the cause."""
+    """Something the user can fix. `str(error)` names the cause.
+
+    Examples:
+        >>> try:
+        ...     relatum.plan_study(pairs=0, ratings_per_pair=5)
+        ... except relatum.RelatumError as error:
+        ...     print(error)
+        Pairs, ratings and the batch must each be at least 1.
+    """
 
 
 class InputError(RelatumError):
-    """A file that cannot be read as it stands."""
+    """A file that cannot be read as it stands.
+
+    Examples:
+        >>> str(relatum.InputError("pairs.csv", "the score is missing.", line=3))
+        'pairs.csv, line 3: the score is missing.'
+    """
 
     def __init__(self, file: str, cause: str, *, line: int | None = None) -> None:
         super().__init__(file, cause)

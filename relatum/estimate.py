@@ -9,7 +9,12 @@ Interval = tuple[float, float]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value, or None together with the reason why the data define none."""
+    """A value, or None together with the reason why the data define none.
+
+    Examples:
+        >>> relatum.Estimate.undefined("Too few pairs.").value is None
+        True
+    """
 
     value: float | None
     reason: str | None = None

@@ -32,6 +32,13 @@ def word_fault(word: str) -> str | None:
 
 
 class WordPair(NamedTuple):
+    """Two words, in order.
+
+    Examples:
+        >>> relatum.WordPair("dog", "cat").key
+        ('cat', 'dog')
+    """
+
     word1: str
     word2: str
 

@@ -46,9 +46,9 @@ class Child:
 
 def end_with_parent() -> bool:
     """A killed parent's children must not keep its port. Return whether there is a parent."""
-    if not (told := os.environ.pop("SUPERVISED_BY", "")):
+    if not (supervisor := os.environ.pop("SUPERVISED_BY", "")):
         return False
-    parent, stop_signal = map(int, told.split())
+    parent, stop_signal = map(int, supervisor.split())
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -8,6 +8,9 @@ from tests.everything import write_toy_wordnet
 from tests.plugins import install_plugins
 from tests.site import running
 
+FULL_FOLDERS = {"browser", "operations"}
+FULL_FIXTURES = {"lastfm", "wordnet", "mesh", "brown", "glove", "site"}
+
 
 @pytest.fixture(scope="session")
 def lastfm():
@@ -83,3 +86,20 @@ def site(tmp_path_factory):
 def pytest_make_parametrize_id(val, argname):
     # Packed files hold the time, and parallel workers must agree on every test's name.
     return argname if isinstance(val, bytes) else None
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also the tests that are marked `full`")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Without `--all`, run the quick tests, or whichever files the command names."""
+    quick, others = [], []
+    for item in items:
+        is_slow = item.path.parent.name in FULL_FOLDERS or FULL_FIXTURES & {*item.fixturenames}
+        if is_slow:
+            item.add_marker("full")
+        (others if item.get_closest_marker("full") else quick).append(item)
+    if not config.getoption("all") and config.args_source != pytest.Config.ArgsSource.ARGS:
+        config.hook.pytest_deselected(items=others)
+        items[:] = quick

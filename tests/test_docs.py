@@ -25,7 +25,7 @@ ONLY_PARSED = {
     *("serve", "demo", "web", "worker", "sweep", "fetch"),
     *("benchmark", "campaign", "source", "backup", "restore", "reset-password", "setup-link"),
 }
-WITHOUT_PARSER = {"test", "lint"}
+WITHOUT_PARSER = {"test", "lint", "docs"}
 OTHER_PROGRAMS = {
     "caddy",
     "curl",

@@ -12,9 +12,10 @@ from tests.browser.conftest import chromium, driver  # noqa: F401
 from tests.data import ROOT
 from tests.site import serving
 
-pytestmark = pytest.mark.skipif(
+_OPT_IN = pytest.mark.skipif(
     not os.environ.get("RELATUM_TEST_INSTALL"), reason="set RELATUM_TEST_INSTALL=1"
 )
+pytestmark = [pytest.mark.full, _OPT_IN]
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

@@ -21,7 +21,7 @@ from annotate.queries.outlook import reliability_outlook
 from annotate.queries.plan import campaign_plan
 from annotate.queries.progress import campaign_progress
 from projects.api.base import file_download, no_content
-from projects.downloads import CHART_STYLES, TABLE_STYLES, chart_response, download
+from projects.downloads import CHART_FILE_FORMATS, TABLE_FILE_FORMATS, chart_response, download
 from projects.pages import absolute_url
 from relatum.words import WordPair
 
@@ -160,33 +160,33 @@ class Campaigns(PeopleRoutes):
         return Response(found.summary.as_json() | more)
 
     @file_download
-    @action(detail=True, url_path=f"ratings/(?P<style>{TABLE_STYLES})")
+    @action(detail=True, url_path=f"ratings/(?P<style>{TABLE_FILE_FORMATS})")
     def ratings(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The counted ratings, as tsv, csv or xlsx."""
         return self._file("ratings", style)
 
     @file_download
-    @action(detail=True, url_path=f"answers/(?P<style>{TABLE_STYLES})")
+    @action(detail=True, url_path=f"answers/(?P<style>{TABLE_FILE_FORMATS})")
     def answers(self, request: Request, pk: str, style: str) -> HttpResponse:
         """Every answer, with checks and skipped, late, surplus and excluded ones marked."""
         return self._file("answers", style)
 
     @extend_schema(parameters=[OpenApiParameter("overlay", description="Another campaign's id.")])
     @file_download
-    @action(detail=True, url_path=f"deviation/(?P<style>{CHART_STYLES})")
+    @action(detail=True, url_path=f"deviation/(?P<style>{CHART_FILE_FORMATS})")
     def deviation(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The chart of means and deviations, as svg, pdf, png or csv."""
         campaign = self.get_object()
         overlay = charts.find_overlay(campaign, self.user, request.query_params.get("overlay"))
         chart = charts.campaign_deviation_chart(campaign, overlay)
-        return chart_response(request, chart, name="deviation", style=style)
+        return chart_response(request, chart, name="deviation", file_format=style)
 
     @file_download
-    @action(detail=True, url_path=f"reliability/(?P<style>{CHART_STYLES})")
+    @action(detail=True, url_path=f"reliability/(?P<style>{CHART_FILE_FORMATS})")
     def reliability(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The curve of reliability against ratings a pair, as svg, pdf, png or csv."""
         chart = charts.campaign_reliability_chart(self.get_object())
-        return chart_response(request, chart, name="reliability", style=style)
+        return chart_response(request, chart, name="reliability", file_format=style)
 
     def _step(self, step: str, *, wait: bool = True) -> Response:
         campaign = self.get_object()
@@ -196,4 +196,4 @@ class Campaigns(PeopleRoutes):
     def _file(self, what: str, style: str) -> HttpResponse:
         campaign = self.get_object()
         content = CAMPAIGN_FILES[what](campaign, style)
-        return download(content, name=what, style=style, simulated=campaign.simulated)
+        return download(content, name=what, file_format=style, simulated=campaign.simulated)

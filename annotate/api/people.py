@@ -20,7 +20,7 @@ from annotate.queries.links import personal_links
 from annotate.queries.quality import rater_reports
 from projects.access import require
 from projects.api.base import ProjectViewSet, file_download, no_content
-from projects.downloads import TABLE_STYLES, download
+from projects.downloads import TABLE_FILE_FORMATS, download
 from projects.models import Role
 from projects.pages import absolute_url
 
@@ -37,12 +37,12 @@ class PeopleRoutes(ProjectViewSet):
         return self._listed(serializers.RaterSerializer, rater_reports(self._as_editor()))
 
     @file_download
-    @action(detail=True, url_path=f"raters/(?P<style>{TABLE_STYLES})")
+    @action(detail=True, url_path=f"raters/(?P<style>{TABLE_FILE_FORMATS})")
     def raters_file(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The same as a file, with background answers and comments."""
         campaign = self._as_editor()
         content = campaign_raters_file(campaign, style)
-        return download(content, name="raters", style=style, simulated=campaign.simulated)
+        return download(content, name="raters", file_format=style, simulated=campaign.simulated)
 
     @_DECISION
     @action(["POST"], detail=True)
@@ -99,7 +99,7 @@ class PeopleRoutes(ProjectViewSet):
     def pay_file(self, request: Request, pk: str, list: str) -> HttpResponse:
         """The list `approve`, `reject`, `return` or `bonuses` as text, or `payments` as xlsx."""
         campaign, (write, style) = self._as_editor(), pay.PAY_FILES[list]
-        return download(write(campaign), name=list, style=style, simulated=campaign.simulated)
+        return download(write(campaign), name=list, file_format=style, simulated=campaign.simulated)
 
     @extend_schema(
         request=serializers.PayDecisionSerializer, responses=serializers.ChangedSerializer

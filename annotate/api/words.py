@@ -20,7 +20,7 @@ from annotate.queries.tags import TagList
 from projects.api.base import file_download, no_content, validated
 from projects.api.parts import NamedPartViewSet
 from projects.api.tables import TableFileSerializer
-from projects.downloads import TABLE_STYLES, download
+from projects.downloads import TABLE_FILE_FORMATS, download
 from relatum.files.lists import read_words
 from relatum.files.pairs import read_pairs
 from relatum.words import WordPair
@@ -170,7 +170,7 @@ class PairSets(NamedPartViewSet):
         return no_content()
 
     @file_download
-    @action(detail=True, url_path=f"download/(?P<style>{TABLE_STYLES})")
+    @action(detail=True, url_path=f"download/(?P<style>{TABLE_FILE_FORMATS})")
     def download(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The pairs as tsv, csv or xlsx."""
-        return download(pair_set_file(self.get_object(), style), name="pairs", style=style)
+        return download(pair_set_file(self.get_object(), style), name="pairs", file_format=style)

@@ -7,14 +7,16 @@ from relatum.files.write import write_table
 from relatum.judgments.kinds import write_judgments
 
 
-def pair_set_file(pair_set: PairSet, style: str) -> bytes:
+def pair_set_file(pair_set: PairSet, file_format: str) -> bytes:
     rows = [(*pair.words, pair.chosen_by, pair.band_name) for pair in pair_set.pairs.all()]
-    return write_table(("word1", "word2", "chosen_by", "band"), rows, style=style)
+    return write_table(("word1", "word2", "chosen_by", "band"), rows, file_format=file_format)
 
 
-def campaign_ratings_file(campaign: Campaign, style: str) -> bytes:
+def campaign_ratings_file(campaign: Campaign, file_format: str) -> bytes:
     """The answers that count."""
-    return write_judgments(counted_judgments(campaign), style=style, simulated=campaign.simulated)
+    return write_judgments(
+        counted_judgments(campaign), file_format=file_format, simulated=campaign.simulated
+    )
 
 
 def answer_status(item: Item, *, excluded: bool) -> str:
@@ -26,7 +28,7 @@ def answer_status(item: Item, *, excluded: bool) -> str:
     return "counted" if item.holds_slot else "excluded" if excluded else "surplus"
 
 
-def campaign_answers_file(campaign: Campaign, style: str) -> bytes:
+def campaign_answers_file(campaign: Campaign, file_format: str) -> bytes:
     """Everything that raters answered, each with its status. Comparisons stand as shown."""
     items = Item.objects.filter(rating__in=Rating.objects.of(campaign)).with_words()
     items = items.select_related("rating", "batch__rater")
@@ -45,10 +47,10 @@ def campaign_answers_file(campaign: Campaign, style: str) -> bytes:
     ]
     answer = "choice" if campaign.is_comparative else "rating"
     header = ("rater", *words, answer, "status", "late", "position", "seconds")
-    return write_table(header, rows, style=style, simulated=campaign.simulated)
+    return write_table(header, rows, file_format=file_format, simulated=campaign.simulated)
 
 
-def campaign_raters_file(campaign: Campaign, style: str) -> bytes:
+def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:
     """Each rater's quality, background answers and comment."""
     questions = [entry["question"] for entry in campaign.background]
     header = (
@@ -67,7 +69,9 @@ def campaign_raters_file(campaign: Campaign, style: str) -> bytes:
         )
         for r in sorted(rater_reports(campaign), key=lambda report: report.rater.pseudonym)
     ]
-    return write_table(header, rows, style=style, simulated=campaign.simulated, free_text=True)
+    return write_table(
+        header, rows, file_format=file_format, simulated=campaign.simulated, free_text=True
+    )
 
 
 CAMPAIGN_FILES = {"ratings": campaign_ratings_file, "answers": campaign_answers_file}

@@ -14,6 +14,6 @@ def personal_links(campaign: Campaign, link: str) -> list[tuple[Invitee, str]]:
     return [(one, f"{link}?{campaign.parameter}={one.token}") for one in campaign.invitees.all()]
 
 
-def personal_links_file(campaign: Campaign, link: str, style: str) -> bytes:
+def personal_links_file(campaign: Campaign, link: str, file_format: str) -> bytes:
     rows = [(invitee.name, url) for invitee, url in personal_links(campaign, link)]
-    return write_table(("name", "url"), rows, style=style, free_text=True)
+    return write_table(("name", "url"), rows, file_format=file_format, free_text=True)

@@ -195,7 +195,7 @@ def bonus_list(campaign: Campaign) -> bytes:
     """Lines of `id,amount`, in pounds or dollars and not in cents."""
     owed = (rater for rater in campaign.raters.filter(bonus__gt=0) if rater.bonus_due)
     rows = ((campaign.preset.listed_id(rater.participant), f"{rater.bonus:.2f}") for rater in owed)
-    return write_rows(rows, style="csv", free_text=True)
+    return write_rows(rows, file_format="csv", free_text=True)
 
 
 def payment_sheet(campaign: Campaign) -> bytes:
@@ -213,7 +213,7 @@ def payment_sheet(campaign: Campaign) -> bytes:
         promised = (None if r.reward is None else float(r.reward), r.currency, row.remark)
         who = (r.participant, r.submission, r.outcome, row.code)
         rows.append((*who, *money, version, *times, *promised))
-    return write_table(header, rows, style="xlsx", simulated=campaign.simulated)
+    return write_table(header, rows, file_format="xlsx", simulated=campaign.simulated)
 
 
 def _ids(campaign: Campaign, which: Q) -> dict[str, None]:
@@ -228,7 +228,7 @@ def _unapproved_ids(campaign: Campaign, which: Q) -> bytes:
 
 
 def _lines(ids: Iterable[str]) -> bytes:
-    return write_rows(([one] for one in ids), style="csv", free_text=True)
+    return write_rows(([one] for one in ids), file_format="csv", free_text=True)
 
 
 def _rewards(campaign: Campaign, raters: Iterable[Rater]) -> dict[str, Decimal]:

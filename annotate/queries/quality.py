@@ -132,8 +132,8 @@ def _pace(rater: Rater, answers: list[Any]) -> float | None:
         return None
     last = max(item.rating__created_at for item in answers)
     overall = (last - rater.created_at).total_seconds() / len(answers)
-    told = [item.rating__seconds for item in answers if item.rating__seconds is not None]
-    return min(overall, median(told)) if told else overall
+    reported = [item.rating__seconds for item in answers if item.rating__seconds is not None]
+    return min(overall, median(reported)) if reported else overall
 
 
 def _tally(checks: list[Any]) -> Tally:

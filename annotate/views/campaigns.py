@@ -19,7 +19,7 @@ from annotate.queries.progress import campaign_progress, troubled_pairs, with_to
 from annotate.recruiters.exits import OUTCOMES
 from annotate.views.pair_sets import add_file_of_pairs, add_typed_pair
 from projects.access import fetch
-from projects.downloads import download, table_style
+from projects.downloads import download, table_file_format
 from projects.models import Role
 from projects.pages import Request, absolute_url, bind, page
 from relatum.files.lists import split_list
@@ -76,20 +76,20 @@ def change_campaign(request: Request, id: str) -> HttpResponse:
     return redirect("dashboard", id) if step == "close" else redirect(campaign)
 
 
-def download_invitations(request: Request, id: str, style: str) -> HttpResponse:
+def download_invitations(request: Request, id: str, file_format: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
     link = absolute_url(request, campaign.rater_path)
-    content = links.personal_links_file(campaign, link, table_style(style))
-    return download(content, name=f"{campaign} invitations", style=style)
+    content = links.personal_links_file(campaign, link, table_file_format(file_format))
+    return download(content, name=f"{campaign} invitations", file_format=file_format)
 
 
-def download_ratings(request: Request, id: str, what: str, style: str) -> HttpResponse:
+def download_ratings(request: Request, id: str, what: str, file_format: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
     if what not in CAMPAIGN_FILES:
         raise Http404
-    content = CAMPAIGN_FILES[what](campaign, table_style(style))
+    content = CAMPAIGN_FILES[what](campaign, table_file_format(file_format))
     name = f"{campaign.name} {what}"
-    return download(content, name=name, style=style, simulated=campaign.simulated)
+    return download(content, name=name, file_format=file_format, simulated=campaign.simulated)
 
 
 def all_campaigns(request: Request) -> HttpResponse:

@@ -62,17 +62,17 @@ def dashboard(request: Request, id: str) -> HttpResponse:
     )
 
 
-def deviation_chart(request: Request, id: str, style: str) -> HttpResponse:
+def deviation_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
     overlay = charts.find_overlay(campaign, request.user, request.GET.get("overlay"))
     chart = charts.campaign_deviation_chart(campaign, overlay)
-    return chart_response(request, chart, name=f"{campaign} deviation", style=style)
+    return chart_response(request, chart, name=f"{campaign} deviation", file_format=file_format)
 
 
-def reliability_chart(request: Request, id: str, style: str) -> HttpResponse:
+def reliability_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
     chart = charts.campaign_reliability_chart(campaign)
-    return chart_response(request, chart, name=f"{campaign} reliability", style=style)
+    return chart_response(request, chart, name=f"{campaign} reliability", file_format=file_format)
 
 
 def _of_pilot(campaign: Campaign) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from annotate.queries.design import project_design
 from annotate.queries.exports import pair_set_file
 from measures.queries import wordnet_source
 from projects.access import fetch
-from projects.downloads import download, table_style
+from projects.downloads import download, table_file_format
 from projects.models import Project, Role
 from projects.pages import Request, bind, first_error, listed, page, refusals_on, role_for
 from projects.previews import TableImport
@@ -113,10 +113,10 @@ def pair_set(request: Request, id: str) -> HttpResponse:
     )
 
 
-def download_pairs(request: Request, id: str, style: str) -> HttpResponse:
+def download_pairs(request: Request, id: str, file_format: str) -> HttpResponse:
     found = fetch(PairSet, request.user, id)
-    content = pair_set_file(found, table_style(style))
-    return download(content, name=f"{found.name} pairs", style=style)
+    content = pair_set_file(found, table_file_format(file_format))
+    return download(content, name=f"{found.name} pairs", file_format=file_format)
 
 
 def _change(request: Request, found: PairSet) -> None:

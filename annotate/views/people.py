@@ -17,7 +17,7 @@ from annotate.queries import pay
 from annotate.queries.exports import answer_status, campaign_raters_file
 from annotate.queries.quality import rater_reports
 from projects.access import fetch
-from projects.downloads import download, table_style
+from projects.downloads import download, table_file_format
 from projects.models import Role
 from projects.pages import Request, bind, first_error, page
 from relatum.errors import RelatumError
@@ -78,10 +78,12 @@ def rater_page(request: Request, id: str) -> HttpResponse:
     )
 
 
-def download_raters(request: Request, id: str, style: str) -> HttpResponse:
+def download_raters(request: Request, id: str, file_format: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
-    content = campaign_raters_file(campaign, table_style(style))
-    return download(content, name=f"{campaign} raters", style=style, simulated=campaign.simulated)
+    content = campaign_raters_file(campaign, table_file_format(file_format))
+    return download(
+        content, name=f"{campaign} raters", file_format=file_format, simulated=campaign.simulated
+    )
 
 
 def pay_page(request: Request, id: str) -> HttpResponse:
@@ -104,9 +106,11 @@ def download_pay(request: Request, id: str, list: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
     if list not in pay.PAY_FILES:
         raise Http404
-    write, style = pay.PAY_FILES[list]
+    write, file_format = pay.PAY_FILES[list]
     name = f"{campaign} {list}"
-    return download(write(campaign), name=name, style=style, simulated=campaign.simulated)
+    return download(
+        write(campaign), name=name, file_format=file_format, simulated=campaign.simulated
+    )
 
 
 def _list_page(request: Request, template: str, campaign: Campaign, **context: Any) -> HttpResponse:

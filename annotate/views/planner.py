@@ -44,10 +44,10 @@ def planner(request: Request, id: str) -> HttpResponse:
     )
 
 
-def plan_chart(request: Request, id: str, style: str) -> HttpResponse:
+def plan_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     project = fetch(Project, request.user, id)
     form = PlannerForm(request.GET.dict(), project_design(project))
     if not form.is_valid():
         raise RelatumError(first_error(form))
     chart = trade_off_chart(alternatives(plan := form.plan(), **form.terms), plan)
-    return chart_response(request, chart, name=f"{project} plan", style=style)
+    return chart_response(request, chart, name=f"{project} plan", file_format=file_format)

@@ -100,10 +100,10 @@ def _add_listed(request: Request, vocabulary: Vocabulary, words: list[str]) -> N
     tags, before = vocabularies.as_tags(vocabulary, words)[0], set(vocabulary.texts)
     strangers = vocabularies.add_words(vocabulary=vocabulary, words=words)
     added, known = len(tags - before), len(tags & before)
-    told = f"Added {added:,} word{pluralize(added)}."
+    message = f"Added {added:,} word{pluralize(added)}."
     if known:
-        told += f" {known:,} {pluralize(known, 'was,were')} already chosen."
-    messages.success(request, told)
+        message += f" {known:,} {pluralize(known, 'was,were')} already chosen."
+    messages.success(request, message)
     if strangers:
         names = listed([quoted(word) for word in strangers], ", ")
         messages.warning(request, f"Left out, as they are not among the kept tags: {names}")
@@ -155,9 +155,9 @@ def _suggest(request: Request, vocabulary: Vocabulary) -> None:
         messages.error(request, first_error(form))
         return
     added = vocabularies.suggest_words(vocabulary=vocabulary, **form.cleaned_data)
-    told = f"Added {added:,} word{pluralize(added)} that many users share."
+    message = f"Added {added:,} word{pluralize(added)} that many users share."
     if vocabulary.words.count() < form.cleaned_data["size"]:
-        told = f"Added {added:,} word{pluralize(added)}. The other tags are not fit to be rated."
+        message = f"Added {added:,} word{pluralize(added)}. The other tags are not fit to be rated."
     if left_out := sum(len(group.tags) for group in TagList(vocabulary).left_out()):
-        told += f" {left_out:,} tag{pluralize(left_out, ' is,s are')} under “Left out, and why”."
-    messages.success(request, told)
+        message += f" {left_out:,} tag{pluralize(left_out, ' is,s are')} under “Left out, and why”."
+    messages.success(request, message)

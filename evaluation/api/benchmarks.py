@@ -18,7 +18,7 @@ from projects.actions.uploads import refuse_if_large
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content
 from projects.api.serializers import EstimatesSerializer, JobSerializer
 from projects.api.tables import TableSerializer
-from projects.downloads import CHART_STYLES, TABLE_STYLES, chart_response, download
+from projects.downloads import CHART_FILE_FORMATS, TABLE_FILE_FORMATS, chart_response, download
 from projects.models import Upload
 from relatum.estimate import Estimate, estimates_as_json
 from relatum.evaluation.evaluate import CORRELATIONS
@@ -176,22 +176,24 @@ class Benchmarks(Publishing, Verdicts):
 
     @_SELECTION
     @file_download
-    @action(detail=True, url_path=f"chart/(?P<style>{CHART_STYLES})")
+    @action(detail=True, url_path=f"chart/(?P<style>{CHART_FILE_FORMATS})")
     def ranking_chart(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The ranking's chart, as svg, pdf, png or csv."""
         found = rankings.board(self.get_object(), request.query_params.getlist("measure"))
-        return chart_response(request, rankings.board_chart(found), name="ranking", style=style)
+        return chart_response(
+            request, rankings.board_chart(found), name="ranking", file_format=style
+        )
 
     @file_download
     @action(
         detail=True,
-        url_path=f"download/(?P<what>{'|'.join(BENCHMARK_FILES)})/(?P<style>{TABLE_STYLES})",
+        url_path=f"download/(?P<what>{'|'.join(BENCHMARK_FILES)})/(?P<style>{TABLE_FILE_FORMATS})",
     )
     def download(self, request: Request, pk: str, what: str, style: str) -> HttpResponse:
         """The benchmark, its raw ratings or its leaderboard, as tsv, csv or xlsx."""
         benchmark = self.get_object()
         content = BENCHMARK_FILES[what](benchmark, style)
-        return download(content, name=what, style=style, simulated=benchmark.simulated)
+        return download(content, name=what, file_format=style, simulated=benchmark.simulated)
 
 
 class Runs(ProjectViewSet):
@@ -210,8 +212,8 @@ class Runs(ProjectViewSet):
         return Response(MissSerializer(queries.run_misses(self.get_object()), many=True).data)
 
     @file_download
-    @action(detail=True, url_path=f"scatter/(?P<style>{CHART_STYLES})")
+    @action(detail=True, url_path=f"scatter/(?P<style>{CHART_FILE_FORMATS})")
     def scatter(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The scatter plot, as svg, pdf, png or csv."""
         chart = queries.run_scatter_chart(self.get_object())
-        return chart_response(request, chart, name="scatter", style=style)
+        return chart_response(request, chart, name="scatter", file_format=style)

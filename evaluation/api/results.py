@@ -74,7 +74,7 @@ class ResultsTable(APIView):
     def get(self, request: Request, id: str, style: str) -> HttpResponse:
         """Every measure against each current benchmark, as csv or tex."""
         table = project_results(fetch(Project, request.user, id)).table
-        return table_response(table, name="results", style=style)
+        return table_response(table, name="results", file_format=style)
 
 
 class PairScore(APIView):

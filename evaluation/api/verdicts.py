@@ -15,7 +15,7 @@ from evaluation.models import Benchmark
 from evaluation.verdicts import find_verdict
 from projects.api.base import ProjectViewSet, file_download, no_content
 from projects.api.serializers import EstimatesSerializer, JobSerializer
-from projects.downloads import CHART_STYLES, chart_response
+from projects.downloads import CHART_FILE_FORMATS, chart_response
 
 
 class CandidateSerializer(EstimatesSerializer):
@@ -91,11 +91,11 @@ class Verdicts(ProjectViewSet):
         return Response(shown_verdict(self.get_object()))
 
     @file_download
-    @action(detail=True, url_path=f"verdict-chart/(?P<style>{CHART_STYLES})")
+    @action(detail=True, url_path=f"verdict-chart/(?P<style>{CHART_FILE_FORMATS})")
     def verdict_chart(self, request: Request, pk: str, style: str) -> HttpResponse:
         """The verdict's chart, as svg, pdf, png or csv."""
         chart = find_verdict(self.get_object()).chart
-        return chart_response(request, chart, name="verdict", style=style)
+        return chart_response(request, chart, name="verdict", file_format=style)
 
     @extend_schema(request=ExtendSerializer, responses={201: ExtensionSerializer})
     @action(["POST"], detail=True)

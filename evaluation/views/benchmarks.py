@@ -11,7 +11,7 @@ from evaluation.exports import BENCHMARK_FILES
 from evaluation.forms import BenchmarkForm
 from evaluation.models import Benchmark, Run
 from projects.access import fetch
-from projects.downloads import chart_response, download, table_style
+from projects.downloads import chart_response, download, table_file_format
 from projects.models import Project, Role
 from projects.pages import Request, page
 from projects.previews import TableImport
@@ -77,16 +77,18 @@ def run_page(request: Request, id: str) -> HttpResponse:
     return page(request, "evaluation/run.html", run.project, **context)
 
 
-def scatter_chart(request: Request, id: str, style: str) -> HttpResponse:
+def scatter_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     run = fetch(Run, request.user, id)
     chart = queries.run_scatter_chart(run)
-    return chart_response(request, chart, name=f"{run.measure.name} scatter", style=style)
+    return chart_response(
+        request, chart, name=f"{run.measure.name} scatter", file_format=file_format
+    )
 
 
-def download_benchmark(request: Request, id: str, what: str, style: str) -> HttpResponse:
+def download_benchmark(request: Request, id: str, what: str, file_format: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
     if what not in BENCHMARK_FILES:
         raise Http404
-    content = BENCHMARK_FILES[what](benchmark, table_style(style))
+    content = BENCHMARK_FILES[what](benchmark, table_file_format(file_format))
     name = f"{benchmark.name} v{benchmark.version} {what}"
-    return download(content, name=name, style=style, simulated=benchmark.simulated)
+    return download(content, name=name, file_format=file_format, simulated=benchmark.simulated)

@@ -16,7 +16,7 @@ from evaluation.forms import PublicationForm
 from evaluation.models import Benchmark, Bundle, Publication
 from evaluation.verdicts import find_verdict
 from projects.access import fetch
-from projects.downloads import download, table_style
+from projects.downloads import download, table_file_format
 from projects.models import Role
 from projects.pages import Request, bind, page, role_for, site_address
 from relatum.publishing.bundle.dataset import LICENCES
@@ -96,18 +96,18 @@ def public_page(request: HttpRequest, id: str) -> HttpResponse:
 @login_not_required
 @require_safe
 @never_cache
-def public_file(request: HttpRequest, id: str, what: str, style: str) -> HttpResponse:
+def public_file(request: HttpRequest, id: str, what: str, file_format: str) -> HttpResponse:
     publication = _published(id)
     benchmark = publication.benchmark
-    if (what, style) == ("bundle", "zip"):
+    if (what, file_format) == ("bundle", "zip"):
         return bundle_response(request, benchmark)
     if what != "benchmark":
         raise Http404
     content, name = (
-        benchmark_file(benchmark, table_style(style)),
+        benchmark_file(benchmark, table_file_format(file_format)),
         f"{publication} v{benchmark.version}",
     )
-    return download(content, name=name, style=style, simulated=benchmark.simulated)
+    return download(content, name=name, file_format=file_format, simulated=benchmark.simulated)
 
 
 def _published(id: str) -> Publication:

@@ -19,7 +19,7 @@ from evaluation.results import project_results
 from evaluation.verdicts import find_verdict
 from measures.queries import wordnet_source
 from projects.access import fetch
-from projects.downloads import chart_response, download, table_response, table_style
+from projects.downloads import chart_response, download, table_file_format, table_response
 from projects.models import Project, Role
 from projects.pages import Request, bind, first_error, page
 from relatum.judgments.ratings.published import SPREAD_CAVEAT
@@ -53,28 +53,32 @@ def extend(request: Request, id: str) -> HttpResponse:
     return redirect("leaderboard", id)
 
 
-def verdict_chart(request: Request, id: str, style: str) -> HttpResponse:
+def verdict_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
     chart = find_verdict(benchmark).chart
-    return chart_response(request, chart, name=f"{benchmark.name} verdict", style=style)
+    return chart_response(request, chart, name=f"{benchmark.name} verdict", file_format=file_format)
 
 
-def ranking_chart(request: Request, id: str, style: str) -> HttpResponse:
+def ranking_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
     chart = rankings.board_chart(rankings.board(benchmark, request.GET.getlist("measure")))
-    return chart_response(request, chart, name=f"{benchmark.name} ranking", style=style)
+    return chart_response(request, chart, name=f"{benchmark.name} ranking", file_format=file_format)
 
 
-def download_ranking(request: Request, id: str, style: str) -> HttpResponse:
+def download_ranking(request: Request, id: str, file_format: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
-    content = leaderboard_file(benchmark, table_style(style), request.GET.getlist("measure"))
+    content = leaderboard_file(
+        benchmark, table_file_format(file_format), request.GET.getlist("measure")
+    )
     name = f"{benchmark.name} v{benchmark.version} leaderboard"
-    return download(content, name=name, style=style, simulated=benchmark.simulated)
+    return download(content, name=name, file_format=file_format, simulated=benchmark.simulated)
 
 
-def download_results(request: Request, id: str, style: str) -> HttpResponse:
+def download_results(request: Request, id: str, file_format: str) -> HttpResponse:
     project = fetch(Project, request.user, id)
-    return table_response(project_results(project).table, name=f"{project} results", style=style)
+    return table_response(
+        project_results(project).table, name=f"{project} results", file_format=file_format
+    )
 
 
 def _results_page(request: Request, benchmark: Benchmark) -> HttpResponse:

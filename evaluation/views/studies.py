@@ -52,8 +52,8 @@ def study_page(request: Request, id: str) -> HttpResponse:
     )
 
 
-def download_study(request: Request, id: str, part: str, style: str) -> HttpResponse:
-    return study_response(request, fetch(Study, request.user, id), part, style)
+def download_study(request: Request, id: str, part: str, file_format: str) -> HttpResponse:
+    return study_response(request, fetch(Study, request.user, id), part, file_format)
 
 
 @require_POST

@@ -76,10 +76,10 @@ def skipped_rows(request: Request, id: str) -> FileResponse:
     return download_stream(file, "skipped-rows.csv")
 
 
-def frequency_chart(request: Request, id: str, style: str) -> HttpResponse:
+def frequency_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     source = _fetch_folksonomy(request, id)
     chart = queries.source_frequency_chart(source)
-    return chart_response(request, chart, name=f"{source.name} frequency", style=style)
+    return chart_response(request, chart, name=f"{source.name} frequency", file_format=file_format)
 
 
 @require_POST

@@ -26,8 +26,8 @@ class TableSerializer(FormatSerializer):
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        told = {name: attrs.pop(name) for name in vars(TableFormat()) if name in attrs}
-        return attrs | {"table_format": TableFormat(**told)}
+        corrections = {name: attrs.pop(name) for name in vars(TableFormat()) if name in attrs}
+        return attrs | {"table_format": TableFormat(**corrections)}
 
 
 class TableFileSerializer(TableSerializer):

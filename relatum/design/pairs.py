@@ -61,8 +61,17 @@ def generate_pairs(
             that holds for all. It would keep drawing the few words that it knows.
         present: Pairs that a study has already. They are not drawn, and count as uses of a word.
 
+    Returns:
+        Each pair, with the measure that drew it and the band that it came from.
+
     Raises:
         RelatumError: If the words cannot give so many pairs, or no measure tells them apart.
+
+    Examples:
+        >>> folksonomy = relatum.read_folksonomy("tags.csv")
+        >>> measures = {"tags": relatum.make_measure("tag-cosine", folksonomy)}
+        >>> len(relatum.generate_pairs(folksonomy.tags, measures, count=5))
+        5
     """
     words = sorted(set(words))
     check_pair_count(words, count=count, max_uses=max_uses, present=present)

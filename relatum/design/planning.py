@@ -70,6 +70,15 @@ PURPOSES = {
 
 @dataclass(frozen=True)
 class Assumptions:
+    """What a plan takes for granted about raters and measures.
+
+    Examples:
+        >>> noisy = relatum.Assumptions(agreement=0.2)
+        >>> plan = relatum.plan_study(pairs=100, ratings_per_pair=4, assumptions=noisy)
+        >>> round(plan.reliability, 2)
+        0.5
+    """
+
     agreement: float = 0.5
     """ICC(1,1). WS-353's two sets have 0.47 and 0.67."""
     correlation: float = 0.6
@@ -108,7 +117,26 @@ def plan_study(
     fee_percent: Decimal = Decimal(0),
     assumptions: Assumptions | None = None,
 ) -> StudyPlan:
-    """Turn pairs, ratings and the `reward` for one rater into cost, reliability and power."""
+    """Work out the cost, reliability and power of a design.
+
+    Args:
+        pairs: How many are rated.
+        ratings_per_pair: How many ratings each gets.
+        pairs_per_rater: The size of one rater's batch.
+        reward: The pay for one batch.
+        fee_percent: What a recruiting service adds to the rewards.
+        assumptions: How well raters agree, and how good and how alike the measures are.
+
+    Returns:
+        The raters needed, the cost, and the least difference that can be found.
+
+    Raises:
+        RelatumError: If a count is under 1.
+
+    Examples:
+        >>> relatum.plan_study(pairs=100, ratings_per_pair=26).raters
+        52
+    """
     if min(pairs, ratings_per_pair, pairs_per_rater) < 1:
         raise RelatumError("Pairs, ratings and the batch must each be at least 1.")
     assumed = assumptions or Assumptions()
@@ -146,8 +174,16 @@ def best_design(
         fee_percent: What a recruiting service adds to the rewards.
         assumptions: How well raters agree, and how good and how alike the measures are.
 
+    Returns:
+        The design, with its cost, reliability and power.
+
     Raises:
         RelatumError: If the amount is too small for a study, or the difference is out of reach.
+
+    Examples:
+        >>> plan = relatum.best_design(ratings=2600)
+        >>> plan.pairs, plan.ratings_per_pair
+        (520, 5)
     """
     if sum(given is not None for given in (ratings, budget, difference)) > 1:
         raise RelatumError("Give only one of a number of ratings, a budget and a difference.")

@@ -11,7 +11,7 @@ from relatum.design.batches import batches_needed
 from relatum.errors import RelatumError
 from relatum.estimate import Estimate
 from relatum.judgments.ratings.icc import one_way_icc, step_up
-from relatum.judgments.ratings.intervals import Doubt, jackknife
+from relatum.judgments.ratings.intervals import Uncertainty, jackknife
 from relatum.judgments.ratings.precision import margins
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.totals import one_way_of
@@ -82,9 +82,9 @@ def reliability_curve(
     single = one_way_icc(ratings)[0].value
     if single is None or single <= 0:
         return []
-    (doubt,) = jackknife(ratings, one_way_of) if with_intervals else [Doubt(None)]
+    (uncertainty,) = jackknife(ratings, one_way_of) if with_intervals else [Uncertainty(None)]
     counts = np.unique(np.linspace(1, up_to, 200).round().astype(int)).tolist()
-    return [(k, doubt.around(Estimate(step_up(single, k)), k=k)) for k in counts]
+    return [(k, uncertainty.around(Estimate(step_up(single, k)), k=k)) for k in counts]
 
 
 def forecast(
@@ -94,7 +94,25 @@ def forecast(
     pairs_per_rater: int = 50,
     reward: Decimal | None = None,
 ) -> Forecast | None:
-    """The fewest ratings a pair at which ICC(1,k) reaches `reliability`; None if out of reach."""
+    """Find the fewest ratings a pair at which ICC(1,k) reaches a reliability.
+
+    Args:
+        ratings: Those gathered so far.
+        reliability: The one to reach.
+        pairs_per_rater: The size of one rater's batch.
+        reward: The pay for one batch.
+
+    Returns:
+        How many more ratings and raters that takes, or None if it is out of reach.
+
+    Raises:
+        RelatumError: If `reliability` is not between 0 and 1.
+
+    Examples:
+        >>> ratings = relatum.read_ratings("ratings.csv")
+        >>> relatum.forecast(ratings, reliability=0.95).ratings_per_pair
+        5
+    """
     if not 0 < reliability < 1:
         raise RelatumError("A reliability to aim for lies between 0 and 1, such as 0.95.")
     single = one_way_icc(ratings)[0].value

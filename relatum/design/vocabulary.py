@@ -87,6 +87,14 @@ def suggest_vocabulary(
         top: Only so many of the most used tags are considered.
         keep: Words that are chosen already.
         avoid: Words not to suggest, in any spelling.
+
+    Returns:
+        The words of `keep`, and then the suggested ones, most mature first.
+
+    Examples:
+        >>> folksonomy = relatum.read_folksonomy("tags.csv")
+        >>> len(relatum.suggest_vocabulary(folksonomy, size=4))
+        4
     """
     chosen, spellings = list(keep), _Spellings([*keep, *avoid])
     for row in _by_maturity(folksonomy, top):

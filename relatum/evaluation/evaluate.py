@@ -18,6 +18,14 @@ CORRELATIONS = ("spearman", "pearson", "kendall", "weighted_spearman")
 
 @dataclass(frozen=True)
 class Evaluation:
+    """How well one measure follows one benchmark, as `evaluate` finds it.
+
+    Examples:
+        >>> measure = relatum.make_measure("path", relatum.read_taxonomy("taxonomy.csv"))
+        >>> relatum.evaluate(measure, relatum.read_benchmark("pairs.csv")).pairs_scored
+        12
+    """
+
     spearman: Estimate
     pearson: Estimate
     kendall: Estimate
@@ -63,6 +71,23 @@ def evaluate(measure: Measure, benchmark: Benchmark, *, seed: int = 0) -> Evalua
     """Correlate a measure with people's scores, on the pairs that it covers.
 
     Intervals are 95% percentile bootstraps over those pairs, and need ten of them.
+
+    Args:
+        measure: Anything with a method `score`.
+        benchmark: The pairs, with people's scores.
+        seed: For the random samples. The same seed gives the same result.
+
+    Returns:
+        The correlations, and the measure's score for each pair.
+
+    Raises:
+        RelatumError: If the measure does not give one number for each pair.
+
+    Examples:
+        >>> measure = relatum.make_measure("path", relatum.read_taxonomy("taxonomy.csv"))
+        >>> result = relatum.evaluate(measure, relatum.read_benchmark("pairs.csv"))
+        >>> round(result.spearman.value, 2), result.pairs_scored
+        (0.71, 12)
     """
     return evaluate_scores(measure.score(benchmark.pairs), benchmark, seed=seed)
 
@@ -109,7 +134,22 @@ def spearman_on_all(scores: Floats, benchmark: Benchmark) -> Estimate:
 
 
 def worst_pairs(scores: Floats, benchmark: Benchmark, *, count: int = 10) -> list[Miss]:
-    """The covered pairs that a measure ranks furthest from where people do."""
+    """Find the covered pairs that a measure ranks furthest from where people do.
+
+    Args:
+        scores: The measure's, in the benchmark's order, with NaN where it has none.
+        benchmark: The pairs, with people's scores.
+        count: The most to return.
+
+    Returns:
+        Each pair with its two ranks, the worst first.
+
+    Examples:
+        >>> benchmark = relatum.read_benchmark("pairs.csv")
+        >>> (worst,) = relatum.worst_pairs(-benchmark.scores, benchmark, count=1)
+        >>> worst.word1, worst.word2
+        ('bus', 'car')
+    """
     covered = np.flatnonzero(~np.isnan(scores))
     theirs, ours = average_ranks(-benchmark.scores[covered]), average_ranks(-scores[covered])
     return [

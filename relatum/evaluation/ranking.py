@@ -64,6 +64,21 @@ def rank_measures(scores: Mapping[str, Floats], benchmark: Benchmark, *, seed: i
     Every two are tested on the same bootstrap samples: the difference of their Spearmans, as
     Fisher's z, over its standard error. Holm's correction keeps the chance of any false
     difference at 5%. Tests need ten shared pairs.
+
+    Args:
+        scores: Each measure's scores by name, in the benchmark's order, with NaN where it has none.
+        benchmark: The pairs, with people's scores.
+        seed: For the random samples. The same seed gives the same result.
+
+    Returns:
+        The measures from best to worst, and the test of every two.
+
+    Examples:
+        >>> benchmark = relatum.read_benchmark("pairs.csv")
+        >>> scores = {"same": benchmark.scores, "opposite": -benchmark.scores}
+        >>> ranking = relatum.rank_measures(scores, benchmark)
+        >>> [standing.measure for standing in ranking.standings]
+        ['same', 'opposite']
     """
     shared = _shared(scores, len(benchmark.pairs))
     results = {

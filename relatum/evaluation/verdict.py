@@ -37,7 +37,14 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Verdict:
-    """What `choose_measure` found. `sentence` says it in words."""
+    """What `choose_measure` found. `sentence` says it in words.
+
+    Examples:
+        >>> benchmark = relatum.read_benchmark("pairs.csv")
+        >>> scores = {"same": benchmark.scores, "opposite": -benchmark.scores}
+        >>> relatum.choose_measure(scores, benchmark).contenders
+        ['same']
+    """
 
     standings: list[Candidate]
     """The ranked measures, best first."""
@@ -196,8 +203,17 @@ def choose_measure(
         tolerance: A loss in Spearman that does not matter. If no contender can lose more, the
             verdict is that any of them will do.
 
+    Returns:
+        The best measure, those that may be as good, and a sentence that says so.
+
     Raises:
         RelatumError: If a measure does not have one score for each pair.
+
+    Examples:
+        >>> benchmark = relatum.read_benchmark("pairs.csv")
+        >>> scores = {"same": benchmark.scores, "opposite": -benchmark.scores}
+        >>> relatum.choose_measure(scores, benchmark).best
+        'same'
     """
     if look < 1 or not 0.001 <= tolerance <= 2:
         raise RelatumError("The look counts from 1, and the tolerance lies from 0.001 to 2.")

@@ -50,23 +50,27 @@ def open_table(
     table_format: TableFormat | None = None,
     lenient: bool = False,
 ) -> Table:
-    file, told = InputFile.of(source), table_format or TableFormat()
-    for role in told.columns.keys() - roles.keys():
+    file, corrections = InputFile.of(source), table_format or TableFormat()
+    for role in corrections.columns.keys() - roles.keys():
         raise unknown("kind of column", role, roles)
     if is_workbook(file):
         text, notes = sheet_as_text(file)
-        tabbed = TableFormat("utf-8", "tab" if b"\t" in text else told.separator, told.header)
+        tabbed = TableFormat(
+            "utf-8", "tab" if b"\t" in text else corrections.separator, corrections.header
+        )
         table = _open_text(InputFile.from_bytes(file.name, text), roles, min_width, tabbed, lenient)
         table = replace(table, form="Excel", notes=(*notes, *table.notes))
     else:
-        table = open_records(file, roles, told) or _open_text(file, roles, min_width, told, lenient)
+        table = open_records(file, roles, corrections) or _open_text(
+            file, roles, min_width, corrections, lenient
+        )
     if table.width > MAX_COLUMNS:
         raise table.error(f"it has more than {MAX_COLUMNS:,} columns.")
     if table.width < min_width:
         raise table.error(f"it needs at least {min_width} columns. {table.describe_columns()}")
     if not table.sample(1):
         raise table.error("there is a header, but no row under it.", table.first_line - 1 or None)
-    return replace(table, chosen=told.columns)
+    return replace(table, chosen=corrections.columns)
 
 
 def first_lines(file: InputFile, encoding: str, *, lenient: bool) -> list[tuple[int, str]]:
@@ -85,22 +89,22 @@ def first_lines(file: InputFile, encoding: str, *, lenient: bool) -> list[tuple[
 
 
 def _open_text(
-    file: InputFile, roles: Roles, min_width: int, told: TableFormat, lenient: bool
+    file: InputFile, roles: Roles, min_width: int, corrections: TableFormat, lenient: bool
 ) -> Table:
-    encoding = told.encoding or detect_encoding(file)
+    encoding = corrections.encoding or detect_encoding(file)
     lines = first_lines(file, encoding, lenient=lenient)
 
     def is_header(cells: list[str]) -> bool:
         found = {find_named(cells[:100], names) for names in roles.values()} - {None}
         return len(found) >= min(2, len(roles))
 
-    if told.separator is None:
+    if corrections.separator is None:
         texts = [line for _, line in lines]
         separator = detect_separator(texts, min_width=min_width, is_header=is_header)
-    elif told.separator in SEPARATORS:
-        separator = SEPARATORS[told.separator]
+    elif corrections.separator in SEPARATORS:
+        separator = SEPARATORS[corrections.separator]
     else:
-        raise unknown("separator", told.separator, SEPARATORS)
+        raise unknown("separator", corrections.separator, SEPARATORS)
     rows = [(number, split_cells(line, separator)) for number, line in lines]
     rows = [row for row in rows if any(row[1])]
     widths = Counter(w for _, cells in rows if (w := filled_width(cells)) >= min_width)
@@ -125,13 +129,13 @@ def _open_text(
     candidates = range(min(len(rows), _MAX_TITLE_ROWS)) if width > 1 else [start]
     named = next((at for at in candidates if is_header(rows[at][1])), None)
     notes = []
-    if told.header is not False and named is not None:
+    if corrections.header is not False and named is not None:
         start, has_header = named, True
     else:
         if titles := [n for n, cells in rows[:start] if not cells[0].startswith(("#", "sep="))]:
             notes.append(f"{file.name}: {_as_titles(titles)} and left out.")
-        has_header = bool(told.header)
-        if told.header is None and _names_numbers(rows[start:]):
+        has_header = bool(corrections.header)
+        if corrections.header is None and _names_numbers(rows[start:]):
             has_header = True
             notes.append(f"{file.name}: line {rows[start][0]} was read as the header.")
 

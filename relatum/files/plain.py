@@ -30,7 +30,7 @@ def has_plain_lines(table: Table) -> bool:
 
 
 @dataclass
-class Sieve:
+class PlainLineFilter:
     table: Table
     needed: Sequence[int]
     """Columns whose cells must be filled and stripped."""

@@ -36,7 +36,7 @@ class RecordTable(Table):
                 yield line, cells
 
 
-def open_records(file: InputFile, roles: Roles, told: TableFormat) -> Table | None:
+def open_records(file: InputFile, roles: Roles, corrections: TableFormat) -> Table | None:
     """None if the file is in none of these forms."""
     with unpacked(file) as (stream, _):
         start = stream.read(4096)
@@ -47,7 +47,7 @@ def open_records(file: InputFile, roles: Roles, told: TableFormat) -> Table | No
     elif starts_as_xml(file):
         form, read = "XML", _xml
     elif re.match(rb'(\[\s*)?\{\s*"', text):
-        encoding = told.encoding or detect_encoding(file)
+        encoding = corrections.encoding or detect_encoding(file)
         form, read = ("JSON", _json_list) if text.startswith(b"[") else ("JSON Lines", _json_lines)
     else:
         return None

@@ -54,17 +54,19 @@ class ResultTable:
     def plain(self) -> list[list[str]]:
         return [[f"{text} ({n})" if n else text for text, n in row] for row in self.shown]
 
-    def render(self, style: str) -> bytes:
+    def render(self, file_format: str) -> bytes:
         """`csv` with every digit, or `tex` for the booktabs package."""
-        if style not in STYLES:
-            raise unknown("table format", style, STYLES)
-        if style == "tex":
+        if file_format not in STYLES:
+            raise unknown("table format", file_format, STYLES)
+        if file_format == "tex":
             return self._latex().encode()
         header, rows = self.header, self.rows
         if self.pairs:
             header = [*header, *(f"pairs of {name}" for name in header[1:])]
             rows = [[*row, *counts] for row, counts in zip(rows, self.pairs, strict=True)]
-        return write_table(header, rows, style=style, simulated=self.simulated, free_text=True)
+        return write_table(
+            header, rows, file_format=file_format, simulated=self.simulated, free_text=True
+        )
 
     def _latex(self) -> str:
         head, *body = (

@@ -24,7 +24,13 @@ NO_COLUMN = "none"
 
 @dataclass(frozen=True)
 class TableFormat:
-    """Corrections to what the reader detects. None leaves a choice to the reader."""
+    """Corrections to what the reader detects. None leaves a choice to the reader.
+
+    Examples:
+        >>> commas = relatum.TableFormat(separator="comma", header=True)
+        >>> len(relatum.read_benchmark("pairs.csv", table_format=commas).pairs)
+        12
+    """
 
     encoding: str | None = None
     separator: str | None = None

@@ -25,7 +25,7 @@ def write_table(
     header: Sequence[str],
     rows: Iterable[Sequence[Cell]],
     *,
-    style: str,
+    file_format: str,
     simulated: bool = False,
     free_text: bool = False,
 ) -> bytes:
@@ -38,15 +38,17 @@ def write_table(
     """
     if simulated:
         header, rows = [*header, "simulated"], ([*row, True] for row in rows)
-    return write_rows([header, *rows], style=style, free_text=free_text)
+    return write_rows([header, *rows], file_format=file_format, free_text=free_text)
 
 
-def write_rows(rows: Iterable[Sequence[Cell]], *, style: str, free_text: bool = False) -> bytes:
-    if style not in MEDIA_TYPES:
-        raise unknown("file format", style, MEDIA_TYPES)
-    if style == "xlsx":
+def write_rows(
+    rows: Iterable[Sequence[Cell]], *, file_format: str, free_text: bool = False
+) -> bytes:
+    if file_format not in MEDIA_TYPES:
+        raise unknown("file format", file_format, MEDIA_TYPES)
+    if file_format == "xlsx":
         return write_workbook({"Relatum": rows})
-    separator, show = "\t" if style == "tsv" else ",", _as_text if free_text else _exact
+    separator, show = "\t" if file_format == "tsv" else ",", _as_text if free_text else _exact
     lines = (separator.join(show(cell, separator) for cell in row) for row in rows)
     # A row of one empty cell must not pass for a blank line.
     return "".join((line or '""') + "\n" for line in lines).encode()

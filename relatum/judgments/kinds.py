@@ -18,7 +18,7 @@ def summarise(judgments: Judgments) -> Summary:
     return summary.summarise_comparisons(judgments)
 
 
-def write_judgments(judgments: Judgments, *, style: str, simulated: bool = False) -> bytes:
+def write_judgments(judgments: Judgments, *, file_format: str, simulated: bool = False) -> bytes:
     if isinstance(judgments, Ratings):
-        return write_ratings(judgments, style=style, simulated=simulated)
-    return write_comparisons(judgments, style=style, simulated=simulated)
+        return write_ratings(judgments, file_format=file_format, simulated=simulated)
+    return write_comparisons(judgments, file_format=file_format, simulated=simulated)

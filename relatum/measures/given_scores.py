@@ -57,7 +57,23 @@ class GivenScores:
 def read_scores(
     file: FileLike, *, score_column: str | None = None, table_format: TableFormat | None = None
 ) -> GivenScores:
-    """Read two words and a measure's score a row. An empty score or `NaN` is a pair not covered."""
+    """Read two words and a measure's score a row. An empty score or `NaN` is a pair not covered.
+
+    Args:
+        file: A path, as text or a `Path`.
+        score_column: By header, or by number from 1. By default it is recognised.
+        table_format: Corrections to what the reader detects.
+
+    Returns:
+        A measure that gives those scores, in either order of the words.
+
+    Raises:
+        InputError: If the file cannot be read. The message names the line and the cause.
+
+    Examples:
+        >>> relatum.read_scores("pairs.csv").score([("dog", "cat")]).tolist()
+        [8.0]
+    """
     table = SCORED_PAIRS.open(file, table_format)
     column = (
         table.locate(score_column)

@@ -15,6 +15,23 @@ def nearest_neighbours(
 
     The word itself is left out, in any spelling. So are those that share the lowest score, which
     is what measures give to words that have nothing in common.
+
+    Args:
+        measure: Anything with a method `score`.
+        word: The word to start from.
+        candidates: The words to search.
+        count: The most to return.
+
+    Returns:
+        Words with their scores, closest first.
+
+    Raises:
+        RelatumError: If the measure does not give one number for each pair.
+
+    Examples:
+        >>> measure = relatum.make_measure("path", relatum.read_taxonomy("taxonomy.csv"))
+        >>> relatum.nearest_neighbours(measure, "cat", ["pet", "dog", "car"], count=1)
+        [('pet', 0.5)]
     """
     own = label_key(word)
     others = sorted({other for other in candidates if label_key(other) != own})

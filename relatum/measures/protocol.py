@@ -13,6 +13,16 @@ Pairs = Sequence[tuple[str, str]]
 
 
 class Measure(Protocol):
+    """Anything that scores word pairs. A class of your own needs only the method `score`.
+
+    Examples:
+        >>> class SameLength:
+        ...     def score(self, pairs):
+        ...         return [-abs(len(a) - len(b)) for a, b in pairs]
+        >>> relatum.evaluate(SameLength(), relatum.read_benchmark("pairs.csv")).pairs_scored
+        12
+    """
+
     def score(self, pairs: Pairs) -> Floats:
         """One finite value per pair, higher meaning closer; NaN where a word is not covered."""
 

@@ -228,9 +228,25 @@ def measure_kind(name: str) -> MeasureKind:
 
 
 def make_measure(name: str, source: Source, **options: OptionValue | Counts) -> Measure:
-    """Make a measure by name, on its source: for a taxonomy measure, one or a list of several.
+    """Make one of the built-in measures.
 
-    The option `ic` also takes a corpus, a folksonomy or the result of `read_counts`.
+    Args:
+        name: Such as `tag-cosine`, `path` or `vector-cosine`.
+        source: What it is computed from. A taxonomy measure takes one taxonomy, or a list of
+            several.
+        **options: The measure's own. `ic` also takes a corpus, a folksonomy or the result of
+            `read_counts`.
+
+    Returns:
+        The measure.
+
+    Raises:
+        RelatumError: If the name or an option is unknown, or the source is of the wrong kind.
+
+    Examples:
+        >>> measure = relatum.make_measure("path", relatum.read_taxonomy("taxonomy.csv"))
+        >>> measure.score([("cat", "dog"), ("cat", "unicorn")]).round(2).tolist()
+        [0.33, nan]
     """
     kind = measure_kind(name)
     needed, described = NEEDS[kind.needs]

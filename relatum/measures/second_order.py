@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from relatum.arrays import Floats
 from relatum.errors import RelatumError
-from relatum.measures.taxonomy.common_ancestors import Meeting
+from relatum.measures.taxonomy.common_ancestors import CommonAncestors
 from relatum.measures.taxonomy.measures import Senses, Taxonomies, TaxonomyMeasure, as_list
 from relatum.measures.weights import EmbeddingMeasure, cosines, ppmi
 from relatum.sources.corpus.corpus import Corpus, tokenise
@@ -58,9 +58,9 @@ class Glosses:
     def __init__(self, taxonomy: Taxonomy) -> None:
         self.taxonomy = taxonomy
 
-    def cosine(self, meeting: Meeting) -> Floats:
+    def cosine(self, common: CommonAncestors) -> Floats:
         bags, word_vectors, relatives = self._matrices
-        concepts, place = np.unique(np.concatenate([meeting.a, meeting.b]), return_inverse=True)
+        concepts, place = np.unique(np.concatenate([common.a, common.b]), return_inverse=True)
         extended = relatives[concepts] @ bags
         extended.sort_indices()
         return np.nan_to_num(cosines((extended @ word_vectors).toarray(), *np.split(place, 2)))

@@ -19,7 +19,13 @@ _LARGEST = 1e100
 
 @dataclass(frozen=True)
 class Protected:
-    """A column to protect."""
+    """A column to protect.
+
+    Examples:
+        >>> taxonomy = relatum.read_taxonomy("taxonomy.csv")
+        >>> relatum.Protected("likes", relatum.Semantics(taxonomy)).name
+        'likes'
+    """
 
     name: str
     semantics: Semantics = field(default_factory=Semantics)

@@ -72,7 +72,26 @@ def microaggregate_documents(
     risky_queries: Sequence[str] = (),
     tick: grouping.Tick = lambda: None,
 ) -> Release:
-    """Give each its group's mean vector: the 20 heaviest of the terms that k documents hold."""
+    """Give each its group's mean vector: the 20 heaviest of the terms that k documents hold.
+
+    Args:
+        documents: The texts.
+        k: The size of the smallest group.
+        queries: Searches that should still find their documents.
+        risky_queries: Searches that should no longer find theirs.
+        tick: Called often. It may raise an exception to stop the work.
+
+    Returns:
+        A shuffled row of weighted terms for each document, with what was lost.
+
+    Raises:
+        RelatumError: If there are fewer than `k` records, or `k` is under 2.
+
+    Examples:
+        >>> documents = ["cats purr", "cats sleep", "buses stop", "buses run"]
+        >>> relatum.microaggregate_documents(documents, k=2).smallest_group
+        2
+    """
     grouping.check_k(k, len(documents))
     bags = [Counter(content_words(text)) for text in documents]
     space = _Vectors(bags)

@@ -12,6 +12,13 @@ from relatum.words import normalise
 
 @dataclass(frozen=True)
 class Microdata:
+    """A table with a record about one person on each row. Every cell is text.
+
+    Examples:
+        >>> list(relatum.Microdata(["age"], [["30"], ["40"]]).column("age"))
+        ['30', '40']
+    """
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
@@ -35,16 +42,34 @@ def open_microdata(
     file: FileLike, table_format: TableFormat | None = None, *, names: Sequence[str] = ()
 ) -> Table:
     """Unless told otherwise, it has a header. Known `names` help to find that under a title."""
-    told = table_format or TableFormat()
-    told = replace(told, header=told.header is not False)
+    corrections = table_format or TableFormat()
+    corrections = replace(corrections, header=corrections.header is not False)
     roles = {name: [column_key(name)] for name in names} or {"any": []}
-    table = open_table(file, roles=roles, min_width=1, table_format=told)
+    table = open_table(file, roles=roles, min_width=1, table_format=corrections)
     return replace(table, keeps_empty_rows=True)  # A person may have answered nothing.
 
 
 def read_microdata(
     file: FileLike, *, table_format: TableFormat | None = None, names: Sequence[str] = ()
 ) -> Microdata:
+    """Read a table with a record about one person on each row.
+
+    Args:
+        file: A path, as text or a `Path`.
+        table_format: Corrections to what the reader detects. Unless it says otherwise, the first
+            row is the header.
+        names: Columns that it should have, which helps to find the header.
+
+    Returns:
+        The header and the rows, as text.
+
+    Raises:
+        InputError: If the file cannot be read. The message names the line and the cause.
+
+    Examples:
+        >>> list(relatum.read_microdata("people.csv").header)
+        ['likes', 'age']
+    """
     table, rows = open_microdata(file, table_format, names=names), []
     for row in table.all_rows():
         if cause := table.check_width(row, needed=table.width):

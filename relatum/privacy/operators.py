@@ -25,6 +25,11 @@ class Semantics:
 
     The similarity is `measure`, or else `sanchez` on the taxonomy. A value that it does not know,
     and the missing value, is at distance 1 from every other. With neither, all values are so.
+
+    Examples:
+        >>> semantics = relatum.Semantics(relatum.read_taxonomy("taxonomy.csv"))
+        >>> bool(semantics.distance("cat", "dog") < semantics.distance("cat", "car"))
+        True
     """
 
     taxonomy: Taxonomy | None = None

@@ -17,7 +17,18 @@ from relatum.words import normalise
 
 
 def tag_sets(folksonomy: Folksonomy) -> list[set[str]]:
-    """Each user's kept tags."""
+    """List the tags that each user has used, for `anonymise_sets`.
+
+    Args:
+        folksonomy: Only its kept tags count.
+
+    Returns:
+        A set for each user who has any.
+
+    Examples:
+        >>> len(relatum.tag_sets(relatum.read_folksonomy("tags.csv")))
+        5
+    """
     by_user, tags = folksonomy.by_user.T.tocsr(), folksonomy.tags
     spans = zip(by_user.indptr[:-1], by_user.indptr[1:], strict=True)
     return [{tags[at] for at in by_user.indices[start:end]} for start, end in spans if end > start]
@@ -34,25 +45,25 @@ def grouped_sets(data: Microdata, owner: str, item: str) -> list[set[str]]:
 
 def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -> list[set[str]]:
     """A set on each line, parted by whichever of tab, comma, semicolon and pipe most lines hold."""
-    file, told = as_text_table(InputFile.of(source)), table_format or TableFormat()
-    numbered = text_lines(file, encoding=told.encoding)
-    lines = [line for _, line in islice(numbered, bool(told.header), MAX_ROWS_IN_MEMORY + 2)]
+    file, corrections = as_text_table(InputFile.of(source)), table_format or TableFormat()
+    numbered = text_lines(file, encoding=corrections.encoding)
+    lines = [line for _, line in islice(numbered, bool(corrections.header), MAX_ROWS_IN_MEMORY + 2)]
     if len(lines) > MAX_ROWS_IN_MEMORY:
         raise InputError(file.name, f"it has more than {MAX_ROWS_IN_MEMORY:,} lines.")
     if lines and re.fullmatch(r"sep=.", lines[0]):  # Excel's hint.
         del lines[0]
     marks = Counter(mark for mark in "\t;|," for line in lines if mark in line)
-    if not told.separator and not marks and any(" " in line.strip() for line in lines):
+    if not corrections.separator and not marks and any(" " in line.strip() for line in lines):
         raise InputError(
             file.name, "say what parts the items on a line, as with --separator space."
         )
     separator = (
-        SEPARATORS[told.separator]
-        if told.separator
+        SEPARATORS[corrections.separator]
+        if corrections.separator
         else max(marks, key=marks.__getitem__, default=None)
     )
     rows = [split_cells(line, separator) for line in lines if line.strip()]
-    if told.header is None and _is_table(rows):
+    if corrections.header is None and _is_table(rows):
         cause = "this looks like a table with a header. Name two columns with --by OWNER ITEM, or "
         raise InputError(file.name, cause + "give --no-header if each line is a set.")
     sets = [

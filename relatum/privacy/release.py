@@ -17,7 +17,15 @@ SECOND_RELEASE = (
 
 @dataclass(frozen=True)
 class Release:
-    """Only `header` and `rows` are for publishing. The rest tells of the original data."""
+    r"""Anonymised data, with a report.
+
+    Only `header` and `rows` are for publishing. The rest tells of the original data.
+
+    Examples:
+        >>> people = relatum.read_microdata("people.csv")
+        >>> relatum.anonymise_table(people, [relatum.Protected("age")], k=4).write()
+        b'age\n46\n46\n46\n46\n'
+    """
 
     header: Sequence[str] | None
     rows: Sequence[Sequence[str]]
@@ -33,14 +41,14 @@ class Release:
     details: Mapping[str, Any] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
-        told = {
+        figures = {
             n: value for n, value in vars(self).items() if n not in ("header", "rows", "details")
         }
-        return {"records": len(self.rows), **told, **self.details}
+        return {"records": len(self.rows), **figures, **self.details}
 
     def write(self, style: str = "csv", *, free_text: bool = False) -> bytes:
         rows = [self.header, *self.rows] if self.header else self.rows
-        return write_rows(rows, style=style, free_text=free_text)
+        return write_rows(rows, file_format=style, free_text=free_text)
 
 
 def shuffled(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:

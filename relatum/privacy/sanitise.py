@@ -40,11 +40,24 @@ class Change:
 
 
 class Sanitiser:
-    """`threshold` is an information content in nats, or a term: any as informative is changed.
+    """Proposes changes to the terms in a text that say too much. It is an aid, and no guarantee.
 
-    With a corpus, terms that go with a `sensitive` one are changed too, if their PMI with it, alone
-    or together, reaches the share `disclosure` of its information content. So is a broader term
-    that has that share of it, as "malignant tumor" has of "cancer".
+    Args:
+        taxonomy: Gives the more general terms.
+        corpus: With it, terms that go with a sensitive one are changed too.
+        sensitive: Terms to hide, with every kind of them.
+        threshold: An information content in nats, or a term. Any term as informative is changed.
+        disclosure: The share of a sensitive term's information content that gives it away: as the
+            PMI of other terms with it, or in a broader term, as "malignant tumor" is of "cancer".
+
+    Raises:
+        RelatumError: If the taxonomy does not know the term given as `threshold`.
+
+    Examples:
+        >>> taxonomy = relatum.read_taxonomy("taxonomy.csv")
+        >>> (change,) = relatum.Sanitiser(taxonomy, sensitive=["cat"]).changes("my cat")
+        >>> change.original, change.reason
+        ('cat', 'names “cat”, or a kind of it')
     """
 
     def __init__(
@@ -213,6 +226,22 @@ class Sanitiser:
 
 
 def apply_changes(text: str, changes: Sequence[Change]) -> str:
+    """Make the changes that a `Sanitiser` proposed.
+
+    Args:
+        text: The text for which they were proposed.
+        changes: Those to make. They must not overlap.
+
+    Returns:
+        The changed text.
+
+    Examples:
+        >>> text = "Write to ann@example.org"
+        >>> taxonomy = relatum.read_taxonomy("taxonomy.csv")
+        >>> changes = relatum.Sanitiser(taxonomy).changes(text)
+        >>> relatum.apply_changes(text, changes[-1:])
+        'Write to [removed]'
+    """
     for change in sorted(changes, key=lambda change: -change.start):
         text = text[: change.start] + change.replacement + text[change.end :]
     return text

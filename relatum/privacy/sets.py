@@ -147,7 +147,25 @@ def anonymise_sets(
     semantics: Semantics | None = None,
     benchmarks: Sequence[Benchmark] = (),
 ) -> Release:
-    """Replace each set by one that k - 1 others also get. Empty sets are left out."""
+    """Replace each set by one that k - 1 others also get. Empty sets are left out.
+
+    Args:
+        sets: A set of items for each person, such as their tags.
+        k: The size of the smallest group.
+        semantics: What the items mean. Without it, they are only equal or unequal.
+        benchmarks: With these, the report says how well `user-cosine` does before and after.
+
+    Returns:
+        The shuffled sets, with what was lost and the risk that remains.
+
+    Raises:
+        RelatumError: If there are fewer than `k` records, or `k` is under 2.
+
+    Examples:
+        >>> sets = [{"cat", "dog"}, {"cat"}, {"car"}, {"car", "bus"}]
+        >>> relatum.anonymise_sets(sets, k=2).smallest_group
+        2
+    """
     grouping.check_k(k, sum(map(bool, sets)))
     return SetAnonymiser(sets, semantics).release(k, benchmarks=benchmarks)
 

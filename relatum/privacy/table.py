@@ -40,8 +40,30 @@ def anonymise_table(
 ) -> Release:
     """Make each row share its protected values with k - 1 others. Columns not named are dropped.
 
-    With `whole_taxonomy`, a centroid may be a generalisation. Without `semantic`, values are only
-    equal or unequal, as a baseline; the result is still judged by meaning.
+    Args:
+        data: The table.
+        protect: The columns to protect.
+        k: The size of the smallest group.
+        keep: The names of columns to release as they are.
+        method: `mdav`, `recoding`, `resampling` or `private`.
+        epsilon: The privacy budget, for `private` only.
+        whole_taxonomy: Whether a centroid may be a generalisation that no record holds.
+        semantic: If false, values are only equal or unequal, as a baseline. The result is still
+            judged by meaning.
+        tick: Called often. It may raise an exception to stop the work.
+
+    Returns:
+        The shuffled rows, with what was lost and the risk that remains.
+
+    Raises:
+        RelatumError: If there are fewer than `k` records, or the arguments do not fit the table or
+            each other.
+
+    Examples:
+        >>> people = relatum.read_microdata("people.csv")
+        >>> release = relatum.anonymise_table(people, [relatum.Protected("age")], k=2)
+        >>> sorted(age for (age,) in release.rows)
+        ['32', '32', '60', '60']
     """
     check_settings(data, protect, keep=keep, method=method, epsilon=epsilon)
     grouping.check_k(k, len(data.rows))

@@ -85,9 +85,9 @@ def _figure(key: str, name: str, chart: Chart) -> str:
     )
 
 
-def _link(part: ResultTable | Chart, key: str, style: str, text: str) -> str:
-    address = _embedded(part.render(style), "text/plain;charset=utf-8")
-    return f'<a download="{key}.{style}" href="{address}">{text}</a>'
+def _link(part: ResultTable | Chart, key: str, file_format: str, text: str) -> str:
+    address = _embedded(part.render(file_format), "text/plain;charset=utf-8")
+    return f'<a download="{key}.{file_format}" href="{address}">{text}</a>'
 
 
 def _embedded(content: bytes, media_type: str) -> str:

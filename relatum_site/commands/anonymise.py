@@ -19,12 +19,12 @@ from relatum.publishing.charts.privacy import trade_off_chart
 from relatum.sources.folksonomy.layout import ROLES, open_assignments
 from relatum_site.commands import anonymise_text, options
 from relatum_site.commands.output import (
+    file_format_of,
     print_json,
     print_records,
     print_table,
     save_chart,
     save_file,
-    style_of,
     warn,
 )
 
@@ -81,9 +81,9 @@ def run(args: Namespace) -> None:
     options.refuse_overwriting(args)
     if (release := args.action(args)) is None:
         return
-    style = style_of(args.out)
-    style = style if style in ("tsv", "xlsx") else "csv"
-    save_file(release.write(style, free_text=not args.exact), args.out)
+    file_format = file_format_of(args.out)
+    file_format = file_format if file_format in ("tsv", "xlsx") else "csv"
+    save_file(release.write(file_format, free_text=not args.exact), args.out)
     for column, values in release.unknown.items():
         some = ", ".join(map(quoted, values[:10]))
         advice = "Give them terms that it has, with --map."
@@ -126,9 +126,9 @@ def _table(args: Namespace) -> Release:
         raise RelatumError("The private method reports no loss or risk, so it has no chart.")
 
     def release(k: int) -> Release:
-        told = {"keep": args.keep, "method": args.method, "epsilon": args.epsilon}
+        chosen = {"keep": args.keep, "method": args.method, "epsilon": args.epsilon}
         return anonymise_table(
-            data, protect, k=k, whole_taxonomy=args.centroid == "taxonomy", **told
+            data, protect, k=k, whole_taxonomy=args.centroid == "taxonomy", **chosen
         )
 
     return _with_chart(args, release)
@@ -151,14 +151,16 @@ def _protected(spec: str, is_name: bool, semantics: Callable[[str | None], Seman
 
 
 def _sets(args: Namespace) -> Release:
-    told = options.table_format(args)
+    corrections = options.table_format(args)
     if args.by:
-        sets = grouped_sets(read_microdata(args.file, table_format=told, names=args.by), *args.by)
+        sets = grouped_sets(
+            read_microdata(args.file, table_format=corrections, names=args.by), *args.by
+        )
     elif args.columns or args.tags or args.layout or _is_folksonomy(args):
-        sets = tag_sets(options.read_folksonomy(args.file, args, told))
+        sets = tag_sets(options.read_folksonomy(args.file, args, corrections))
         warn([f"{args.file} was read as a folksonomy, with a set of tags for each user."])
     else:
-        sets = read_baskets(args.file, table_format=told)
+        sets = read_baskets(args.file, table_format=corrections)
         warn([f"Each line of {args.file} was read as one set. For a table, see --by."])
     check_k(args.k, len(sets))
     benchmarks = [options.open_benchmark(file) for file in args.benchmark]

@@ -62,7 +62,7 @@ def release(args: Namespace) -> Release | None:
         for number, (text, found) in enumerate(zip(documents, changes, strict=True), 1)
         for change in found
     ]
-    save_file(write_table(_REVIEW, rows, style="csv", free_text=True), args.review)
+    save_file(write_table(_REVIEW, rows, file_format="csv", free_text=True), args.review)
     warn(warnings)
     if args.json:
         print_json({"records": len(documents), "changes": len(rows), "warnings": warnings})

@@ -16,8 +16,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    told = {"word_columns": args.word_columns, "table_format": options.table_format(args)}
-    read = [options.open_benchmark(file, args.score_column, **told) for file in args.files]
+    reading = {"word_columns": args.word_columns, "table_format": options.table_format(args)}
+    read = [options.open_benchmark(file, args.score_column, **reading) for file in args.files]
     prepare_site()
     from django.db import transaction
     from django.urls import reverse

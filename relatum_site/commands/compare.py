@@ -6,7 +6,7 @@ from relatum.errors import unknown
 from relatum.evaluation.compare import NO_OUTCOME, comparison_table, outcomes
 from relatum.files.results import STYLES
 from relatum_site.commands import measuring, options
-from relatum_site.commands.output import print_json, print_results, save_file, style_of
+from relatum_site.commands.output import file_format_of, print_json, print_results, save_file
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,9 +21,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     options.refuse_overwriting(args)
-    style = style_of(args.out or "")
-    if args.out and style not in STYLES:
-        raise unknown("table format", style, STYLES)
+    file_format = file_format_of(args.out or "")
+    if args.out and file_format not in STYLES:
+        raise unknown("table format", file_format, STYLES)
     benchmarks = [options.read_benchmark(file, args) for file in args.files]
     sources = measuring.Sources(args, {word for one in benchmarks for word in one.words})
     makers = sources.asked_for(args.measure or sources.possible(), apart=True)
@@ -36,6 +36,6 @@ def run(args: Namespace) -> None:
     else:
         print_results(table)
     if args.out:
-        save_file(table.render(style), args.out)
+        save_file(table.render(file_format), args.out)
     if failures:
         sys.exit(1)

@@ -126,8 +126,8 @@ def add_benchmark(parser: ArgumentParser) -> None:
 
 
 def read_benchmark(file: str, args: Namespace) -> "relatum.Benchmark":
-    told = {"word_columns": args.word_columns, "table_format": table_format(args)}
-    benchmark = open_benchmark(file, args.score_column, **told)
+    reading = {"word_columns": args.word_columns, "table_format": table_format(args)}
+    benchmark = open_benchmark(file, args.score_column, **reading)
     return benchmark.without_identical() if args.skip_identical else benchmark
 
 
@@ -137,9 +137,9 @@ def with_column(file: str, usual: str | None = None) -> tuple[str, str | None]:
     return (path, column) if not Path(file).exists() and Path(path).is_file() else (file, usual)
 
 
-def open_benchmark(file: str, column: str | None = None, **told: Any) -> "relatum.Benchmark":
+def open_benchmark(file: str, column: str | None = None, **reading: Any) -> "relatum.Benchmark":
     path, column = with_column(file, column)
-    benchmark = relatum.read_benchmark(path, score_column=column, **told)
+    benchmark = relatum.read_benchmark(path, score_column=column, **reading)
     warn(benchmark.notes)
     return benchmark if path == file else replace(benchmark, name=f"{benchmark.name}, {column}")
 
@@ -210,7 +210,7 @@ def columns(args: Namespace) -> "relatum.Columns":
 
 
 def read_folksonomy(
-    file: str, args: Namespace, told: TableFormat | None = None
+    file: str, args: Namespace, corrections: TableFormat | None = None
 ) -> "relatum.Folksonomy":
     with tempfile.TemporaryFile() as skipped, progress_bar() as progress:
         folksonomy = relatum.read_folksonomy(
@@ -219,7 +219,7 @@ def read_folksonomy(
             resources=args.resources,
             filters=filters(args),
             columns=columns(args),
-            table_format=told,
+            table_format=corrections,
             progress=progress,
             on_skip=skipped_rows_writer(skipped) if args.skipped else None,
         )

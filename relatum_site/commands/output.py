@@ -56,17 +56,17 @@ def print_records(records: Sequence[Mapping[str, object]]) -> None:
     print_table([list(records[0]), *(list(record.values()) for record in records)])
 
 
-def style_of(file: str) -> str:
+def file_format_of(file: str) -> str:
     return Path(file).suffix.removeprefix(".").lower()
 
 
 def save_chart(chart: "Chart", file: str) -> None:
     from relatum.publishing.charts.chart import MEDIA_TYPES
 
-    style = style_of(file)
-    if style not in MEDIA_TYPES:
-        raise unknown("chart format", style, MEDIA_TYPES)
-    save_file(chart.render(style), file)
+    file_format = file_format_of(file)
+    if file_format not in MEDIA_TYPES:
+        raise unknown("chart format", file_format, MEDIA_TYPES)
+    save_file(chart.render(file_format), file)
 
 
 def save_file(content: bytes | IO[bytes], file: str | Path) -> None:

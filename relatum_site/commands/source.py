@@ -82,8 +82,8 @@ def _add(args: Namespace) -> None:
         measure = OutsideMeasure(args.kind, str(path.resolve()) if is_folder else args.what)
         source = sources.add_outside(measure=measure, project=project, name=args.name)
     else:
-        told = ("documents", "score_column", "no_measures")
-        settings = {name: value for name in told if (value := getattr(args, name))}
+        names_of_settings = ("documents", "score_column", "no_measures")
+        settings = {name: value for name in names_of_settings if (value := getattr(args, name))}
         source = sources.add_server_path(
             kind=args.kind, path=path, settings=settings, project=project, name=args.name
         )

@@ -53,10 +53,10 @@ def _write(study: Study, folder: Path) -> None:
     except OSError as error:
         raise RelatumError(f"The folder {folder} cannot be made: {error.strerror}.") from error
     for table in study.tables:
-        for style in STYLES:
-            save_file(table.render(style), folder / f"{table.key}.{style}")
+        for file_format in STYLES:
+            save_file(table.render(file_format), folder / f"{table.key}.{file_format}")
     for key, (_, chart) in figures(study).items():
-        for style in ("pdf", "svg", "csv"):
-            save_file(chart.render(style), folder / f"{key}.{style}")
+        for file_format in ("pdf", "svg", "csv"):
+            save_file(chart.render(file_format), folder / f"{key}.{file_format}")
     save_file(study_page(study), folder / "study.html")
     say(f"The whole study is in {folder / 'study.html'}.")

@@ -164,10 +164,10 @@ def test_an_import_off_the_scale_names_the_line_and_leaves_nothing(team):
     assert not Campaign.objects.exists()
 
 
-@pytest.mark.parametrize("style", ["csv", "xlsx"])
-def test_simulated_ratings_stay_marked_when_they_are_imported_again(team, style):
+@pytest.mark.parametrize("file_format", ["csv", "xlsx"])
+def test_simulated_ratings_stay_marked_when_they_are_imported_again(team, file_format):
     campaign, client = finished_campaign(team.project, simulated=True), team.client("editor")
-    file = upload(client.get(f"/campaigns/{campaign.id}/ratings.{style}").content)
+    file = upload(client.get(f"/campaigns/{campaign.id}/ratings.{file_format}").content)
     made = client.post("/api/v1/campaigns/import/", {"project": team.project.id, "file": file})
     assert made.json()["campaign"]["simulated"]
 

@@ -122,9 +122,9 @@ def test_removing_adding_and_uploading_pairs(editor, pair_set):
     assert pair_set.pairs.count() == 8
 
 
-@pytest.mark.parametrize("style", ["tsv", "csv", "xlsx"])
-def test_downloaded_pairs_upload_again(editor, pair_set, style):
-    content = editor.get(f"/pair-sets/{pair_set.id}/pairs.{style}").content
+@pytest.mark.parametrize("file_format", ["tsv", "csv", "xlsx"])
+def test_downloaded_pairs_upload_again(editor, pair_set, file_format):
+    content = editor.get(f"/pair-sets/{pair_set.id}/pairs.{file_format}").content
     import_table(editor, f"/projects/{pair_set.project_id}/pair-sets/new/", content)
     copy = PairSet.objects.exclude(pk=pair_set.pk).get()
     assert [p.words for p in copy.pairs.all()] == [p.words for p in pair_set.pairs.all()]

@@ -109,8 +109,8 @@ def test_surplus_ratings_make_no_new_version(project):
     assert Benchmark.objects.count() == 1
 
 
-@pytest.mark.parametrize("style", ["tsv", "csv", "xlsx"])
-def test_downloads_keep_words_exact_and_read_back(team, style):
+@pytest.mark.parametrize("file_format", ["tsv", "csv", "xlsx"])
+def test_downloads_keep_words_exact_and_read_back(team, file_format):
     pairs = [("=1+1", "007"), ("-ism", "a, b"), ('12" single', "café"), ("null", "#tag")]
     campaign = open_campaign(team.project, pairs, ratings_per_pair=2, name='a"b\r\n/../c')
     for name, value in (("ann", 0), ("bob", 5)):
@@ -118,9 +118,12 @@ def test_downloads_keep_words_exact_and_read_back(team, style):
     sweep()
 
     def get(what):
-        url = f"/benchmarks/{Benchmark.objects.get().id}/{what}.{style}"
+        url = f"/benchmarks/{Benchmark.objects.get().id}/{what}.{file_format}"
         response = team.client("viewer").get(url)
-        assert response["Content-Disposition"] == f'attachment; filename="ab-c-v1-{what}.{style}"'
+        assert (
+            response["Content-Disposition"]
+            == f'attachment; filename="ab-c-v1-{what}.{file_format}"'
+        )
         return InputFile.from_bytes(what, response.content)
 
     benchmark, ratings = (
@@ -155,16 +158,16 @@ def test_simulated_raters_are_marked_on_every_page_and_in_every_export(team, sou
 
 
 @pytest.mark.parametrize(
-    ("style", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")]
+    ("file_format", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")]
 )
-def test_charts_download_and_names_in_them_stay_text(team, source, benchmark, style, start):
+def test_charts_download_and_names_in_them_stay_text(team, source, benchmark, file_format, start):
     name = r"<script>$\frac{$"
     team.api("editor").post(
         "measures/", source=source.id, kind="tag-cosine", name=name, options={"binary": True}
     )
     work()
     chart = team.client("viewer").get(
-        f"/runs/{Run.objects.get(measure__name=name).id}/scatter.{style}"
+        f"/runs/{Run.objects.get(measure__name=name).id}/scatter.{file_format}"
     )
     assert chart.content.startswith(start) and b"<script>" not in chart.content
 

@@ -65,20 +65,22 @@ def test_an_unclear_file_is_refused_until_its_column_is_named(team):
     assert [pair.mean for pair in Benchmark.objects.get().pairs.all()] == [2, 4]
 
 
-@pytest.mark.parametrize("style", ["csv", "tsv", "xlsx"])
-def test_an_export_imports_with_its_results_and_stays_simulated(team, source, style):
+@pytest.mark.parametrize("file_format", ["csv", "tsv", "xlsx"])
+def test_an_export_imports_with_its_results_and_stays_simulated(team, source, file_format):
     frozen = finished_campaign(team.project, simulated=True).benchmarks.get()
     client = team.client("editor")
     assert client.post(f"/benchmarks/{frozen.id}/delete/").status_code == 409
     other = projects.create_project(name="Other", owner=team.users["editor"])
     import_sample(other)
-    content = client.get(f"/benchmarks/{frozen.id}/benchmark.{style}").content
+    content = client.get(f"/benchmarks/{frozen.id}/benchmark.{file_format}").content
     imported = import_benchmark_file(project=other, file=file_of(content))
     work()
     assert imported.simulated
     ours, theirs = (one.runs.get(measure__name="tag-cosine").result for one in (imported, frozen))
     assert ours["spearman"] == theirs["spearman"]
-    assert style == "tsv" or ours["weighted_spearman"] == pytest.approx(theirs["weighted_spearman"])
+    assert file_format == "tsv" or ours["weighted_spearman"] == pytest.approx(
+        theirs["weighted_spearman"]
+    )
 
 
 def test_the_study_in_one_click(with_wordnet):

@@ -137,10 +137,10 @@ def test_refusals(content, message):
         read(content)
 
 
-@pytest.mark.parametrize("style", ["tsv", "csv", "xlsx"])
-def test_written_ratings_read_back(style):
+@pytest.mark.parametrize("file_format", ["tsv", "csv", "xlsx"])
+def test_written_ratings_read_back(file_format):
     ratings = from_table(random_table(0))
-    content = write_ratings(ratings, style=style, simulated=True)
+    content = write_ratings(ratings, file_format=file_format, simulated=True)
     again = agreement(read_ratings(InputFile.from_bytes("out", content)))
     assert again.alpha_interval.value == pytest.approx(agreement(ratings).alpha_interval.value)
 

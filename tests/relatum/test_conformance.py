@@ -1,5 +1,6 @@
 """What every kind of measure must do."""
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations_with_replacement
 
@@ -9,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import relatum
 from relatum import OutsideMeasure, make_measure
-from relatum.measures.registry import MEASURE_KINDS
+from relatum.measures.registry import MEASURE_KINDS, OWN
 from tests.data import embedding_model, file_of
 
 KNOWN = ["rock", "pop", "jazz", "guitar", "piano", "love", "Blues", "metal"]
@@ -27,6 +28,34 @@ CASES += [
 ]
 
 
+@pytest.fixture(scope="module")
+def made_up():
+    """Small random sources that hold the known words, under the names of the real ones."""
+    rng = random.Random(0)
+    words = [word.lower() for word in KNOWN] + [f"other{letter}" for letter in "abcdefghijkl"]
+
+    def taxonomy(leaves):
+        terms = [("music", None), *((group, "music") for group in ("style", "thing", "feeling"))]
+        terms += [(word, rng.choice(terms[1:4])[0]) for word in leaves]
+        entries = (
+            f'[Term]\nid: {name}\nname: {name}\ndef: "{" ".join(rng.sample(words, 5))}" []\n'
+            + (f"is_a: {parent}\n" if parent else "")
+            for name, parent in terms
+        )
+        return relatum.read_taxonomy(file_of("format-version: 1.2\n\n" + "\n".join(entries)))
+
+    posts = [(f"u{n % 9}", f"r{n % 31}", rng.sample(words, 4)) for n in range(120)]
+    rows = "".join(f"{user},{tag},{resource}\n" for user, resource, tags in posts for tag in tags)
+    vectors = (" ".join([word, *(f"{rng.gauss(0, 1):.3f}" for _ in range(4))]) for word in words)
+    return {
+        "lastfm": relatum.read_folksonomy(file_of("user,tag,resource\n" + rows)),
+        "wordnet": taxonomy(words),
+        "mesh": taxonomy([*words[8:], "myocardial ischemia"]),
+        "brown": relatum.read_corpus(file_of("\n".join(" ".join(tags) for *_, tags in posts))),
+        "glove": relatum.read_vectors(file_of("\n".join(vectors))),
+    }
+
+
 def source_for(label, needs, fixture):
     if label.endswith("across"):
         return [fixture("wordnet"), fixture("mesh")]
@@ -42,9 +71,19 @@ def source_for(label, needs, fixture):
     return fixture(usual[needs])
 
 
-@pytest.mark.parametrize(("label", "name", "options"), CASES, ids=[case[0] for case in CASES])
-def test_conformance(label, name, options, request):
-    source = source_for(label, MEASURE_KINDS[name].needs, request.getfixturevalue)
+def cases():
+    """Every measure on made-up data and on real data, if it is computed from any."""
+    for label, name, options in CASES:
+        for data in ["real"] if name in OWN else ["made-up", "real"]:
+            is_full = data == "real" and name not in ("scores", "plugin")
+            marks = [pytest.mark.full] * is_full
+            yield pytest.param(label, name, options, data, marks=marks, id=f"{label}, {data}")
+
+
+@pytest.mark.parametrize(("label", "name", "options", "data"), list(cases()))
+def test_conformance(label, name, options, data, made_up, request):
+    fixture = made_up.get if data == "made-up" else request.getfixturevalue
+    source = source_for(label, MEASURE_KINDS[name].needs, fixture)
     measure = make_measure(name, source, **options)
     # A network's sums depend in their last digits on the batch, and each call loads it again.
     tolerance, step = (1e-5, 100) if name == "model" else (0, 12 if name == "plugin" else 1)

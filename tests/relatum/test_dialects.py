@@ -32,7 +32,7 @@ def in_some_dialect(rng, header, rows, folder):
     header, *rows = ([row[at] for at in order] for row in (header, *rows))
     form = rng.choice(["text"] * 6 + ["xlsx", "json", "parquet"])
     if form == "xlsx":
-        return write_table(header, rows, style="xlsx")
+        return write_table(header, rows, file_format="xlsx")
     records = "".join(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in rows)
     if form == "json":
         return rng.choice(PACKS)(records.encode())
@@ -91,12 +91,14 @@ def test_folksonomies(seed, tmp_path):
     assert (sizes.users, sizes.resources) == tuple(len({row[at] for row in rows}) for at in (0, 2))
 
 
-@pytest.mark.parametrize("style", ["csv", "tsv", "xlsx", "gensim"])
-def test_awkward_words_survive_an_export(style):
+@pytest.mark.parametrize("file_format", ["csv", "tsv", "xlsx", "gensim"])
+def test_awkward_words_survive_an_export(file_format):
     words = [*WORDS, '"quoted"', '"', "#", "# a", "##b", "<?xml", '{"a":1}', "word1"]
     pairs = [WordPair(a, b) for a in words for b in words if a != b]
-    if style == "gensim":
+    if file_format == "gensim":
         content = write_for_gensim(Benchmark(pairs, np.ones(len(pairs))))
     else:
-        content = write_table(("word1", "word2", "score"), [(*p, 1) for p in pairs], style=style)
+        content = write_table(
+            ("word1", "word2", "score"), [(*p, 1) for p in pairs], file_format=file_format
+        )
     assert [p.key for p in relatum.read_benchmark(file_of(content)).pairs] == [p.key for p in pairs]

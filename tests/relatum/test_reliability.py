@@ -12,7 +12,7 @@ from bench.rater_model import trial
 from relatum import Ratings, WordPair, agreement, fit_rater_model, read_ratings
 from relatum.judgments.ratings import rank_agreement
 from relatum.judgments.ratings.icc import one_way_icc
-from relatum.judgments.ratings.intervals import _doubt, jackknife
+from relatum.judgments.ratings.intervals import _uncertainty, jackknife
 from relatum.judgments.ratings.published import PUBLISHED
 from relatum.judgments.ratings.totals import one_way_of
 from tests.data import real
@@ -115,7 +115,7 @@ def test_the_quick_jackknife_equals_leaving_things_out_one_by_one():
         return np.array([one_way_icc(ratings.where(keys != key))[0].value for key in set(keys)])
 
     slow = (without(keys) for keys in (ratings.pair, ratings.rater, np.arange(len(ratings))))
-    expected = _doubt(one_way_icc(ratings)[0].value, *slow)
+    expected = _uncertainty(one_way_icc(ratings)[0].value, *slow)
     assert jackknife(ratings, one_way_of)[0].margin == pytest.approx(expected.margin)
 
 

@@ -150,5 +150,5 @@ def test_names_stay_text_in_latex_and_spreadsheets():
         ["-0.25", "12"],
         "'=1+1",
     )
-    for style in ("csv", "tex"):
-        assert b"simulated" in replace(table, simulated=True).render(style)
+    for file_format in ("csv", "tex"):
+        assert b"simulated" in replace(table, simulated=True).render(file_format)

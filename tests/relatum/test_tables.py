@@ -72,7 +72,7 @@ FORMS = {
     "gz": gzip.compress(CLEAN.encode()),
     "bz2": bz2.compress(CLEAN.encode()),
     "zip": zipped(a=CLEAN),
-    "xlsx": write_table(("word1", "word2", "score"), EXPECTED, style="xlsx"),
+    "xlsx": write_table(("word1", "word2", "score"), EXPECTED, file_format="xlsx"),
 }
 
 
@@ -182,7 +182,7 @@ def test_pasted_lists():
 
 def test_a_workbook_stores_formulas_as_text():
     words = ["=1+1", "+a", "-ism", "@b", "007"]
-    sheet = load_workbook(io.BytesIO(write_table(words, [], style="xlsx"))).active
+    sheet = load_workbook(io.BytesIO(write_table(words, [], file_format="xlsx"))).active
     assert [(cell.value, cell.data_type) for cell in sheet[1]] == [(word, "s") for word in words]
 
 
@@ -191,22 +191,22 @@ def test_pasted_addresses_are_split_and_names_are_not():
     assert split_list(pasted) == ["Doe, Jane", *(f"{x}@example.org" for x in "abc"), "ann", "bob"]
 
 
-@pytest.mark.parametrize("style", ["csv", "tsv"])
-def test_free_text_starts_no_formula_however_a_spreadsheet_splits_it(style):
+@pytest.mark.parametrize("file_format", ["csv", "tsv"])
+def test_free_text_starts_no_formula_however_a_spreadsheet_splits_it(file_format):
     rng = random.Random(0)
     cells = ["".join(rng.choices('=+-@;,"a \t\n', k=rng.randint(1, 6))) for _ in range(3000)]
     rows = [["=1+1", "fine;=1+1;"], *zip(cells[::2], cells[1::2], strict=True)]
-    text = write_rows(rows, style=style, free_text=True).decode()
-    own = "," if style == "csv" else "\t"
+    text = write_rows(rows, file_format=file_format, free_text=True).decode()
+    own = "," if file_format == "csv" else "\t"
     for separator in {own, ",", ";"}:
         read = [cell for row in csv.reader(text.splitlines(), delimiter=separator) for cell in row]
         assert [cell for cell in read if cell.startswith(("=", "+", "-", "@"))] == []
-    assert write_rows([["-1.5", "+3"]], style="csv", free_text=True) == b"-1.5,+3\n"
-    assert write_rows([["=1+1", "a;=b"]], style="csv") == b"=1+1,a;=b\n"
+    assert write_rows([["-1.5", "+3"]], file_format="csv", free_text=True) == b"-1.5,+3\n"
+    assert write_rows([["=1+1", "a;=b"]], file_format="csv") == b"=1+1,a;=b\n"
 
 
 def test_a_character_that_xml_forbids_breaks_no_chart_or_workbook():
     chart = Chart(["name"], [], lambda axes: axes.set_title("a\uffffb\x01"))
     assert ElementTree.fromstring(chart.render("svg")).tag.endswith("svg")
-    book = load_workbook(io.BytesIO(write_rows([["a\uffffb\x01"]], style="xlsx")))
+    book = load_workbook(io.BytesIO(write_rows([["a\uffffb\x01"]], file_format="xlsx")))
     assert book.active["A1"].value.startswith("a")

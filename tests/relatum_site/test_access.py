@@ -180,8 +180,8 @@ def rows(team, source):
 
 
 def address(route, row):
-    given = {"id": row and row.pk, "pk": row and row.pk, "style": "csv", "what": "ratings"}
-    given |= {"section": "design", "list": "approve", "part": "table-1"}
+    given = {"id": row and row.pk, "pk": row and row.pk, "file_format": "csv", "what": "ratings"}
+    given |= {"style": "csv", "section": "design", "list": "approve", "part": "table-1"}
     return reverse(route.name, kwargs={key: given[key] for key in route.pattern.regex.groupindex})
 
 

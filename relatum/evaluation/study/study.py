@@ -77,7 +77,23 @@ def study_folksonomy(
     name: str = "The folksonomy",
     progress: Callable[[float, str], None] = lambda share, step: None,
 ) -> Study:
-    """Tables 1 to 6 and 8 and figure 1 of the Bib100 study, as far as the benchmarks allow."""
+    """Repeat the analysis of the Bib100 study on a folksonomy.
+
+    Args:
+        folksonomy: The one to analyse.
+        wordnet: As `load_wordnet` gives it.
+        benchmarks: Without any, only the tables on size and WordNet are made.
+        name: What the captions call the folksonomy.
+        progress: Called with the share that is done, and the step under way.
+
+    Returns:
+        Tables 1 to 6 and 8 and figure 1 of the paper, as far as the benchmarks allow.
+
+    Examples:
+        >>> folksonomy = relatum.read_folksonomy("tags.csv")
+        >>> len(relatum.study_folksonomy(folksonomy, relatum.load_wordnet()).tables)
+        3
+    """
     measures = {kind: make_measure(kind, folksonomy) for kind in MEASURES}
     progress(0.1, "Finding the tags in WordNet")
     grounding, grounded = Grounding(folksonomy, wordnet), {}

@@ -15,7 +15,12 @@ _USUAL_COUNT = 20
 
 @dataclass(frozen=True)
 class Benchmark:
-    """The pairs keep their file's order, and the scores its scale."""
+    """Word pairs with people's scores. The pairs keep their file's order, and the scores its scale.
+
+    Examples:
+        >>> len(relatum.Benchmark.of_ratings(relatum.read_ratings("ratings.csv")).pairs)
+        12
+    """
 
     pairs: list[WordPair]
     scores: Floats

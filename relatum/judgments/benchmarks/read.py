@@ -25,7 +25,25 @@ def read_benchmark(
     word_columns: tuple[str, str] | None = None,
     table_format: TableFormat | None = None,
 ) -> Benchmark:
-    """Read two words and a score a row. Repeated and identical pairs are kept, with a note."""
+    """Read two words and a score a row. Repeated and identical pairs are kept, with a note.
+
+    Args:
+        file: A path, as text or a `Path`.
+        score_column: By header, or by number from 1. By default it is recognised.
+        word_columns: Likewise, for the two words.
+        table_format: Corrections to what the reader detects.
+
+    Returns:
+        The pairs and scores, in the file's order.
+
+    Raises:
+        InputError: If the file cannot be read. The message names the line and the cause.
+
+    Examples:
+        >>> benchmark = relatum.read_benchmark("pairs.csv")
+        >>> benchmark.pairs[0], float(benchmark.scores[0])
+        (WordPair(word1='cat', word2='dog'), 8.0)
+    """
     table = SCORED_PAIRS.open(file, table_format)
     rows = table.all_rows()
     pairs, scores, notes = read_scored_rows(table, rows, word_columns, score_column)

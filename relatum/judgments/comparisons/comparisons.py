@@ -13,7 +13,13 @@ from relatum.words import WordPair
 
 @dataclass(frozen=True)
 class Comparisons:
-    """In comparison `i`, `raters[rater[i]]` put `pairs[winner[i]]` above `pairs[loser[i]]`."""
+    """In comparison `i`, `raters[rater[i]]` put `pairs[winner[i]]` above `pairs[loser[i]]`.
+
+    Examples:
+        >>> pairs = [relatum.WordPair("cup", "mug"), relatum.WordPair("cup", "moon")]
+        >>> len(relatum.Comparisons.from_rows(pairs, [("a", 0, 1), ("b", 0, 1)]))
+        2
+    """
 
     pairs: Sequence[WordPair]
     raters: Sequence[str]

@@ -20,6 +20,20 @@ def plan_comparisons(
     connected from a target of two. Matches come in rounds, so any start of the list is balanced
     too. Opponents that have not met are preferred. Pairs that are added later meet the earlier
     ones in half of their matches, which puts both on one scale.
+
+    Args:
+        size: How many pairs there are.
+        target: How many comparisons each should be in.
+        rng: The source of randomness.
+        earlier: How often each match is in the design already.
+
+    Returns:
+        The matches to add, each as the numbers of its two pairs.
+
+    Examples:
+        >>> import numpy as np
+        >>> len(relatum.plan_comparisons(10, 4, np.random.default_rng(0)))
+        20
     """
     if size < 2:
         return []

@@ -41,7 +41,21 @@ class ComparisonSummary:
 
 
 def summarise_comparisons(comparisons: Comparisons, *, seed: int = 0) -> ComparisonSummary:
-    """Score each pair by counting and by Bradley-Terry, and say how reliable the order is."""
+    """Score each pair by counting and by Bradley-Terry, and say how reliable the order is.
+
+    Args:
+        comparisons: Who chose which pair over which.
+        seed: For the random samples. The same seed gives the same result.
+
+    Returns:
+        Each pair's share of wins and its strength, and the split-half reliability.
+
+    Examples:
+        >>> pairs = [relatum.WordPair("cup", "mug"), relatum.WordPair("cup", "moon")]
+        >>> chosen = relatum.Comparisons.from_rows(pairs, [("a", 0, 1), ("b", 0, 1)])
+        >>> [pair.mean for pair in relatum.summarise_comparisons(chosen).pairs]
+        [1.0, 0.0]
+    """
     strengths, compared = bradley_terry(comparisons), comparisons.counts > 0
     alike = np.nan
     if compared.sum() >= MIN_PAIRS:

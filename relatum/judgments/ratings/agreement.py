@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from relatum.estimate import Estimate, estimates_as_json, number_or_none
 from relatum.judgments.ratings.alpha import as_ranks, krippendorff_alpha
 from relatum.judgments.ratings.icc import one_way_icc, two_way_icc
-from relatum.judgments.ratings.intervals import Doubt, jackknife
+from relatum.judgments.ratings.intervals import Uncertainty, jackknife
 from relatum.judgments.ratings.precision import margins
 from relatum.judgments.ratings.rank_agreement import spearman_pairwise, spearman_rest
 from relatum.judgments.ratings.rater_model import fit_rater_model
@@ -71,6 +71,14 @@ class PairSummary:
 
 @dataclass(frozen=True)
 class Agreement:
+    """How far raters agree, as `agreement` finds it. The manual defines each statistic.
+
+    Examples:
+        >>> ratings = relatum.read_ratings("ratings.csv")
+        >>> relatum.agreement(ratings).raters
+        3
+    """
+
     ratings: int
     raters: int
     alpha_interval: Estimate
@@ -112,21 +120,37 @@ def summary_as_json(
 
 
 def agreement(ratings: Ratings, *, seed: int = 0) -> Agreement:
-    """Compute agreement from whatever is there; sparse and unequal designs use every rating."""
+    """Compute agreement from whatever is there; sparse and unequal designs use every rating.
+
+    Args:
+        ratings: Who gave which rating to which pair.
+        seed: For the random samples. The same seed gives the same result.
+
+    Returns:
+        Each statistic with its interval, or with the reason why it is undefined.
+
+    Examples:
+        >>> ratings = relatum.read_ratings("ratings.csv")
+        >>> round(relatum.agreement(ratings).alpha_interval.value, 2)
+        0.79
+    """
     k, is_comparable = ratings.typical_count, not ratings.why_incomparable()
     of_icc, of_alpha = jackknife(ratings, one_way_of, alpha_of)
-    (of_ranks,) = jackknife(as_ranks(ratings), alpha_of) if is_comparable else [Doubt(None)]
+    (of_ranks,) = jackknife(as_ranks(ratings), alpha_of) if is_comparable else [Uncertainty(None)]
     # Where all rate everything, raters' offsets move all means alike and so cost nothing.
     (of_order,) = (
         jackknife(ratings.without_offsets(), one_way_of) if ratings.is_complete else [of_icc]
     )
     iccs = {}
-    for name, doubt, (single, mean) in (
+    for name, uncertainty, (single, mean) in (
         ("1", of_icc, one_way_icc(ratings)),
         ("a", of_icc, two_way_icc(ratings, absolute=True)),
         ("c", of_order, two_way_icc(ratings, absolute=False)),
     ):
-        iccs[f"icc_{name}_1"], iccs[f"icc_{name}_k"] = doubt.around(single), doubt.around(mean, k=k)
+        iccs[f"icc_{name}_1"], iccs[f"icc_{name}_k"] = (
+            uncertainty.around(single),
+            uncertainty.around(mean, k=k),
+        )
     return Agreement(
         ratings=len(ratings),
         raters=len(ratings.raters),

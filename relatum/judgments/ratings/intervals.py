@@ -23,7 +23,7 @@ _RATINGS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Uncertainty:
     """Half the width of a 95% interval for log(1 - agreement of single ratings)."""
 
     margin: float | None
@@ -42,12 +42,12 @@ class Doubt:
         return float(step_up(max(low, lowest), k)), float(step_up(high, k))
 
 
-def jackknife(ratings: Ratings, *statistics: Callable[[Floats], Floats]) -> list[Doubt]:
+def jackknife(ratings: Ratings, *statistics: Callable[[Floats], Floats]) -> list[Uncertainty]:
     """The doubt in each of some functions of `relatum.ratings.totals`."""
     active = np.bincount(ratings.rater, minlength=len(ratings.raters)) > 0
     too_few = active.sum() < MIN_RATERS or np.count_nonzero(ratings.counts > 1) < MIN_PAIRS
     if too_few or ratings.why_incomparable():
-        return [Doubt(None)] * len(statistics)
+        return [Uncertainty(None)] * len(statistics)
     value, n, total, squares = pair_sums(ratings)
     by_pair = terms(n, total, squares)
     whole = by_pair.sum(axis=1, keepdims=True)
@@ -61,7 +61,7 @@ def jackknife(ratings: Ratings, *statistics: Callable[[Floats], Floats]) -> list
             by_rater += [np.bincount(ratings.rater[part], row, by_rater.shape[1]) for row in lost]
             by_rating[:, part] = [statistic(whole - lost) for statistic in statistics]
         return [
-            _doubt(
+            _uncertainty(
                 float(statistic(whole)[0]),
                 statistic(whole - by_pair[:, n > 0]),
                 statistic(whole - by_rater[:, active]),
@@ -71,13 +71,13 @@ def jackknife(ratings: Ratings, *statistics: Callable[[Floats], Floats]) -> list
         ]
 
 
-def _doubt(value: float, no_pair: Floats, no_rater: Floats, no_rating: Floats) -> Doubt:
+def _uncertainty(value: float, no_pair: Floats, no_rater: Floats, no_rating: Floats) -> Uncertainty:
     pairs, raters, ratings = (
         float(np.var(x) * (len(x) - 1)) for x in (no_pair, no_rater, no_rating)
     )
     if not np.isfinite(pairs + raters + ratings) or pairs <= 0 or value > 1 - 1e-9:
-        return Doubt(None)
+        return Uncertainty(None)
     raters = max(raters - ratings, 0)
     variance = pairs + raters
     freedom = variance**2 / (pairs**2 / (len(no_pair) - 1) + raters**2 / (len(no_rater) - 1))
-    return Doubt(min(float(stdtrit(freedom, 0.975) * np.sqrt(variance) / (1 - value)), 20))
+    return Uncertainty(min(float(stdtrit(freedom, 0.975) * np.sqrt(variance) / (1 - value)), 20))

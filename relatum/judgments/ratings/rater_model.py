@@ -46,15 +46,27 @@ class _Lines:
 
     offset: Floats
     slope: Floats
-    offset_doubt: Floats
-    slope_doubt: Floats
-    joint_doubt: Floats
+    offset_variance: Floats
+    slope_variance: Floats
+    covariance: Floats
 
 
 def fit_rater_model(ratings: Ratings) -> RaterModel:
     """Estimate raters and pairs together. A noisy or careless rater ends up weighing little.
 
     Where no rater can be compared with another, the scores are the plain means.
+
+    Args:
+        ratings: Who gave which rating to which pair.
+
+    Returns:
+        Each pair's adjusted score with its standard error, and each rater's offset, slope and
+        noise.
+
+    Examples:
+        >>> ratings = relatum.read_ratings("ratings.csv")
+        >>> len(relatum.fit_rater_model(ratings).scores)
+        12
     """
     rated, rater, by_rater = ratings.counts > 0, ratings.rater, ratings.sum_by_rater
     if ratings.why_incomparable() or np.ptp(ratings.means[rated]) < 1e-9 * np.ptp(ratings.value):
@@ -66,47 +78,49 @@ def fit_rater_model(ratings: Ratings) -> RaterModel:
 
     score = np.nan_to_num(ratings.means - centre) / unit
     typical_slope = 0.9 * score[rated].std()
-    score, doubt = 0.9 * score / score[rated].std(), np.full(len(score), 1 - 0.9**2)
+    score, variance = 0.9 * score / score[rated].std(), np.full(len(score), 1 - 0.9**2)
     level = _levels(ratings, score)
     own_variance = max(1 - level[rated].var(), 0.1)
     typical_noise = max(1 - typical_slope**2, 0.05)
-    noise, unease = np.full(len(count), typical_noise), np.ones(len(y))
+    noise, noise_factor = np.full(len(count), typical_noise), np.ones(len(y))
     for _ in range(_ROUNDS):
-        x, x_doubt = score[ratings.pair], doubt[ratings.pair]
-        xx = x * x + x_doubt
-        lines = _fit_lines(ratings, y, x, xx, 1 / (noise[rater] * unease), typical_slope)
+        x, x_variance = score[ratings.pair], variance[ratings.pair]
+        xx = x * x + x_variance
+        lines = _fit_lines(ratings, y, x, xx, 1 / (noise[rater] * noise_factor), typical_slope)
         slope, lifted = lines.slope[rater], y - lines.offset[rater]
-        slope_doubt, joint_doubt = lines.slope_doubt[rater], lines.joint_doubt[rater]
-        squares = (lifted - slope * x) ** 2 + slope**2 * x_doubt
-        squares += lines.offset_doubt[rater] + 2 * joint_doubt * x + slope_doubt * xx
+        slope_variance, covariance = lines.slope_variance[rater], lines.covariance[rater]
+        squares = (lifted - slope * x) ** 2 + slope**2 * x_variance
+        squares += lines.offset_variance[rater] + 2 * covariance * x + slope_variance * xx
 
-        noise = by_rater(squares / unease) + _TYPICAL_RATINGS * typical_noise
+        noise = by_rater(squares / noise_factor) + _TYPICAL_RATINGS * typical_noise
         noise = np.maximum(noise / (count + _TYPICAL_RATINGS), _MIN_NOISE)
         typical_noise = np.exp(np.average(np.log(noise), weights=known))
         typical_slope = np.average(lines.slope, weights=known)
-        unease = _unease(x, squares / noise[rater])
+        noise_factor = _noise_factor(x, squares / noise[rater])
 
-        weight = 1 / (noise[rater] * unease)
-        doubt = 1 / (1 / own_variance + ratings.sum_by_pair(weight * (slope**2 + slope_doubt)))
-        evidence = ratings.sum_by_pair(weight * (slope * lifted - joint_doubt))
-        score = doubt * (evidence + level / own_variance)
+        weight = 1 / (noise[rater] * noise_factor)
+        variance = 1 / (
+            1 / own_variance + ratings.sum_by_pair(weight * (slope**2 + slope_variance))
+        )
+        evidence = ratings.sum_by_pair(weight * (slope * lifted - covariance))
+        score = variance * (evidence + level / own_variance)
         score -= score[rated].mean()
-        size = np.mean((score**2 + doubt)[rated])
-        score, doubt = score / np.sqrt(size), doubt / size
+        size = np.mean((score**2 + variance)[rated])
+        score, variance = score / np.sqrt(size), variance / size
 
-    return _on_the_scale(ratings, lines, score, doubt, noise)
+    return _on_the_scale(ratings, lines, score, variance, noise)
 
 
 def _on_the_scale(
-    ratings: Ratings, lines: _Lines, score: Floats, doubt: Floats, noise: Floats
+    ratings: Ratings, lines: _Lines, score: Floats, variance: Floats, noise: Floats
 ) -> RaterModel:
     rated, count = ratings.counts > 0, ratings.sum_by_rater(np.ones(len(ratings)))
     centre, unit, share = ratings.value.mean(), ratings.value.std(), count / count.sum()
     offset, slope = share @ lines.offset, share @ lines.slope
     # Another crowd would have another average rater, which moves all scores together.
     offsets, slopes = lines.offset - offset, lines.slope - slope
-    crowd = share**2 @ (offsets**2 + lines.offset_doubt)
-    crowd = crowd + score**2 * (share**2 @ (slopes**2 + lines.slope_doubt))
+    crowd = share**2 @ (offsets**2 + lines.offset_variance)
+    crowd = crowd + score**2 * (share**2 @ (slopes**2 + lines.slope_variance))
     scores = _within(centre + unit * (offset + slope * score), ratings.value)
     # Nothing but noise in the raters' lines would order pairs that everyone put at the same end.
     for end, outermost in ((ratings.value.min(), np.min), (ratings.value.max(), np.max)):
@@ -115,7 +129,7 @@ def _on_the_scale(
             scores[unanimous] = outermost(scores[unanimous])
     return RaterModel(
         scores=np.where(rated, scores, np.nan),
-        errors=np.where(rated, unit * np.sqrt(slope**2 * doubt + crowd), np.nan),
+        errors=np.where(rated, unit * np.sqrt(slope**2 * variance + crowd), np.nan),
         offsets=np.where(count > 0, unit * offsets, np.nan),
         slopes=np.where(count > 0, lines.slope / max(slope, 1e-9), np.nan),
         noise=np.where(count > 0, unit * np.sqrt(noise), np.nan),
@@ -157,7 +171,7 @@ def _fit_lines(
     return _Lines((c * u - b * v) / det, (a * v - b * u) / det, c / det, a / det, -b / det)
 
 
-def _unease(x: Floats, squares: Floats) -> Floats:
+def _noise_factor(x: Floats, squares: Floats) -> Floats:
     """How noise varies along the scale, as a parabola: raters are surer at its ends."""
     powers = np.stack([np.ones(len(x)), x, x * x])
     shape = np.linalg.lstsq(powers @ powers.T, powers @ squares, rcond=1e-9)[0]

@@ -17,6 +17,11 @@ class Ratings:
     """Rating `i` is `value[i]`, given by `raters[rater[i]]` to `pairs[pair[i]]`.
 
     A rater rates a pair at most once. A pair may have no ratings yet.
+
+    Examples:
+        >>> pairs = [relatum.WordPair("cat", "dog")]
+        >>> relatum.Ratings.from_rows(pairs, [("a", 0, 6), ("b", 0, 9)]).means.tolist()
+        [7.5]
     """
 
     pairs: Sequence[WordPair]

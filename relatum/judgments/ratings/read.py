@@ -34,9 +34,23 @@ _ROLES = {
 def read_ratings(
     file: FileLike, *, scale: Scale | None = None, table_format: TableFormat | None = None
 ) -> Ratings:
-    """Read long ratings (rater, word1, word2, rating) or wide ones; empty cells are unrated.
+    """Read long ratings (rater, word1, word2, rating) or wide ones. Empty cells are unrated.
 
-    With a `scale` of the lowest and highest rating, any other is refused.
+    Args:
+        file: A path, as text or a `Path`.
+        scale: The lowest and highest rating. Any other is then refused.
+        table_format: Corrections to what the reader detects.
+
+    Returns:
+        The ratings.
+
+    Raises:
+        InputError: If the file cannot be read. The message names the line and the cause.
+
+    Examples:
+        >>> ratings = relatum.read_ratings("ratings.csv")
+        >>> len(ratings), len(ratings.raters)
+        (36, 3)
     """
     table = RATINGS.open(file, table_format)
     if holds_comparisons(table):

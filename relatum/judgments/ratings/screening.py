@@ -34,7 +34,20 @@ class Screening:
 
 
 def screen_ratings(ratings: Ratings, *, distrusted: Collection[str] = ()) -> dict[str, Screening]:
-    """Judge every rater against the others, leaving `distrusted` raters out of "the others"."""
+    """Look for signs that a rater did not try, by judging each against the others.
+
+    Args:
+        ratings: Who gave which rating to which pair.
+        distrusted: The names of raters who do not count among the others.
+
+    Returns:
+        By name, each rater's spread, agreement with the others, and flags.
+
+    Examples:
+        >>> ratings = relatum.read_ratings("ratings.csv")
+        >>> relatum.screen_ratings(ratings)["simulated1"].flags
+        ()
+    """
     trusted = trusted_raters(ratings.raters, distrusted)
     agreement = spearman_against_rest(ratings, trusted)
     floors = np.minimum(

@@ -4,7 +4,7 @@ from relatum.files.write import write_table
 from relatum.judgments.ratings.ratings import Ratings
 
 
-def write_ratings(ratings: Ratings, *, style: str, simulated: bool = False) -> bytes:
+def write_ratings(ratings: Ratings, *, file_format: str, simulated: bool = False) -> bytes:
     """Write ratings in the long form: rater, word1, word2, rating."""
     columns = (ratings.rater.tolist(), ratings.pair.tolist(), ratings.value.tolist())
     rows = (
@@ -12,4 +12,4 @@ def write_ratings(ratings: Ratings, *, style: str, simulated: bool = False) -> b
         for rater, pair, value in zip(*columns, strict=True)
     )
     header = ("rater", "word1", "word2", "rating")
-    return write_table(header, rows, style=style, simulated=simulated)
+    return write_table(header, rows, file_format=file_format, simulated=simulated)

@@ -31,7 +31,12 @@ def time_limit() -> int:
 
 @dataclass(frozen=True)
 class OutsideMeasure:
-    """A plug-in by its entry point, or an embedding model by its name on the hub or its folder."""
+    """A plug-in by its entry point, or an embedding model by its name on the hub or its folder.
+
+    Examples:
+        >>> relatum.OutsideMeasure("plugin", "letters").name
+        'letters'
+    """
 
     kind: Literal["plugin", "model"]
     name: str

@@ -64,7 +64,7 @@ class Bridge:
         return _sorted(forth + summed(self.overlap.T, self.right, self.left).T)
 
 
-class Across:
+class AcrossTaxonomies:
     """Concepts of a bridge's left taxonomy, paired with concepts of its right one."""
 
     def __init__(self, bridge: Bridge, a: Ints, b: Ints) -> None:

@@ -25,7 +25,7 @@ class Links:
         return np.maximum.reduceat(values, self.starts)
 
 
-class Meeting(Protocol):
+class CommonAncestors(Protocol):
     """Concepts `a` of the taxonomy `left`, paired with concepts `b` of `right`."""
 
     left: Taxonomy
@@ -45,7 +45,7 @@ class Meeting(Protocol):
         """How many ancestors both have, only `a` has, and only `b` has, themselves included."""
 
 
-class Within:
+class WithinTaxonomy:
     """Pairs of concepts of one taxonomy."""
 
     def __init__(self, taxonomy: Taxonomy, a: Ints, b: Ints) -> None:

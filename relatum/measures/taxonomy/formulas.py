@@ -5,51 +5,51 @@ from dataclasses import dataclass
 import numpy as np
 
 from relatum.arrays import Floats, Ints
-from relatum.measures.taxonomy.common_ancestors import Meeting
+from relatum.measures.taxonomy.common_ancestors import CommonAncestors
 
 _LI_LENGTH, _LI_DEPTH = 0.2, 0.6
 
 
-def path(meeting: Meeting) -> Floats:
+def path(common: CommonAncestors) -> Floats:
     """1 / (1 + the edges on the shortest path through a common ancestor), up to 1."""
-    return meeting.links.best(1 / (1 + meeting.edges))
+    return common.links.best(1 / (1 + common.edges))
 
 
-def wu_palmer(meeting: Meeting) -> Floats:
+def wu_palmer(common: CommonAncestors) -> Floats:
     """2d / (2d + edges) at the best common ancestor, whose depth d is 1 at the root (1994)."""
-    twice = 2 * (_depths(meeting) + 1)
-    return meeting.links.best(twice / (twice + meeting.edges))
+    twice = 2 * (_depths(common) + 1)
+    return common.links.best(twice / (twice + common.edges))
 
 
-def leacock_chodorow(meeting: Meeting) -> Floats:
+def leacock_chodorow(common: CommonAncestors) -> Floats:
     """-ln((1 + edges) / 2D), where D is the taxonomy's depth in edges (1998)."""
-    return np.log(path(meeting) * 2 * max(meeting.left.max_depth, meeting.right.max_depth))
+    return np.log(path(common) * 2 * max(common.left.max_depth, common.right.max_depth))
 
 
-def li(meeting: Meeting) -> Floats:
+def li(common: CommonAncestors) -> Floats:
     """exp(-0.2 edges) tanh(0.6 depth of the ancestor), after Li, Bandar and McLean (2003)."""
-    closeness = np.exp(-_LI_LENGTH * meeting.edges) * np.tanh(_LI_DEPTH * _depths(meeting))
-    return meeting.links.best(closeness)
+    closeness = np.exp(-_LI_LENGTH * common.edges) * np.tanh(_LI_DEPTH * _depths(common))
+    return common.links.best(closeness)
 
 
-def sanchez(meeting: Meeting) -> Floats:
+def sanchez(common: CommonAncestors) -> Floats:
     """1 - log2(1 + unshared ancestors / all ancestors), from 0 to 1 (Sánchez et al. 2012)."""
-    shared, only_a, only_b = meeting.features
+    shared, only_a, only_b = common.features
     return 1 - np.log2(1 + (only_a + only_b) / (shared + only_a + only_b))
 
 
-def tversky(meeting: Meeting, *, alpha: float) -> Floats:
+def tversky(common: CommonAncestors, *, alpha: float) -> Floats:
     """Tversky's ratio (1977) of ancestors, from 0 to 1.
 
     It is made symmetric by giving the weight `alpha` to the larger of the two differences.
     """
-    shared, *apart = meeting.features
+    shared, *apart = common.features
     return shared / (shared + alpha * np.maximum(*apart) + (1 - alpha) * np.minimum(*apart))
 
 
-def _depths(meeting: Meeting) -> Ints:
-    links = meeting.links
-    return np.maximum(meeting.left.depths[links.left], meeting.right.depths[links.right])
+def _depths(common: CommonAncestors) -> Ints:
+    links = common.links
+    return np.maximum(common.left.depths[links.left], common.right.depths[links.right])
 
 
 @dataclass(frozen=True)

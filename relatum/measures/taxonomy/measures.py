@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from relatum.arrays import Floats, Ints, expand
 from relatum.errors import RelatumError
 from relatum.measures.protocol import Pairs, number_words
-from relatum.measures.taxonomy.bridge import Across, Bridge, Matching
-from relatum.measures.taxonomy.common_ancestors import Meeting, Within
+from relatum.measures.taxonomy.bridge import AcrossTaxonomies, Bridge, Matching
+from relatum.measures.taxonomy.common_ancestors import CommonAncestors, WithinTaxonomy
 from relatum.measures.taxonomy.formulas import Information
 from relatum.measures.taxonomy.information import Counts, check_available, information_content
 from relatum.sources.taxonomy.taxonomy import Taxonomy
@@ -58,11 +58,14 @@ class TaxonomyMeasure:
 
         def offer(these: np.ndarray, i: int, x: Ints, j: int, y: Ints) -> None:
             at = np.flatnonzero(these & known[i][x] & known[j][y])
-            meet: Callable[[Ints, Ints], Meeting]
+            meet: Callable[[Ints, Ints], CommonAncestors]
             if i == j:
-                meet, block = partial(Within, self.taxonomies[i]), _SENSE_PAIRS_AT_ONCE
+                meet, block = partial(WithinTaxonomy, self.taxonomies[i]), _SENSE_PAIRS_AT_ONCE
             else:
-                meet, block = partial(Across, self._bridges[i, j]), _SENSE_PAIRS_AT_ONCE_ACROSS
+                meet, block = (
+                    partial(AcrossTaxonomies, self._bridges[i, j]),
+                    _SENSE_PAIRS_AT_ONCE_ACROSS,
+                )
             score, priority = self._best(meet, senses[i][x[at]], senses[j][y[at]], block)
             tied = (priority == priorities[at]) & (score > scores[at])
             wins = (priority > priorities[at]) | tied
@@ -81,15 +84,21 @@ class TaxonomyMeasure:
         parts = (
             slice(at, at + _SENSE_PAIRS_AT_ONCE) for at in range(0, len(a), _SENSE_PAIRS_AT_ONCE)
         )
-        scored = (self._rate(Within(self.taxonomies[0], a[part], b[part]))[0] for part in parts)
+        scored = (
+            self._rate(WithinTaxonomy(self.taxonomies[0], a[part], b[part]))[0] for part in parts
+        )
         return np.concatenate([np.empty(0), *scored])
 
-    def _rate(self, meeting: Meeting) -> tuple[Floats, Floats]:
-        scores = self.formula(meeting)
+    def _rate(self, common: CommonAncestors) -> tuple[Floats, Floats]:
+        scores = self.formula(common)
         return scores, scores
 
     def _best(
-        self, meet: Callable[[Ints, Ints], Meeting], left: csr_array, right: csr_array, block: int
+        self,
+        meet: Callable[[Ints, Ints], CommonAncestors],
+        left: csr_array,
+        right: csr_array,
+        block: int,
     ) -> tuple[Floats, Floats]:
         """The score and priority of the best pair of senses, for each row of the two matrices."""
         across = np.diff(right.indptr)
@@ -138,10 +147,10 @@ class InformationMeasure(TaxonomyMeasure):
             raise RelatumError("None of the counted words is in the taxonomy.")
         return found
 
-    def _rate(self, meeting: Meeting) -> tuple[Floats, Floats]:
-        left, right = self._content[meeting.left], self._content[meeting.right]
-        links, within = meeting.links, isinstance(meeting, Within)
-        common = left[links.left] if within else np.fmax(left[links.left], right[links.right])
-        shared = np.fmax.reduceat(common, links.starts)  # Passes over ancestors never seen.
-        same = (meeting.a == meeting.b) & within
-        return self.formula(Information(left[meeting.a], right[meeting.b], shared, same)), shared
+    def _rate(self, common: CommonAncestors) -> tuple[Floats, Floats]:
+        left, right = self._content[common.left], self._content[common.right]
+        links, within = common.links, isinstance(common, WithinTaxonomy)
+        contents = left[links.left] if within else np.fmax(left[links.left], right[links.right])
+        shared = np.fmax.reduceat(contents, links.starts)  # Passes over ancestors never seen.
+        same = (common.a == common.b) & within
+        return self.formula(Information(left[common.a], right[common.b], shared, same)), shared

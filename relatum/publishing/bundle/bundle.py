@@ -39,8 +39,10 @@ def write_bundle(dataset: Dataset) -> bytes:
         content_hash=dataset.content_hash,
     )
 
-    def scores(style: str) -> bytes:
-        return write_table(list(SCORE_COLUMNS), dataset.scores, style=style, simulated=simulated)
+    def scores(file_format: str) -> bytes:
+        return write_table(
+            list(SCORE_COLUMNS), dataset.scores, file_format=file_format, simulated=simulated
+        )
 
     unknown = "The ratings were gathered elsewhere, and their instructions are not recorded.\n"
     parts = {
@@ -52,7 +54,7 @@ def write_bundle(dataset: Dataset) -> bytes:
         "scores.xlsx": ("The same, for spreadsheets.", scores("xlsx")),
         raw: (
             "Every answer that counted, under pseudonyms and without times.",
-            write_judgments(dataset.judgments, style="csv", simulated=simulated),
+            write_judgments(dataset.judgments, file_format="csv", simulated=simulated),
         ),
         **dataset.extras,
         "instructions.txt": (

@@ -76,12 +76,12 @@ def _raters(
         (procedure.withdrew, "withdrew"),
     ]
     excluded = f"{procedure.excluded:,}" if procedure.excluded else "none"
-    told = [f"{count:,} {fate}" for count, fate in fates if count]
-    told.append(
+    parts = [f"{count:,} {fate}" for count, fate in fates if count]
+    parts.append(
         f"{excluded} {'were' if procedure.excluded > 1 else 'was'} excluded"
         + failed * bool(procedure.failed_attention)
     )
-    yield f"Of {_count(procedure.joined, 'rater')} who began, {listed(told)}."
+    yield f"Of {_count(procedure.joined, 'rater')} who began, {listed(parts)}."
     counts = [] if benchmark.counts is None else benchmark.counts.tolist()
     each = f"{min(counts):,.0f}"
     if min(counts) != max(counts):

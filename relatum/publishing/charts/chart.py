@@ -53,10 +53,12 @@ class Chart:
     lines: int = 0
     """How many labelled lines it has, one below the other. Many make it taller."""
 
-    def render(self, style: str, *, narrow: bool = False, themed: bool = False) -> bytes:
+    def render(self, file_format: str, *, narrow: bool = False, themed: bool = False) -> bytes:
         """`svg`, `pdf`, `png`, or the data as `csv`. A themed SVG follows dark mode."""
-        if style == "csv":
-            return write_table(self.header, self.rows, style=style, simulated=self.simulated)
+        if file_format == "csv":
+            return write_table(
+                self.header, self.rows, file_format=file_format, simulated=self.simulated
+            )
         from matplotlib import rc_context
         from matplotlib.figure import Figure
 
@@ -71,9 +73,13 @@ class Chart:
             if self.simulated:
                 figure.suptitle("Simulated raters", x=0.99, ha="right", size=8, color=CONTRAST)
             figure.savefig(
-                out, format=style, dpi=220, transparent=themed, metadata=_NO_DATE.get(style)
+                out,
+                format=file_format,
+                dpi=220,
+                transparent=themed,
+                metadata=_NO_DATE.get(file_format),
             )
-        if style != "svg":
+        if file_format != "svg":
             return out.getvalue()
         svg = _NOT_IN_XML.sub("", out.getvalue().decode())  # Each text is repeated in a comment.
         return (_follow_theme(svg) if themed else svg).encode()

@@ -78,9 +78,9 @@ def draw_intervals(
         axes.plot(ends, [at] * len(ends), color=colour, **_INTERVAL_LINE)
         axes.plot([result.value or 0], [at], "o", color=colour)
     people = zip(_PEOPLE, (ceiling, typical_rater), ("-", "--"), (CONTRAST, MUTED), strict=True)
-    for label, value, style, colour in people:
+    for label, value, file_format, colour in people:
         if value is not None:
-            axes.axvline(value, linestyle=style, color=colour, label=f"{label}, {value:.2f}")
+            axes.axvline(value, linestyle=file_format, color=colour, label=f"{label}, {value:.2f}")
     axes.set(xlim=(min(axes.get_xlim()[0], 0), 1.02), ylim=(len(results) - 0.4, -0.6))
     if ceiling is not None or typical_rater is not None:
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, fontsize=7, columnspacing=1)

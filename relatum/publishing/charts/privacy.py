@@ -23,9 +23,9 @@ def trade_off_chart(points: Sequence[Mapping[str, Any]], *, chosen: int | None =
 
     def draw(axes: "Axes") -> None:
         for name in names:
-            label, colour, style = _LINES[name]
+            label, colour, file_format = _LINES[name]
             values = [point[name] for point in points]
-            axes.plot(ks, values, style, color=colour, marker="o", markersize=4, label=label)
+            axes.plot(ks, values, file_format, color=colour, marker="o", markersize=4, label=label)
         if chosen:
             axes.axvline(chosen, color=MUTED, linewidth=6, alpha=0.15)
         axes.set(xlabel="k, the smallest group", ylabel="Share", xscale="log", ylim=0)

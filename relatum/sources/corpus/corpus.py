@@ -26,6 +26,13 @@ def tokenise(text: str) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """A text corpus, as one array of numbered words.
+
+    Examples:
+        >>> relatum.read_corpus("corpus.txt").words[0]
+        'the'
+    """
+
     words: Sequence[str]
     """From most to least frequent, ties alphabetically."""
     tokens: np.ndarray

@@ -36,7 +36,21 @@ def read_corpus(
 ) -> Corpus:
     """Read a text file, or a folder or zip of them. Lines may be JSON with a `text`, or `word/tag`.
 
-    Unless told otherwise, each of several files is a document, and so is each line of a single one.
+    Args:
+        source: A path, as text or a `Path`.
+        documents: `line`, `paragraph` or `file`. By default each of several files is a document,
+            and so is each line of a single one.
+        progress: Called with the share that is done.
+
+    Returns:
+        The corpus.
+
+    Raises:
+        InputError: If the file cannot be read. The message names the line and the cause.
+
+    Examples:
+        >>> relatum.read_corpus("corpus.txt").documents
+        4
     """
     if documents and documents not in DOCUMENTS:
         raise unknown("kind of document", documents, DOCUMENTS)
@@ -64,8 +78,8 @@ def read_corpus(
     counts = np.bincount(found).tolist()
     order = sorted(range(len(words)), key=lambda at: (-counts[at], words[at]))
     ranks = np.argsort(order).astype(np.int32)
-    told = [f"{name}: {note}" for note in sorted(notes)]
-    return Corpus([words[at] for at in order], ranks[found], np.array(bounds), told)
+    named_notes = [f"{name}: {note}" for note in sorted(notes)]
+    return Corpus([words[at] for at in order], ranks[found], np.array(bounds), named_notes)
 
 
 @contextmanager

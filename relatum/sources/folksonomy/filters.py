@@ -16,7 +16,14 @@ _MAX_REPEATS = 100_000
 
 @dataclass(frozen=True)
 class Filters:
-    """Applied in this order: case, users, pattern, and then the `top` most used of what is left."""
+    """Which assignments of a folksonomy are kept.
+
+    They apply in this order: case, users, pattern, and then the `top` most used of what is left.
+
+    Examples:
+        >>> relatum.read_folksonomy("tags.csv", filters=relatum.Filters(pattern="^c")).tags
+        ['car', 'cat']
+    """
 
     lowercase: bool = True
     excluded_users: tuple[str, ...] = ()

@@ -47,7 +47,15 @@ class ImportReport:
 
 @dataclass(frozen=True, eq=False)
 class Folksonomy:
-    """Each matrix has a row per tag. Tags run from most to least used, ties alphabetically."""
+    """A folksonomy's kept tags, with their three contexts.
+
+    Each matrix has a row per tag. Tags run from most to least used, ties alphabetically.
+
+    Examples:
+        >>> folksonomy = relatum.read_folksonomy("tags.csv")
+        >>> folksonomy.neighbours(folksonomy.find("bus"), count=1)
+        ['car']
+    """
 
     tags: list[str]
     by_tag: csr_array

@@ -32,7 +32,13 @@ _SAMPLE_ROWS = 1000
 
 @dataclass(frozen=True)
 class Columns:
-    """Columns by header or by number, counted from 1. None leaves a choice to the reader."""
+    """Columns by header or by number, counted from 1. None leaves a choice to the reader.
+
+    Examples:
+        >>> swapped = relatum.Columns(user="resource", tag="tag", resource="user")
+        >>> relatum.read_folksonomy("tags.csv", columns=swapped).report.raw.users
+        6
+    """
 
     user: str | None = None
     tag: str | None = None
@@ -108,20 +114,22 @@ class Plan:
 def open_assignments(
     source: FileLike, table_format: TableFormat | None = None, layout: str | None = None
 ) -> Layout:
-    file, told = assignments_in(InputFile.of(source)), table_format or TableFormat()
+    file, corrections = assignments_in(InputFile.of(source)), table_format or TableFormat()
     if layout and layout not in LAYOUTS:
         raise unknown("layout", layout, LAYOUTS)
-    if layout != "table" and not is_workbook(file) and not open_records(file, ROLES, told):
-        told = replace(told, encoding=(encoding := told.encoding or detect_encoding(file)))
+    if layout != "table" and not is_workbook(file) and not open_records(file, ROLES, corrections):
+        corrections = replace(
+            corrections, encoding=(encoding := corrections.encoding or detect_encoding(file))
+        )
         lines = [line for _, line in first_lines(file, encoding, lenient=True)]
-        is_open = layout is None and not (told.separator or told.header)
+        is_open = layout is None and not (corrections.separator or corrections.header)
         for name, dump in DUMPS.items():
             if dump.line and (name == layout or (is_open and dump.fits(lines))):
                 header = list(dump.names)
                 table = Table(file, ROLES, encoding, dump.separator, header, len(header), 1)
-                table = replace(table, chosen=told.columns, lenient=True, split=dump.split)
+                table = replace(table, chosen=corrections.columns, lenient=True, split=dump.split)
                 return Layout(table, name)
-    table = open_table(file, roles=ROLES, min_width=3, table_format=told, lenient=True)
+    table = open_table(file, roles=ROLES, min_width=3, table_format=corrections, lenient=True)
     fitting = [name for name, dump in DUMPS.items() if dump.heads(table)]
     if layout in DUMPS and layout not in fitting:
         cause = f"this is not the layout of {DUMPS[layout].title}. {table.describe_columns()}"
@@ -131,8 +139,8 @@ def open_assignments(
 
 def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
     table, guessed = layout.table, layout.guess_columns()
-    told = {role: table.locate(name) for role in ROLES if (name := getattr(columns, role))}
-    found = guessed | told
+    named = {role: table.locate(name) for role in ROLES if (name := getattr(columns, role))}
+    found = guessed | named
     if missing := [role for role, at in found.items() if at is None]:
         raise table.error(
             f"it is not clear which column holds the {' or the '.join(missing)}. "
@@ -146,7 +154,7 @@ def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
     separator = layout.name != "delicious" and columns.tag_separator
     separator = separator or layout.guess_tag_separator(tag)
 
-    unnamed = [role for role in ROLES if role not in told and table.find(role) is None]
+    unnamed = [role for role in ROLES if role not in named and table.find(role) is None]
     notes = []
     if len(unnamed) == len(ROLES):
         notes.append("the columns were taken as user, tag and resource.")
@@ -160,7 +168,7 @@ def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
     for role, at in zip(ROLES, chosen, strict=True):
         fitting = (name for name in table.columns if column_key(name) in ROLES[role])
         other = next((name for name in fitting if name != table.columns[at]), None)
-        if other and role not in told and layout.name == "table":
+        if other and role not in named and layout.name == "table":
             notes.append(
                 f"{quoted(table.columns[at])} was taken as the {role}, and not {quoted(other)}."
             )

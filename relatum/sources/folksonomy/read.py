@@ -43,11 +43,28 @@ def read_folksonomy(
 ) -> Folksonomy:
     """Read a user, a resource and one or more tags a row, or a known dump.
 
-    `tags` is a file of names, if tags are given as ids, and `resources` are BibSonomy's `bookmark`
-    and `bibtex`. Both are also found beside the file.
+    Faulty rows are skipped, and counted in the result's report.
 
-    Faulty rows are skipped, and `on_skip` is told each one's line and reason. A file in which most
-    rows are faulty is refused. `progress` is told the share done and the step under way.
+    Args:
+        file: A path, as text or a `Path`.
+        tags: A file of names, if tags are given as ids. It is also found beside the file.
+        resources: BibSonomy's `bookmark` and `bibtex` tables, which are found likewise.
+        filters: Which assignments to keep.
+        columns: Where the user, tag and resource are, if they are not recognised.
+        table_format: Corrections to what the reader detects.
+        progress: Called with the share that is done, and the step under way.
+        on_skip: Called with the line of each skipped row, and the reason.
+
+    Returns:
+        The kept tags, with their contexts.
+
+    Raises:
+        InputError: If most rows are faulty, or the filters leave no tags.
+
+    Examples:
+        >>> folksonomy = relatum.read_folksonomy("tags.csv")
+        >>> folksonomy.tags[:2]
+        ['car', 'cat']
     """
     filters, columns = filters or Filters(), columns or Columns()
     report = progress or (lambda share, step: None)

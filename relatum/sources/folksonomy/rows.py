@@ -7,7 +7,7 @@ from functools import cached_property
 from relatum.errors import quoted
 from relatum.files.database import CSV_LIMITS, Scratch
 from relatum.files.input_file import Progress
-from relatum.files.plain import JOINER, Sieve, has_plain_lines
+from relatum.files.plain import JOINER, PlainLineFilter, has_plain_lines
 from relatum.files.table import Row
 from relatum.files.text import UNDECODABLE, undecodable
 from relatum.sources.folksonomy.layout import TRAILING, Plan
@@ -77,9 +77,11 @@ class RowReader:
             "quote": '"' * (not table.split),
             "columns": {f"c{at}": "VARCHAR" for at in range(table.width)},
         }
-        sieve = Sieve(table, (plan.user, plan.tag, plan.resource), plan.tag, mark, mark == JOINER)
+        line_filter = PlainLineFilter(
+            table, (plan.user, plan.tag, plan.resource), plan.tag, mark, mark == JOINER
+        )
         with db.feeding(statement, given) as feed:
-            yield from sieve.other_lines(feed, progress)
+            yield from line_filter.other_lines(feed, progress)
 
     def _assignments(self, rows: Iterator[Row]) -> Iterator[tuple[str, str, str]]:
         plan, table = self.plan, self.plan.layout.table

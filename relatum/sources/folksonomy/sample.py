@@ -52,7 +52,7 @@ def sample_folksonomy(*, seed: int = 0) -> bytes:
             tags = [_misspelt(tag, rng) for tag in tags] + [habit] * (rng.random() < 0.15)
             rows += [(f"user-{user:03}", tag, f"page-{topic:02}{page:02}") for tag in tags]
     rows += [(BOT, "imported", page) for page in sorted({page for _, _, page in rows})]
-    return write_table(("user", "tag", "resource"), rows, style="tsv")
+    return write_table(("user", "tag", "resource"), rows, file_format="tsv")
 
 
 def planted_relatedness(word1: str, word2: str) -> float:

@@ -47,7 +47,21 @@ class WordCounts:
 
 
 def read_counts(file: FileLike) -> WordCounts:
-    """Read a word or id and a count a row, or one of Pedersen's WordNet IC files."""
+    """Read a word or id and a count a row, or one of Pedersen's WordNet IC files.
+
+    Args:
+        file: A path, as text or a `Path`.
+
+    Returns:
+        The counts, for the option `ic` of `make_measure`.
+
+    Raises:
+        InputError: If the file cannot be read. The message names the line and the cause.
+
+    Examples:
+        >>> relatum.read_counts("counts.csv").counts["dog"]
+        30.0
+    """
     file = as_text_table(InputFile.of(file))
     if next((line for _, line in text_lines(file) if line.strip()), "").startswith("wnver::"):
         return _read_synset_counts(file)

@@ -88,7 +88,22 @@ class Outline:
 
 
 def build_taxonomy(edges: Iterable[tuple[str, str]]) -> Taxonomy:
-    """A taxonomy from (child, parent) names."""
+    """Make a taxonomy from is-a links.
+
+    Args:
+        edges: The names of a child and its parent, for each link.
+
+    Returns:
+        The taxonomy, under one root.
+
+    Raises:
+        RelatumError: If it is too large or too deep.
+
+    Examples:
+        >>> taxonomy = relatum.build_taxonomy([("cat", "pet"), ("dog", "pet")])
+        >>> taxonomy.knows("cat"), taxonomy.knows("car")
+        (True, False)
+    """
     outline = Outline("The taxonomy", "a list of edges")
     for child, parent in edges:
         outline.link(outline.named(child), outline.named(parent))

@@ -17,7 +17,21 @@ _FORMS = "MeSH, OBO, SKOS or OWL as RDF/XML, OWL/XML or Turtle, or a table"
 
 
 def read_taxonomy(file: FileLike) -> Taxonomy:
-    """Read MeSH, OBO, SKOS, OWL, a parent/child table or an ARX hierarchy."""
+    """Read MeSH, OBO, SKOS, OWL, a parent/child table or an ARX hierarchy.
+
+    Args:
+        file: A path, as text or a `Path`. Its content decides how it is read.
+
+    Returns:
+        The taxonomy, under one root.
+
+    Raises:
+        InputError: If the file cannot be read. The message names the line and the cause.
+
+    Examples:
+        >>> len(relatum.read_taxonomy("taxonomy.csv"))
+        10
+    """
     file = as_text_table(InputFile.of(file))
     if starts_as_xml(file):
         return _read_xml(file)

@@ -18,7 +18,13 @@ _FACTS = ("names", "ids", "glosses", "origin", "notes")
 
 @dataclass(frozen=True, eq=False)
 class Taxonomy:
-    """Concepts are numbered from 0, and all of them descend from one root."""
+    """An is-a hierarchy. Concepts are numbered from 0, and all descend from one root.
+
+    Examples:
+        >>> taxonomy = relatum.read_taxonomy("taxonomy.csv")
+        >>> [taxonomy.names[concept] for concept in taxonomy.senses("Cat")]
+        ['cat']
+    """
 
     ancestors: csr_array
     """Row c holds c and each of its ancestors, with 1 + the fewest edges that lead up to it."""

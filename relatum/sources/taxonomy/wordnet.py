@@ -36,7 +36,18 @@ def wordnet_installed() -> bool:
 
 
 def load_wordnet() -> Taxonomy:
-    """WordNet's nouns, with instances as children, and whichever `CORPORA` are installed."""
+    """Load WordNet's nouns, with instances as children, and any installed counts from corpora.
+
+    Returns:
+        The taxonomy. It is compiled once, and then read from a cache.
+
+    Raises:
+        RelatumError: If WordNet is not installed. `relatum fetch wordnet` gets it.
+
+    Examples:
+        >>> relatum.load_wordnet().knows("dog")
+        True
+    """
     files = {name: found for name in _NOUN_FILES if (found := _find("wordnet", name))}
     if len(files) < len(_NOUN_FILES):
         raise RelatumError(f"WordNet is not installed. {HOW_TO_GET}")

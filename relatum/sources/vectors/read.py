@@ -37,7 +37,23 @@ _MODELS = {
 
 
 def read_vectors(file: FileLike, *, only: Iterable[str] | None = None) -> Vectors:
-    """Read vectors into a temporary file. Naming the `only` words needed is much faster."""
+    """Read word2vec, GloVe or fastText vectors into a temporary file.
+
+    Args:
+        file: A path, as text or a `Path`.
+        only: The words that are needed. Naming them is much faster.
+
+    Returns:
+        The vectors, for the measure `vector-cosine`.
+
+    Raises:
+        InputError: If the file cannot be read. The message names the line and the cause.
+
+    Examples:
+        >>> vectors = relatum.read_vectors("vectors.txt")
+        >>> vectors.count, vectors.dimensions
+        (3, 2)
+    """
     with tempfile.NamedTemporaryFile(prefix="relatum-", delete=False) as out:
         path = Path(out.name)
         try:

@@ -22,6 +22,13 @@ _WORDS_KEPT = 50_000
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
+    """Word vectors on disk, as `read_vectors` gives them. Rows are read as they are needed.
+
+    Examples:
+        >>> relatum.read_vectors("vectors.txt").rows(["cat"]).tolist()
+        [[1.0, 0.0]]
+    """
+
     opener: Callable[[], IO[bytes]]
     count: int
     dimensions: int
