@@ -2,6 +2,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from measures import kinds
 from relatum.errors import RelatumError, unknown
 from relatum.files.table import TableFormat
 from relatum.measures.outside.outside import OutsideMeasure
@@ -19,13 +20,12 @@ from relatum_site.commands.output import (
 )
 from relatum_site.startup import chosen_project, prepare_site, site_url
 
-_KINDS = ("folksonomy", "plugin", "model", "taxonomy", "corpus", "vectors", "scores", "counts")
-
 
 def configure(parser: ArgumentParser) -> None:
+    offered = kinds.keys_where(lambda k: k.convert or k.is_for_operators or k is kinds.FOLKSONOMY)
     commands = parser.add_subparsers(required=True, metavar="{add,plugins}")
     add = commands.add_parser("add", help="give a project a source, with its usual measures")
-    add.add_argument("kind", choices=_KINDS)
+    add.add_argument("kind", choices=offered)
     add.add_argument("what", metavar="NAME|PATH", help="a plug-in, a model, or a file or folder")
     add.add_argument("--project", required=True, metavar="ID", help="as in its page's address")
     add.add_argument("--name", default="", help="what the project calls it")

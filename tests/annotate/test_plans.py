@@ -10,7 +10,7 @@ from annotate.actions import vocabularies
 from annotate.actions.rehearsal import simulate_raters
 from annotate.models import Campaign, PairSet, Vocabulary
 from evaluation.models import Benchmark
-from measures import queries
+from measures.kinds import base
 from projects.errors import Refusal
 from projects.models import Project
 from relatum.sources.folksonomy.sample import sample_folksonomy
@@ -141,7 +141,7 @@ def test_a_source_that_cannot_be_read_leaves_the_other_measures_to_draw(team, vo
     vocabularies.suggest_words(vocabulary=vocabulary, size=20)
     broken = add_source(team, "taxonomy", "child,parent\ncat,pet\ndog,pet\n", "tree.csv")
     default_storage.delete(broken.artefact)
-    queries._artefact.cache_clear()
+    base._read.cache_clear()
     page = team.client("editor").get(vocabulary.get_absolute_url() + "generate/")
     assert len(page.context["form"].fields["measures"].initial) == 4
 

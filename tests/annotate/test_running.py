@@ -129,6 +129,7 @@ def test_a_wrong_list_names_its_line_and_keeps_what_was_typed(team, section, wro
     assert message in page and next(iter(wrong.values())) in page
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "scale"), [("ws353-set1.csv", [0, 10]), ("lm659-relatedness.csv", [1, 7])]
 )

@@ -40,6 +40,7 @@ def read(content):
     return read_ratings(InputFile.from_bytes("in.csv", content.encode()))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "size", "expected"),
     [

@@ -44,6 +44,7 @@ def test_a_corpus_as_lines_json_a_folder_or_a_zip(tmp_path):
         assert other.documents == 5
 
 
+@pytest.mark.full
 def test_brown_loses_its_tags_and_its_listings():
     corpus = read_corpus(real("nltk_data/corpora/brown.zip"))
     assert (corpus.documents, corpus.words[:3]) == (500, ["the", "of", "and"])
@@ -54,6 +55,7 @@ def test_gloss_vectors_follow_people(wordnet):
     assert relatum.evaluate(make_measure("gloss-vector", wordnet), benchmark).spearman.value > 0.7
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "options"),
     [("euclidean_vectors.bin", {"binary": True}), ("test_glove.txt", {"no_header": True})],

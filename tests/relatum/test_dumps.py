@@ -125,6 +125,7 @@ def test_a_movielens_tag_may_hold_colons():
     assert read_folksonomy(file_of(content)).tags == ["a::b", "see:"]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "sizes"),
     [

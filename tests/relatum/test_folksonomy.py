@@ -30,6 +30,7 @@ def test_lastfm_sizes(lastfm):
     assert astuple(paper.report.filtered) == (1799, 3669, 11214, 116311)
 
 
+@pytest.mark.full
 def test_movielens_sizes():
     report = relatum.read_folksonomy(real("folksonomies/movielens-small/tags.csv")).report
     assert astuple(report.raw) == (58, 1475, 1572, 3683)

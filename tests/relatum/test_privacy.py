@@ -86,6 +86,7 @@ def adult_columns():
     return {name: real(f"microdata/adult/adult_hierarchy_{name}.csv") for name in HIERARCHIES}
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("k", "method"), [(2, "mdav"), (5, "mdav"), (20, "mdav"), (5, "recoding"), (5, "resampling")]
 )
@@ -112,6 +113,7 @@ def test_adult(anonymise, k, method):
     assert 0 < report["linkage_risk"] <= 1 / k
 
 
+@pytest.mark.full
 def test_on_adult_meaning_loses_less_than_the_mode():
     data = relatum.read_microdata(real("microdata/adult/adult.csv"))
     protect = [

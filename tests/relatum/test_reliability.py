@@ -53,11 +53,13 @@ def test_split_half_of_two_raters_is_their_pearson_stepped_up():
     assert agreement(from_table(table)).split_half.value == pytest.approx(2 * r / (1 + r))
 
 
+@pytest.mark.full
 def test_split_half_is_near_the_reliability_of_the_means_in_a_sparse_design():
     found = agreement(read_ratings(real("ratings/lm659-relatedness.csv")))
     assert found.split_half.value == pytest.approx(found.icc_1_k.value, abs=0.02)
 
 
+@pytest.mark.full
 def test_the_published_context_for_ws353_is_what_its_ratings_give():
     for number, known in enumerate(PUBLISHED[:2], 1):
         found = agreement(read_ratings(real(f"ratings/ws353-set{number}.csv")))
@@ -125,6 +127,7 @@ def test_intervals_cover_the_truth_when_pairs_and_raters_are_both_new():
     assert {name: np.mean(found) for name, found in hits.items() if np.mean(found) < 0.88} == {}
 
 
+@pytest.mark.full
 def test_a_sample_of_raters_stands_in_for_all_in_a_large_dense_set(monkeypatch):
     ratings = read_ratings(real("ratings/lm659-relatedness.csv"))
     exact = rank_agreement.spearman_pairwise(ratings).value
@@ -163,12 +166,14 @@ def judged(name, k, careless=0.0):
     )
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("k", "careless"), [(8, 0), (6, 0.2)])
 def test_on_lm659_fewer_adjusted_ratings_rank_as_well_as_twelve_averaged(k, careless):
     name = "lm659-relatedness"
     assert judged(name, k, careless)[1] >= judged(name, 12, careless)[0] - 0.005
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", ["ws353-set1", "ws353-set2"])
 @pytest.mark.parametrize("k", [4, 12])
 def test_on_ws353_the_model_is_never_much_worse_than_the_mean(name, k):

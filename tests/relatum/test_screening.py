@@ -19,6 +19,7 @@ def codes(screened):
     return {name: [flag.code for flag in found.flags] for name, found in screened.items()}
 
 
+@pytest.mark.full
 def test_careless_raters_among_lm659s_are_flagged_and_real_ones_mostly_are_not():
     ratings, careless, genuine = read_ratings(real("ratings/lm659-relatedness.csv")), [], []
     for seed in range(20):

@@ -30,6 +30,7 @@ STANDARDS = {
 }
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("file", STANDARDS)
 def test_standard_benchmarks_are_recognised_by_their_content(file):
     content = real(f"benchmarks/{file}").read_bytes()

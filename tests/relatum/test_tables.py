@@ -145,6 +145,7 @@ def test_whatever_the_csv_module_writes_reads_back(seed):
     assert read(out.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"]))) == rows
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "pairs", "first"),
     [

@@ -39,6 +39,7 @@ def write(tmp_path, monkeypatch):
     return write
 
 
+@pytest.mark.full
 def test_folksonomy(run):
     assignments, tags = lastfm_files()
     shown = run("folksonomy", assignments, "--tags", tags, "--preset", "paper")
@@ -73,6 +74,7 @@ def test_score_gives_results_in_the_order_asked_for(run, write, wordnet):
     )
 
 
+@pytest.mark.full
 def test_agreement(run, write):
     shown = run("agreement", real("ratings/ws353-set2.csv"))
     assert (shown["ratings"], shown["raters"], round(shown["icc_1_k"], 4)) == (3200, 16, 0.9352)
@@ -147,6 +149,7 @@ def test_the_openapi_schema_is_valid_and_served(db, client, tmp_path):
     )
 
 
+@pytest.mark.full
 def test_agreement_forecasts_models_raters_and_overlays(run, tmp_path):
     first, second = (real(f"ratings/ws353-set{n}.csv") for n in (2, 1))
     chart = ("--chart", tmp_path / "figure.csv", "--overlay", second)

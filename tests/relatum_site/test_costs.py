@@ -15,6 +15,7 @@ from tests.stock import stock_with_ratings
 from tests.study import Person, open_campaign, try_join
 
 
+@pytest.mark.full
 def test_no_page_or_list_takes_more_queries_when_there_is_more_to_list(toy_team):
     team = toy_team
     invited, client, api = fill_project(team), team.client("admin"), team.api("owner")

@@ -26,6 +26,7 @@ REFERENCES |= {"pair_set": "pair-sets", "vocabulary": "vocabularies", "campaign"
 REFERENCES |= {"benchmark": "benchmarks", "counts": "sources", "names_upload": "uploads"}
 
 
+@pytest.mark.full
 def test_no_request_gives_a_server_error(toy_team):
     fill_project(toy_team)
     campaign = open_campaign(toy_team.project)

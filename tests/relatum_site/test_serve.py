@@ -6,11 +6,14 @@ import signal
 import stat
 from urllib.parse import urlsplit
 
+import pytest
+
 from relatum_site.demo.client import wait_for
 from tests.data import lastfm_files, real
 from tests.site import command, own_site, running
 
 
+@pytest.mark.full
 def test_a_dead_worker_is_restarted_and_ctrl_c_stops_everything(tmp_path):
     with running(tmp_path, NLTK_DATA=str(tmp_path), HOME=str(tmp_path)) as site:
         site.create_admin()
@@ -29,6 +32,7 @@ def test_a_dead_worker_is_restarted_and_ctrl_c_stops_everything(tmp_path):
         assert wait_for(lambda: site.processes() == [], seconds=10)
 
 
+@pytest.mark.full
 def test_the_demo_on_lastfm(tmp_path):
     real("nltk_data")
     assignments, tags = lastfm_files()

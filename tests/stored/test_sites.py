@@ -33,6 +33,7 @@ def test_its_data_folder_opens_whole(release):
         check(release, environment | {"DATABASE_URL": ""})
 
 
+@pytest.mark.full
 def test_its_backup_opens_whole_on_the_database_under_test(release):
     with own_site(release / "elsewhere") as environment:
         done = command("restore", release / "backup.zip", environment=environment)
