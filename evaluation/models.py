@@ -111,7 +111,7 @@ class Study(ProjectPart):
         verbose_name_plural = "studies"
 
     def __str__(self) -> str:
-        return f"Study of {self.source}"
+        return f"Analysis of {self.source}"
 
     def get_absolute_url(self) -> str:
         return reverse("study", args=[self.id])

@@ -51,12 +51,12 @@ def test_other_sources_and_the_study(site, visitor, tmp_path):
     expect(page.get_by_role("row", name="shock absorber")).to_be_visible()
 
     (tmp_path / "tags.csv").write_text(FOLKSONOMY)
-    click(page, "Study")
+    click(page, "Analysis")
     click(page, "Upload one")
     page.get_by_label("Tag assignments").set_input_files(tmp_path / "tags.csv")
     click(page, "Upload and preview")
     click(page, "Import")
-    click(page, "Repeat the Bib100 study")
+    click(page, "Run the Bib100 analysis")
     expect(page.get_by_label("Table 5", exact=True)).to_contain_text("0.781")
     with page.expect_download() as download:
         click(page, "Download as HTML")
