@@ -17,7 +17,7 @@ from relatum.measures.taxonomy.measures import TaxonomyMeasure
 CONCEPT_PAIRS = 2_000_000
 OPEN = """
 import time
-from relatum.taxonomy.wordnet import load_wordnet
+from relatum.sources.taxonomy.wordnet import load_wordnet
 start = time.perf_counter()
 load_wordnet().senses("dog")
 print(time.perf_counter() - start)

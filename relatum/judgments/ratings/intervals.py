@@ -43,7 +43,7 @@ class Uncertainty:
 
 
 def jackknife(ratings: Ratings, *statistics: Callable[[Floats], Floats]) -> list[Uncertainty]:
-    """The doubt in each of some functions of `relatum.ratings.totals`."""
+    """The uncertainty of each statistic, which is a function of the sums in `totals.py`."""
     active = np.bincount(ratings.rater, minlength=len(ratings.raters)) > 0
     too_few = active.sum() < MIN_RATERS or np.count_nonzero(ratings.counts > 1) < MIN_PAIRS
     if too_few or ratings.why_incomparable():
