@@ -38,10 +38,8 @@ class PaySummary:
     median_minutes: float | None
     hourly: float | None
     """The median reward over the median time, without bonuses."""
-    fair_pay: Decimal | None
-    """What the minimum comes to in the median time."""
     shortfalls: dict[str, Decimal]
-    """By id, what each approved rater still lacks of that, after any bonus."""
+    """By id, what each approved rater lacks of the minimum for the median time, after any bonus."""
     bonuses: Decimal
     totals: dict[str, Decimal]
     """By currency, the approved rewards and the bonuses. It is empty if no reward is known."""
@@ -145,7 +143,6 @@ def pay_summary(campaign: Campaign, rows: Sequence[Payment]) -> PaySummary:
         to_review=sum(row.needs_review for row in rows),
         median_minutes=minutes,
         hourly=float(median(rewards.values())) * 60 / minutes if minutes and rewards else None,
-        fair_pay=fair,
         shortfalls={
             rater.id: lacking
             for rater in approved
@@ -186,7 +183,7 @@ def rejection_list(campaign: Campaign) -> bytes:
 
 def return_list(campaign: Campaign) -> bytes:
     """Those to ask to return the study. Whoever did not finish is never rejected."""
-    stopped = Q(batch__state=Batch.State.STOPPED) & ~Q(pay=Rater.Pay.APPROVED)
+    stopped = Q(batch__state=Batch.State.STOPPED)
     declined = Q(pay=Rater.Pay.DECLINED) & ~Q(batch__state=Batch.State.FINISHED)
     return _unapproved_ids(campaign, Q(pay=Rater.Pay.RETURN) | stopped | declined)
 

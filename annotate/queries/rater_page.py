@@ -7,6 +7,7 @@ import numpy as np
 from annotate.models import Campaign, Unit
 from annotate.queries.admission import current_consent, turn_away, why_no_batch
 from annotate.queries.batches import accepted, as_shown, compose_batch
+from annotate.recruiters.base import Service
 from annotate.study.shapes import words_of
 from projects.errors import Refusal
 
@@ -48,9 +49,11 @@ def scale_points(campaign: Campaign) -> list[tuple[int, str]]:
 
 def _is_id_wrong(campaign: Campaign, participant: str) -> bool:
     """So that nobody reads the consent form first."""
+    recruiter = campaign.preset
+    if not (participant and isinstance(recruiter, Service)) or recruiter.parse_id(participant):
+        return False
     try:
-        if participant and campaign.preset.is_service:
-            campaign.preset.identify(campaign, participant)
+        recruiter.identify(campaign, participant)  # It may be an id that release 0.1.0 took.
     except Refusal:
         return True
     return False

@@ -11,15 +11,6 @@ from relatum.measures.options import Option
 from relatum.measures.registry import MeasureKind
 
 
-def column_field(label: str) -> forms.CharField:
-    return forms.CharField(
-        label=label,
-        required=False,
-        max_length=200,
-        widget=forms.TextInput({"placeholder": "Detect"}),
-    )
-
-
 class SourceForm(forms.Form):
     file = forms.FileField()
     name = forms.CharField(max_length=60, required=False, help_text="Left empty, it is the file's.")
@@ -82,9 +73,8 @@ def _setting_field(setting: Setting) -> forms.Field:
         return forms.ChoiceField(choices=setting.choices, **common)
     if setting.is_flag:
         return forms.BooleanField(**common)
-    field = column_field(setting.label)
-    field.help_text = setting.help
-    return field
+    widget = forms.TextInput({"placeholder": "Detect"})
+    return forms.CharField(max_length=200, widget=widget, **common)
 
 
 def _field(option: Option) -> forms.Field:

@@ -36,8 +36,8 @@ def set_up_folksonomy(request: Request, id: str) -> HttpResponse:
     if source.upload is None or (source.job and source.job.state != "failed"):
         return redirect(source)
     # The format travels in the address, so that the preview and the import read the same table.
-    is_told = any(name in request.GET for name in LayoutForm.base_fields)
-    format_form = LayoutForm(request.GET if is_told else source.settings)
+    is_corrected = any(name in request.GET for name in LayoutForm.base_fields)
+    format_form = LayoutForm(request.GET if is_corrected else source.settings)
     preview = format_form.preview(partial(queries.preview, source.upload))
     chosen = request.POST.get("tag_column") or request.GET.get("tag_column")
     if preview and (column := chosen or source.settings["tag_column"]):

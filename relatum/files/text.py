@@ -10,6 +10,7 @@ from relatum.errors import InputError, quoted
 from relatum.files.input_file import SAVE_AS_TEXT, InputFile, Progress, unpacked
 
 MAX_LINE_LENGTH = 1_000_000
+NOT_IN_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 UNDECODABLE = "\uffff"
 """Stands for bytes that mean nothing in the encoding. It is no character, so no text holds it."""
 _BLOCK = 1 << 20

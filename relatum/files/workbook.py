@@ -11,12 +11,12 @@ from typing import Any
 
 from relatum.errors import InputError, quoted
 from relatum.files.input_file import InputFile, refuse_expansion, write_zip
+from relatum.files.text import NOT_IN_XML
 
 MAX_UNPACKED = 500_000_000
 _MAX_TEXT = 200_000_000
 _MAX_ROWS = 1_048_576
 _TOO_LARGE = "the workbook is too large to be read as one. Save it as CSV."
-_ILLEGAL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _STAMP = re.compile(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>")
 
 
@@ -60,7 +60,7 @@ def write_workbook(sheets: Mapping[str, Iterable[Sequence[str | int | float | No
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         for row in rows:
-            texts = (_ILLEGAL.sub("\ufffd", x) if isinstance(x, str) else x for x in row)
+            texts = (NOT_IN_XML.sub("\ufffd", x) if isinstance(x, str) else x for x in row)
             cells = [WriteOnlyCell(sheet, value) for value in texts]
             for cell in cells:
                 if isinstance(cell.value, str):

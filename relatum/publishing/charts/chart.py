@@ -1,13 +1,13 @@
 """A chart as its data and its drawing, and the files made from them."""
 
 import io
-import re
 import threading
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from relatum.files.text import NOT_IN_XML
 from relatum.files.write import MEDIA_TYPES as TABLE_TYPES
 from relatum.files.write import Cell, write_table
 
@@ -40,7 +40,6 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
 }
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _drawing = threading.Lock()  # Matplotlib's style is global.
 
 
@@ -81,7 +80,7 @@ class Chart:
             )
         if file_format != "svg":
             return out.getvalue()
-        svg = _NOT_IN_XML.sub("", out.getvalue().decode())  # Each text is repeated in a comment.
+        svg = NOT_IN_XML.sub("", out.getvalue().decode())  # Each text is repeated in a comment.
         return (_follow_theme(svg) if themed else svg).encode()
 
 
