@@ -1,6 +1,9 @@
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from annotate.models import Campaign, PairSet, Rater, Rating, Vocabulary
+from annotate.models.units import prefetch_pairs
 from projects.admin import ReadOnlyAdmin
 
 
@@ -25,5 +28,8 @@ class RaterAdmin(ReadOnlyAdmin):
 @admin.register(Rating)
 class RatingAdmin(ReadOnlyAdmin):
     list_display = ["item", "value", "item__batch__rater", "item__holds_slot", "updated_at"]
-    list_select_related = ["item__unit__pair", "item__unit__second_pair", "item__batch__rater"]
+    list_select_related = ["item__unit", "item__batch__rater"]
     list_filter = ["item__batch__campaign"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Rating]:
+        return super().get_queryset(request).prefetch_related(prefetch_pairs("item__unit__"))

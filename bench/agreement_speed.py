@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from relatum import Ratings, WordPair, agreement
+from relatum.judgments.files import write_judgments
+from relatum.judgments.ratings.kind import RATING
 from relatum.judgments.ratings.simulate import SimulatedRater
-from relatum.judgments.ratings.write import write_ratings
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
 BATCH = 50
@@ -31,7 +32,7 @@ def simulate(size: int, per_pair: int) -> Ratings:
 def run_command(ratings: Ratings) -> tuple[float, float]:
     """Seconds and peak megabytes of `relatum agreement --json`, reading and printing included."""
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
-        file.write(write_ratings(ratings, file_format="csv"))
+        file.write(write_judgments(RATING, ratings, file_format="csv"))
         file.flush()
         start, command = (
             time.perf_counter(),

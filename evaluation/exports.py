@@ -17,7 +17,7 @@ from relatum.estimate import Estimate
 from relatum.evaluation.evaluate import CORRELATIONS
 from relatum.files.write import Cell, write_table
 from relatum.judgments.benchmarks.write import write_for_gensim
-from relatum.judgments.kinds import write_judgments
+from relatum.judgments.files import write_judgments
 from relatum.publishing.bundle.dataset import SCORE_COLUMNS
 
 
@@ -57,9 +57,8 @@ def require_raw_ratings(benchmark: Benchmark) -> None:
 
 def ratings_file(benchmark: Benchmark, file_format: str) -> bytes:
     require_raw_ratings(benchmark)
-    return write_judgments(
-        frozen_judgments(benchmark), file_format=file_format, simulated=benchmark.simulated
-    )
+    kind, judgments = benchmark.judgment, frozen_judgments(benchmark)
+    return write_judgments(kind, judgments, file_format=file_format, simulated=benchmark.simulated)
 
 
 def leaderboard_file(

@@ -5,6 +5,7 @@ from annotate.models import Campaign
 from annotate.models.words import PairFields
 from measures.models import RegisteredMeasure, Source
 from projects.models import Job, ProjectPart, User
+from relatum.judgments.kinds import KINDS, Kind
 from relatum.publishing.bundle import bundle
 from relatum.publishing.bundle.dataset import LICENCES
 
@@ -25,7 +26,7 @@ class Benchmark(ProjectPart):
     format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
     content_hash = models.CharField(max_length=64)
     simulated = models.BooleanField()
-    comparative = models.BooleanField(default=False, help_text="Its scores are shares of wins.")
+    kind = models.CharField(max_length=12, default="rating", help_text="The kind of judgment.")
     retired_at = models.DateTimeField(
         null=True, help_text="When a rater withdrew, and its pairs and results were deleted."
     )
@@ -41,6 +42,10 @@ class Benchmark(ProjectPart):
     def get_absolute_url(self) -> str:
         return reverse("benchmark", args=[self.id])
 
+    @property
+    def judgment(self) -> Kind:
+        return KINDS[self.kind]
+
 
 class BenchmarkPair(PairFields):
     benchmark = models.ForeignKey(Benchmark, models.CASCADE, related_name="pairs")
@@ -55,8 +60,10 @@ class BenchmarkPair(PairFields):
 class FrozenRating(models.Model):
     pair = models.ForeignKey(BenchmarkPair, models.CASCADE, related_name="ratings")
     rater = models.CharField(max_length=20, help_text="The pseudonym.")
-    value = models.FloatField(help_text="1 for a comparison, which `pair` won.")
-    loser = models.ForeignKey(BenchmarkPair, models.CASCADE, null=True, related_name="+")
+    value = models.FloatField()
+    other_pairs = models.JSONField(
+        null=True, help_text="The ids of those judged with it, in order."
+    )
 
     def __str__(self) -> str:
         return f"{self.pair}: {self.value}"

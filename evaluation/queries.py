@@ -12,9 +12,7 @@ from projects.errors import Refusal
 from projects.models import Project
 from relatum.evaluation.evaluate import Miss, worst_pairs
 from relatum.judgments.benchmarks import benchmark as library
-from relatum.judgments.comparisons.comparisons import Comparisons
 from relatum.judgments.kinds import Judgments
-from relatum.judgments.ratings.ratings import Ratings
 from relatum.publishing.charts.chart import Chart
 from relatum.publishing.charts.plots import scatter_chart
 
@@ -40,7 +38,7 @@ def scored_pairs(benchmark: Benchmark) -> library.Benchmark:
         means,
         name=short_name(benchmark),
         scale=tuple(benchmark.summary["scale"]),
-        deviations=None if benchmark.comparative else deviations,
+        deviations=deviations if benchmark.judgment.has_scale else None,
         counts=None if np.isnan(counts).all() else counts,
         simulated=benchmark.simulated,
     ).weighted()
@@ -71,11 +69,11 @@ def frozen_judgments(benchmark: Benchmark, *, without: Collection[str] = ()) -> 
         .exclude(rater__in=without)
         .order_by("pk")
     )
-    if benchmark.comparative:
-        won = rows.values_list("rater", "pair", "loser")
-        return Comparisons.from_rows(pairs, ((who, place[a], place[b]) for who, a, b in won))
-    rated = rows.values_list("rater", "pair", "value")
-    return Ratings.from_rows(pairs, ((who, place[pair], value) for who, pair, value in rated))
+    judged = (
+        (who, (place[pair], *(place[other] for other in others or ())), value)
+        for who, pair, others, value in rows.values_list("rater", "pair", "other_pairs", "value")
+    )
+    return benchmark.judgment.collect(pairs, judged)
 
 
 def with_details(runs: QuerySet[Run]) -> QuerySet[Run]:
@@ -119,6 +117,4 @@ def run_scatter_chart(run: Run) -> Chart:
 
 
 def _across(benchmark: Benchmark) -> str:
-    if benchmark.comparative:
-        return "Share of comparisons won"
-    return "Mean rating" if benchmark.campaign_id else "People's score"
+    return benchmark.judgment.terms.score if benchmark.campaign_id else "People's score"

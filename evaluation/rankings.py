@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from evaluation.models import Benchmark, Run
 from evaluation.queries import SEED, frozen_judgments, leaderboard, pairs_drawn, scored_pairs
@@ -97,12 +97,9 @@ def _rank(
     if not benchmark.campaign_id:
         return ranking, None, None
     reliability, typical = reliability_of(benchmark), benchmark.summary.get("spearman_rest")
-    if not ranking.shared.all():
-        ratings = frozen_judgments(benchmark)
-        if isinstance(ratings, Ratings):
-            ratings = ratings.where(ranking.shared[ratings.pair])
-            reliability = (
-                two_way_icc(ratings, absolute=False)[1].value or one_way_icc(ratings)[1].value
-            )
-            typical = spearman_rest(ratings).value
+    if benchmark.judgment.has_scale and not ranking.shared.all():
+        ratings = cast(Ratings, frozen_judgments(benchmark))
+        ratings = ratings.where(ranking.shared[ratings.pair])
+        reliability = two_way_icc(ratings, absolute=False)[1].value or one_way_icc(ratings)[1].value
+        typical = spearman_rest(ratings).value
     return ranking, ceiling_of(reliability), typical

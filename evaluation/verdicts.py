@@ -122,9 +122,7 @@ def reliability_of(benchmark: Benchmark) -> float | None:
     if not benchmark.campaign_id:
         return None
     # Where all rate everything, their offsets cannot change the order, so consistency counts.
-    return (
-        summary["split_half"] if benchmark.comparative else summary["icc_c_k"] or summary["icc_1_k"]
-    )
+    return summary.get("icc_c_k") or summary[benchmark.judgment.reliability]
 
 
 def ceiling_of(reliability: float | None) -> float | None:

@@ -52,6 +52,6 @@ class WordPair(NamedTuple):
         return self.word1 == self.word2
 
 
-def listed(parts: Sequence[str]) -> str:
+def listed(parts: Sequence[str], conjunction: str = "and") -> str:
     """Join them as a sentence does: a, b and c."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

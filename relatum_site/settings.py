@@ -187,7 +187,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "JobState": "projects.models.Job.State",
-        "CampaignKind": "annotate.models.Campaign.Kind",
+        "CampaignKind": "annotate.api.campaign_serializers.KIND_CHOICES",
         "ReleaseKind": "privacy.models.Release.Kind",
         "SourceKind": "measures.serializers.KIND_CHOICES",
     },

@@ -27,8 +27,8 @@ def stock_with_ratings(campaign, count):
     with connection.cursor() as cursor:
         cursor.execute(
             "INSERT INTO annotate_item"
-            " (batch_id, unit_id, position, role, flipped, swapped, holds_slot, lapsed)"
-            " SELECT b.id, u.id, u.id, 'leased', FALSE, FALSE, TRUE, FALSE FROM annotate_batch b"
+            " (batch_id, unit_id, position, role, flipped, pair_order, holds_slot, lapsed)"
+            " SELECT b.id, u.id, u.id, 'leased', FALSE, 0, TRUE, FALSE FROM annotate_batch b"
             " JOIN annotate_unit u ON u.campaign_id = b.campaign_id"
             " WHERE b.id >= %s ORDER BY b.id, u.id",
             [first],

@@ -101,7 +101,7 @@ def copy_campaign(*, campaign: Campaign) -> Campaign:
     settings = {name: getattr(campaign, name) for name in SETTINGS}
     # Earlier raters know the old codes, and a service's exit URLs belong to one study.
     settings |= {"name": f"Copy of {campaign}"[:100], "exits": default_exits(campaign.recruiter)}
-    if campaign.examples == campaign.template_examples:
+    if campaign.examples == campaign.template.examples:
         settings["examples"] = None  # So that they follow the copy's question and scale.
     if campaign.imported and not 0 <= campaign.scale_min < campaign.scale_max <= 10:
         settings |= {"scale_min": 0, "scale_max": 10}
@@ -129,7 +129,11 @@ def edit_campaign(
         setattr(locked, name, value)
     _tidy(locked)
     follow_task(locked, earlier, given=given)
-    if with_safeguards and not earlier.preset.is_service and locked.state == Campaign.State.DRAFT:
+    if (
+        with_safeguards
+        and not earlier.recruiting.is_service
+        and locked.state == Campaign.State.DRAFT
+    ):
         add_safeguards(locked, apart_from=given)
     if "minimum_hourly" not in given and earlier.minimum_hourly == usual_minimum(earlier.currency):
         locked.minimum_hourly = usual_minimum(locked.currency)
@@ -141,7 +145,7 @@ def edit_campaign(
         moved = (before["recruiter"], locked.recruiter)
         locked.exits = carry_exits(before["exits"], locked.exits, *moved)
         if "pad_batches" not in changed:
-            locked.pad_batches |= locked.preset.is_service
+            locked.pad_batches |= locked.recruiting.is_service
     locked.save()
     if locked.reward is not None:  # Those who joined before it was entered were promised no other.
         locked.raters.filter(reward=None).update(reward=locked.reward, currency=locked.currency)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Q
 
 from annotate.actions import states
 from annotate.actions.campaigns import add_campaign_pairs
@@ -39,7 +38,7 @@ def extend_campaign(
 
 
 def are_given_out(pairs: Collection[int]) -> bool:
-    return Item.objects.filter(Q(unit__pair__in=pairs) | Q(unit__second_pair__in=pairs)).exists()
+    return Item.objects.filter(unit__pairs__in=pairs).exists()
 
 
 @transaction.atomic
@@ -52,6 +51,7 @@ def take_back_pairs(
         raise Refusal(
             "given_out", "Raters have been given these pairs. Close the campaign instead."
         )
+    campaign.units.filter(pairs__in=pairs).delete()
     campaign.pairs.filter(pk__in=pairs).delete()
     plan_units(campaign, rng=np.random.default_rng())
     Event.objects.create(

@@ -1,6 +1,9 @@
 """Ratings that were gathered elsewhere, as a closed campaign."""
 
 import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count
 from pathlib import PurePath
 from typing import Any
 
@@ -9,17 +12,29 @@ from django.utils import timezone
 
 from annotate.actions.joining import new_rater
 from annotate.actions.states import settle
-from annotate.models import Batch, Campaign, CampaignPair, Event, Item, Rater, Rating, Unit
+from annotate.actions.units import create_units
+from annotate.models import (
+    Batch,
+    Campaign,
+    CampaignPair,
+    Event,
+    Item,
+    Rater,
+    Rating,
+    Unit,
+    UnitPair,
+)
 from annotate.models.words import MAX_PAIRS
 from projects.bulk import insert_rows, refresh_statistics
 from projects.models import Project, User
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.files.input_file import InputFile
 from relatum.files.table import TableFormat
-from relatum.judgments.comparisons.read import read_comparisons
-from relatum.judgments.kinds import Judgments
+from relatum.judgments.files import choices_in, read_choices
+from relatum.judgments.kinds import Judgment, Judgments, Kind, PlannedUnit
+from relatum.judgments.ratings.kind import RATING
 from relatum.judgments.ratings.ratings import Ratings
-from relatum.judgments.ratings.read import RATINGS, holds_comparisons, read_ratings
+from relatum.judgments.ratings.read import RATINGS, read_ratings
 from relatum.words import word_fault
 
 MAX_RATINGS = 200_000
@@ -39,13 +54,16 @@ def import_ratings(
 ) -> tuple[Campaign, list[str]]:
     """Return the campaign, which is frozen at once, and notes on how the file was read."""
     table = RATINGS.open(file, table_format)
-    ratings: Judgments
-    if holds_comparisons(table):
-        notes = list(table.notes)
-        ratings, settings = read_comparisons(table, notes), {"kind": Campaign.Kind.COMPARISON}
+    kind: Kind = choices_in(table) or RATING
+    judgments: Judgments
+    if kind.has_scale:
+        judgments, scale, notes = _read_on_scale(file, table_format, scale_min, scale_max)
     else:
-        ratings, settings, notes = _read_on_scale(file, table_format, scale_min, scale_max)
-    _check(file, ratings)
+        notes = list(table.notes)
+        judgments, scale = read_choices(table, kind, notes), {}
+    _check(file, judgments)
+    rows = list(kind.rows(judgments))
+    uses = Counter(pair for _, pairs, _ in rows for pair in pairs)
     with transaction.atomic():
         campaign = Campaign.objects.create(
             project=project,
@@ -53,11 +71,12 @@ def import_ratings(
             state=Campaign.State.CLOSED,
             imported=True,
             simulated=simulated or table.simulated,
-            ratings_per_pair=min(int(ratings.counts.max()), 10_000),
-            pairs_per_rater=round(len(ratings) / len(ratings.raters)),
-            **settings,
+            ratings_per_pair=min(max(uses.values()), 10_000),
+            pairs_per_rater=round(len(rows) / len(judgments.raters)),
+            kind=kind.key,
+            **scale,
         )
-        _store(campaign, ratings)
+        _store(campaign, judgments, rows)
         Event.objects.create(campaign=campaign, by=by, action="imported", detail=file.name)
         settle(campaign)
     campaign.refresh_from_db()
@@ -83,46 +102,43 @@ def _read_on_scale(
 
 
 def _check(file: InputFile, ratings: Judgments) -> None:
-    for what, count, most in (
+    for what, number, most in (
         ("ratings", len(ratings), MAX_RATINGS),
         ("pairs", len(ratings.pairs), MAX_PAIRS),
     ):
-        if count > most:
-            cause = f"it holds {count:,} {what}, and a campaign takes {most:,}."
+        if number > most:
+            cause = f"it holds {number:,} {what}, and a campaign takes {most:,}."
             raise InputError(file.name, f"{cause} `relatum agreement` reads any size.")
     for rater in ratings.raters:
         if fault := word_fault(rater):
             raise InputError(file.name, f"the rater's name {quoted(rater)} {fault}.")
 
 
-def _store(campaign: Campaign, ratings: Judgments) -> None:
+def _store(campaign: Campaign, judgments: Judgments, rows: list[Judgment]) -> None:
     now = timezone.now()
     pairs = CampaignPair.objects.bulk_create(
-        CampaignPair(campaign=campaign, **pair._asdict()) for pair in ratings.pairs
+        CampaignPair(campaign=campaign, **pair._asdict()) for pair in judgments.pairs
     )
-    if isinstance(ratings, Ratings):
-        unit_of, values = ratings.pair.tolist(), ratings.value.tolist()
-        counts = zip(pairs, ratings.counts.tolist(), strict=True)
-        units = [Unit(campaign=campaign, pair=pair, target=n, taken=n) for pair, n in counts]
-    else:  # Each comparison is a unit of its own, in which the first pair was chosen.
-        unit_of, values = list(range(len(ratings))), [1] * len(ratings)
-        units = [
-            Unit(campaign=campaign, pair=pairs[won], second_pair=pairs[lost], target=1, taken=1)
-            for won, lost in zip(ratings.winner.tolist(), ratings.loser.tolist(), strict=True)
-        ]
-    Unit.objects.bulk_create(units)
+    # A rater has a unit once, so choosing among the same pairs again takes a further one.
+    times = defaultdict[tuple[str, tuple[int, ...]], Iterator[int]](count)
+    keys = [(judged, next(times[who, judged])) for who, judged, _ in rows]
+    counts = dict(sorted(Counter(keys).items()))
+    planned = [PlannedUnit(judged, target=n, taken=n) for (judged, _), n in counts.items()]
+    units = create_units(campaign, planned, [pair.pk for pair in pairs])
+    unit_of = {key: unit.pk for key, unit in zip(counts, units, strict=True)}
     raters = Rater.objects.bulk_create(
         new_rater(campaign, participant=name, outcome=Rater.Outcome.COMPLETED)
-        for name in ratings.raters
+        for name in judgments.raters
     )
     batches = Batch.objects.bulk_create(
         Batch(campaign=campaign, rater=rater, state=Batch.State.FINISHED, expires_at=now)
         for rater in raters
     )
-    rows = enumerate(zip(ratings.rater.tolist(), unit_of, strict=True))
-    items = ((batches[rater].pk, units[unit].pk, at) for at, (rater, unit) in rows)
+    batch_of = {name: batch.pk for name, batch in zip(judgments.raters, batches, strict=True)}
+    items = ((batch_of[who], unit_of[keys[at]], at) for at, (who, _, _) in enumerate(rows))
     insert_rows(Item, ("batch", "unit", "position"), items, holds_slot=True)
-    refresh_statistics(CampaignPair, Unit, Rater, Batch, Item)
+    refresh_statistics(CampaignPair, Unit, UnitPair, Rater, Batch, Item)
+    values = (answer for _, _, answer in rows)
     stored = Item.objects.filter(batch__campaign=campaign).order_by("position")
     answers = zip(list(stored.values_list("pk", flat=True)), values, strict=True)
     insert_rows(Rating, ("item", "value"), answers, created_at=now, updated_at=now)

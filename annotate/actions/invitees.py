@@ -14,7 +14,7 @@ MAX_INVITEES = 10_000
 @transaction.atomic
 def invite(*, campaign: Campaign, names: Iterable[str]) -> None:
     """Make a personal link for each name that has none. The name is that rater's id."""
-    if not lock(campaign).preset.has_invitations:
+    if not lock(campaign).recruiting.has_invitations:
         raise Refusal("wrong_recruiter", "This campaign does not use personal invitations.")
     present = set(campaign.invitees.values_list("name", flat=True))
     new = set(names) - present

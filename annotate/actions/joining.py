@@ -43,7 +43,7 @@ def join(
     *, campaign: Campaign, arrival: Arrival, now: datetime, rng: np.random.Generator
 ) -> Joined:
     """Lease a batch to a new rater, or return an earlier one."""
-    participant = campaign.preset.identify(campaign, arrival.participant)
+    participant = campaign.recruiting.identify(campaign, arrival.participant)
     with transaction.atomic():
         campaign = lock(campaign)
         slots.expire_batches(campaign, now=now)

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
+from annotate.material import templates
 from annotate.models import Campaign
-from annotate.study import templates
 from relatum.errors import RelatumError
 
 
@@ -13,19 +13,16 @@ def safeguards(campaign: Campaign) -> dict[str, Any]:
     require_scale(campaign)
     return {
         "consent": templates.CONSENT,
-        "practice": templates.default_practice(
-            campaign.question, campaign.scale, comparative=campaign.is_comparative
-        ),
+        "practice": campaign.template.practice,
         "comprehension": templates.default_comprehension(campaign.question),
-        # With two answers to choose from, one key pressed throughout passes half the checks.
-        "attention_checks": 4 if campaign.is_comparative else 2,
+        "attention_checks": campaign.judgment.attention_checks,
         "ask_comment": True,
     }
 
 
 def add_safeguards(campaign: Campaign, *, apart_from: Collection[str]) -> None:
     """If `campaign` uses a recruiting service, fill in the safeguards that are empty."""
-    if campaign.preset.is_service:
+    if campaign.recruiting.is_service:
         for name, value in safeguards(campaign).items():
             if name not in apart_from and not getattr(campaign, name):
                 setattr(campaign, name, value)
@@ -44,8 +41,8 @@ def follow_task(campaign: Campaign, earlier: Campaign, *, given: Collection[str]
         next((now for then, now in swaps if entry == then), entry)
         for entry in campaign.comprehension
     ]
-    if campaign.is_comparative and not earlier.is_comparative and "stop_rule" not in given:
-        campaign.stop_rule = ""  # Comparisons have none, and so no form to take it off.
+    if earlier.judgment.has_scale and not campaign.judgment.has_scale and "stop_rule" not in given:
+        campaign.stop_rule = ""  # The new task has none, and so no form to take it off.
 
     is_own = {
         "comprehension": any(entry not in new["comprehension"] for entry in campaign.comprehension),

@@ -12,6 +12,7 @@ from annotate.models import Batch, Campaign, Item, RaterToken, Rating, Unit
 from projects.errors import Refusal
 from projects.locks import lock
 from relatum.errors import RelatumError
+from relatum.words import listed
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,10 @@ class Answer:
 def store_answer(*, token: RaterToken, answer: Answer, now: datetime) -> None:
     """Store an answer once, however often it is sent. When this returns, it is committed."""
     campaign = token.batch.campaign
-    if answer.value is not None and answer.value not in campaign.scale:
-        low, high = campaign.scale[0], campaign.scale[-1]
-        raise RelatumError(f"A rating is a whole number from {low} to {high}.")
+    if answer.value is not None and answer.value not in (valid := campaign.answers):
+        if campaign.judgment.has_scale:
+            raise RelatumError(f"A rating is a whole number from {valid[0]} to {valid[-1]}.")
+        raise RelatumError(f"An answer is {listed([str(one) for one in valid], 'or')}.")
     if answer.value is not None and _store_first_rating(token.batch, answer, now):
         return
     # Under a live lease, an answer that moves no slot needs only the batch's lock.

@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from annotate.actions import joining, outcomes, rating
 from annotate.models import Campaign, CampaignPair, Item, RaterToken
-from annotate.models.raters import as_planned
 from annotate.queries.admission import current_consent, why_no_batch
 from projects.errors import Refusal
 from relatum.judgments.ratings.simulate import SimulatedRater, rating_of_band, simulated_belief
@@ -24,7 +23,7 @@ def simulate_raters(
         raise Refusal("not_simulated", cause)
     if campaign.state != Campaign.State.OPEN:
         raise Refusal(campaign.state, f"The campaign is not open: its state is {campaign.state}.")
-    if campaign.preset.has_invitations:
+    if campaign.recruiting.has_invitations:
         raise Refusal("not_invited", "Simulated raters have no invitations. Use an open link.")
     done = 0
     while done != most and why_no_batch(campaign) is None:
@@ -36,7 +35,7 @@ def simulate_raters(
 @transaction.atomic
 def _visit(campaign: Campaign, rng: np.random.Generator) -> None:
     consent, now = current_consent(campaign), timezone.now()
-    participant = campaign.preset.simulated_id()
+    participant = campaign.recruiting.simulated_id()
     arrival = joining.Arrival(participant, consent=consent.version if consent else None)
     batch = joining.join(campaign=campaign, arrival=arrival, now=now, rng=rng).batch
     token = RaterToken.objects.select_related("batch__campaign").get(batch=batch)
@@ -50,12 +49,12 @@ def _visit(campaign: Campaign, rng: np.random.Generator) -> None:
 
 
 def _answer(campaign: Campaign, item: Item, rater: SimulatedRater) -> float:
-    def opinion(pair: CampaignPair) -> int:
-        return rater.rate(simulated_belief(pair.words, rating_of_band(pair.band)))
+    def opinion(pair: CampaignPair) -> float:
+        return rater.rate(simulated_belief(pair.words, rating_of_band(pair.band))) / 10
 
+    kind, scale = campaign.judgment, campaign.scale
     if item.unit is None:
-        return as_planned((item.expected or {})["low"], item.swapped)
-    if item.unit.second_pair:
-        is_first = opinion(item.unit.pair) >= opinion(item.unit.second_pair)
-        return as_planned(1 if is_first else 2, item.swapped)
-    return campaign.scale[round(opinion(item.unit.pair) / 10 * (len(campaign.scale) - 1))]
+        planned = (item.expected or {})["low"]
+    else:
+        planned = kind.simulated_answer([opinion(one.pair) for one in item.unit.members], scale)
+    return kind.as_shown(planned, item.pair_order, scale)

@@ -85,7 +85,7 @@ def top_up(*, campaign: Campaign, total: Decimal, by: User | None = None) -> int
         cause = f"The top-up now comes to {campaign.currency} {summary.top_up_total:.2f}"
         cause = cause if summary.shortfalls else "Nobody is below the minimum now"
         raise Refusal("amount_changed", f"{cause}, so nothing was added.")
-    field = "reward" if campaign.preset.adjusts_rewards else "bonus"
+    field = "reward" if campaign.recruiting.adjusts_rewards else "bonus"
     for rater in _raters(campaign, summary.shortfalls):
         raised = {field: getattr(rater, field) + summary.shortfalls[rater.id]}
         set_pay(campaign=campaign, ids=[rater.id], reason="to reach the minimum", by=by, **raised)

@@ -3,7 +3,7 @@
 A unit is judged afresh each time, so it returns if those who skipped it are excluded.
 """
 
-from django.db.models import OuterRef, Q, QuerySet
+from django.db.models import OuterRef, QuerySet
 
 from annotate.models import Campaign, Item, Unit
 from projects.counting import count_of
@@ -23,5 +23,4 @@ def retire_skipped(campaign: Campaign, units: QuerySet[Unit]) -> None:
     units.filter(retired=Unit.Retired.BY_SKIPS).update(retired="")
     if campaign.max_skips:
         hopeless = units.filter(retired="", skips__gte=campaign.max_skips)
-        wanted = Q(pair__kept=True) | Q(second_pair__kept=True)
-        hopeless.exclude(wanted).update(retired=Unit.Retired.BY_SKIPS)
+        hopeless.exclude(pairs__kept=True).update(retired=Unit.Retired.BY_SKIPS)

@@ -7,12 +7,12 @@ function here needs the campaign's lock.
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
 from annotate.actions.skips import count_skips
 from annotate.models import Batch, Campaign, Event, Item, Unit
-from annotate.models.raters import passes
 from projects.locks import lock
 from projects.models import User
 
@@ -78,8 +78,8 @@ def expire_batches(campaign: Campaign, *, now: datetime, everyone: bool = False)
 def judge_attention(campaign: Campaign, batch: Batch) -> bool:
     """Whether the rater missed too many attention checks. If so they may be excluded, once."""
     checks = batch.items.filter(role=Item.Role.ATTENTION).exclude(rating=None)
-    answers = checks.values_list("expected", "rating__value", "swapped")
-    missed = sum(not passes(*answer) for answer in answers)
+    answers: Any = checks.values_list("expected", "rating__value", "pair_order")
+    missed = sum(not campaign.judgment.passes(*answer) for answer in answers)
     if missed < campaign.failure_threshold:
         return False
     if campaign.exclude_failed and not batch.rater.events.filter(action="excluded").exists():
@@ -121,14 +121,14 @@ def _rank(claim: tuple) -> tuple[float, int]:
 
 
 def _mark(items: list[tuple[int, int]], *, holds_slot: bool) -> None:
-    for ids in _chunks([pk for pk, _ in items]):
+    for ids in chunks([pk for pk, _ in items]):
         Item.objects.filter(pk__in=ids).update(holds_slot=holds_slot)
     by_unit = Counter(unit for _, unit in items)
     for count in set(by_unit.values()):
         change = F("taken") + (count if holds_slot else -count)
-        for ids in _chunks([unit for unit, n in by_unit.items() if n == count]):
+        for ids in chunks([unit for unit, n in by_unit.items() if n == count]):
             Unit.objects.filter(pk__in=ids).update(taken=change)
 
 
-def _chunks(ids: list[int]) -> Iterable[list[int]]:
+def chunks(ids: list[int]) -> Iterable[list[int]]:
     return (ids[at : at + _ROWS_A_QUERY] for at in range(0, len(ids), _ROWS_A_QUERY))

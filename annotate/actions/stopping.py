@@ -51,6 +51,6 @@ def _pairs_with_enough(campaign: Campaign) -> list[int]:
 
 def _retire(campaign: Campaign, pairs: list[int]) -> None:
     by_rule = Unit.Retired.BY_RULE
-    campaign.units.filter(retired="", pair__in=pairs).update(retired=by_rule)
-    if campaign.units.filter(retired=by_rule).exclude(pair__in=pairs).update(retired=""):
+    campaign.units.filter(retired="", pairs__in=pairs).update(retired=by_rule)
+    if campaign.units.filter(retired=by_rule).exclude(pairs__in=pairs).update(retired=""):
         slots.unsettle(campaign)

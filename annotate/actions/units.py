@@ -1,81 +1,80 @@
 """Turning a campaign's pairs and target into units of work. The caller holds its lock."""
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
-from django.db.models import Max, Q
+from django.db.models import Max
 
 from annotate.actions import slots
 from annotate.actions.skips import retire_skipped
-from annotate.models import Campaign, Unit
+from annotate.models import Campaign, Unit, UnitPair
+from annotate.queries.units import pairs_by_unit
+from projects.bulk import delete_rows, insert_rows
 from relatum.design.batches import deal_blocks
-from relatum.errors import RelatumError
-from relatum.judgments.comparisons.design import plan_comparisons
-
-MAX_COMPARISONS = 200_000
+from relatum.judgments.kinds import PlannedUnit
 
 
 def plan_units(campaign: Campaign, *, rng: np.random.Generator) -> None:
     """Bring the units in line with the pairs and the target. Answers are never discarded."""
     if campaign.state == Campaign.State.DRAFT:
-        campaign.units.all().delete()
-    if campaign.is_comparative:
-        _plan_comparisons(campaign, rng)
-    else:
-        _plan_ratings(campaign, rng)
+        delete_rows(UnitPair.objects.filter(unit__campaign=campaign))
+        delete_rows(campaign.units.all())
+    ids = list(campaign.pairs.values_list("pk", flat=True))
+    numbers = pairs_by_unit(campaign, numbered_as=ids)
+    present = {
+        numbers[pk]: (pk, PlannedUnit(numbers[pk], *counts))
+        for pk, *counts in campaign.units.values_list("pk", "target", "taken", "round")
+    }
+    earlier = [unit for _, unit in present.values()]
+    new, by_target = [], defaultdict(list)
+    for unit in campaign.judgment.plan(len(ids), campaign.ratings_per_pair, earlier, rng):
+        if unit.pairs not in present:
+            new.append(unit)
+        elif unit.target != present[unit.pairs][1].target:
+            by_target[unit.target].append(present[unit.pairs][0])
+    for target, changed in by_target.items():
+        for some in slots.chunks(changed):
+            Unit.objects.filter(pk__in=some).update(target=target)
+    create_units(campaign, new, ids, blocks=_blocks(campaign, len(new), rng))
     mark_retired(campaign)
     slots.redistribute(campaign.units.all())
     slots.unsettle(campaign)
+
+
+def create_units(
+    campaign: Campaign,
+    planned: Sequence[PlannedUnit],
+    pair_ids: Sequence[int],
+    *,
+    blocks: Sequence[int] = (),
+) -> list[Unit]:
+    """Store `planned`, whose pairs are places in `pair_ids`, and each one's block if it has one."""
+    units = Unit.objects.bulk_create(
+        Unit(campaign=campaign, target=unit.target, taken=unit.taken, round=unit.round, block=block)
+        for unit, block in zip_longest(planned, blocks)
+    )
+    members = (
+        (stored.pk, place, pair_ids[pair])
+        for stored, unit in zip(units, planned, strict=True)
+        for place, pair in enumerate(unit.pairs)
+    )
+    insert_rows(UnitPair, ("unit", "place", "pair"), members)
+    return units
 
 
 def mark_retired(campaign: Campaign) -> None:
     """Retire the units of the pairs that the researcher retired, and those that raters skip."""
     theirs = Unit.Retired.BY_RESEARCHER
     campaign.units.filter(retired=theirs).update(retired="")
-    campaign.units.filter(Q(pair__retired=True) | Q(second_pair__retired=True)).update(
-        retired=theirs
-    )
+    campaign.units.filter(pairs__retired=True).update(retired=theirs)
     retire_skipped(campaign, campaign.units.all())
 
 
-def _plan_ratings(campaign: Campaign, rng: np.random.Generator) -> None:
-    new, target = list(campaign.pairs.filter(units=None)), campaign.ratings_per_pair
+def _blocks(campaign: Campaign, count: int, rng: np.random.Generator) -> list[int]:
+    """Raters on a scale are compared by correlation, so they must share several units or none."""
+    if not campaign.judgment.has_scale:
+        return []
     first = campaign.units.aggregate(last=Max("block", default=0))["last"] + 1
-    Unit.objects.bulk_create(
-        Unit(campaign=campaign, pair=pair, target=target, block=first + block)
-        for pair, block in zip(new, deal_blocks(len(new), rng).tolist(), strict=True)
-    )
-    campaign.units.update(target=target)
-
-
-def _plan_comparisons(campaign: Campaign, rng: np.random.Generator) -> None:
-    pairs, target = list(campaign.pairs.values_list("pk", flat=True)), campaign.ratings_per_pair
-    if (total := len(pairs) * target // 2) > MAX_COMPARISONS:
-        raise RelatumError(f"That makes {total:,} comparisons; the most is {MAX_COMPARISONS:,}.")
-    place = {pk: at for at, pk in enumerate(pairs)}
-    units = {(place[u.pair_id], place[u.second_pair_id or 0]): u for u in campaign.units.all()}
-    before = {match: unit.target for match, unit in units.items()}
-
-    counts = Counter[int]()
-    for match, times in before.items():
-        counts.update(dict.fromkeys(match, times))
-    for (a, b), unit in reversed(units.items()):
-        spare = max(min(unit.target - unit.taken, counts[a] - target, counts[b] - target), 0)
-        unit.target -= spare
-        counts.subtract({a: spare, b: spare})
-
-    kept = {match: unit.target for match, unit in units.items() if unit.target}
-    first_round = max((unit.round + 1 for unit in units.values()), default=0)
-    for at, (a, b) in enumerate(plan_comparisons(len(pairs), target, rng, kept)):
-        if (a, b) not in units:
-            units[a, b] = Unit(
-                campaign=campaign,
-                pair_id=pairs[a],
-                second_pair_id=pairs[b],
-                round=first_round + at // (len(pairs) // 2),
-                target=0,
-            )
-        units[a, b].target += 1
-    changed = [units[match] for match, times in before.items() if units[match].target != times]
-    Unit.objects.bulk_update(changed, ["target"], batch_size=500)
-    Unit.objects.bulk_create(unit for match, unit in units.items() if match not in before)
+    return (first + deal_blocks(count, rng)).tolist()

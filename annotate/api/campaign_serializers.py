@@ -5,16 +5,18 @@ from rest_framework import serializers
 
 from annotate.actions.campaigns import SETTINGS
 from annotate.api.word_serializers import follow_plan
+from annotate.material.shapes import MaterialSerializer
 from annotate.models import Campaign, Consent, PairSet
 from annotate.queries.links import entry_url
-from annotate.study.shapes import MaterialSerializer
 from projects.access import visible
 from projects.api.base import Reference
 from projects.api.serializers import EstimatesSerializer
 from projects.api.tables import TableFileSerializer
 from projects.models import Project, Role
 from projects.pages import absolute_url
-from relatum.judgments.kinds import STATISTICS
+from relatum.judgments.kinds import KINDS, choices
+
+KIND_CHOICES = list(choices().items())
 
 
 class ProblemSerializer(serializers.Serializer):
@@ -162,7 +164,7 @@ class OutlookSerializer(serializers.Serializer):
 
 
 class AgreementSerializer(EstimatesSerializer):
-    estimates = tuple(STATISTICS)
+    estimates = tuple({name: None for kind in KINDS.values() for name in kind.statistics})
 
     ratings = serializers.IntegerField()
     raters = serializers.IntegerField()

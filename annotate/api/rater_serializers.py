@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from annotate.material.shapes import WordsSerializer
 from projects.api.errors import ErrorSerializer
 from projects.api.limits import LimitedList
 from relatum.words import word_fault
@@ -41,12 +42,10 @@ class JoinSerializer(VisitorSerializer):
     )
 
 
-class ItemSerializer(serializers.Serializer):
+class ItemSerializer(WordsSerializer):
+    """Two words for each pair that the task shows at once."""
+
     id = serializers.IntegerField()
-    word1 = serializers.CharField()
-    word2 = serializers.CharField()
-    word3 = serializers.CharField(required=False, help_text="With word4, a pair to compare.")
-    word4 = serializers.CharField(required=False)
     instruction = serializers.CharField(required=False, help_text="An attention check.")
     replaces_skip = serializers.BooleanField(required=False, help_text="It makes up for a skip.")
 

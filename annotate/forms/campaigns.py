@@ -7,13 +7,21 @@ from django import forms
 
 from annotate.actions.campaigns import SETTINGS, STOPPING, changeable
 from annotate.forms.lists import LabelsField, LinesField, QuestionsField, TextField, checked
+from annotate.material.shapes import MAX_TEXT_LENGTH
+from annotate.material.wording import GROUPS
 from annotate.models import Campaign
 from annotate.recruiters.exits import OUTCOMES
-from annotate.study.shapes import MAX_TEXT_LENGTH
-from annotate.study.wording import GROUPS
+from relatum.judgments.material import word_names
 
-_FOUR_WORDS = ("word1", "word2", "word3", "word4")
-_FOUR_WORDS_HELP = "One a line: four words, the closer pair first"
+_RANGE = {"low": "lowest right rating", "high": "highest right rating"}
+
+
+def _lines(campaign: Campaign, numbers: dict[str, str]) -> tuple[list[str], str]:
+    """The columns of a list of entries, and how to type one. A scale adds the `numbers`."""
+    words = word_names(campaign.judgment.size)
+    if campaign.judgment.has_scale:
+        return [*words, *numbers], f"One on each line: word, word, {', '.join(numbers.values())}"
+    return words, f"One on each line: {len(words)} words, with the closest pair first"
 
 
 class NewCampaignForm(forms.ModelForm):
@@ -81,7 +89,7 @@ class DesignForm(SectionForm):
 
     def add_fields(self, campaign: Campaign) -> None:
         self.fields["kind"].required = False
-        if campaign.is_comparative:
+        if not campaign.judgment.has_scale:
             del self.fields["scale_min"], self.fields["scale_max"]
         else:
             help_text = "Beside those of its ends. One a line, as in: 5, somewhat"
@@ -103,16 +111,13 @@ class StepsForm(SectionForm):
         widgets = {"consent": forms.Textarea({"rows": 8, "dir": "auto"})}
 
     def add_fields(self, campaign: Campaign) -> None:
-        example, practice = ("word1", "word2", "rating"), ("word1", "word2", "low", "high")
-        helps = ("One a line: word, word, rating", "One a line: word, word, lowest, highest")
-        if campaign.is_comparative:
-            example = practice = _FOUR_WORDS  # type: ignore[assignment]
-            helps = (_FOUR_WORDS_HELP, _FOUR_WORDS_HELP)
         self._template_examples = campaign.shown_examples if campaign.examples is None else None
-        field: forms.Field = LinesField("examples", example, help_text=f"{helps[0]}.")
+        columns, help_text = _lines(campaign, {"rating": "rating"})
+        field: forms.Field = LinesField("examples", columns, help_text=f"{help_text}.")
         self._add("examples", field, campaign.shown_examples)
-        help_text = f"{helps[1]}, then the feedback."
-        field = LinesField("practice", (*practice, "feedback"), help_text=help_text)
+        columns, help_text = _lines(campaign, _RANGE)
+        help_text += ", then the feedback."
+        field = LinesField("practice", (*columns, "feedback"), help_text=help_text)
         self._add("practice", field, campaign.practice)
         help_text = "A question, then its options: the right one after *, the others after -."
         field = QuestionsField(
@@ -152,10 +157,7 @@ class QualityForm(SectionForm):
         ]
 
     def add_fields(self, campaign: Campaign) -> None:
-        columns: tuple[str, ...] = ("word1", "word2", "low", "high")
-        help_text = "One a line: word, word, lowest and highest accepted rating"
-        if campaign.is_comparative:
-            columns, help_text = _FOUR_WORDS, _FOUR_WORDS_HELP
+        columns, help_text = _lines(campaign, _RANGE)
         help_text += ". Missing gold may flag a rater, but never fails them."
         field = LinesField("gold", columns, label="Gold pairs", help_text=help_text, rows=5)
         self._add("gold", field, campaign.gold)
@@ -247,7 +249,7 @@ def sections(campaign: Campaign) -> dict[str, type[SectionForm]]:
         "design": DesignForm,
         "steps": StepsForm,
         "quality": QualityForm,
-        **({} if campaign.is_comparative else {"stopping": StoppingForm}),
+        **({"stopping": StoppingForm} if campaign.judgment.has_scale else {}),
         "wording": WordingForm,
         "recruiting": RecruitingForm,
     }

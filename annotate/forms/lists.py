@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from rest_framework.exceptions import ValidationError as ShapeError
 
-from annotate.study.shapes import MaterialSerializer
+from annotate.material.shapes import MaterialSerializer
 from projects.api.errors import flat_errors
 from relatum.errors import quoted
 from relatum.files.cells import split_cells

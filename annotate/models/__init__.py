@@ -1,7 +1,8 @@
-from annotate.models.campaigns import Campaign, CampaignPair, Consent, Unit
+from annotate.models.campaigns import Campaign, CampaignPair, Consent
 from annotate.models.designs import Design
 from annotate.models.raters import Batch, Item, Rater, RaterToken, Rating
 from annotate.models.records import Event, Invitee
+from annotate.models.units import Unit, UnitPair
 from annotate.models.words import Pair, PairSet, Vocabulary, Word
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "RaterToken",
     "Rating",
     "Unit",
+    "UnitPair",
     "Vocabulary",
     "Word",
 ]

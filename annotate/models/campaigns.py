@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from decimal import Decimal
 
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
@@ -6,16 +7,17 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotate import recruiters
+from annotate.material import templates
+from annotate.material.wording import direction, fill
 from annotate.models.words import MAX_PAIRS, PairFields, PairSet, Vocabulary, between
 from annotate.recruiters import RECRUITERS
 from annotate.recruiters.base import Recruiter
-from annotate.study import templates
-from annotate.study.wording import direction, fill
 from projects.identifiers import random_id
 from projects.models import ProjectPart
 from relatum.design.stopping import MIN_RATINGS
+from relatum.judgments import kinds
+from relatum.judgments.material import QUESTIONS, Entry, Material
 
-COMPARISON_SCALE = range(1, 3)
 NOT_NEGATIVE = [MinValueValidator(Decimal(0))]
 
 
@@ -26,17 +28,13 @@ def _per_batch(name: str, help_text: str) -> models.PositiveSmallIntegerField:
 
 
 class Campaign(ProjectPart):
-    """A study and all its settings. `annotate.study.shapes` describes the JSON ones."""
+    """One round of asking people. `annotate.material.shapes` describes its JSON settings."""
 
     class State(models.TextChoices):
         DRAFT = "draft"
         OPEN = "open"
         PAUSED = "paused"
         CLOSED = "closed"
-
-    class Kind(models.TextChoices):
-        RATING = "rating", "Rate each pair on a scale"
-        COMPARISON = "comparison", "Choose the closer of two pairs"
 
     class Question(models.TextChoices):
         RELATEDNESS = "relatedness", "Relatedness: any connection"
@@ -69,7 +67,7 @@ class Campaign(ProjectPart):
         default=False, help_text="The raters are a program. Every page and export will say so."
     )
 
-    kind = models.CharField("task", max_length=12, choices=Kind, default=Kind.RATING)
+    kind = models.CharField("task", max_length=12, choices=kinds.choices, default="rating")
     question = models.CharField(max_length=12, choices=Question, default=Question.RELATEDNESS)
     ratings_per_pair = models.PositiveIntegerField(
         default=26,
@@ -219,18 +217,22 @@ class Campaign(ProjectPart):
         return "full" if self.settled and self.state != self.State.CLOSED else self.state
 
     @property
-    def is_comparative(self) -> bool:
-        return self.kind == self.Kind.COMPARISON
+    def judgment(self) -> kinds.Kind:
+        return kinds.KINDS[self.kind]
 
     @property
     def scale(self) -> range:
-        """The possible answers."""
-        return (
-            COMPARISON_SCALE if self.is_comparative else range(self.scale_min, self.scale_max + 1)
-        )
+        """The numbers on the rater's buttons: points or, in a choice, the pairs' places."""
+        if self.judgment.has_scale:
+            return range(self.scale_min, self.scale_max + 1)
+        return range(1, self.judgment.size + 1)
 
     @property
-    def preset(self) -> Recruiter:
+    def answers(self) -> Sequence[int]:
+        return self.judgment.answers(self.scale)
+
+    @property
+    def recruiting(self) -> Recruiter:
         return RECRUITERS[self.recruiter]
 
     @property
@@ -241,16 +243,17 @@ class Campaign(ProjectPart):
     def lowest_hourly(self) -> Decimal:
         """The researcher's minimum or, if that is higher, the recruiter's."""
         return max(
-            Decimal(self.minimum_hourly), self.preset.minimum_hourly.get(self.currency, Decimal(0))
+            Decimal(self.minimum_hourly),
+            self.recruiting.minimum_hourly.get(self.currency, Decimal(0)),
         )
 
     @property
     def advice(self) -> str:
-        return self.preset.advice.replace("{parameter}", self.parameter)
+        return self.recruiting.advice.replace("{parameter}", self.parameter)
 
     @property
     def parameter(self) -> str:
-        return self.id_parameter or self.preset.parameter
+        return self.id_parameter or self.recruiting.parameter
 
     @property
     def direction(self) -> str:
@@ -258,9 +261,7 @@ class Campaign(ProjectPart):
 
     @property
     def default_texts(self) -> dict[str, str]:
-        return templates.default_texts(
-            self.question, comparative=self.is_comparative, version=self.template_version
-        )
+        return templates.default_texts(self.question, self.judgment, version=self.template_version)
 
     @property
     def wording(self) -> dict[str, str]:
@@ -269,14 +270,12 @@ class Campaign(ProjectPart):
         return {key: fill(text, ends) for key, text in (self.default_texts | self.texts).items()}
 
     @property
-    def shown_examples(self) -> list[templates.Entry]:
-        return self.template_examples if self.examples is None else self.examples
+    def shown_examples(self) -> list[Entry]:
+        return self.template.examples if self.examples is None else self.examples
 
     @property
-    def template_examples(self) -> list[templates.Entry]:
-        return templates.default_examples(
-            self.question, self.scale, comparative=self.is_comparative
-        )
+    def template(self) -> Material:
+        return self.judgment.material(QUESTIONS[self.question], self.scale)
 
 
 class Consent(models.Model):
@@ -301,51 +300,3 @@ class CampaignPair(PairFields):
     kept = models.BooleanField(
         default=False, help_text="The researcher wants it, despite any skips."
     )
-
-
-class UnitQuerySet(models.QuerySet["Unit"]):
-    def short(self) -> "UnitQuerySet":
-        return self.filter(taken__lt=models.F("target"), retired="")
-
-    def with_aim(self) -> "UnitQuerySet":
-        """Add `aim`: the target or, for a retired unit, what it has."""
-        return self.annotate(
-            aim=models.Case(models.When(retired="", then="target"), default="taken")
-        )
-
-
-class Unit(models.Model):
-    """What needs answers: a pair to rate, or two pairs to compare."""
-
-    class Retired(models.TextChoices):
-        BY_RULE = "rule"
-        BY_RESEARCHER = "researcher"
-        BY_SKIPS = "skips"
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="units")
-    pair = models.ForeignKey(CampaignPair, models.CASCADE, related_name="units")
-    second_pair = models.ForeignKey(CampaignPair, models.CASCADE, null=True, related_name="+")
-    round = models.PositiveIntegerField(default=0, help_text="Earlier rounds are given out first.")
-    block = models.PositiveIntegerField(
-        null=True, help_text="In a sparse design, the units of a block are given out together."
-    )
-    skips = models.PositiveIntegerField(default=0, help_text="By raters who are not excluded.")
-    target = models.PositiveIntegerField()
-    taken = models.PositiveIntegerField(
-        default=0, help_text="Counted answers plus live leases: its items that hold a slot."
-    )
-    retired = models.CharField(
-        max_length=10, choices=Retired, blank=True, help_text="If so, nobody further is given it."
-    )
-
-    objects = UnitQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return " / ".join(self.words)
-
-    @property
-    def words(self) -> list[str]:
-        return [*self.pair.words, *(self.second_pair.words if self.second_pair else ())]

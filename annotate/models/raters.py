@@ -1,11 +1,13 @@
 from decimal import Decimal
-from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
-from annotate.models.campaigns import NOT_NEGATIVE, Campaign, Consent, Unit
+from annotate.models.campaigns import NOT_NEGATIVE, Campaign, Consent
+from annotate.models.units import Unit, prefetch_pairs
 from projects.models import ProjectPart
+from relatum.judgments.kinds import orders
+from relatum.judgments.material import in_pairs
 
 
 class Rater(ProjectPart):
@@ -117,7 +119,7 @@ class RaterToken(models.Model):
 
 class ItemQuerySet(models.QuerySet["Item"]):
     def with_words(self) -> "ItemQuerySet":
-        return self.select_related("unit__pair", "unit__second_pair")
+        return self.select_related("unit").prefetch_related(prefetch_pairs("unit__"))
 
     def eligible(self) -> "ItemQuerySet":
         """Those that may hold a slot."""
@@ -144,7 +146,9 @@ class Item(models.Model):
         null=True, help_text="For a check: its `words`, and the `low` and `high` accepted answer."
     )
     flipped = models.BooleanField(default=False, help_text="Each second word is shown first.")
-    swapped = models.BooleanField(default=False, help_text="The second pair is shown first.")
+    pair_order = models.PositiveIntegerField(
+        default=0, help_text="Which of the orders its pairs are shown in; 0 is as planned."
+    )
     holds_slot = models.BooleanField(
         default=False, help_text="It is part of its unit's target, as a lease or a counted answer."
     )
@@ -170,19 +174,8 @@ class Item(models.Model):
 
     @property
     def shown(self) -> list[str]:
-        words = self.words
-        if self.swapped:
-            words = words[2:] + words[:2]
-        return [words[at ^ self.flipped] for at in range(len(words))]
-
-
-def as_planned(value: float, swapped: bool) -> float:
-    """An answer as it would be had the two pairs of a comparison not changed places."""
-    return 3 - value if swapped else value
-
-
-def passes(expected: Any, value: float | None, swapped: bool) -> bool:
-    return value is not None and expected["low"] <= as_planned(value, swapped) <= expected["high"]
+        pairs, step = in_pairs(self.words), -1 if self.flipped else 1
+        return [word for at in orders(len(pairs))[self.pair_order] for word in pairs[at][::step]]
 
 
 class RatingQuerySet(models.QuerySet["Rating"]):
@@ -204,7 +197,7 @@ class RatingQuerySet(models.QuerySet["Rating"]):
 class Rating(models.Model):
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="rating")
     value = models.FloatField(
-        null=True, help_text="For a comparison, 1 or 2 as shown. Empty if the rater skipped."
+        null=True, help_text="It refers to the pairs as they were shown. Empty for a skip."
     )
     seconds = models.FloatField(null=True, help_text="To the first answer, by the browser's clock.")
     revision = models.PositiveBigIntegerField(default=0)

@@ -2,8 +2,8 @@
 
 from urllib.parse import quote
 
+from annotate.material.wording import fill
 from annotate.models import Batch, Campaign, Consent, Item, Rater
-from annotate.study.wording import fill
 from projects.errors import Refusal
 
 

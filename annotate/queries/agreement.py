@@ -2,26 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from annotate.models import Campaign, Rating
-from annotate.models.raters import as_planned
 from annotate.queries.progress import answers_by_pair, retired_pairs
+from annotate.queries.units import pairs_by_unit
 from projects.errors import Refusal
 from relatum.design.stopping import Forecast, forecast
 from relatum.estimate import Estimate
-from relatum.judgments.comparisons.comparisons import Comparisons
-from relatum.judgments.comparisons.summary import summarise_comparisons
-from relatum.judgments.kinds import Judgments, Summary
-from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, PairSummary, agreement
+from relatum.judgments.kinds import Judgments
+from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, Agreement
 from relatum.judgments.ratings.alpha import krippendorff_alpha
 from relatum.judgments.ratings.ratings import Ratings
+from relatum.judgments.summary import PairSummary, Summary
 from relatum.words import WordPair
 
-Answered = tuple[int, str, float, int | None, bool]
-"""A pair's id, a pseudonym and a value; for a comparison, the second pair and the swap."""
+Answered = tuple[int, str, float, int]
+"""A unit's id, a rater, their answer, and the order in which they saw the pairs."""
 
 
 @dataclass(frozen=True)
@@ -43,37 +42,33 @@ class Dashboard:
 
 def counted_judgments(campaign: Campaign) -> Judgments:
     """In a fixed order that tells nothing of when people rated."""
-    fields = ("item__unit__pair", "item__batch__rater__pseudonym", "value")
-    more = ("item__unit__second_pair", "item__swapped")
-    rows: Any = Rating.objects.of(campaign).counted().values_list(*fields, *more)
-    return as_judgments(campaign, sorted(rows))
+    fields = ("item__unit", "item__batch__rater__pseudonym", "value", "item__pair_order")
+    answers: Any = list(Rating.objects.of(campaign).counted().values_list(*fields))
+    return as_judgments(campaign, answers, sort=True)
 
 
-def as_judgments(campaign: Campaign, rows: Iterable[Answered]) -> Judgments:
+def as_judgments(
+    campaign: Campaign, answers: Iterable[Answered], *, sort: bool = False
+) -> Judgments:
     stored = list(campaign.pairs.values_list("pk", "word1", "word2"))
-    pairs = [WordPair(word1, word2) for _, word1, word2 in stored]
-    place = {pk: at for at, (pk, _, _) in enumerate(stored)}
-    if not campaign.is_comparative:
-        return Ratings.from_rows(pairs, ((who, place[a], value) for a, who, value, _, _ in rows))
-    return Comparisons.from_rows(
-        pairs,
-        (
-            (who, place[a], place[b or 0])
-            if as_planned(value, swapped) == 1
-            else (who, place[b or 0], place[a])
-            for a, who, value, b, swapped in rows
-        ),
+    kind, judged = (
+        campaign.judgment,
+        pairs_by_unit(campaign, numbered_as=[row[0] for row in stored]),
     )
+    found = [(judged[unit][0], who, value, judged[unit], at) for unit, who, value, at in answers]
+    if sort:
+        found.sort()
+    rows = ((who, pairs, kind.unshuffled(value, order)) for _, who, value, pairs, order in found)
+    return kind.collect([WordPair(word1, word2) for _, word1, word2 in stored], rows)
 
 
 def campaign_dashboard(campaign: Campaign) -> Dashboard:
-    judgments = counted_judgments(campaign)
-    if not isinstance(judgments, Ratings):
-        compared = summarise_comparisons(judgments)
-        tallies = np.column_stack([judgments.counts - judgments.wins, judgments.wins]).tolist()
-        return Dashboard(compared, _rows(campaign, compared, tallies), compared.statistics)
-    result = agreement(judgments)
-    histograms = judgments.histograms(campaign.scale_min, campaign.scale_max).tolist()
+    kind, judgments = campaign.judgment, counted_judgments(campaign)
+    result = kind.summarise(judgments)
+    rows = _rows(campaign, result, kind.histograms(judgments, campaign.scale))
+    if not kind.has_scale:
+        return Dashboard(result, rows, result.statistics)
+    judgments, result = cast(Ratings, judgments), cast(Agreement, result)
     hidden = () if judgments.is_complete and result.raters > 1 else FOR_COMPLETE_DESIGNS
     ahead = forecast(
         still_asked(campaign, judgments)[0],
@@ -82,7 +77,6 @@ def campaign_dashboard(campaign: Campaign) -> Dashboard:
         reward=campaign.reward,
     )
     statistics = {name: e for name, e in result.statistics.items() if name not in hidden}
-    rows = _rows(campaign, result, histograms)
     return Dashboard(result, rows, statistics, ahead, result.most_disputed(8))
 
 
@@ -95,7 +89,7 @@ def _rows(campaign: Campaign, result: Summary, histograms: list[list[int]]) -> l
 
 def campaign_alphas(campaigns: Sequence[Campaign]) -> list[float | None]:
     """Interval alpha for each campaign that has a scale, from one query."""
-    scaled = [campaign.pk for campaign in campaigns if not campaign.is_comparative]
+    scaled = [campaign.pk for campaign in campaigns if campaign.judgment.has_scale]
     rated = Rating.objects.counted().filter(item__batch__campaign__in=scaled)
     found: dict[str, list[tuple[int, int, float]]] = {campaign.pk: [] for campaign in campaigns}
     fields = ("item__batch__campaign", "item__batch", "item__unit", "value")
@@ -111,10 +105,9 @@ def campaign_alphas(campaigns: Sequence[Campaign]) -> list[float | None]:
 
 
 def counted_ratings(campaign: Campaign) -> Ratings:
-    ratings = counted_judgments(campaign)
-    if not isinstance(ratings, Ratings):
-        raise Refusal("comparative", "This needs ratings on a scale, not comparisons.")
-    return ratings
+    if not (kind := campaign.judgment).has_scale:
+        raise Refusal("comparative", f"This needs ratings on a scale, not {kind.terms.noun}s.")
+    return cast(Ratings, counted_judgments(campaign))
 
 
 def still_asked(campaign: Campaign, ratings: Ratings) -> tuple[Ratings, list[int]]:

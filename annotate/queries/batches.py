@@ -1,13 +1,14 @@
 """Composing a rater's batch, without storing it."""
 
 import numpy as np
-from django.db.models import F, IntegerField
+from django.db.models import F, IntegerField, Q
 from django.db.models.functions import Coalesce
 
+from annotate.material.wording import fill
 from annotate.models import Batch, Campaign, Item, Unit
-from annotate.study.shapes import words_of
-from annotate.study.wording import fill
 from relatum.design.batches import arrange, choose_work, is_sparse
+from relatum.judgments.kinds import orders
+from relatum.judgments.material import Entry, as_entry, words_of
 
 
 def compose_batch(
@@ -27,7 +28,7 @@ def compose_batch(
         return []
     size = campaign.pairs_per_rater
     overlap = {}
-    if not campaign.is_comparative and is_sparse(campaign.units.count(), size):
+    if campaign.judgment.has_scale and is_sparse(campaign.units.count(), size):
         overlap = {"blocks": blocks, "holders": holders}
     work = [
         Item(unit_id=int(ids[at]), role=Item.Role.LEASED, holds_slot=True)
@@ -54,8 +55,9 @@ def compose_replacements(campaign: Campaign, batch: Batch, rng: np.random.Genera
     if owed <= 0:
         return []
     unknown, seen = {word for item in skipped for word in item.words}, {i.unit_id for i in had}
-    short = campaign.units.short().select_related("pair", "second_pair")
-    units = [unit for unit in short if unit.pk not in seen and unknown.isdisjoint(unit.words)]
+    avoided = campaign.pairs.filter(Q(word1__in=unknown) | Q(word2__in=unknown))
+    short = campaign.units.short().exclude(pairs__in=avoided)
+    units = [unit for unit in short if unit.pk not in seen]
     rows = np.array([(u.target - u.taken, u.round, u.skips) for u in units], dtype=np.int64)
     lacking, rounds, skips = rows.reshape(-1, 3).T
     items = [
@@ -71,8 +73,11 @@ def as_shown(item: Item, campaign: Campaign) -> dict[str, object]:
         answer = {"answer": (item.expected or {})["low"]}
         instruction = fill(campaign.wording["attention"], answer)
         return {"id": item.pk, "word1": "", "word2": "", "instruction": instruction}
-    words = {f"word{at}": word for at, word in enumerate(item.shown, 1)}
-    return {"id": item.pk, **words, **({"replaces_skip": True} if item.replaces_skip else {})}
+    return {
+        "id": item.pk,
+        **as_entry(item.shown),
+        **({"replaces_skip": True} if item.replaces_skip else {}),
+    }
 
 
 def _placed(
@@ -80,18 +85,18 @@ def _placed(
 ) -> list[Item]:
     for position, item in enumerate(items, first):
         item.position, item.flipped = position, bool(rng.integers(2))
-        has_sides = campaign.is_comparative and item.role != Item.Role.ATTENTION
-        item.swapped = has_sides and bool(rng.integers(2))
+        if item.role != Item.Role.ATTENTION and (count := len(orders(campaign.judgment.size))) > 1:
+            item.pair_order = int(rng.integers(count))
     return items
 
 
 def _checks(campaign: Campaign, rng: np.random.Generator) -> list[Item]:
     gold = [campaign.gold[at] for at in rng.permutation(len(campaign.gold))]
     # Different answers, so that one key pressed throughout passes as few as possible.
-    answers = np.resize(rng.permutation(campaign.scale), campaign.attention_checks).tolist()
+    answers = np.resize(rng.permutation(campaign.answers), campaign.attention_checks).tolist()
     return [
         *(
-            Item(role=Item.Role.GOLD, expected={"words": words_of(g), **accepted(g)})
+            Item(role=Item.Role.GOLD, expected={"words": words_of(g), **accepted(campaign, g)})
             for g in gold[: campaign.gold_per_batch]
         ),
         *(
@@ -101,8 +106,7 @@ def _checks(campaign: Campaign, rng: np.random.Generator) -> list[Item]:
     ]
 
 
-def accepted(entry: dict) -> dict[str, int]:
-    """The range of right answers to a gold or practice entry; in a comparison, the first pair."""
-    return (
-        {"low": 1, "high": 1} if "word3" in entry else {key: entry[key] for key in ("low", "high")}
-    )
+def accepted(campaign: Campaign, entry: Entry) -> dict[str, int]:
+    """The range of right answers to a gold or practice entry."""
+    low, high = campaign.judgment.accepted(entry, campaign.scale)
+    return {"low": low, "high": high}

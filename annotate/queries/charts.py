@@ -11,6 +11,7 @@ from annotate.models import Campaign
 from annotate.queries.agreement import counted_ratings, still_asked
 from projects.access import Visitor, visible
 from projects.identifiers import ID_PATTERN
+from relatum.judgments import kinds
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.publishing.charts.agreement import deviation_chart, reliability_chart
 from relatum.publishing.charts.chart import Chart
@@ -18,7 +19,8 @@ from relatum.publishing.charts.chart import Chart
 
 def overlay_choices(campaign: Campaign, user: Visitor) -> QuerySet[Campaign]:
     """The other campaigns with a scale that this user may see, in any project."""
-    rated = visible(Campaign, user).filter(kind=Campaign.Kind.RATING).exclude(pk=campaign.pk)
+    scaled = kinds.keys_where(lambda kind: kind.has_scale)
+    rated = visible(Campaign, user).filter(kind__in=scaled).exclude(pk=campaign.pk)
     return rated.exclude(state=Campaign.State.DRAFT).select_related("project")
 
 

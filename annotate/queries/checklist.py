@@ -24,7 +24,7 @@ def problems(campaign: Campaign, *, link: str | None = None) -> list[Problem]:
         *_recruiting(campaign, plan),
         *_fairness(campaign, plan),
     ]
-    if link and is_local(link) and campaign.preset.needs_public_address:
+    if link and is_local(link) and campaign.recruiting.needs_public_address:
         detail = "Raters cannot reach this address. Serve Relatum in public, and set RELATUM_URL."
         found.append(Problem("local_address", "", detail, blocks=False))
     return sorted(found, key=lambda problem: not problem.blocks)
@@ -61,10 +61,13 @@ def _design(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
             f"holds only {campaign.attention_checks}."
         )
         yield Problem("too_few_checks", "quality", detail)
-    elif campaign.is_comparative and 0 < campaign.attention_checks < 2 * campaign.failure_threshold:
+    elif (
+        len(campaign.answers) == 2
+        and 0 < campaign.attention_checks < 2 * campaign.failure_threshold
+    ):
         detail = "One key pressed throughout passes half the checks, so it would fail nobody."
         yield Problem("checks_too_easy", "quality", detail, blocks=False)
-    if campaign.stop_rule and campaign.is_comparative:
+    if campaign.stop_rule and not campaign.judgment.has_scale:
         yield Problem("no_rule_for_comparisons", "design", "Stopping rules need a rating scale.")
     elif campaign.stop_rule and campaign.min_ratings >= campaign.ratings_per_pair:
         detail = "The fewest ratings are no fewer than the target, so the rule can save nothing."
@@ -88,12 +91,14 @@ def _design(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
 
 def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     done = exit_for(campaign, "completed", "ID")
-    if campaign.preset.is_service and "completed" not in campaign.exits:
-        detail = f"There is no code or URL for completion, so {campaign.preset.name} cannot pay."
+    if campaign.recruiting.is_service and "completed" not in campaign.exits:
+        detail = (
+            f"There is no code or URL for completion, so {campaign.recruiting.name} cannot pay."
+        )
         yield Problem("no_exit", "recruiting", detail)
     for outcome, given in campaign.exits.items():
         name, other = OUTCOMES[outcome][0], exit_for(campaign, outcome, "ID")
-        has_own = outcome in WITH_OWN_CODE and campaign.preset.takes_own_codes
+        has_own = outcome in WITH_OWN_CODE and campaign.recruiting.takes_own_codes
         if "{code}" in given["url"] and not (given["code"] or has_own):
             yield Problem("no_code", "recruiting", f"The URL for “{name}” needs a code.")
         elif outcome != "completed" and any(
@@ -107,19 +112,19 @@ def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     lacking = [
         OUTCOMES[key][0]
         for key, can in possible.items()
-        if can and key not in (*campaign.exits, *campaign.preset.unpaid_without_exit)
+        if can and key not in (*campaign.exits, *campaign.recruiting.unpaid_without_exit)
     ]
-    for outcome in campaign.preset.unpaid_without_exit:
+    for outcome in campaign.recruiting.unpaid_without_exit:
         if any(campaign.exits.get(outcome, {}).values()):
             detail = (
                 f"“{OUTCOMES[outcome][0]}” has an exit. If it is a screen-out, "
-                f"{campaign.preset.name} pays these people. Leave it empty."
+                f"{campaign.recruiting.name} pays these people. Leave it empty."
             )
             yield Problem("paid_exit", "recruiting", detail, blocks=False)
-    if lacking and campaign.preset.is_service:
+    if lacking and campaign.recruiting.is_service:
         detail = f"These outcomes do not lead back to the service: {', '.join(lacking).lower()}."
         yield Problem("missing_exits", "recruiting", detail, blocks=False)
-    yield from campaign.preset.problems(campaign, plan)
+    yield from campaign.recruiting.problems(campaign, plan)
 
 
 def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
@@ -129,7 +134,7 @@ def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
             f"{plan.hourly:.2f} an hour, below the minimum of {campaign.lowest_hourly:.2f}."
         )
         yield Problem("low_pay", "recruiting", detail, blocks=False)
-    if not campaign.preset.is_service:
+    if not campaign.recruiting.is_service:
         return
     if not campaign.consent:
         yield Problem("no_consent", "steps", "Raters are not asked for consent.", blocks=False)

@@ -4,7 +4,7 @@ from annotate.models import Campaign, Item, PairSet, Rating
 from annotate.queries.agreement import counted_judgments
 from annotate.queries.quality import rater_reports
 from relatum.files.write import write_table
-from relatum.judgments.kinds import write_judgments
+from relatum.judgments.files import answer_columns, write_judgments
 
 
 def pair_set_file(pair_set: PairSet, file_format: str) -> bytes:
@@ -14,9 +14,8 @@ def pair_set_file(pair_set: PairSet, file_format: str) -> bytes:
 
 def campaign_ratings_file(campaign: Campaign, file_format: str) -> bytes:
     """The answers that count."""
-    return write_judgments(
-        counted_judgments(campaign), file_format=file_format, simulated=campaign.simulated
-    )
+    kind, judgments = campaign.judgment, counted_judgments(campaign)
+    return write_judgments(kind, judgments, file_format=file_format, simulated=campaign.simulated)
 
 
 def answer_status(item: Item, *, excluded: bool) -> str:
@@ -29,24 +28,23 @@ def answer_status(item: Item, *, excluded: bool) -> str:
 
 
 def campaign_answers_file(campaign: Campaign, file_format: str) -> bytes:
-    """Everything that raters answered, each with its status. Comparisons stand as shown."""
+    """Everything that raters answered, each with its status. A choice's pairs stand as shown."""
     items = Item.objects.filter(rating__in=Rating.objects.of(campaign)).with_words()
     items = items.select_related("rating", "batch__rater")
-    words = [f"word{number}" for number in range(1, 5 if campaign.is_comparative else 3)]
+    kind, columns = campaign.judgment, answer_columns(campaign.judgment)
     rows = [
         (
             item.batch.rater.pseudonym,
-            *((item.shown if campaign.is_comparative else item.words) or [""] * len(words)),
+            *((item.words if kind.has_scale else item.shown) or [""] * (2 * kind.size)),
             item.rating.value,
             answer_status(item, excluded=item.batch.rater.excluded),
             item.lapsed,
             None if campaign.imported else item.position + 1,
             item.rating.seconds,
         )
-        for item in items.order_by("batch__rater__pseudonym", "position")
+        for item in items.order_by("batch__rater__pseudonym", "position").iterator(5000)
     ]
-    answer = "choice" if campaign.is_comparative else "rating"
-    header = ("rater", *words, answer, "status", "late", "position", "seconds")
+    header = ("rater", *columns, "status", "late", "position", "seconds")
     return write_table(header, rows, file_format=file_format, simulated=campaign.simulated)
 
 

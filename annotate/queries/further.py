@@ -13,12 +13,12 @@ from annotate.models.words import MAX_PAIRS
 from annotate.queries.design import project_design
 from annotate.queries.pilots import unknown_to_raters
 from annotate.queries.progress import retired_pairs
-from annotate.study.shapes import words_of
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure
 from relatum.design.batches import batches_needed
 from relatum.design.pairs import MIN_COVERAGE, ChosenPair, generate_pairs, pairs_within_reach
 from relatum.design.planning import PURPOSES
+from relatum.judgments.material import words_of
 from relatum.words import WordPair
 
 
@@ -37,18 +37,12 @@ def price_of(campaign: Campaign, pairs: int) -> Price:
     """What it takes to fill the campaign again, with so many more pairs."""
     short = campaign.units.short().values_list("target", "taken")
     missing = [target - taken for target, taken in short]
-    if campaign.is_comparative:  # Half of a new pair's comparisons are with earlier pairs.
-        missing += [1] * -(-3 * pairs * campaign.ratings_per_pair // 4)
-    else:
-        each = campaign.ratings_per_pair
-        if campaign.stop_rule:  # The rule will end the new pairs about where it ended the others.
-            each = (
-                math.ceil(campaign.units.aggregate(mean=Avg("taken", default=each))["mean"]) or each
-            )
-        missing += [each] * pairs
+    kind, each = campaign.judgment, campaign.ratings_per_pair
+    if campaign.stop_rule:  # The rule will end the new pairs about where it ended the others.
+        each = math.ceil(campaign.units.aggregate(mean=Avg("taken", default=each))["mean"]) or each
+    missing += kind.targets_to_add(pairs, each)
     raters, cost = batches_needed(missing, campaign.pairs_per_rater), None
-    noun = "comparisons" if campaign.is_comparative else "ratings"
-    words = f"{sum(missing):,} {noun} by {raters:,} rater{'s' * (raters != 1)}"
+    words = f"{sum(missing):,} {kind.terms.noun}s by {raters:,} rater{'s' * (raters != 1)}"
     if campaign.reward is not None:
         fee = project_design(campaign.project).fee_percent
         cost = round(campaign.reward * raters * (1 + fee / 100), 2)

@@ -6,8 +6,8 @@ from relatum.files.write import write_table
 
 def entry_url(campaign: Campaign, link: str) -> str:
     """What to paste into the recruiter's site, with its placeholders for ids."""
-    preset = campaign.preset
-    return link + preset.entry.replace(f"?{preset.parameter}=", f"?{campaign.parameter}=")
+    recruiter = campaign.recruiting
+    return link + recruiter.entry.replace(f"?{recruiter.parameter}=", f"?{campaign.parameter}=")
 
 
 def personal_links(campaign: Campaign, link: str) -> list[tuple[Invitee, str]]:

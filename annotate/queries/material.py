@@ -2,17 +2,11 @@
 
 from collections.abc import Iterator
 
+from annotate.material.templates import CONTACT_BLANK, default_comprehension, has_template_text
 from annotate.models import Campaign
 from annotate.problem import Problem
-from annotate.study.shapes import words_of
-from annotate.study.templates import (
-    CONTACT_BLANK,
-    QUESTIONS,
-    Entry,
-    default_comprehension,
-    has_template_text,
-)
 from relatum.errors import quoted
+from relatum.judgments.material import QUESTIONS, Entry, words_of
 from relatum.words import WordPair
 
 # What a message calls each piece, and the section of the settings that holds it.
@@ -44,12 +38,11 @@ def _entries(campaign: Campaign) -> Iterator[Problem]:
             words = words_of(entry)
             name = f"The {what} {quoted(' / '.join(words))}"
             key = frozenset(map(_key, words[::2], words[1::2]))
-            if len(words) != (4 if campaign.is_comparative else 2):
-                needed = "four words to compare" if campaign.is_comparative else "two words"
-                yield Problem("wrong_words", section, f"{name} needs {needed}.")
+            if len(words) != (needed := 2 * campaign.judgment.size):
+                yield Problem("wrong_words", section, f"{name} needs {needed} words.")
             elif key in seen:
                 yield Problem("listed_twice", section, f"{name} is listed twice.")
-            elif not campaign.is_comparative:
+            elif campaign.judgment.has_scale:
                 if any(entry.get(number) not in campaign.scale for number in numbers):
                     detail = f"{name} needs ratings from {low} to {high}."
                     yield Problem("off_the_scale", section, detail)

@@ -18,7 +18,7 @@ class Outlook:
 
 
 def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
-    estimate = found.statistics["split_half" if campaign.is_comparative else "icc_1_k"]
+    estimate = found.statistics[campaign.judgment.reliability]
     goal, raters, ahead = campaign.target_reliability, found.summary.raters, found.forecast
     is_running = not campaign.settled and campaign.state != Campaign.State.CLOSED
     unclear = why_unclear(
@@ -26,7 +26,7 @@ def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
         raters=raters,
         goal=goal,
         is_final=not is_running,
-        with_interval=not campaign.is_comparative,
+        with_interval=campaign.judgment.has_scale,
     )
     if unclear or estimate.value is None:
         so_far = f"{raters:,} {'has' if raters == 1 else 'have'} rated so far."

@@ -96,7 +96,7 @@ def pay_notes(campaign: Campaign, raters: Sequence[Rater]) -> list[str]:
     """What whoever pays from the lists should check first."""
     notes = bonus_notes(raters)
     ids = Counter(
-        campaign.preset.listed_id(one.participant)
+        campaign.recruiting.listed_id(one.participant)
         for one in raters
         if one.pay != Rater.Pay.DECLINED
     )
@@ -151,7 +151,7 @@ def pay_summary(campaign: Campaign, rows: Sequence[Payment]) -> PaySummary:
         },
         bonuses=sum((rater.bonus_due for rater in raters), Decimal(0)),
         totals=_totals(campaign, raters),
-        failures_to_refuse=campaign.preset.failures_to_refuse_pay(minutes) if minutes else None,
+        failures_to_refuse=campaign.recruiting.failures_to_refuse_pay(minutes) if minutes else None,
         review_by=_review_by(campaign, raters),
     )
 
@@ -191,7 +191,9 @@ def return_list(campaign: Campaign) -> bytes:
 def bonus_list(campaign: Campaign) -> bytes:
     """Lines of `id,amount`, in pounds or dollars and not in cents."""
     owed = (rater for rater in campaign.raters.filter(bonus__gt=0) if rater.bonus_due)
-    rows = ((campaign.preset.listed_id(rater.participant), f"{rater.bonus:.2f}") for rater in owed)
+    rows = (
+        (campaign.recruiting.listed_id(rater.participant), f"{rater.bonus:.2f}") for rater in owed
+    )
     return write_rows(rows, file_format="csv", free_text=True)
 
 
@@ -215,7 +217,7 @@ def payment_sheet(campaign: Campaign) -> bytes:
 
 def _ids(campaign: Campaign, which: Q) -> dict[str, None]:
     given = campaign.raters.filter(which).values_list("participant", flat=True)
-    return dict.fromkeys(campaign.preset.listed_id(one) for one in given)
+    return dict.fromkeys(campaign.recruiting.listed_id(one) for one in given)
 
 
 def _unapproved_ids(campaign: Campaign, which: Q) -> bytes:
@@ -251,7 +253,7 @@ def _totals(campaign: Campaign, raters: Sequence[Rater]) -> dict[str, Decimal]:
 def _review_by(campaign: Campaign, raters: Sequence[Rater]) -> datetime | None:
     unapproved = (rater.batch for rater in raters if rater.pay != Rater.Pay.APPROVED)
     ends = [batch.finished_at for batch in unapproved if batch.finished_at]
-    days = campaign.preset.review_days
+    days = campaign.recruiting.review_days
     return min(ends) + timedelta(days=days) if days and ends else None
 
 

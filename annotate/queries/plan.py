@@ -5,15 +5,13 @@ from decimal import Decimal
 
 from annotate.models import Campaign
 from relatum.design.batches import batches_needed
-from relatum.design.planning import SECONDS_A_PAGE, SECONDS_A_RATING, StudyPlan, plan_study
-
-SECONDS_A_COMPARISON = 6  # A rough guess, for use until people have been timed.
+from relatum.design.planning import SECONDS_A_PAGE, StudyPlan, plan_study
 
 
 @dataclass(frozen=True)
 class Plan:
     batch: int
-    """Pairs or comparisons in a full batch."""
+    """Units in a full batch."""
     screens: int
     """The same with checks and repeats."""
     places: int
@@ -44,7 +42,7 @@ def campaign_plan(campaign: Campaign) -> Plan:
     batch = min(campaign.pairs_per_rater, len(units))
     screens = screens_in_batch(campaign)
     pages = 1 + sum(map(bool, (campaign.consent, campaign.comprehension, campaign.background)))
-    pace = SECONDS_A_COMPARISON if campaign.is_comparative else SECONDS_A_RATING
+    pace = campaign.judgment.seconds
     places = batches_needed(targets, batch)
     return Plan(
         batch=batch,
@@ -60,6 +58,6 @@ def campaign_plan(campaign: Campaign) -> Plan:
 def campaign_power(campaign: Campaign) -> StudyPlan | None:
     """What a full campaign of ratings could detect, under the planner's usual assumptions."""
     pairs = campaign.pairs.count()
-    if campaign.is_comparative or campaign.pilot_of_id or not pairs:
+    if not campaign.judgment.has_scale or campaign.pilot_of_id or not pairs:
         return None
     return plan_study(pairs=pairs, ratings_per_pair=campaign.ratings_per_pair)

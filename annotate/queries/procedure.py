@@ -6,8 +6,7 @@ from annotate.models import Campaign, Rater
 from annotate.queries.pay import pay_summary, payments, promised_rewards
 from annotate.queries.plan import campaign_plan
 from annotate.queries.rater_page import scale_points
-from annotate.study.shapes import words_of
-from annotate.study.templates import Entry
+from relatum.judgments.material import Entry, in_pairs, words_of
 from relatum.publishing.bundle.dataset import Procedure
 
 
@@ -26,7 +25,7 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
         failed_attention=excluded.count(Rater.Outcome.FAILED_ATTENTION),
         failed_comprehension=len(stayed) - len(admitted),
         withdrew=len(raters) - len(stayed),
-        service=campaign.preset.name if campaign.preset.is_service else None,
+        service=campaign.recruiting.name if campaign.recruiting.is_service else None,
         language=campaign.language,
         instructions="\n\n".join(_instructions(campaign)) + "\n",
         batch=campaign_plan(campaign).batch,
@@ -60,7 +59,7 @@ def _instructions(campaign: Campaign) -> Iterator[str]:
     """Without the right answers to checks, which a reopened campaign still needs."""
     wording = campaign.wording
     yield from (wording["title"], wording["instructions"])
-    if not campaign.is_comparative:
+    if campaign.judgment.has_scale:
         yield "\n".join(f"{point} = {label}" for point, label in scale_points(campaign) if label)
     if campaign.shown_examples:
         yield "\n".join([f"[{wording['examples']}]", *map(_example, campaign.shown_examples)])
@@ -75,6 +74,5 @@ def _instructions(campaign: Campaign) -> Iterator[str]:
 
 
 def _example(entry: Entry) -> str:
-    words = words_of(entry)
-    text = " > ".join(" / ".join(words[at : at + 2]) for at in range(0, len(words), 2))
+    text = " > ".join(map(" / ".join, in_pairs(words_of(entry))))
     return f"{text}: {entry['rating']}" if "rating" in entry else text

@@ -99,21 +99,21 @@ def with_totals(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
 
 
 def answers_by_pair(campaign: Campaign) -> tuple[Counter[int], Counter[int]]:
-    """How often each pair was skipped, and how often answered. A comparison counts for both."""
+    """How often each pair was skipped, and how often answered, by itself or with others."""
     skips, answers = Counter[int](), Counter[int]()
-    rows = Rating.objects.of(campaign).of_work()
-    counts: Any = rows.values_list("item__unit__pair", "item__unit__second_pair")
-    for first, second, given, rated in counts.annotate(Count("pk"), Count("value")):
-        skips.update(dict.fromkeys((first, second), given - rated))
-        answers.update(dict.fromkeys((first, second), rated))
+    counts: Any = Rating.objects.of(campaign).of_work().values_list("item__unit__pairs")
+    for pair, given, rated in counts.annotate(Count("pk"), Count("value")):
+        skips[pair], answers[pair] = given - rated, rated
     return skips, answers
 
 
 def retired_pairs(campaign: Campaign) -> set[int]:
     """The ids of the pairs that will get no more answers, because of skips or by decision."""
-    skipped = campaign.units.filter(retired=Unit.Retired.BY_SKIPS, second_pair=None)
-    by_hand = campaign.pairs.filter(retired=True)
-    return {*skipped.values_list("pair", flat=True), *by_hand.values_list("pk", flat=True)}
+    retired = set(campaign.pairs.filter(retired=True).values_list("pk", flat=True))
+    if campaign.judgment.size == 1:  # Otherwise the pair has further units.
+        skipped = campaign.units.filter(retired=Unit.Retired.BY_SKIPS)
+        retired.update(skipped.values_list("pairs", flat=True))
+    return retired
 
 
 def troubled_pairs(campaign: Campaign) -> list[tuple[CampaignPair, int, bool]]:

@@ -8,12 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from annotate.models import Campaign, Item, Rater
-from annotate.models.raters import as_planned, passes
 from annotate.queries.agreement import as_judgments, counted_ratings
-from relatum.judgments.comparisons.screening import screen_comparisons
+from relatum.judgments.kinds import Kind
 from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
-from relatum.judgments.ratings.ratings import Ratings
-from relatum.judgments.ratings.screening import Flag, Screening, screen_ratings, skipping, speeding
+from relatum.judgments.screening import Flag, Screening, skipping, speeding
 
 
 class Tally(NamedTuple):
@@ -39,17 +37,17 @@ class RaterReport:
     gold: Tally
     spread: float | None
     consistency: float | None
-    """On repeats: the mean gap in points or, for comparisons, the share that changed."""
+    """On repeats: the mean gap in points or, without a scale, the share that changed."""
     agreement: float | None
     model: dict[str, object] | None
     flags: list[Flag]
 
 
 def rater_reports(campaign: Campaign) -> list[RaterReport]:
-    raters = list(campaign.raters.select_related("batch", "consent"))
+    kind, raters = campaign.judgment, list(campaign.raters.select_related("batch", "consent"))
     items: dict[str, list[Any]] = defaultdict(list)
     for item in Item.objects.filter(batch__campaign=campaign).values_list(
-        *("batch__rater", "role", "unit", "unit__pair", "unit__second_pair", "expected", "swapped"),
+        *("batch__rater", "role", "unit", "expected", "pair_order"),
         *("rating", "rating__value", "rating__seconds", "rating__created_at"),
         named=True,
     ):
@@ -64,12 +62,13 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
     reports = []
     for rater in raters:
         own, found = answers[rater.id], screened.get(rater.id, Screening())
-        attention = _tally([item for item in own if item.role == Item.Role.ATTENTION])
-        gold = _tally([i for i in own if i.role == Item.Role.GOLD and i.rating__value is not None])
+        attention = _tally(kind, [item for item in own if item.role == Item.Role.ATTENTION])
+        given = [item for item in own if item.rating__value is not None]
+        gold = _tally(kind, [item for item in given if item.role == Item.Role.GOLD])
         flags = [speeding(paces[rater.id], answers=len(own), typical=typical)]
         if not campaign.pilot_of_id:  # Its pairs are random, so honest answers are nearly all low.
             flags += found.flags
-        skipped = sum(item.rating__value is None for item in own)
+        skipped = len(own) - len(given)
         flags.append(skipping(skipped, answers=len(own)))
         if attention.missed >= campaign.failure_threshold:
             flags.append(
@@ -88,7 +87,7 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
                 attention=attention,
                 gold=gold,
                 spread=found.spread,
-                consistency=_consistency(own),
+                consistency=_consistency(kind, given),
                 agreement=found.agreement,
                 model=modelled.get(rater.pseudonym),
                 flags=[flag for flag in flags if flag],
@@ -99,7 +98,7 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
 
 def modelled_raters(campaign: Campaign) -> dict[str, dict[str, object]]:
     """The rater model's offset, slope and noise for each pseudonym whose ratings count."""
-    if campaign.is_comparative:
+    if not campaign.judgment.has_scale:
         return {}
     ratings = counted_ratings(campaign)
     return {str(row.pop("rater")): row for row in rater_rows(ratings, fit_rater_model(ratings))}
@@ -114,16 +113,14 @@ def _screen(
     campaign: Campaign, raters: list[Rater], answers: dict[str, list[Any]]
 ) -> dict[str, Screening]:
     rows = [
-        (item.unit__pair, rater, item.rating__value, item.unit__second_pair, item.swapped)
+        (item.unit, rater, item.rating__value, item.pair_order)
         for rater, own in answers.items()
         for item in own
         if item.role in Item.WORK and item.rating__value is not None
     ]
     judgments, excluded = as_judgments(campaign, rows), {r.id for r in raters if r.excluded}
-    if isinstance(judgments, Ratings):
-        return screen_ratings(judgments, distrusted=excluded)
-    sides = np.array([value for _, _, value, _, _ in rows], dtype=np.int64)
-    return screen_comparisons(judgments, sides=sides, distrusted=excluded)
+    as_shown = np.array([answer for _, _, answer, _ in rows], dtype=np.float64)
+    return campaign.judgment.screen(judgments, as_shown=as_shown, distrusted=excluded)
 
 
 def _pace(rater: Rater, answers: list[Any]) -> float | None:
@@ -136,14 +133,15 @@ def _pace(rater: Rater, answers: list[Any]) -> float | None:
     return min(overall, median(reported)) if reported else overall
 
 
-def _tally(checks: list[Any]) -> Tally:
-    return Tally(sum(passes(i.expected, i.rating__value, i.swapped) for i in checks), len(checks))
+def _tally(kind: Kind, checks: list[Any]) -> Tally:
+    passed = sum(kind.passes(i.expected, i.rating__value, i.pair_order) for i in checks)
+    return Tally(passed, len(checks))
 
 
-def _consistency(answers: list[Any]) -> float | None:
+def _consistency(kind: Kind, answers: list[Any]) -> float | None:
     given = defaultdict(list)
     for item in answers:
-        if item.unit and item.rating__value is not None:
-            given[item.unit].append(as_planned(item.rating__value, item.swapped))
+        if item.unit:
+            given[item.unit].append(kind.unshuffled(item.rating__value, item.pair_order))
     gaps = [max(values) - min(values) for values in given.values() if len(values) > 1]
-    return fmean(gaps) if gaps else None
+    return fmean(gaps if kind.has_scale else map(bool, gaps)) if gaps else None

@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from annotate.models import Campaign, Unit
+from annotate.models.units import prefetch_pairs
 from annotate.queries.admission import current_consent, turn_away, why_no_batch
 from annotate.queries.batches import accepted, as_shown, compose_batch
 from annotate.recruiters.base import Service
-from annotate.study.shapes import words_of
 from projects.errors import Refusal
+from relatum.judgments.kinds import orders
+from relatum.judgments.material import Entry, as_entry, in_pairs, words_of
 
 
 def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
@@ -17,9 +19,9 @@ def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
     return _study(campaign) | {
         "code": campaign.code,
         "parameter": campaign.parameter,
-        "needsId": campaign.preset.is_service,
+        "needsId": campaign.recruiting.is_service,
         "isIdWrong": _is_id_wrong(campaign, participant.strip()),
-        "needsInvitation": campaign.preset.has_invitations,
+        "needsInvitation": campaign.recruiting.has_invitations,
         "consent": consent and consent.version,
         "replacesSkips": campaign.replace_skips,
         "refusal": refused and turn_away(campaign, refused, participant).as_json(),
@@ -28,7 +30,7 @@ def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
 
 def preview_study(campaign: Campaign, rng: np.random.Generator) -> dict[str, Any]:
     items = compose_batch(campaign, rng, sample=True)
-    units = Unit.objects.select_related("pair", "second_pair").in_bulk(
+    units = Unit.objects.prefetch_related(prefetch_pairs()).in_bulk(
         [item.unit_id for item in items if item.unit_id]
     )
     for item in items:
@@ -49,7 +51,7 @@ def scale_points(campaign: Campaign) -> list[tuple[int, str]]:
 
 def _is_id_wrong(campaign: Campaign, participant: str) -> bool:
     """So that nobody reads the consent form first."""
-    recruiter = campaign.preset
+    recruiter = campaign.recruiting
     if not (participant and isinstance(recruiter, Service)) or recruiter.parse_id(participant):
         return False
     try:
@@ -60,11 +62,15 @@ def _is_id_wrong(campaign: Campaign, participant: str) -> bool:
 
 
 def _study(campaign: Campaign) -> dict[str, Any]:
-    practice = []
-    for at, entry in enumerate(campaign.practice):
-        words, right = words_of(entry), accepted(entry)
-        if campaign.is_comparative and at % 2:  # Or the answer would always be the first.
-            words, right = words[2:] + words[:2], {"low": 2, "high": 2}
-        shown = {f"word{number}": word for number, word in enumerate(words, 1)}
-        practice.append(shown | right | {"feedback": entry.get("feedback", "")})
+    practice = [_practice(campaign, entry, at) for at, entry in enumerate(campaign.practice)]
     return {"texts": campaign.wording, "practice": practice}
+
+
+def _practice(campaign: Campaign, entry: Entry, number: int) -> Entry:
+    """Each takes the next order, or the right answer to a choice would always be the same."""
+    kind, pairs = campaign.judgment, in_pairs(words_of(entry))
+    order, right = number % len(orders(kind.size)), accepted(campaign, entry)
+    if order:
+        right = {end: int(kind.as_shown(one, order, campaign.scale)) for end, one in right.items()}
+    words = [word for at in orders(kind.size)[order] for word in pairs[at]]
+    return as_entry(words, **right, feedback=entry.get("feedback", ""))

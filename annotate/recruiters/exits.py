@@ -32,11 +32,11 @@ def carry_exits(before: Exits, now: Exits, old: str, new: str) -> Exits:
     typed = {}
     for outcome, way_out in now.items():
         earlier = before.get(outcome, {})
-        was_preset = earlier.get("url") == RECRUITERS[old].exit_url != ""
+        was_default = earlier.get("url") == RECRUITERS[old].exit_url != ""
         typed[outcome] = {
             part: text
             for part, text in way_out.items()
-            if text and not (was_preset and text == earlier[part])
+            if text and not (was_default and text == earlier[part])
         }
     merged = merge_exits(default_exits(new), typed).items()
     return {outcome: {"code": "", "url": ""} | way_out for outcome, way_out in merged if way_out}

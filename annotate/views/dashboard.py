@@ -16,7 +16,6 @@ from projects.access import fetch
 from projects.downloads import chart_response
 from projects.pages import Request, is_htmx, page
 from relatum.estimate import Estimate
-from relatum.judgments.kinds import STATISTICS
 from relatum.judgments.ratings.published import PUBLISHED, SPREAD_CAVEAT
 
 _ROWS_A_PAGE = 100
@@ -35,13 +34,14 @@ def dashboard(request: Request, id: str) -> HttpResponse:
     is_guess, ahead = outlook.answer == "unclear", found.forecast
     if is_guess and ahead and not ahead.more_raters:
         ahead = None  # It would say that the goal is reached, and nobody can tell that yet.
+    explained = campaign.judgment.statistics
     return page(
         request,
         "annotate/dashboard_live.html" if is_htmx(request) else "annotate/dashboard.html",
         campaign.project,
         campaign=campaign,
         progress=progress,
-        statistics=[(name, *STATISTICS[name], e) for name, e in found.statistics.items()],
+        statistics=[(name, *explained[name], e) for name, e in found.statistics.items()],
         no_agreement=_share_one_reason(found.statistics.values()),
         has_deviations=any(row.summary.sd is not None for row in found.rows),
         published=PUBLISHED,

@@ -9,13 +9,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
+from annotate.material.wording import fill
 from annotate.models import Campaign
 from annotate.queries.checklist import require_showable
 from annotate.queries.plan import screens_in_batch
 from annotate.queries.rater_page import live_study, preview_study, scale_points
-from annotate.study.wording import fill
 from projects.access import fetch
 from projects.pages import Request
+from relatum.judgments.material import in_pairs, words_of
 
 
 @login_not_required
@@ -46,6 +47,9 @@ def _rater_page(request: HttpRequest, campaign: Campaign, study: dict[str, Any])
         "study": study,
         "t": texts,
         "points": scale_points(campaign),
+        "examples": [(one, in_pairs(words_of(one))) for one in campaign.shown_examples],
+        "widget": f"annotate/judgments/{campaign.kind}.html",
+        "widget_script": f"js/judgments/{campaign.kind}.js",
         "size": fill(texts["size"], {"count": screens_in_batch(campaign)}),
         "keys": fill(texts["keys"], {"keys": keys}),
     }

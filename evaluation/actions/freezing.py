@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict
+from typing import Any
 
 from annotate.models import Campaign
 from annotate.models.words import PairFields
@@ -11,11 +12,7 @@ from annotate.queries.procedure import campaign_procedure
 from evaluation.actions.scoring import create_missing_runs
 from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair, FrozenRating
 from projects.bulk import insert_rows
-from relatum.judgments.kinds import Judgments, summarise
-from relatum.judgments.ratings.ratings import Ratings
-
-Row = tuple[int, str, float, int | None]
-"""A pair, a pseudonym and a value; for a comparison, the pair that lost."""
+from relatum.judgments.kinds import Judgments
 
 
 def freeze(*, campaign: Campaign) -> Benchmark | None:
@@ -27,11 +24,12 @@ def freeze(*, campaign: Campaign) -> Benchmark | None:
 
 def content_hash(judgments: Judgments, campaign: Campaign) -> str:
     """SHA-256 of the scale and of who gave which pair what, whatever their order."""
-    pairs = judgments.pairs
-    rows = sorted(
-        [*pairs[pair], rater, *([value] if loser is None else pairs[loser])]
-        for pair, rater, value, loser in _rows(judgments)
-    )
+    pairs, rows = judgments.pairs, list[list[Any]]()
+    for rater, (first, *others), value in campaign.judgment.rows(judgments):
+        # The order of a choice's pairs says what was chosen.
+        answer = [word for at in others for word in pairs[at]] if others else [value]
+        rows.append([*pairs[first], rater, *answer])
+    rows.sort()
     content = [HASH_VERSION, _scale(campaign), campaign.simulated, rows]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
@@ -44,7 +42,7 @@ def freeze_judgments(
     latest = campaign.benchmarks.order_by("version").last()
     if len(judgments) == 0 or (latest and latest.content_hash == digest):
         return None
-    result = summarise(judgments)
+    result = campaign.judgment.summarise(judgments)
     rated = {at: pair for at, pair in enumerate(result.pairs) if pair.mean is not None}
     benchmark = Benchmark.objects.create(
         project=campaign.project,
@@ -53,7 +51,7 @@ def freeze_judgments(
         version=latest.version + 1 if latest else 1,
         content_hash=digest,
         simulated=campaign.simulated,
-        comparative=campaign.is_comparative,
+        kind=campaign.kind,
         procedure=asdict(campaign_procedure(campaign)),
         summary=result.as_json()
         | {
@@ -70,21 +68,15 @@ def freeze_judgments(
         for at, pair in rated.items()
     }
     BenchmarkPair.objects.bulk_create(frozen.values())
-    ids = {None: None} | {at: pair.pk for at, pair in frozen.items()}
-    rows = ((ids[pair], rater, value, ids[loser]) for pair, rater, value, loser in _rows(judgments))
-    insert_rows(FrozenRating, ("pair", "rater", "value", "loser"), rows)
+    ids = {at: pair.pk for at, pair in frozen.items()}
+    rows = (
+        (ids[first], json.dumps([ids[at] for at in others]) if others else None, rater, value)
+        for rater, (first, *others), value in campaign.judgment.rows(judgments)
+    )
+    insert_rows(FrozenRating, ("pair", "other_pairs", "rater", "value"), rows)
     create_missing_runs(project=campaign.project)
     return benchmark
 
 
 def _scale(campaign: Campaign) -> list[int]:
-    return [0, 1] if campaign.is_comparative else [campaign.scale_min, campaign.scale_max]
-
-
-def _rows(judgments: Judgments) -> list[Row]:
-    names = [judgments.raters[rater] for rater in judgments.rater.tolist()]
-    if isinstance(judgments, Ratings):
-        columns = (judgments.pair.tolist(), names, judgments.value.tolist())
-        return [(pair, name, value, None) for pair, name, value in zip(*columns, strict=True)]
-    columns = (judgments.winner.tolist(), names, judgments.loser.tolist())
-    return [(winner, name, 1.0, loser) for winner, name, loser in zip(*columns, strict=True)]
+    return [campaign.scale_min, campaign.scale_max] if campaign.judgment.has_scale else [0, 1]

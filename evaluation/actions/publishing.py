@@ -166,7 +166,11 @@ def detach(*, attachment: Attachment) -> None:
 
 def methods(benchmark: Benchmark, verdict: Record | None) -> str:
     return methods_paragraph(
-        scored_pairs(benchmark), benchmark.summary, _procedure(benchmark), verdict
+        scored_pairs(benchmark),
+        benchmark.judgment,
+        benchmark.summary,
+        _procedure(benchmark),
+        verdict,
     )
 
 
@@ -232,6 +236,7 @@ def _dataset(publication: Publication, verdict: Record | None, site: str) -> Dat
         content_hash=benchmark.content_hash,
         benchmark=scored_pairs(benchmark),
         scores=score_rows(benchmark),
+        kind=benchmark.judgment,
         judgments=frozen_judgments(benchmark),
         summary=benchmark.summary,
         procedure=_procedure(benchmark),

@@ -25,11 +25,16 @@ from relatum.evaluation.evaluate import CORRELATIONS
 
 
 class BenchmarkSerializer(serializers.ModelSerializer):
+    comparative = serializers.SerializerMethodField(help_text="Raters chose among several pairs.")
+
+    def get_comparative(self, benchmark: Benchmark) -> bool:
+        return benchmark.judgment.size > 1
+
     class Meta:
         model = Benchmark
         fields = [
             *("id", "project", "campaign", "name", "version", "content_hash"),
-            *("simulated", "comparative", "summary", "retired_at", "created_at"),
+            *("simulated", "kind", "comparative", "summary", "retired_at", "created_at"),
         ]
 
 

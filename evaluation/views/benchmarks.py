@@ -45,6 +45,8 @@ def benchmark_page(request: Request, id: str) -> HttpResponse:
         benchmark.project,
         benchmark=benchmark,
         newest=benchmark.campaign and benchmark.campaign.benchmarks.first(),
+        terms=benchmark.judgment.terms,
+        reliability=benchmark.summary.get(benchmark.judgment.reliability),
         has_deviations=pairs.exclude(sd=None).exists(),
         shown=Paginator(pairs, _PAIRS_A_PAGE).get_page(request.GET.get("page")),
     )

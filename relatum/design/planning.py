@@ -10,6 +10,7 @@ from scipy.special import ndtri
 
 from relatum.errors import RelatumError, unknown
 from relatum.judgments.ratings.icc import step_up
+from relatum.judgments.ratings.kind import RATING
 
 _FOR_POWER = float(ndtri(0.975) + ndtri(0.8))
 _RANK_PENALTY = 1.06  # Fisher's z varies this much more for Spearman than for Pearson.
@@ -18,7 +19,6 @@ _FEWEST_PAIRS, _MOST_PAIRS, _MOST_RATINGS_A_PAIR = 10, 1_000_000, 10_000
 _ALTERNATIVES = (3, 5, 10, 26)
 
 # Rough guesses, for use until people have been timed.
-SECONDS_A_RATING = 4
 SECONDS_A_PAGE = 30
 FAIR_HOURLY_PAY = Decimal(9)
 
@@ -245,7 +245,7 @@ def alternatives(plan: StudyPlan, **terms: Any) -> list[StudyPlan]:
 
 def fair_reward(pairs_per_rater: int) -> Decimal:
     """A guess at the pay for a batch, with three pages to read, at `FAIR_HOURLY_PAY`."""
-    seconds = 3 * SECONDS_A_PAGE + pairs_per_rater * SECONDS_A_RATING
+    seconds = 3 * SECONDS_A_PAGE + pairs_per_rater * RATING.seconds
     return math.ceil(FAIR_HOURLY_PAY * seconds / 3600 * 20) * Decimal("0.05")
 
 

@@ -1,1 +1,7 @@
 """What people said about word pairs, with a folder for each kind of judgment."""
+
+from relatum.judgments.comparisons.kind import COMPARISON
+from relatum.judgments.kinds import register
+from relatum.judgments.ratings.kind import RATING
+
+register(RATING, COMPARISON)

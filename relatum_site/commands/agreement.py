@@ -6,9 +6,10 @@ from pathlib import Path
 import relatum
 from relatum.design.stopping import forecast, reliability_curve, why_unclear
 from relatum.errors import RelatumError
-from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS, PairSummary
+from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS
 from relatum.judgments.ratings.published import SPREAD_CAVEAT
 from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
+from relatum.judgments.summary import PairSummary
 from relatum.publishing.charts.agreement import deviation_chart
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_records, print_table, save_chart, warn

@@ -1,7 +1,7 @@
 // The rater's way through a study, and the keys.
 
 import { Batch, Preview } from "./batch.js";
-import { $, all, drawExit, drawFeedback, drawItem, screen, show, study, text } from "./screens.js";
+import { $, all, drawExit, drawFeedback, drawItem, screen, show, study, text, widget } from "./screens.js";
 
 // The same answer again within this many milliseconds is a bounce, not a judgment.
 const BOUNCE = 350;
@@ -108,15 +108,17 @@ function move(step) {
   render();
 }
 
-function answer(value, event) {
-  if (screen !== "rating" || catchUp() || (practising() && value === null)) return;
-  const bounced = value === last.value && event.timeStamp - last.time < BOUNCE;
-  const mayBecomeTen = value === 1 && event.type === "keydown" && points.includes(10);
+function answer(pressed, event) {
+  if (screen !== "rating" || catchUp() || (practising() && pressed === null)) return;
+  const bounced = pressed === last.value && event.timeStamp - last.time < BOUNCE;
+  const mayBecomeTen = pressed === 1 && event.type === "keydown" && points.includes(10);
   if (bounced || event.timeStamp - shown.time < JUST_APPEARED) {
     if (mayBecomeTen) typedOne = { time: event.timeStamp }; // Its 0 must not count either.
     return;
   }
-  last = { value, time: event.timeStamp };
+  last = { value: pressed, time: event.timeStamp };
+  const value = pressed === null ? null : widget.press(pressed);
+  if (value === undefined) return;
   typedOne = mayBecomeTen ? { id: state.items[state.at]?.id, time: event.timeStamp } : undefined;
   if (practising()) return practise(value);
   if (mayBecomeTen) batch.hold(SECOND_DIGIT);

@@ -16,28 +16,36 @@ export function show(name) {
   $(name).querySelector("h1").focus();
 }
 
-function element(tag, content, className = "") {
+export function element(tag, content, className = "") {
   return Object.assign(document.createElement(tag), { textContent: content, className });
 }
 
-function pair(first, second) {
+export function pairElements([first, second]) {
   return [element("bdi", first), " ", element("span", text("and"), "joiner"), " ", element("bdi", second)];
 }
 
+// The script of the campaign's kind of judgment sets these. Its buttons are the children of #scale.
+export const widget = {
+  // Shows an item's pairs, of which an attention check has none, and its answer so far.
+  draw(pairs, value) {},
+  // The answer that a press of this button or key completes, or undefined if it takes another.
+  press: (value) => value,
+};
+
+function pairsOf(item) {
+  const pairs = [];
+  for (let at = 1; item[`word${at}`]; at += 2) pairs.push([item[`word${at}`], item[`word${at + 1}`]]);
+  return pairs;
+}
+
 export function drawItem(item, { place, at, count }) {
-  const buttons = [...$("scale").children];
-  const words = [item.word1, item.word2, item.word3 ?? "", item.word4 ?? ""];
-  const compares = $("scale").classList.contains("choices");
-  $("pair").replaceChildren(...(item.instruction ? [element("bdi", item.instruction)] : pair(...words)));
-  $("pair").hidden = compares && !item.instruction;
+  const pairs = pairsOf(item);
+  $("pair").replaceChildren(element("bdi", item.instruction));
+  $("pair").hidden = !item.instruction;
   $("pair").classList.toggle("instruction", Boolean(item.instruction));
-  $("rating").classList.toggle("long", words.some((word) => word.length > 36));
-  buttons.forEach((button, side) => {
-    button.setAttribute("aria-pressed", item.value === Number(button.dataset.value));
-    if (!compares) return;
-    const content = item.instruction ? [element("bdi", side + 1)] : [element("b", side + 1), " ", ...pair(...words.slice(2 * side))];
-    button.replaceChildren(...content);
-  });
+  $("rating").classList.toggle("long", pairs.flat().some((word) => word.length > 36));
+  for (const button of $("scale").children) button.setAttribute("aria-pressed", item.value === Number(button.dataset.value));
+  widget.draw(pairs, item.value);
   $("skip").setAttribute("aria-pressed", item.value === null);
   $("place").textContent = text(place, { number: at + 1, count }) + (item.replaces_skip ? `, ${text("instead")}` : "");
   Object.assign($("progress"), { max: count, value: at });

@@ -31,8 +31,8 @@ def test_a_known_order_is_recovered_from_noisy_simulated_raters(team):
     assert spearmanr([pair.mean for pair in pairs], range(30)).statistic > 0.88
     assert spearmanr([pair.adjusted for pair in pairs], range(30)).statistic > 0.9
     assert benchmark.summary["split_half"] > 0.7
-    swaps = Counter(campaign.batches.values_list("items__swapped", flat=True))
-    assert 100 < swaps[True] < 200
+    swaps = Counter(campaign.batches.values_list("items__pair_order", flat=True))
+    assert 100 < swaps[1] < 200
     assert_books_balance(campaign)
 
 

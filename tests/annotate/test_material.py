@@ -3,9 +3,9 @@
 import pytest
 
 from annotate.actions.material import safeguards
+from annotate.material.templates import CONSENT, CONTACT_BLANK, default_comprehension
 from annotate.models import Campaign
 from annotate.queries.checklist import problems
-from annotate.study.templates import CONSENT, CONTACT_BLANK, default_comprehension
 from tests.annotate.test_running import as_posted
 from tests.study import Person, draft_campaign, open_campaign, refusal, sweep, try_join
 
@@ -101,8 +101,12 @@ def test_a_draft_that_moves_to_a_service_gets_consent_and_checks(team):
 def test_a_drafts_task_can_be_changed_and_its_material_follows(team):
     campaign = draft_campaign(team.project, 6, stop_rule="precision", **MATERIAL)
     save(team, campaign, "design", kind="comparison")
-    assert campaign.is_comparative and "word4" in campaign.practice[0] and blocking(campaign) == []
-    assert not campaign.units.filter(second_pair=None).exists()
+    assert (
+        campaign.kind == "comparison"
+        and "word4" in campaign.practice[0]
+        and blocking(campaign) == []
+    )
+    assert {len(unit.members) for unit in campaign.units.all()} == {2}
     save(team, campaign, "design", kind="rating")
     assert (campaign.practice, campaign.units.count()) == (MATERIAL["practice"], 6)
 

@@ -9,8 +9,8 @@ from django.utils import timezone
 from openpyxl import load_workbook
 
 from annotate.actions import outcomes
+from annotate.material.templates import default_comprehension
 from annotate.models import Rater
-from annotate.study.templates import default_comprehension
 from tests.study import Api, Person, draft_campaign, open_campaign, pid, refusal, try_join
 
 
@@ -195,7 +195,7 @@ def test_the_minimum_in_dollars_is_eight(team):
 def test_connect_gets_no_exit_that_would_pay_those_who_decline(team):
     done = {"completed": {"url": "https://connect.example.org/done"}}
     campaign = draft_campaign(team.project, recruiter="connect", consent="OK?", exits=done)
-    assert "Connect pays for screen-outs" in campaign.preset.advice
+    assert "Connect pays for screen-outs" in campaign.recruiting.advice
 
     def problems(**settings):
         changed = team.api("editor").request("patch", f"campaigns/{campaign.id}/", **settings)

@@ -2,9 +2,9 @@
 
 import pytest
 
+from annotate.material.templates import CONSENT
 from annotate.models import Campaign, Item, Rater, Rating
 from annotate.queries.progress import campaign_progress
-from annotate.study.templates import CONSENT
 from tests.annotate.test_campaigns import FORM
 from tests.study import Api, Person, draft_campaign, open_campaign, refusal, try_join
 

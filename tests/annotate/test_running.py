@@ -25,7 +25,7 @@ from tests.study import (
 
 
 def ratings():
-    rows = Rating.objects.counted().values_list("item__unit__pair__word1", "value")
+    rows = Rating.objects.counted().values_list("item__unit__pairs__word1", "value")
     return sorted(rows)
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from annotate.material.templates import default_comprehension
+from annotate.material.wording import direction, fill
 from annotate.models import Batch, Rater, Rating
-from annotate.study.templates import default_comprehension
-from annotate.study.wording import direction, fill
 from evaluation.models import Benchmark, FrozenRating
 from tests.study import (
     RATED,

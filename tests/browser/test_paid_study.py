@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from annotate.study.templates import default_comprehension, default_practice
-from annotate.study.wording import COMMON
+from annotate.material.templates import default_comprehension
+from annotate.material.wording import COMMON
+from annotate.models import Campaign
 from tests.browser.actions import BOUNCE, button, click, fits, on, press
 from tests.site import EMAIL, PASSWORD
 from tests.study import pid
@@ -54,7 +55,7 @@ def test_completed_and_then_withdrawn(site, visitor):
     campaign = site.open_campaign(
         2,
         **PAID,
-        practice=default_practice("relatedness", range(11), comparative=False)[:2],
+        practice=Campaign().template.practice[:2],
         comprehension=CHECK,
         attention_checks=2,
         background=[{"question": "Age", "options": ["18-40", "41+"]}, {"question": "Town"}],

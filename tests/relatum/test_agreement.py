@@ -7,7 +7,8 @@ from scipy import stats
 
 from relatum import Benchmark, InputError, Ratings, WordPair, agreement, read_ratings
 from relatum.files.input_file import InputFile
-from relatum.judgments.ratings.write import write_ratings
+from relatum.judgments.files import write_judgments
+from relatum.judgments.ratings.kind import RATING
 from relatum.publishing.charts.agreement import deviation_chart, moving_average
 from tests.data import real
 
@@ -141,7 +142,7 @@ def test_refusals(content, message):
 @pytest.mark.parametrize("file_format", ["tsv", "csv", "xlsx"])
 def test_written_ratings_read_back(file_format):
     ratings = from_table(random_table(0))
-    content = write_ratings(ratings, file_format=file_format, simulated=True)
+    content = write_judgments(RATING, ratings, file_format=file_format, simulated=True)
     again = agreement(read_ratings(InputFile.from_bytes("out", content)))
     assert again.alpha_interval.value == pytest.approx(agreement(ratings).alpha_interval.value)
 

@@ -4,8 +4,8 @@ from scipy import stats
 
 from relatum import Comparisons, Ratings, plan_comparisons, read_ratings, screen_ratings
 from relatum.judgments.comparisons.screening import screen_comparisons
-from relatum.judgments.ratings.screening import speeding
 from relatum.judgments.ratings.simulate import add_careless_raters
+from relatum.judgments.screening import speeding
 from tests.data import real
 from tests.relatum.test_comparisons import pairs
 

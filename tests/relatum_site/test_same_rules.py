@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pytest
 
+from annotate.material.templates import CONSENT
 from annotate.models import Campaign
-from annotate.study.templates import CONSENT
 from relatum_site.cli import main
 from tests.annotate.test_campaigns import FORM
 from tests.annotate.test_running import as_posted

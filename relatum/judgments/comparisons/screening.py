@@ -7,7 +7,7 @@ import numpy as np
 from relatum.arrays import Ints
 from relatum.estimate import number_or_none
 from relatum.judgments.comparisons.comparisons import Comparisons
-from relatum.judgments.ratings.screening import (
+from relatum.judgments.screening import (
     MIN_ANSWERS,
     Flag,
     Screening,

@@ -8,13 +8,12 @@ from relatum.estimate import Estimate, number_or_none
 from relatum.judgments.comparisons.bradley_terry import bradley_terry
 from relatum.judgments.comparisons.comparisons import Comparisons
 from relatum.judgments.correlation import spearman
-from relatum.judgments.ratings.agreement import STATISTICS as RATING_STATISTICS
-from relatum.judgments.ratings.agreement import PairSummary, summary_as_json
 from relatum.judgments.ratings.split_half import MIN_PAIRS, from_halves
+from relatum.judgments.summary import SPLIT_HALF, PairSummary, summary_as_json
 
 SPLITS = 100
 STATISTICS = {
-    "split_half": RATING_STATISTICS["split_half"],
+    "split_half": SPLIT_HALF,
     "methods_spearman": (
         "Counting against Bradley-Terry",
         "How alike the two ways of scoring order the pairs. Near 1, the choice does not matter.",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from relatum.estimate import Estimate, estimates_as_json, number_or_none
+from relatum.estimate import Estimate, number_or_none
 from relatum.judgments.ratings.alpha import as_ranks, krippendorff_alpha
 from relatum.judgments.ratings.icc import one_way_icc, two_way_icc
 from relatum.judgments.ratings.intervals import Uncertainty, jackknife
@@ -12,6 +12,7 @@ from relatum.judgments.ratings.rater_model import fit_rater_model
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.split_half import split_half
 from relatum.judgments.ratings.totals import alpha_of, one_way_of
+from relatum.judgments.summary import SPLIT_HALF, PairSummary, summary_as_json
 
 # Each statistic's name, and what it says in plain words.
 STATISTICS = {
@@ -20,10 +21,7 @@ STATISTICS = {
         "How closely the pairs' means would repeat with a fresh crowd. "
         "The benchmark is made of these means.",
     ),
-    "split_half": (
-        "Split-half reliability",
-        "How closely the scores would repeat, judged by how two halves of the raters agree.",
-    ),
+    "split_half": SPLIT_HALF,
     "alpha_interval": (
         "Krippendorff's alpha",
         "How far single ratings agree: 1 is identical answers, 0 is chance.",
@@ -54,19 +52,6 @@ STATISTICS = {
 }
 FOR_COMPLETE_DESIGNS = ("icc_a_1", "icc_c_1", "icc_a_k", "icc_c_k")
 MIN_RATINGS_IN_A_DISPUTE = 3
-
-
-@dataclass(frozen=True)
-class PairSummary:
-    word1: str
-    word2: str
-    n: int
-    mean: float | None
-    sd: float | None
-    adjusted: float | None
-    adjusted_se: float | None = None
-    margin: float | None = None
-    """Half the width of the mean's 95% interval."""
 
 
 @dataclass(frozen=True)
@@ -104,19 +89,6 @@ class Agreement:
 
     def as_json(self) -> dict[str, object]:
         return summary_as_json(self.ratings, self.raters, self.statistics, self.pairs)
-
-
-def summary_as_json(
-    ratings: int, raters: int, statistics: dict[str, Estimate], pairs: list[PairSummary]
-) -> dict[str, object]:
-    """Plain values, with the reason for each null under `undefined`."""
-    return {
-        "ratings": ratings,
-        "raters": raters,
-        **estimates_as_json(statistics),
-        "undefined": {name: e.reason for name, e in statistics.items() if e.reason},
-        "pairs": [dict(vars(pair)) for pair in pairs],
-    }
 
 
 def agreement(ratings: Ratings, *, seed: int = 0) -> Agreement:

@@ -1,7 +1,6 @@
 """Files of raw ratings: long, with a row per rating, or wide, with a column per rater."""
 
 from array import array
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +11,8 @@ from relatum.files.detect import TableKind
 from relatum.files.input_file import FileLike
 from relatum.files.numbers import numeric_columns
 from relatum.files.pairs import SCORE_NAMES, WORD_ROLES, find_words, read_pair, word_notes
-from relatum.files.table import Row, Table, TableFormat, column_key
+from relatum.files.table import Table, TableFormat
+from relatum.judgments.files import choices_in, counted_rows
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.wide import UNRATED, Scale, rater_columns, read_rating, read_wide
 from relatum.words import WordPair
@@ -26,7 +26,7 @@ _ROLES = {
     "rater": tuple(name + ending for name in _RATER_NAMES for ending in ("", "id", "name")),
     "first rater": (),
     "last rater": (),
-    "chosen1": ("chosen1",),  # So that the header of a file of comparisons is seen.
+    "chosen1": ("chosen1",),  # So that the header of a file of choices is seen.
     "rating": ("rating", "value", "response", "judgment", "judgement", "answer", *SCORE_NAMES),
 }
 
@@ -53,29 +53,15 @@ def read_ratings(
         (36, 3)
     """
     table = RATINGS.open(file, table_format)
-    if holds_comparisons(table):
+    if kind := choices_in(table):
         raise table.error(
-            "these are comparisons. Import them as a campaign, to see their agreement."
+            f"these are {kind.terms.noun}s. Import them as a campaign, to see their agreement."
         )
     rater = _find_rater(table)
     ratings = read_wide(table, scale) if rater is None else _read_long(table, rater, scale)
     if len(ratings) == 0:
         raise table.error("there are no ratings in it.")
     return replace(ratings, simulated=table.simulated)
-
-
-def holds_comparisons(table: Table) -> bool:
-    names = {column_key(name) for name in table.columns}
-    return names >= {"chosen1", "other1"} or names >= {"word4", "choice"}
-
-
-def counted_rows(table: Table, notes: list[str]) -> Iterator[Row]:
-    """All rows or, in Relatum's own file of all answers, those that counted."""
-    if not {"status", "late", "position"} <= set(table.columns):
-        return table.rows()
-    status = table.locate("status")
-    notes.append(f"{table.file.name}: only the answers whose status is “counted” were read.")
-    return (row for row in table.rows() if row[1][status : status + 1] == ["counted"])
 
 
 def _find_rater(table: Table) -> int | None:
@@ -87,7 +73,7 @@ def _find_rater(table: Table) -> int | None:
 
 
 def _guess(table: Table) -> dict[str, int | None]:
-    if holds_comparisons(table):
+    if choices_in(table):
         return {}
     rater = _find_rater(table)
     rating = None if rater is None else table.find("rating")

@@ -1,36 +1,24 @@
-"""Signs that a rater did not try. A flag is a reason to look, not a verdict."""
+"""Signs that a rater did not try to rate the pairs."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 
 import numpy as np
-from numpy.typing import NDArray
 
-from relatum.arrays import Floats, Ints
+from relatum.arrays import Floats
 from relatum.estimate import number_or_none
 from relatum.judgments.ratings.rank_agreement import pairs_shared, spearman_against_rest
 from relatum.judgments.ratings.ratings import Ratings
+from relatum.judgments.screening import (
+    Flag,
+    Screening,
+    agreement_floor,
+    split_by_rater,
+    straight_lining,
+    trusted_raters,
+)
 
-MIN_ANSWERS = 10
-MIN_SECONDS = 1.0
-MAX_SHARE_OF_ONE_ANSWER = 0.9
 MIN_CORRELATION = 0.25
 STANDARD_ERRORS = 2.5
-
-
-@dataclass(frozen=True)
-class Flag:
-    code: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class Screening:
-    spread: float | None = None
-    """The standard deviation of the rater's ratings."""
-    agreement: float | None = None
-    """Spearman with the others' means or, for comparisons, the share that follows their order."""
-    flags: tuple[Flag, ...] = ()
 
 
 def screen_ratings(ratings: Ratings, *, distrusted: Collection[str] = ()) -> dict[str, Screening]:
@@ -71,35 +59,6 @@ def screen_ratings(ratings: Ratings, *, distrusted: Collection[str] = ()) -> dic
     return found
 
 
-def speeding(seconds: float | None, *, answers: int, typical: float | None) -> Flag | None:
-    """Flag a pace under a second an answer, or under a quarter of the typical rater's."""
-    if seconds is None or answers < MIN_ANSWERS or seconds >= max(MIN_SECONDS, (typical or 0) / 4):
-        return None
-    beside = f"; the typical rater takes {typical:.1f} s" if typical and typical > seconds else ""
-    return Flag("speeding", f"{seconds:.1f} s an answer{beside}.")
-
-
-def skipping(skipped: int, *, answers: int) -> Flag | None:
-    if answers < MIN_ANSWERS or 2 * skipped <= answers:
-        return None
-    return Flag("skipping", f"Skipped {skipped} of {answers}.")
-
-
-def trusted_raters(raters: Sequence[str], distrusted: Collection[str]) -> NDArray[np.bool_]:
-    return np.array([name not in distrusted for name in raters], dtype=bool)
-
-
-def split_by_rater(rater: Ints, values: np.ndarray) -> list[np.ndarray]:
-    ends = np.cumsum(np.bincount(rater))
-    return np.split(values[np.argsort(rater, kind="stable")], ends)[:-1]
-
-
-def agreement_floor(agreement: Floats, *, chance: float, usual: float) -> float:
-    """The usual floor or, where even good raters agree little, halfway from chance to them."""
-    known = agreement[~np.isnan(agreement)]
-    return min(usual, (chance + float(np.quantile(known, 0.75))) / 2) if len(known) else usual
-
-
 def _clearly_below(agreement: Floats, shared: Floats) -> Floats:
     """For each rater, a correlation that a good one would hardly fall to on so many shared pairs.
 
@@ -108,13 +67,3 @@ def _clearly_below(agreement: Floats, shared: Floats) -> Floats:
     known = agreement[~np.isnan(agreement)]
     good = min(float(np.quantile(known, 0.75)), 0.99) if len(known) else 0.99
     return np.tanh(np.arctanh(max(good, 0)) - STANDARD_ERRORS / np.sqrt(np.maximum(shared - 3, 1)))
-
-
-def straight_lining(values: np.ndarray) -> Flag | None:
-    if len(values) < MIN_ANSWERS:
-        return None
-    answers, counts = np.unique(values, return_counts=True)
-    if counts.max() < MAX_SHARE_OF_ONE_ANSWER * len(values):
-        return None
-    reason = f"Answered {answers[counts.argmax()]:g} in {counts.max()} of {len(values)} cases."
-    return Flag("straight-lining", reason)

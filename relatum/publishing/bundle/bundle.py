@@ -7,15 +7,10 @@ import re
 from relatum.files.input_file import write_zip
 from relatum.files.write import write_table
 from relatum.judgments.benchmarks.write import write_for_gensim
-from relatum.judgments.kinds import write_judgments
+from relatum.judgments.files import write_judgments
 from relatum.publishing.bundle.card import citation, data_card
 from relatum.publishing.bundle.croissant import croissant
-from relatum.publishing.bundle.dataset import (
-    COMPARISON_COLUMNS,
-    RATING_COLUMNS,
-    SCORE_COLUMNS,
-    Dataset,
-)
+from relatum.publishing.bundle.dataset import SCORE_COLUMNS, Dataset
 from relatum.publishing.bundle.methods import methods_paragraph
 
 FORMAT_VERSION = 2
@@ -24,13 +19,10 @@ FORMAT_VERSION = 2
 def write_bundle(dataset: Dataset) -> bytes:
     """A zip of one folder."""
     simulated, credits = dataset.benchmark.simulated, dataset.credits
-    raw = "comparisons.csv" if dataset.is_comparative else "ratings.csv"
-    tables = {
-        "scores.csv": SCORE_COLUMNS,
-        raw: COMPARISON_COLUMNS if dataset.is_comparative else RATING_COLUMNS,
-    }
+    raw = f"{dataset.kind.terms.noun}s.csv"
+    tables = {"scores.csv": dataset.score_columns, raw: dataset.judgment_columns}
     methods = methods_paragraph(
-        dataset.benchmark, dataset.summary, dataset.procedure, dataset.verdict
+        dataset.benchmark, dataset.kind, dataset.summary, dataset.procedure, dataset.verdict
     )
     cite = citation(
         credits,
@@ -54,7 +46,9 @@ def write_bundle(dataset: Dataset) -> bytes:
         "scores.xlsx": ("The same, for spreadsheets.", scores("xlsx")),
         raw: (
             "Every answer that counted, under pseudonyms and without times.",
-            write_judgments(dataset.judgments, file_format="csv", simulated=simulated),
+            write_judgments(
+                dataset.kind, dataset.judgments, file_format="csv", simulated=simulated
+            ),
         ),
         **dataset.extras,
         "instructions.txt": (

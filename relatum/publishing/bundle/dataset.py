@@ -7,8 +7,7 @@ from typing import Any
 
 from relatum.files.write import Cell
 from relatum.judgments.benchmarks.benchmark import Benchmark
-from relatum.judgments.comparisons.comparisons import Comparisons
-from relatum.judgments.kinds import Judgments
+from relatum.judgments.kinds import Judgments, Kind
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,7 @@ class Dataset:
     benchmark: Benchmark
     scores: Sequence[Sequence[Cell]]
     """A row of `SCORE_COLUMNS` for each pair."""
+    kind: Kind
     judgments: Judgments
     summary: Mapping[str, Any]
     procedure: Procedure
@@ -81,8 +81,18 @@ class Dataset:
     """As `Verdict.as_json` gives it, with `simulated`, `pairs_drawn` and `pairs_at_each_look`."""
 
     @property
-    def is_comparative(self) -> bool:
-        return isinstance(self.judgments, Comparisons)
+    def judgment_columns(self) -> dict[str, tuple[str, str]]:
+        """For the file of judgments, each column's type and meaning."""
+        return {"rater": ("Text", "A random pseudonym.")} | {
+            name: ("Text" if at < 2 * self.kind.size else "Float", meaning)
+            for at, (name, meaning) in enumerate(self.kind.columns.items())
+        }
+
+    @property
+    def score_columns(self) -> dict[str, tuple[str, str]]:
+        terms = self.kind.terms
+        words = {"score": terms.score_is, "noun": terms.noun, "model": terms.model}
+        return {name: (type, text.format(**words)) for name, (type, text) in SCORE_COLUMNS.items()}
 
     @property
     def licence(self) -> Licence:
@@ -99,25 +109,13 @@ class Dataset:
 SCORE_COLUMNS = {
     "word1": ("Text", "The first word."),
     "word2": ("Text", "The second word."),
-    "score": ("Float", "The mean rating or, for comparisons, the share that the pair won."),
-    "n": ("Integer", "The number of its ratings or comparisons."),
+    "score": ("Float", "The pair's score: {score}."),
+    "n": ("Integer", "The number of its {noun}s."),
     "sd": ("Float", "The sample standard deviation of its ratings."),
     "low": ("Float", "The lower end of the mean's 95% interval."),
     "high": ("Float", "The upper end of that interval."),
     "margin": ("Float", "Half that interval's width."),
-    "adjusted": ("Float", "The score under the rater model or, for comparisons, Bradley-Terry."),
+    "adjusted": ("Float", "The score under {model}."),
     "adjusted_se": ("Float", "The standard error of the adjusted score."),
     "chosen_by": ("Text", "The measure that drew the pair, if one did."),
-}
-_RATER = {"rater": ("Text", "A random pseudonym.")}
-RATING_COLUMNS = _RATER | {
-    "word1": SCORE_COLUMNS["word1"],
-    "word2": SCORE_COLUMNS["word2"],
-    "rating": ("Float", "The rating."),
-}
-COMPARISON_COLUMNS = _RATER | {
-    "chosen1": ("Text", "The first word of the pair that was chosen as closer."),
-    "chosen2": ("Text", "Its second word."),
-    "other1": ("Text", "The first word of the other pair."),
-    "other2": ("Text", "Its second word."),
 }

@@ -8,6 +8,7 @@ from relatum.evaluation.best import level_at
 from relatum.evaluation.resampling import RESAMPLES
 from relatum.evaluation.verdict import as_gap
 from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.judgments.kinds import Kind
 from relatum.publishing.bundle.dataset import Procedure
 from relatum.words import listed
 
@@ -20,15 +21,15 @@ _AGREEMENT = {
 
 def methods_paragraph(
     benchmark: Benchmark,
+    kind: Kind,
     summary: Mapping[str, Any],
     procedure: Procedure,
     verdict: Mapping[str, Any] | None = None,
 ) -> str:
     """`summary` holds the counts and the agreement, and `verdict` is as `Dataset` has it."""
-    is_comparative = "alpha_interval" not in summary
     parts = (
-        _task(benchmark, summary, procedure, is_comparative),
-        _raters(benchmark, summary, procedure, "comparison" if is_comparative else "rating"),
+        _task(benchmark, summary, procedure, kind),
+        _raters(benchmark, summary, procedure, kind.terms.noun),
         _pay(procedure),
         _agreement(summary),
         _comparison(verdict) if verdict else (),
@@ -41,19 +42,16 @@ def _count(number: int, thing: str) -> str:
 
 
 def _task(
-    benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, is_comparative: bool
+    benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, kind: Kind
 ) -> Iterator[str]:
     if benchmark.simulated:
         yield "The raters were simulated by a program, so these data show workings, and no finding."
     words = f"{_count(summary['pairs'], 'pair')} of {_count(summary['words'], 'word')}"
     judged = "" if procedure.imported else f" for {summary['question']}"
-    if is_comparative:
-        yield f"The benchmark's {words} were compared{judged}, two pairs at a time."
-        yield "A pair's score is the share of its comparisons that it won."
-    else:
-        low, high = summary["scale"]
-        yield f"The benchmark's {words} were rated{judged} on a scale from {low} to {high}."
-        yield "A pair's score is its mean rating."
+    low, high = summary["scale"]
+    method = kind.terms.method.format(question=judged, low=low, high=high)
+    yield f"The benchmark's {words} were {method}."
+    yield f"A pair's score is {kind.terms.score_is}."
     if procedure.imported:
         yield "The judgments were gathered elsewhere; recruiting and pay are not recorded."
         return
@@ -68,7 +66,7 @@ def _task(
 
 
 def _raters(
-    benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, unit: str
+    benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, noun: str
 ) -> Iterator[str]:
     failed = f" ({procedure.failed_attention:,} after failing the attention checks)"
     fates = [
@@ -87,7 +85,7 @@ def _raters(
     if min(counts) != max(counts):
         each += f" to {max(counts):,.0f} (median {median(counts):,g})"
     yield (
-        f"The benchmark rests on {_count(summary['ratings'], unit)} by "
+        f"The benchmark rests on {_count(summary['ratings'], noun)} by "
         f"{_count(summary['raters'], 'rater')}, {each} for each pair."
     )
 

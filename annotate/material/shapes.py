@@ -5,18 +5,16 @@ from typing import Any
 from django.core.validators import URLValidator
 from rest_framework import serializers
 
+from annotate.material.wording import COMMON, NEEDED_PLACEHOLDERS, fill
 from annotate.recruiters.exits import OUTCOMES, with_id_placeholder
-from annotate.study.wording import COMMON, NEEDED_PLACEHOLDERS, fill
 from projects.api.limits import LimitedDict, LimitedList
 from relatum.errors import quoted
+from relatum.judgments.kinds import KINDS
+from relatum.judgments.material import word_names
 from relatum.words import MAX_WORD_LENGTH
 
 MAX_POINT = 10
 MAX_TEXT_LENGTH = 5000
-
-
-def _word(*, required: bool = True) -> serializers.CharField:
-    return serializers.CharField(max_length=MAX_WORD_LENGTH, required=required)
 
 
 def _point() -> serializers.IntegerField:
@@ -24,9 +22,15 @@ def _point() -> serializers.IntegerField:
 
 
 class WordsSerializer(serializers.Serializer):
-    """Two words or, for a comparison, four, of which the first two are the closer pair."""
+    """Two words for each pair that the task shows at once. The closest pair comes first."""
 
-    word1, word2, word3, word4 = _word(), _word(), _word(required=False), _word(required=False)
+    def get_fields(self) -> dict[str, serializers.Field]:
+        names = word_names(max(kind.size for kind in KINDS.values()))
+        words = {
+            name: serializers.CharField(max_length=MAX_WORD_LENGTH, required=at < 2)
+            for at, name in enumerate(names)
+        }
+        return words | super().get_fields()
 
 
 class ExampleSerializer(WordsSerializer):
@@ -121,7 +125,3 @@ class MaterialSerializer(serializers.Serializer):
     gold = _list(GoldSerializer, 200)
     comprehension = _list(CheckSerializer, 10)
     background = _list(QuestionSerializer, 20)
-
-
-def words_of(entry: dict[str, Any]) -> list[str]:
-    return [entry[key] for key in ("word1", "word2", "word3", "word4") if key in entry]

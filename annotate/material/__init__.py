@@ -1,0 +1,1 @@
+"""What raters read besides the pairs: texts, examples, practice and checks."""

@@ -1,1 +1,0 @@
-"""What a study is made of, apart from its pairs: wording, material and recruiters."""

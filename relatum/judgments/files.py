@@ -1,0 +1,78 @@
+"""Files of judgments, as Relatum writes them: those that counted, and all answers as shown."""
+
+from collections.abc import Iterator
+from itertools import starmap
+
+from relatum.files.pairs import read_pair
+from relatum.files.table import Row, Table, column_key
+from relatum.files.write import Cell, write_table
+from relatum.judgments.kinds import KINDS, J, Judgment, JudgmentKind, Kind
+from relatum.judgments.material import word_names
+from relatum.words import WordPair, listed
+
+
+def write_judgments(
+    kind: JudgmentKind[J], judgments: J, *, file_format: str, simulated: bool = False
+) -> bytes:
+    header, pairs = ("rater", *kind.columns), judgments.pairs
+
+    def row(rater: str, judged: tuple[int, ...], answer: float) -> list[Cell]:
+        cells: list[Cell] = [rater, *(word for at in judged for word in pairs[at]), answer]
+        return cells[: len(header)]
+
+    rows = starmap(row, kind.rows(judgments))
+    return write_table(header, rows, file_format=file_format, simulated=simulated)
+
+
+def answer_columns(kind: Kind) -> list[str]:
+    """The words as they were shown, and the answer."""
+    return [*word_names(kind.size), "rating" if kind.has_scale else "choice"]
+
+
+def choices_in(table: Table) -> Kind | None:
+    """The kind without a scale whose columns the table has, if there is one."""
+    names = set(map(column_key, table.columns))
+    choices = [kind for kind in KINDS.values() if not kind.has_scale]
+    for kind in sorted(choices, key=lambda kind: -kind.size):
+        if _has_own_columns(table, kind) or names.issuperset(answer_columns(kind)[-2:]):
+            return kind
+    return None
+
+
+def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> J:
+    """Read either file of a kind without a scale, and add to `notes` what was left out."""
+    is_as_shown = not _has_own_columns(table, kind)
+    columns = [table.locate(n) for n in (answer_columns(kind) if is_as_shown else kind.columns)]
+    if (rater := table.find("rater")) is None:
+        raise table.error(f"no column is headed “rater”. {table.describe_columns()}")
+    answers = [str(answer) for answer in kind.answers(range(0))]
+    index: dict[tuple[str, str], tuple[int, WordPair]] = {}
+    rows, needed = list[Judgment](), max(rater, *columns) + 1
+    for row in counted_rows(table, notes):
+        line, cells = row
+        pairs = [
+            read_pair(table, row, (columns[2 * at], columns[2 * at + 1]), needed=needed)
+            for at in range(kind.size)
+        ]
+        choice = cells[columns[-1]] if is_as_shown else answers[0]
+        judged = tuple(index.setdefault(pair.key, (len(index), pair))[0] for pair in pairs)
+        if choice not in answers or not cells[rater] or len(set(judged)) < kind.size:
+            needs = f"{kind.size} different pairs and a choice of {listed(answers, 'or')}"
+            raise table.error(f"a row needs a rater, {needs}.", line)
+        rows.append((cells[rater], judged, int(choice)))
+    if not rows:
+        raise table.error(f"there are no {kind.terms.noun}s in it.")
+    return kind.collect([pair for _, pair in index.values()], rows)
+
+
+def counted_rows(table: Table, notes: list[str]) -> Iterator[Row]:
+    """All rows or, in Relatum's own file of all answers, those that counted."""
+    if not {"status", "late", "position"} <= set(table.columns):
+        return table.rows()
+    status = table.locate("status")
+    notes.append(f"{table.file.name}: only the answers whose status is “counted” were read.")
+    return (row for row in table.rows() if row[1][status : status + 1] == ["counted"])
+
+
+def _has_own_columns(table: Table, kind: Kind) -> bool:
+    return set(map(column_key, table.columns)) >= set(list(kind.columns)[::2])
