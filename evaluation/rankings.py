@@ -64,7 +64,9 @@ def board(
     """
     runs = [run for run in leaderboard(benchmark) if not as_of or run.measure.created_at <= as_of]
     for unknown in set(measures) - {run.measure_id for run in runs}:
-        raise RelatumError(f"This benchmark has no measure {quoted(unknown)}.")
+        raise RelatumError(
+            f"This benchmark has no measure {quoted(unknown)}.", code="unknown_measure"
+        )
     done = [run for run in runs if run.result and (not measures or run.measure_id in measures)]
     named = tuple((run.id, run.measure.name) for run in done)
     ranking, ceiling, typical = _rank(benchmark, named, sift=not measures)

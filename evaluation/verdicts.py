@@ -11,6 +11,7 @@ import numpy as np
 from evaluation.models import Benchmark, Run
 from evaluation.queries import SEED, leaderboard, pairs_drawn, scored_pairs
 from projects.models import Job
+from relatum.errors import Message
 from relatum.evaluation.verdict import Candidate, Verdict, choose_measure
 from relatum.publishing.charts.chart import Chart
 from relatum.publishing.charts.decision import verdict_chart
@@ -98,7 +99,10 @@ def _of_score_files(verdict: Verdict, runs: dict[str, Run]) -> Iterator[str]:
                 f"{verdict.pairs:,} pairs. To judge it fairly, upload its scores for all of them."
             )
         elif one.contender and verdict.pairs_needed:
-            yield f"{one.measure} is a file of scores, so you must score any further pairs too."
+            yield Message(
+                "own_scores",
+                f"{one.measure} is a file of scores, so you must score any further pairs too.",
+            )
 
 
 def looks_at(benchmark: Benchmark) -> list[int]:

@@ -66,7 +66,7 @@ class ImportSettingsSerializer(LayoutSerializer):
         # A misspelt filter must not pass as no filter.
         if isinstance(data, dict) and (strange := data.keys() - self.fields.keys()):
             raise serializers.ValidationError(
-                {name: ["No such setting."] for name in islice(strange, 20)}
+                {name: ["No such setting."] for name in islice(strange, 20)}, code="unknown_setting"
             )
         return super().to_internal_value(data)
 

@@ -116,7 +116,7 @@ class SettingsForm(forms.Form):
             if line.strip()
         ]
         if not all(sign for _, sign, _ in parts):
-            raise forms.ValidationError("Write each line as: value = term")
+            raise forms.ValidationError("Write each line as: value = term", code="bad_mapping")
         return {value.strip(): term.strip() for value, _, term in parts if term.strip()}
 
     @property

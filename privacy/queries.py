@@ -14,7 +14,7 @@ from measures.models import Source
 from measures.queries import load_source, ready_sources
 from privacy.models import Release
 from projects.errors import Refusal
-from relatum.errors import RelatumError, quoted
+from relatum.errors import Message, RelatumError, quoted
 from relatum.files.cells import parse_number
 from relatum.files.lists import split_list
 from relatum.files.table import TableFormat
@@ -71,7 +71,9 @@ def source_of(release: Release, id: str, *kinds: str) -> Source:
     found = ready_sources(release.project).filter(kind__in=kinds)
     if source := next((one for one in found if one.id == id), None):
         return source
-    raise RelatumError(f"The project has no such {kinds[-1]} as {quoted(id)}.")
+    raise RelatumError(
+        f"The project has no such {kinds[-1]} as {quoted(id)}.", code="unknown_source"
+    )
 
 
 def semantics(release: Release, taxonomy_id: str | None) -> Semantics:
@@ -103,7 +105,10 @@ def _describe_column(column: Mapping[str, str], method: str) -> Protected:
     if use == "number" and public:
         low, high = [*map(parse_number, public), None][:2]
         if low is None or high is None or len(public) != 2:
-            raise RelatumError(f"Give the bounds of {quoted(name)} as two numbers, as in 0, 100.")
+            raise RelatumError(
+                f"Give the bounds of {quoted(name)} as two numbers, as in 0, 100.",
+                code="bad_bounds",
+            )
         return Protected(name, kind="number", bounds=(low, high))
     return Protected(name, kind=_NOT_SEMANTIC.get(use), values=public)  # type: ignore[arg-type]
 
@@ -125,11 +130,11 @@ def warnings(release: Release) -> list[str]:
     runs = Release.objects.filter(same, project=release.project_id).values_list("runs", flat=True)
     if (earlier := sum(runs) - release.ready) > 0:
         times = "once" if earlier == 1 else f"{earlier} times"
-        found.insert(
-            0, f"These data have been anonymised {times} before. If that left your hands, stop."
-        )
+        text = f"These data were anonymised {times} before. Do not share more than one release."
+        found.insert(0, Message("released_before", text))
     if holds_excluded_raters(release):
-        found.insert(0, "It holds what raters wrote who were excluded after it was made.")
+        text = "It holds the words of raters who were excluded after it was made."
+        found.insert(0, Message("excluded_since", text))
     return found
 
 
@@ -162,7 +167,8 @@ def _are_bounds(name: str, public: Sequence[str]) -> bool:
     if low % 1 == 0 and abs(high - low) == 1:
         raise RelatumError(
             f"{' and '.join(public)} could be the bounds of {quoted(name)}, or its two values. "
-            "Choose “Protect, as numbers” or “Protect, as categories”."
+            "Choose “Protect, as numbers” or “Protect, as categories”.",
+            code="bounds_or_values",
         )
     return True
 

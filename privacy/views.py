@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
@@ -23,7 +22,7 @@ from projects.access import fetch
 from projects.actions.uploads import refuse_if_large, store_upload
 from projects.downloads import chart_response
 from projects.models import Project, Role
-from projects.pages import Request, bind, page, refusals_on, role_for
+from projects.pages import Request, bind, page, refusals_on, role_for, show_error
 from projects.previews import FileForm, FormatForm, Preview
 from relatum.errors import RelatumError
 from relatum.privacy.microdata import open_microdata
@@ -138,7 +137,7 @@ def _review(request: Request, release: Release) -> HttpResponse:
             decisions, job = [form.decision for form in shown], request.POST.get("job", "")
             return redirect(making.review_comments(release=release, job=job, decisions=decisions))
         except RelatumError as error:
-            messages.error(request, str(error))
+            show_error(request, error)
     context = {"release": release, "forms": shown, "left": len(waiting)}
     warnings = queries.warnings(release)
     return page(request, "privacy/review.html", release.project, warnings=warnings, **context)

@@ -9,8 +9,8 @@ class Refusal(RelatumError):
     def __init__(
         self, code: str, detail: str, *, status: int = 409, more: Mapping[str, object] | None = None
     ) -> None:
-        super().__init__(detail)
-        self.code, self.status, self.more = code, status, more or {}
+        super().__init__(detail, code=code)
+        self.status, self.more = status, more or {}
 
     def as_json(self) -> dict[str, object]:
         return {"code": self.code, "detail": str(self), **self.more}

@@ -85,7 +85,7 @@ class DeletionForm(forms.Form):
 
     def clean_name(self) -> None:
         if self.cleaned_data["name"].split() != self.project.name.split():
-            raise forms.ValidationError("That is not this project's name.")
+            raise forms.ValidationError("That is not this project's name.", code="wrong_name")
 
 
 class RoleForm(forms.Form):

@@ -93,7 +93,7 @@ def retry_job(*, job: Job) -> None:
 def cancel_job(*, job: Job) -> None:
     """A worker that has it stops, and cleans up, when it next reports its progress."""
     active = Job.objects.filter(pk=job.pk, state__in=(Job.State.QUEUED, Job.State.RUNNING))
-    if not active.update(state=Job.State.FAILED, error=CANCELLED):
+    if not active.update(state=Job.State.FAILED, error=CANCELLED, error_code="cancelled"):
         raise Refusal("ended", "It has ended already, and cannot be cancelled.")
     job.refresh_from_db()
 
@@ -125,7 +125,10 @@ def run_job(job_id: str) -> None:
         if isinstance(known_error, Refusal) and known_error.code == NO_DATABASE:
             return  # It falls silent, so the sweep starts it again.
         cause = f"An unexpected error ({type(error).__name__}) stopped it. See the server's log."
-        attempt.if_current.update(state=Job.State.FAILED, error=str(known_error or cause))
+        failure = known_error or RelatumError(cause, code="unexpected")
+        attempt.if_current.update(
+            state=Job.State.FAILED, error=str(failure), error_code=failure.code
+        )
         outcome = "failed"
     seconds = round(time.monotonic() - start, 2)
     log.info("job", extra={"facts": facts | {"outcome": outcome, "seconds": seconds}})
@@ -137,7 +140,9 @@ def recover_jobs(*, now: datetime) -> None:
     if silent.exists():
         cause = f"The worker stopped in the middle of this job {MAX_ATTEMPTS} times. "
         cause += "It may have run out of memory, or lost the database."
-        silent.filter(attempts_left=0).update(state=Job.State.FAILED, error=cause)
+        silent.filter(attempts_left=0).update(
+            state=Job.State.FAILED, error=cause, error_code="worker_stopped"
+        )
         _requeue(silent, F("attempts_left"))
     for job in Job.objects.filter(state=Job.State.QUEUED).order_by("queued_at"):
         # Waits double, so that a long outage leaves few copies of each message.
@@ -158,6 +163,7 @@ def _requeue(jobs: QuerySet[Job], attempts_left: int | F) -> int:
         progress=0,
         step="",
         error="",
+        error_code="",
     )
 
 

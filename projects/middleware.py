@@ -2,7 +2,6 @@ from collections.abc import Callable
 from http import HTTPStatus
 
 from django.conf import settings
-from django.contrib import messages
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -10,7 +9,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from projects.errors import Refusal
-from projects.pages import is_api, is_htmx, previous_page
+from projects.pages import is_api, is_htmx, previous_page, show_error
 from projects.sizes import SMALL_BODY, body_size
 from projects.storage.folder import require_room
 from relatum.errors import RelatumError
@@ -42,7 +41,7 @@ class PageMiddleware:
         if request.method != "POST" or not back:
             status = error.status if isinstance(error, Refusal) else HTTPStatus.CONFLICT
             return render(request, "refused.html", {"cause": error}, status=status)
-        messages.error(request, str(error))
+        show_error(request, error)
         return HttpResponseClientRefresh() if is_htmx(request) else redirect(back)
 
 

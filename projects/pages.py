@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
-from django.forms import BaseForm
+from django.forms import BaseForm, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -17,6 +17,8 @@ from projects.models import Project, Role, User
 from relatum.errors import RelatumError
 
 Form = TypeVar("Form", bound=BaseForm)
+SECRET = messages.SUCCESS + 1
+"""The level of a message that is shown by `parts/shown_once.html`."""
 
 
 class Request(HttpRequest):
@@ -49,7 +51,16 @@ def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
     try:
         yield
     except RelatumError as error:
-        form.add_error(field, str(error))
+        form.add_error(field, as_form_error(error))
+
+
+def as_form_error(error: RelatumError) -> ValidationError:
+    return ValidationError(str(error), code=error.code)
+
+
+def show_error(request: HttpRequest, error: RelatumError) -> None:
+    """Show it on the next page. As with every message, the tag is its code."""
+    messages.error(request, str(error), error.code)
 
 
 def show_once(request: HttpRequest, name: str, secret: str) -> None:
@@ -57,7 +68,7 @@ def show_once(request: HttpRequest, name: str, secret: str) -> None:
 
     It travels as a message, and so in a cookie and not through the database.
     """
-    messages.success(request, secret, extra_tags=name)
+    messages.add_message(request, SECRET, secret, extra_tags=name)
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -83,9 +94,10 @@ def site_address(request: HttpRequest) -> str:
     return absolute_url(request, "/").removesuffix("/")
 
 
-def first_error(form: BaseForm) -> str:
-    name, errors = next(iter(form.errors.items()))
-    return f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])
+def first_error(form: BaseForm) -> RelatumError:
+    name, (error, *_) = next(iter(form.errors.as_data().items()))
+    label = f"{form[name].label}: " if name in form.fields else ""
+    return RelatumError(label + error.messages[0], code=error.code or "invalid")
 
 
 def listed(entries: Sequence[str], between: str = " ", *, most: int = 10) -> str:

@@ -80,11 +80,15 @@ def load_arrays(file: File, *, kind: str, version: int) -> tuple[dict[str, Any],
         header = json.loads(arrays.pop("header").tobytes())
         stored_kind, stored_version = header["kind"], header["version"]
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
-        raise RelatumError(f"This is not a stored {kind}, or it is damaged.") from error
+        raise RelatumError(
+            f"This is not a stored {kind}, or it is damaged.", code="damaged_artefact"
+        ) from error
     if stored_kind != kind:
-        raise RelatumError(f"This is a stored {stored_kind}, not a {kind}.")
+        raise RelatumError(f"This is a stored {stored_kind}, not a {kind}.", code="wrong_artefact")
     if stored_version > version:
-        raise RelatumError(f"This {kind} was stored by a newer Relatum. Upgrade to open it.")
+        raise RelatumError(
+            f"This {kind} was stored by a newer Relatum. Upgrade to open it.", code="newer_format"
+        )
     for name, shape in header["sparse"].items():
         parts = tuple(arrays.pop(f"{name}.{part}") for part in _CSR_PARTS)
         arrays[name] = sparse.csr_array(parts, shape=tuple(shape))

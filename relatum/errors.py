@@ -2,18 +2,41 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Self
+
+
+class Message(str):
+    """A sentence for people, with a `code` for programs that stays if the wording changes."""
+
+    code: str
+
+    def __new__(cls, code: str, text: str) -> Self:
+        message = super().__new__(cls, text)
+        message.code = code
+        return message
+
+    def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
+        return self.code, str(self)
 
 
 class RelatumError(Exception):
-    """Something the user can fix. `str(error)` names the cause.
+    """Something the user can fix. `str(error)` names the cause, and `error.code` names its kind.
 
     Examples:
         >>> try:
         ...     relatum.plan_study(pairs=0, ratings_per_pair=5)
         ... except relatum.RelatumError as error:
-        ...     print(error)
-        Pairs, ratings and the batch must each be at least 1.
+        ...     print(error.code, error)
+        below_one Pairs, ratings and the batch must each be at least 1.
     """
+
+    def __init__(self, *args: object, code: str = "invalid") -> None:
+        super().__init__(*args)
+        self.code = code
+
+    @property
+    def message(self) -> Message:
+        return Message(self.code, str(self))
 
 
 class InputError(RelatumError):
@@ -24,13 +47,24 @@ class InputError(RelatumError):
         'pairs.csv, line 3: the score is missing.'
     """
 
-    def __init__(self, file: str, cause: str, *, line: int | None = None) -> None:
-        super().__init__(file, cause)
+    def __init__(
+        self, file: str, cause: str, *, line: int | None = None, code: str = "invalid"
+    ) -> None:
+        super().__init__(file, cause, code=code)
         self.file, self.cause, self.line = file, cause, line
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}, line {self.line}"
         return f"{place}: {self.cause}"
+
+
+def code_of(text: str) -> str:
+    """The code of a `Message`, and nothing for plain text."""
+    return getattr(text, "code", "")
+
+
+def prefixed(start: str, text: str) -> Message:
+    return Message(code_of(text), start + text)
 
 
 def quoted(text: str, *, limit: int = 60) -> str:
@@ -44,4 +78,7 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> RelatumError:
     known = list(choices)
     close = get_close_matches(name, known, n=1)
     hint = f" Did you mean {close[0]}?" if close else ""
-    return RelatumError(f"There is no {what} {quoted(name)}.{hint} Choose from {', '.join(known)}.")
+    return RelatumError(
+        f"There is no {what} {quoted(name)}.{hint} Choose from {', '.join(known)}.",
+        code="unknown_name",
+    )

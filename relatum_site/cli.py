@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import json
 import os
 import signal
 import sys
@@ -62,8 +63,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         _dispatch(name, arguments)
         sys.stdout.flush()
     except RelatumError as error:
-        print(f"relatum: {error}", file=sys.stderr)
-        sys.exit(1)
+        entry = {"level": "ERROR", "code": error.code, "message": str(error)}
+        as_json = os.environ.get("RELATUM_LOG") == "json"
+        print(json.dumps(entry) if as_json else f"relatum: {error}", file=sys.stderr)
+        raise SystemExit(1) from error
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.

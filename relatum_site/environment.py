@@ -23,7 +23,8 @@ def data_folder() -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise RelatumError(
-            f"The data folder {folder} cannot be made ({error.strerror}). Set RELATUM_DATA_DIR."
+            f"The data folder {folder} cannot be made ({error.strerror}). Set RELATUM_DATA_DIR.",
+            code="cannot_write",
         ) from error
     return folder
 
@@ -37,7 +38,10 @@ def secret_key(folder: Path) -> str:
     """`RELATUM_SECRET_KEY`, or a key made on first use that only this user can read."""
     if given := os.environ.get("RELATUM_SECRET_KEY"):
         if len(given) < 32:
-            raise RelatumError("RELATUM_SECRET_KEY is too short. Try `openssl rand -hex 32`.")
+            raise RelatumError(
+                "RELATUM_SECRET_KEY is too short. Try `openssl rand -hex 32`.",
+                code="short_secret_key",
+            )
         return given
     path = folder / "secret-key"
     if not path.exists():
@@ -54,9 +58,13 @@ def public_url() -> str | None:
     url = os.environ.get("RELATUM_URL", "")
     parts = urlsplit(url)
     if parts.path == "/":  # Caddy reads the same variable, and would forward only the front page.
-        raise RelatumError(f"RELATUM_URL is {url}. Leave out the slash at its end.")
+        raise RelatumError(
+            f"RELATUM_URL is {url}. Leave out the slash at its end.", code="slash_in_url"
+        )
     if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
-        raise RelatumError(f"RELATUM_URL is {url}, not an address like https://study.example.org.")
+        raise RelatumError(
+            f"RELATUM_URL is {url}, not an address like https://study.example.org.", code="bad_url"
+        )
     return url or None
 
 
@@ -70,7 +78,10 @@ def database(folder: Path) -> dict[str, Any]:
     elif url.startswith(("postgres://", "postgresql://", "sqlite://")):
         found = environ.Env.db_url_config(url)
     else:
-        raise RelatumError("DATABASE_URL must look like postgresql://user:password@host/database.")
+        raise RelatumError(
+            "DATABASE_URL must look like postgresql://user:password@host/database.",
+            code="bad_database_url",
+        )
     if found["ENGINE"].endswith("sqlite3"):
         found["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
@@ -92,7 +103,9 @@ def broker(folder: Path) -> tuple[str, str | None, dict[str, Any]]:
     if url.startswith(("redis://", "rediss://", "redis+socket://")):
         return url, None, {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 1}
     if url != "filesystem://":
-        raise RelatumError("CELERY_BROKER_URL must look like redis://host:6379/0.")
+        raise RelatumError(
+            "CELERY_BROKER_URL must look like redis://host:6379/0.", code="bad_broker_url"
+        )
     queue = folder / "queue"
     queue.mkdir(exist_ok=True)
     folders = dict.fromkeys(("data_folder_in", "data_folder_out"), str(queue))
@@ -106,11 +119,19 @@ def storage() -> dict[str, Any]:
         return {"BACKEND": "projects.storage.folder.FolderStorage"}
     parts = urlsplit(url)
     if parts.scheme != "s3" or not re.fullmatch(r"[\w.-]+", parts.netloc):
-        raise RelatumError("RELATUM_STORAGE_URL must look like s3://bucket or s3://bucket/folder.")
+        raise RelatumError(
+            "RELATUM_STORAGE_URL must look like s3://bucket or s3://bucket/folder.",
+            code="bad_storage_url",
+        )
     if find_spec("storages") is None or find_spec("boto3") is None:
-        raise RelatumError("S3 needs the extra `s3`. In the checkout: pip install '.[s3]'")
+        raise RelatumError(
+            "S3 needs the extra `s3`. In the checkout: pip install '.[s3]'", code="missing_extra"
+        )
     if not os.environ.get("RELATUM_SECRET_KEY"):
-        raise RelatumError("With RELATUM_STORAGE_URL, give all machines one RELATUM_SECRET_KEY.")
+        raise RelatumError(
+            "With RELATUM_STORAGE_URL, give all machines one RELATUM_SECRET_KEY.",
+            code="no_secret_key",
+        )
     options = {"bucket_name": parts.netloc, "location": parts.path.strip("/")}
     return {"BACKEND": "projects.storage.bucket.BucketStorage", "OPTIONS": options}
 
@@ -121,9 +142,14 @@ def mail(public_url: str | None) -> dict[str, Any]:
     if not url:
         return {}
     if not re.fullmatch(r"smtp(\+tls|\+ssl)?://([^/]*@)?[\w.-]+:\d{1,5}/?", url):
-        raise RelatumError("RELATUM_EMAIL_URL must look like smtp+tls://user:password@host:587.")
+        raise RelatumError(
+            "RELATUM_EMAIL_URL must look like smtp+tls://user:password@host:587.",
+            code="bad_email_url",
+        )
     if not public_url:
-        raise RelatumError("RELATUM_EMAIL_URL needs RELATUM_URL, for the links in the mail.")
+        raise RelatumError(
+            "RELATUM_EMAIL_URL needs RELATUM_URL, for the links in the mail.", code="no_site_url"
+        )
     sender = os.environ.get("RELATUM_EMAIL_FROM") or f"relatum@{urlsplit(public_url).hostname}"
     return environ.Env.email_url_config(url) | {"DEFAULT_FROM_EMAIL": sender, "EMAIL_TIMEOUT": 10}
 
@@ -131,5 +157,5 @@ def mail(public_url: str | None) -> dict[str, Any]:
 def log_style() -> str:
     style = os.environ.get("RELATUM_LOG") or "text"
     if style not in ("text", "json"):
-        raise RelatumError(f"RELATUM_LOG is {style}. Give text or json.")
+        raise RelatumError(f"RELATUM_LOG is {style}. Give text or json.", code="bad_log_style")
     return style

@@ -111,6 +111,7 @@ UPLOAD_LIMIT = size_setting("RELATUM_UPLOAD_LIMIT", default="5GB", least="10MB")
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
 FILE_UPLOAD_TEMP_DIR = environment.subfolder(DATA_DIR, "incoming")  # From there, it is only moved.
+MESSAGE_TAGS = {26: "secret"}  # projects.pages.SECRET
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True

@@ -34,7 +34,9 @@ def require_known(loader: MigrationLoader, applied: Iterable[tuple[str, str]], w
     if any(
         app in loader.migrated_apps and (app, name) not in loader.graph for app, name in applied
     ):
-        raise RelatumError(f"{what} is from a later version of Relatum. Upgrade to use it.")
+        raise RelatumError(
+            f"{what} is from a later version of Relatum. Upgrade to use it.", code="newer_format"
+        )
 
 
 @contextmanager
@@ -57,7 +59,7 @@ def database_errors() -> Iterator[None]:
         yield
     except DatabaseError as error:
         cause = str(error).strip().splitlines()[0]
-        raise RelatumError(f"The database cannot be used: {cause}") from error
+        raise RelatumError(f"The database cannot be used: {cause}", code="no_database") from error
 
 
 def chosen_project(id: str | None, *, name: str = "") -> "Project":
@@ -69,7 +71,7 @@ def chosen_project(id: str | None, *, name: str = "") -> "Project":
         return create_project(name=name, owner=None)
     if found := Project.objects.filter(pk=id).first():
         return found
-    raise RelatumError(f"There is no project {quoted(id)}.")
+    raise RelatumError(f"There is no project {quoted(id)}.", code="unknown_project")
 
 
 @contextmanager

@@ -55,4 +55,6 @@ def _wait_until_ready(address: str, web: Child) -> None:
             if connection.getresponse().status == http.client.OK:
                 return
         time.sleep(0.1)
-    raise RelatumError("The web server did not start. Its messages are above.")
+    raise RelatumError(
+        "The web server did not start. Its messages are above.", code="server_failed"
+    )

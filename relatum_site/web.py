@@ -22,7 +22,8 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
         raise RelatumError(
-            f"Cannot listen on {host} port {port}: {cause.lower()}. Choose another with --port."
+            f"Cannot listen on {host} port {port}: {cause.lower()}. Choose another with --port.",
+            code="cannot_listen",
         ) from error
 
 

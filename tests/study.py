@@ -17,7 +17,8 @@ from projects import jobs
 from projects.actions import accounts, projects
 from projects.models import Job, Membership, Project, User
 from projects.sweep import run_sweep
-from relatum import WordPair
+from relatum import WordPair, read_folksonomy
+from tests.data import file_of
 
 PASSWORD = "a long test password"
 # Eight users tag six resources. Cat and dog go together, as do car and bus.
@@ -106,6 +107,13 @@ def import_sample(project, content=FOLKSONOMY, **settings):
     work()
     source.refresh_from_db()
     return source
+
+
+def no_tag():
+    """The reason that is given for skipping a row without a tag."""
+    ((_, reason),) = read_folksonomy(file_of(FOLKSONOMY + "u,,r\n")).report.skipped_examples
+    assert reason.code == "no_tag"
+    return reason
 
 
 def add_source(team, kind, content, name=None, **fields):

@@ -65,7 +65,7 @@ def create_campaign(
         settings = planned_settings(design, settings.get("ratings_per_pair")) | settings
     pairs = list(lock_finished(pair_set).pairs.all())
     if not pairs:
-        raise RelatumError("A campaign needs at least one pair.")
+        raise RelatumError("A campaign needs at least one pair.", code="no_pairs")
     recruiter = settings.get("recruiter", "open")
     settings.setdefault("pad_batches", RECRUITERS[recruiter].is_service)
     settings["exits"] = merge_exits(default_exits(recruiter), settings.get("exits", {}))
@@ -82,7 +82,9 @@ def create_pilot(*, vocabulary: Vocabulary) -> Campaign:
     design = project_design(vocabulary.project)
     pairs = pilot_pairs(vocabulary.texts, np.random.default_rng())
     if len(pairs) > MAX_PAIRS:
-        raise RelatumError(f"A pilot takes at most {MAX_PAIRS * 2 // 3:,} words.")
+        raise RelatumError(
+            f"A pilot takes at most {MAX_PAIRS * 2 // 3:,} words.", code="too_many_words"
+        )
     pilot = Campaign(
         project=vocabulary.project,
         pilot_of=vocabulary,
@@ -199,7 +201,9 @@ def set_retired(
     campaign = lock(campaign)
     either_way = Q(word1=pair.word1, word2=pair.word2) | Q(word1=pair.word2, word2=pair.word1)
     if not campaign.pairs.filter(either_way).update(retired=retired, kept=not retired):
-        raise RelatumError(f"This campaign has no pair {quoted(' / '.join(pair))}.")
+        raise RelatumError(
+            f"This campaign has no pair {quoted(' / '.join(pair))}.", code="unknown_pair"
+        )
     mark_retired(campaign)
     apply_rule(campaign)
     slots.unsettle(campaign)

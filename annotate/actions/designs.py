@@ -28,8 +28,12 @@ def save_design(*, project: Project, **changes: str | int | Decimal | None) -> D
         design.pairs, design.ratings_per_pair = usual.pairs, usual.ratings_per_pair
     vars(design).update(changes)
     if max(design.pairs, design.pairs_per_rater) > MAX_PAIRS:
-        raise RelatumError(f"A campaign, and so a batch, holds at most {MAX_PAIRS:,} pairs.")
+        raise RelatumError(
+            f"A campaign, and so a batch, holds at most {MAX_PAIRS:,} pairs.", code="too_many_pairs"
+        )
     if design.ratings_per_pair > MAX_RATINGS_PER_PAIR:
-        raise RelatumError(f"A pair can have at most {MAX_RATINGS_PER_PAIR:,} ratings.")
+        raise RelatumError(
+            f"A pair can have at most {MAX_RATINGS_PER_PAIR:,} ratings.", code="too_many_ratings"
+        )
     design.save()
     return design

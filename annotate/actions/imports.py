@@ -89,7 +89,9 @@ def _read_on_scale(
     low = -MAX_SCALE if scale_min is None else scale_min
     high = MAX_SCALE if scale_max is None else scale_max
     if not -MAX_SCALE <= low < high <= MAX_SCALE:
-        raise RelatumError(f"The scale must end above where it starts, within ±{MAX_SCALE:,}.")
+        raise RelatumError(
+            f"The scale must end above where it starts, within ±{MAX_SCALE:,}.", code="bad_scale"
+        )
     ratings = read_ratings(file, scale=(low, high), table_format=table_format)
     notes = list(ratings.notes)
     if scale_min is None:
@@ -108,10 +110,14 @@ def _check(file: InputFile, ratings: Judgments) -> None:
     ):
         if number > most:
             cause = f"it holds {number:,} {what}, and a campaign takes {most:,}."
-            raise InputError(file.name, f"{cause} `relatum agreement` reads any size.")
+            raise InputError(
+                file.name, f"{cause} `relatum agreement` reads any size.", code="too_many_rows"
+            )
     for rater in ratings.raters:
         if fault := word_fault(rater):
-            raise InputError(file.name, f"the rater's name {quoted(rater)} {fault}.")
+            raise InputError(
+                file.name, f"the rater's name {quoted(rater)} {fault}.", code="bad_name"
+            )
 
 
 def _store(campaign: Campaign, judgments: Judgments, rows: list[Judgment]) -> None:

@@ -20,9 +20,11 @@ def invite(*, campaign: Campaign, names: Iterable[str]) -> None:
     new = set(names) - present
     for name in new:
         if fault := word_fault(name):
-            raise RelatumError(f"The name {quoted(name)} {fault}.")
+            raise RelatumError(f"The name {quoted(name)} {fault}.", code="bad_name")
     if len(present) + len(new) > MAX_INVITEES:
-        raise RelatumError(f"A campaign has at most {MAX_INVITEES:,} invitations.")
+        raise RelatumError(
+            f"A campaign has at most {MAX_INVITEES:,} invitations.", code="too_many_invitations"
+        )
     Invitee.objects.bulk_create(Invitee(campaign=campaign, name=name) for name in new)
 
 

@@ -63,4 +63,4 @@ def follow_task(campaign: Campaign, earlier: Campaign, *, given: Collection[str]
 
 def require_scale(campaign: Campaign) -> None:
     if campaign.scale_min >= campaign.scale_max:
-        raise RelatumError("The scale must end above where it starts.")
+        raise RelatumError("The scale must end above where it starts.", code="bad_scale")

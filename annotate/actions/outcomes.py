@@ -32,7 +32,10 @@ def take_check(*, token: RaterToken, attempt: int, answers: Sequence[int], now: 
     if not batch.awaits_check or batch.has_ended or attempt <= len(rater.tries):
         return batch
     if len(answers) != len(questions):
-        raise RelatumError(f"The check has {len(questions)} questions; answer each of them.")
+        raise RelatumError(
+            f"The check has {len(questions)} questions; answer each of them.",
+            code="wrong_answer_count",
+        )
     rater.tries.append(list(answers))
     rater.save(update_fields=["tries"])
     if list(answers) == [question["answer"] for question in questions]:
@@ -119,7 +122,12 @@ def _end(batch: Batch, state: Batch.State, outcome: Rater.Outcome, now: datetime
 
 def _check_background(questions: list[dict], answers: Sequence[str]) -> None:
     if answers and len(answers) != len(questions):
-        raise RelatumError(f"There are {len(questions)} background questions, not {len(answers)}.")
+        raise RelatumError(
+            f"There are {len(questions)} background questions, not {len(answers)}.",
+            code="wrong_answer_count",
+        )
     for number, (question, answer) in enumerate(zip(questions, answers, strict=False), 1):
         if answer and answer not in (question.get("options") or [answer]):
-            raise RelatumError(f"The answer to question {number} is not one of its options.")
+            raise RelatumError(
+                f"The answer to question {number} is not one of its options.", code="not_an_option"
+            )

@@ -12,7 +12,7 @@ from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project
 from relatum.design.pairs import MIN_COVERAGE, check_pair_count, generate_pairs
-from relatum.errors import RelatumError, quoted
+from relatum.errors import Message, RelatumError, quoted
 from relatum.files.pairs import PairList
 from relatum.version import __version__
 from relatum.words import WordPair, normalise, word_fault
@@ -59,7 +59,9 @@ def start_generation(
     min_coverage = 0 if measures else MIN_COVERAGE
     measures = measures or usable_measures(vocabulary.project, vocabulary)
     if not measures or any(m.project_id != vocabulary.project_id for m in measures):
-        raise RelatumError("Choose at least one measure, all from this project.")
+        raise RelatumError(
+            "Choose at least one measure, all from this project.", code="no_measures"
+        )
     return PairSet.objects.create(
         project=vocabulary.project,
         vocabulary=vocabulary,
@@ -82,7 +84,10 @@ def generate(attempt: jobs.Attempt) -> None:
     recipe = pair_set.recipe or {}
     registered = RegisteredMeasure.objects.filter(pk__in=list(recipe["measures"]))
     if len(registered) < len(recipe["measures"]):
-        raise RelatumError("One of the chosen measures has been removed. Generate a new set.")
+        raise RelatumError(
+            "One of the chosen measures has been removed. Generate a new set.",
+            code="measure_removed",
+        )
     attempt.report(0.2, "Scoring the possible pairs")
     chosen = generate_pairs(
         recipe["words"],
@@ -112,7 +117,7 @@ def import_pair_set(*, project: Project, name: str, given: PairList) -> tuple[Pa
     pair_set = create_pair_set(project=project, name=name)
     left_out = add_pairs(pair_set=pair_set, pairs=given.pairs)
     if len(left_out) == len(given.pairs):
-        raise RelatumError(f"No pair is left. {left_out[0]}")
+        raise RelatumError(f"No pair is left. {left_out[0]}", code="no_pairs")
     return pair_set, [*given.notes, *left_out]
 
 
@@ -149,21 +154,30 @@ def sift_pairs(
 
     present = list(present)
     keys = {compared(pair.words).key for pair in present}
-    added, left_out = [], []
+    added, left_out = [], list[str]()
     for given in pairs:
         pair = WordPair(*(normalise(word, lowercase=lowercase) for word in given))
         for word in pair:
             if fault := word_fault(word):
-                raise RelatumError(f"The word {quoted(word)} {fault}.")
+                raise RelatumError(f"The word {quoted(word)} {fault}.", code="bad_word")
         if compared(pair).is_identical:
-            left_out.append(f"{quoted(pair.word1)} cannot be paired with itself.")
+            left_out.append(
+                Message("same_word", f"{quoted(pair.word1)} cannot be paired with itself.")
+            )
         elif compared(pair).key in keys:
-            left_out.append(f"{quoted(pair.word1)} and {quoted(pair.word2)} are already a pair.")
+            left_out.append(
+                Message(
+                    "repeated_pair",
+                    f"{quoted(pair.word1)} and {quoted(pair.word2)} are already a pair.",
+                )
+            )
         else:
             keys.add(compared(pair).key)
             added.append(pair)
     if (total := len(present) + len(added)) > MAX_PAIRS:
-        raise RelatumError(f"A set holds at most {MAX_PAIRS:,} pairs, not {total:,}.")
+        raise RelatumError(
+            f"A set holds at most {MAX_PAIRS:,} pairs, not {total:,}.", code="too_many_pairs"
+        )
     return added, left_out
 
 

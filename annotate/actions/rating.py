@@ -35,8 +35,12 @@ def store_answer(*, token: RaterToken, answer: Answer, now: datetime) -> None:
     campaign = token.batch.campaign
     if answer.value is not None and answer.value not in (valid := campaign.answers):
         if campaign.judgment.has_scale:
-            raise RelatumError(f"A rating is a whole number from {valid[0]} to {valid[-1]}.")
-        raise RelatumError(f"An answer is {listed([str(one) for one in valid], 'or')}.")
+            raise RelatumError(
+                f"A rating is a whole number from {valid[0]} to {valid[-1]}.", code="off_the_scale"
+            )
+        raise RelatumError(
+            f"An answer is {listed([str(one) for one in valid], 'or')}.", code="off_the_scale"
+        )
     if answer.value is not None and _store_first_rating(token.batch, answer, now):
         return
     # Under a live lease, an answer that moves no slot needs only the batch's lock.

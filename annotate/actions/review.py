@@ -48,7 +48,7 @@ def set_pay(
     corrects the one that they were promised, and is in the campaign's present currency.
     """
     if pay == Rater.Pay.DECLINED and not reason:
-        raise RelatumError("Give a reason for declining pay.")
+        raise RelatumError("Give a reason for declining pay.", code="reason_required")
     campaign, changed = lock(campaign), []
     for rater in _raters(campaign, ids):
         lock(rater.batch)  # Finishing approves pay, under the same lock.
@@ -108,8 +108,8 @@ def revoke_tokens(
 
 def _raters(campaign: Campaign, ids: Collection[str]) -> list[Rater]:
     if not ids:
-        raise RelatumError("Choose at least one rater.")
+        raise RelatumError("Choose at least one rater.", code="no_raters")
     raters = list(campaign.raters.filter(pk__in=ids).select_related("batch"))
     for missing in set(ids) - {rater.id for rater in raters}:
-        raise RelatumError(f"This campaign has no rater {quoted(missing)}.")
+        raise RelatumError(f"This campaign has no rater {quoted(missing)}.", code="unknown_rater")
     return raters

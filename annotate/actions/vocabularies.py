@@ -48,7 +48,9 @@ def add_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> list[str]:
     with transaction.atomic():
         present = set(lock(vocabulary).texts)
         if len(tags | present) > MAX_WORDS:
-            raise RelatumError(f"A vocabulary holds at most {MAX_WORDS:,} words.")
+            raise RelatumError(
+                f"A vocabulary holds at most {MAX_WORDS:,} words.", code="too_many_words"
+            )
         Word.objects.bulk_create(Word(vocabulary=vocabulary, text=tag) for tag in tags - present)
     return strangers
 

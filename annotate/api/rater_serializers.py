@@ -12,7 +12,7 @@ _LARGEST = 2**63 - 1
 
 def _printable(text: str) -> None:
     if fault := word_fault(text):
-        raise serializers.ValidationError(f"The id {fault}.")
+        raise serializers.ValidationError(f"The id {fault}.", code="bad_id")
 
 
 class VisitorSerializer(serializers.Serializer):
@@ -94,7 +94,7 @@ class AnswerSerializer(serializers.Serializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["skip"] == (attrs.get("value") is not None):
-            raise serializers.ValidationError("Give either a value or skip.")
+            raise serializers.ValidationError("Give either a value or skip.", code="value_or_skip")
         return attrs
 
 

@@ -7,7 +7,7 @@ from django import forms
 from rest_framework.exceptions import ValidationError as ShapeError
 
 from annotate.material.shapes import MaterialSerializer
-from projects.api.errors import flat_errors
+from projects.api.errors import first_code, flat_errors
 from relatum.errors import quoted
 from relatum.files.cells import split_cells
 
@@ -22,7 +22,9 @@ def checked(name: str, value: object, *, place: str = "") -> Any:
         detail: Any = error.detail
         if isinstance(detail, dict) and 0 in detail:  # One entry, whose place is named already.
             detail = detail[0]
-        raise forms.ValidationError(f"{place}{flat_errors(detail)}") from None
+        raise forms.ValidationError(
+            f"{place}{flat_errors(detail)}", code=first_code(detail)
+        ) from None
 
 
 class TextField(forms.CharField):
@@ -79,7 +81,7 @@ class LinesField(_ListField):
                 cells[width - 1 :] = cells[width - 1 :] if len(cells) == width else [rest]
             if len(cells) != width:
                 cause = f"Line {number}: {quoted(line)} needs {', '.join(self.columns)}."
-                raise forms.ValidationError(cause)
+                raise forms.ValidationError(cause, code="wrong_cell_count")
             entry = dict(zip(self.columns, cells, strict=True))
             entries += checked(self.name, [entry], place=f"Line {number}: ")
         return checked(self.name, entries)
@@ -118,13 +120,15 @@ class QuestionsField(_ListField):
                 continue
             if not entries or (line[0] == "*" and "answer" in entries[-1]):
                 cause = "has no question above it" if not entries else "is a second right option"
-                raise forms.ValidationError(f"{quoted(line)} {cause}.")
+                raise forms.ValidationError(f"{quoted(line)} {cause}.", code="misplaced_option")
             if line[0] == "*":
                 entries[-1]["answer"] = len(entries[-1]["options"])
             entries[-1]["options"].append(line[1:])
         for entry in entries:
             place = f"{quoted(entry['question'])}: "
             if self.name == "comprehension" and "answer" not in entry:
-                raise forms.ValidationError(f"{place}mark the right option with *.")
+                raise forms.ValidationError(
+                    f"{place}mark the right option with *.", code="no_right_option"
+                )
             checked(self.name, [entry], place=place)
         return checked(self.name, entries)

@@ -12,7 +12,7 @@ from measures.models import RegisteredMeasure
 from measures.queries import build_measure
 from projects.forms import described
 from relatum.design.pairs import widely_covering, word_coverage
-from relatum.errors import RelatumError
+from relatum.errors import Message, RelatumError
 from relatum.words import MAX_WORD_LENGTH
 
 
@@ -59,7 +59,11 @@ class DrawingMeasures(forms.ModelMultipleChoiceField):
 
     def label_from_instance(self, measure: RegisteredMeasure) -> str:
         share = self.coverage[measure.pk]
-        known = f"knows {int(100 * share)}% of the words" if share < 1 else "knows every word"
+        known = (
+            Message("low_coverage", f"knows {int(100 * share)}% of the words")
+            if share < 1
+            else "knows every word"
+        )
         return described(measure, known)
 
 

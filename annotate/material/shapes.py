@@ -42,7 +42,9 @@ class GoldSerializer(WordsSerializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs.get("low", 0) > attrs.get("high", MAX_POINT):
-            raise serializers.ValidationError("The lowest accepted rating is above the highest.")
+            raise serializers.ValidationError(
+                "The lowest accepted rating is above the highest.", code="low_above_high"
+            )
         return attrs
 
 
@@ -62,7 +64,9 @@ class CheckSerializer(QuestionSerializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if len(attrs.get("options", [])) < max(attrs["answer"] + 1, 2):
-            raise serializers.ValidationError("It needs two options or more, and a right one.")
+            raise serializers.ValidationError(
+                "It needs two options or more, and a right one.", code="too_few_options"
+            )
         return attrs
 
 
@@ -91,14 +95,16 @@ class Map(LimitedDict):
     def to_internal_value(self, data: Any) -> dict[str, Any]:
         for key in data.keys() - self.keys if isinstance(data, dict) else ():
             cause = f"{quoted(key)} is not one of {', '.join(self.keys)}."
-            raise serializers.ValidationError(cause)
+            raise serializers.ValidationError(cause, code="unknown_key")
         return super().to_internal_value(data)
 
 
 def _keep_placeholders(texts: dict[str, str]) -> None:
     for key, needed in NEEDED_PLACEHOLDERS.items():
         if needed not in (texts.get(key) or needed):
-            raise serializers.ValidationError(f"The text “{key}” must hold {needed}.")
+            raise serializers.ValidationError(
+                f"The text “{key}” must hold {needed}.", code="placeholder_missing"
+            )
 
 
 def _list(shape: type[serializers.Serializer], most: int, **more: Any) -> serializers.Field:

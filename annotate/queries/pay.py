@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from annotate.models import Batch, Campaign, Rater, Rating
 from annotate.queries.quality import seconds_taken
+from relatum.errors import Message
 from relatum.files.write import write_rows, write_table
 
 
@@ -83,12 +84,22 @@ def bonus_remark(rater: Rater) -> str:
 def bonus_notes(raters: Iterable[Rater]) -> list[str]:
     """Sentences on those of `raters` whose bonus may have been given by mistake."""
     bonuses = [rater for rater in raters if rater.bonus]
-    notes = []
+    notes: list[str] = []
     if remarks := Counter(filter(None, (bonus_remark(one) for one in bonuses if one.bonus_due))):
         who = ", ".join(f"{remark} ({count:,})" for remark, count in remarks.items())
-        notes.append(f"Check these on the bonus list: {who}. A bonus of 0 takes someone off it.")
+        notes.append(
+            Message(
+                "check_bonuses",
+                f"Check these on the bonus list: {who}. A bonus of 0 takes someone off it.",
+            )
+        )
     if declined := sum(not rater.bonus_due for rater in bonuses):
-        notes.append(f"The bonus list leaves out those whose pay is declined ({declined:,}).")
+        notes.append(
+            Message(
+                "declined_bonuses",
+                f"The bonus list leaves out those whose pay is declined ({declined:,}).",
+            )
+        )
     return notes
 
 
@@ -101,11 +112,18 @@ def pay_notes(campaign: Campaign, raters: Sequence[Rater]) -> list[str]:
         if one.pay != Rater.Pay.DECLINED
     )
     if twice := [one for one, count in ids.items() if count > 1]:
-        notes.append(f"Decline one row of each id that is here twice: {', '.join(twice)}.")
+        notes.append(
+            Message(
+                "id_twice", f"Decline one row of each id that is here twice: {', '.join(twice)}."
+            )
+        )
     if others := sorted({rater.currency for rater in raters} - {"", campaign.currency}):
         notes.append(
-            f"Some rewards are in {' or '.join(others)}. Those raters' bonuses are too, also on "
-            "the bonus list, and their pay is not compared with the minimum."
+            Message(
+                "other_currency",
+                f"Some rewards are in {' or '.join(others)}. Those raters' bonuses are too, "
+                "also on the bonus list, and their pay is not compared with the minimum.",
+            )
         )
     return notes
 

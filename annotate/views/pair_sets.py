@@ -17,10 +17,20 @@ from measures.queries import wordnet_source
 from projects.access import fetch
 from projects.downloads import download, table_file_format
 from projects.models import Project, Role
-from projects.pages import Request, bind, first_error, listed, page, refusals_on, role_for
+from projects.pages import (
+    Request,
+    bind,
+    first_error,
+    listed,
+    page,
+    refusals_on,
+    role_for,
+    show_error,
+)
 from projects.previews import TableImport
 from projects.views.parts import rename_or_delete
 from relatum.design.pairs import BANDS
+from relatum.errors import code_of
 from relatum.files.input_file import InputFile
 from relatum.files.pairs import PAIRS, read_pairs
 from relatum.files.table import TableFormat
@@ -133,11 +143,13 @@ def add_typed_pair(request: Request, add: AddPairs) -> None:
         left_out = add(pairs=[WordPair(**form.cleaned_data)])
         _tell(request, 1 - len(left_out), left_out)
     else:
-        messages.error(request, first_error(form))
+        show_error(request, first_error(form))
 
 
 def _tell(request: Request, added: int, notes: Sequence[str]) -> None:
     if added:
-        messages.success(request, f"Added {added:,} {'pair' if added == 1 else 'pairs'}.")
-    if notes:
-        messages.warning(request, listed(notes))
+        messages.success(
+            request, f"Added {added:,} {'pair' if added == 1 else 'pairs'}.", "pairs_added"
+        )
+    for code in dict.fromkeys(map(code_of, notes)):
+        messages.warning(request, listed([note for note in notes if code_of(note) == code]), code)

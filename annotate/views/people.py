@@ -19,7 +19,7 @@ from annotate.queries.quality import rater_reports
 from projects.access import fetch
 from projects.downloads import download, table_file_format
 from projects.models import Role
-from projects.pages import Request, bind, first_error, page
+from projects.pages import Request, bind, first_error, page, show_error
 from relatum.errors import RelatumError
 
 _ROWS_A_PAGE = 200
@@ -127,12 +127,12 @@ def _decide(request: Request, campaign: Campaign) -> bool:
     form = bind(DecisionForm, request)
     try:
         if not form.is_valid():
-            raise RelatumError(first_error(form))
+            raise first_error(form)
         count, done = _carry_out(request, campaign, **form.cleaned_data)
     except RelatumError as error:
-        messages.error(request, str(error))
+        show_error(request, error)
         return False
-    messages.success(request, f"{count} {'rater' if count == 1 else 'raters'} {done}.")
+    messages.success(request, f"{count} {'rater' if count == 1 else 'raters'} {done}.", "decided")
     return True
 
 
@@ -156,7 +156,7 @@ def _carry_out(
     done = [_PAY_WORDS[decision]] if decision in _PAY_WORDS else []
     given = {name: amount for name, amount in amounts.items() if amount is not None}
     if not (done or given):
-        raise RelatumError("Enter the amount; a bonus of 0 removes one.")
+        raise RelatumError("Enter the amount; a bonus of 0 removes one.", code="amount_required")
     chosen = ("" if decision == "undecided" else decision) if done else None
     changed = review.set_pay(pay=chosen, **given, **common)
     if "bonus" in given and decision == "declined":

@@ -10,7 +10,6 @@ from projects.downloads import chart_response
 from projects.models import Project
 from projects.pages import Request, first_error, page, refusals_on, role_for
 from relatum.design.planning import FAIR_HOURLY_PAY, PURPOSES, alternatives
-from relatum.errors import RelatumError
 from relatum.publishing.charts.decision import trade_off_chart
 
 
@@ -23,7 +22,9 @@ def planner(request: Request, id: str) -> HttpResponse:
         with refusals_on(form):
             if request.method == "POST":
                 design = save_design(project=project, **form.design())
-                messages.success(request, f"The plan is {design}. The next steps start from it.")
+                messages.success(
+                    request, f"The plan is {design}. The next steps start from it.", "saved"
+                )
                 return redirect(project)
             plan = form.plan()
             context = {
@@ -48,6 +49,6 @@ def plan_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     project = fetch(Project, request.user, id)
     form = PlannerForm(request.GET.dict(), project_design(project))
     if not form.is_valid():
-        raise RelatumError(first_error(form))
+        raise first_error(form)
     chart = trade_off_chart(alternatives(plan := form.plan(), **form.terms), plan)
     return chart_response(request, chart, name=f"{project} plan", file_format=file_format)

@@ -65,11 +65,17 @@ def edit_campaign(request: Request, id: str, section: str) -> HttpResponse:
             campaigns.edit_campaign(
                 campaign=campaign, by=request.user, with_safeguards=True, **form.settings
             )
-            messages.success(request, "Saved.")
+            messages.success(request, "Saved.", "saved")
             if any(getattr(campaign, name) for name in lacking if name not in form.fields):
-                messages.info(request, "Consent, practice and checks are now on: see “Steps”.")
+                messages.info(
+                    request,
+                    "Consent, practice and checks are now on: see “Steps”.",
+                    "safeguards_added",
+                )
             if campaign.written_for and section == "design":
-                messages.warning(request, "Reread what you wrote for the earlier task.")
+                messages.warning(
+                    request, "Reread what you wrote for the earlier task.", "other_task"
+                )
             return redirect("edit-campaign", id, section)
     return page(
         request,
@@ -91,7 +97,7 @@ def import_ratings(request: Request, id: str) -> HttpResponse:
     def perform(**given: Any) -> HttpResponse:
         campaign, notes = imports.import_ratings(project=project, by=request.user, **given)
         if notes:
-            messages.warning(request, listed(notes))
+            messages.warning(request, listed(notes), "notes")
         return redirect("dashboard", campaign.id)
 
     return _RATINGS.respond(request, project, perform)

@@ -17,7 +17,7 @@ from measures.models import Source
 from measures.queries import load_folksonomy, wordnet_source
 from projects.access import fetch
 from projects.models import Role
-from projects.pages import Request, bind, first_error, is_htmx, listed, page, role_for
+from projects.pages import Request, bind, first_error, is_htmx, listed, page, role_for, show_error
 from projects.previews import TableImport
 from projects.views.parts import rename_or_delete
 from relatum.errors import quoted
@@ -103,10 +103,12 @@ def _add_listed(request: Request, vocabulary: Vocabulary, words: list[str]) -> N
     message = f"Added {added:,} word{pluralize(added)}."
     if known:
         message += f" {known:,} {pluralize(known, 'was,were')} already chosen."
-    messages.success(request, message)
+    messages.success(request, message, "words_added")
     if strangers:
         names = listed([quoted(word) for word in strangers], ", ")
-        messages.warning(request, f"Left out, as they are not among the kept tags: {names}")
+        messages.warning(
+            request, f"Left out, as they are not among the kept tags: {names}", "not_tags"
+        )
 
 
 def _change(request: Request, vocabulary: Vocabulary, matches: list[str], shown: list[str]) -> None:
@@ -127,7 +129,9 @@ def _change(request: Request, vocabulary: Vocabulary, matches: list[str], shown:
             _untick(request, vocabulary, matches)
         case "remove-unknown":
             removed = vocabularies.remove_unknown_words(vocabulary=vocabulary)
-            messages.success(request, f"Removed {removed:,} word{pluralize(removed)}.")
+            messages.success(
+                request, f"Removed {removed:,} word{pluralize(removed)}.", "words_removed"
+            )
         case "clear":
             _untick(request, vocabulary, vocabulary.texts)
         case _:
@@ -152,12 +156,12 @@ def _restored(request: Request, vocabulary: Vocabulary) -> list[str]:
 def _suggest(request: Request, vocabulary: Vocabulary) -> None:
     form = bind(SuggestForm, request)
     if not form.is_valid():
-        messages.error(request, first_error(form))
+        show_error(request, first_error(form))
         return
     added = vocabularies.suggest_words(vocabulary=vocabulary, **form.cleaned_data)
     message = f"Added {added:,} word{pluralize(added)} that many users share."
-    if vocabulary.words.count() < form.cleaned_data["size"]:
+    if is_short := vocabulary.words.count() < form.cleaned_data["size"]:
         message = f"Added {added:,} word{pluralize(added)}. The other tags are not fit to be rated."
     if left_out := sum(len(group.tags) for group in TagList(vocabulary).left_out()):
         message += f" {left_out:,} tag{pluralize(left_out, ' is,s are')} under “Left out, and why”."
-    messages.success(request, message)
+    messages.success(request, message, "too_few_tags" if is_short else "words_added")

@@ -14,7 +14,7 @@ from projects import jobs
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Job, User
-from relatum.errors import RelatumError
+from relatum.errors import Message, RelatumError
 from relatum.evaluation.verdict import Verdict
 
 EXTEND_CAMPAIGN = "extend-campaign"
@@ -62,7 +62,10 @@ def start_extension(
         if (earlier := extension_of(benchmark)) and earlier.job.state != Job.State.FAILED:
             raise Refusal("extended", "Pairs have been added for this version already.")
         if not 1 <= pairs <= (room := room_for_pairs(campaign)):
-            raise RelatumError(f"There is room for {room:,} further pairs, not {pairs:,}.")
+            raise RelatumError(
+                f"There is room for {room:,} further pairs, not {pairs:,}.",
+                code="no_room_for_pairs",
+            )
         Extension.objects.filter(benchmark=benchmark).delete()
         job = jobs.enqueue(project=benchmark.project, kind=EXTEND_CAMPAIGN)
         return Extension.objects.create(benchmark=benchmark, job=job, by=by, count=pairs)
@@ -71,7 +74,7 @@ def start_extension(
 def extend(attempt: jobs.Attempt) -> None:
     extension = Extension.objects.filter(job=attempt.job_id).first()
     if extension is None or (campaign := extension.benchmark.campaign) is None:
-        raise RelatumError("A later request has taken the place of this one.")
+        raise RelatumError("A later request has taken the place of this one.", code="superseded")
     attempt.report(0.2, "Drawing further pairs")
     vocabulary = campaign.pair_set.vocabulary if campaign.pair_set else None
     measures = usable_measures(campaign.project, vocabulary)
@@ -118,7 +121,9 @@ def _locked_campaign(benchmark: Benchmark) -> Campaign:
 def _obstacle(benchmark: Benchmark) -> str | None:
     campaign = benchmark.campaign
     if campaign is None or campaign.imported:
-        return "These ratings were gathered elsewhere, so pairs cannot be added here."
+        return Message(
+            "imported", "These ratings were gathered elsewhere, so pairs cannot be added here."
+        )
     if benchmark.retired_at or campaign.benchmarks.filter(version__gt=benchmark.version).exists():
         return "This is not the campaign's current version."
     if not campaign.settled:

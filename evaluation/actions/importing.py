@@ -43,7 +43,7 @@ def import_benchmark(
     known, kept = recognise(read), read.without_identical() if skip_identical else read
     if not 0 < len(kept.pairs) <= MAX_PAIRS:
         cause = f"A benchmark has 1 to {MAX_PAIRS:,} pairs, and this has {len(kept.pairs):,}."
-        raise RelatumError(cause)
+        raise RelatumError(cause, code="wrong_pair_count")
     rows = list(zip(kept.pairs, kept.scores.tolist(), strict=True))
     content = [HASH_VERSION, kept.simulated, sorted((*pair.key, score) for pair, score in rows)]
     digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()

@@ -50,7 +50,9 @@ def delete_study(*, study: Study) -> None:
 def _analyse(study: Study, attempt: jobs.Attempt) -> dict[str, object]:
     wordnet = load_project_wordnet(study.project)
     if wordnet is None:
-        raise RelatumError(f"The study needs WordNet, which is not ready. {HOW_TO_GET}")
+        raise RelatumError(
+            f"The study needs WordNet, which is not ready. {HOW_TO_GET}", code="no_wordnet"
+        )
     return study_folksonomy(
         load_folksonomy(study.source),
         wordnet,

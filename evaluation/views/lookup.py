@@ -47,8 +47,8 @@ def _answer(
     measure, form = fetch(RegisteredMeasure, request.user, id), LookupForm(request.GET)
     try:
         if not form.is_valid():
-            raise RelatumError(first_error(form))
+            raise first_error(form)
         answer = ask(measure, *(form.cleaned_data[field] for field in fields))
     except RelatumError as error:
-        return page(request, template, measure.project, error=str(error))
+        return page(request, template, measure.project, error=error)
     return page(request, template, measure.project, answer=answer)

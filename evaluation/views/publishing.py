@@ -29,7 +29,9 @@ def share(request: Request, id: str) -> HttpResponse:
     publication, site = publishing.publication_of(benchmark), site_address(request)
     if "withdraw" in request.POST:
         publishing.withdraw(benchmark=benchmark, by=request.user)
-        messages.success(request, "The page is withdrawn. Copies that were downloaded remain.")
+        messages.success(
+            request, "The page is withdrawn. Copies that were downloaded remain.", "unpublished"
+        )
         return redirect("share", id)
     if benchmark.retired_at:
         return redirect(benchmark)
@@ -38,7 +40,9 @@ def share(request: Request, id: str) -> HttpResponse:
         publishing.describe(benchmark=benchmark, **form.cleaned_data)
         if "publish" in request.POST:
             publishing.publish(benchmark=benchmark, site=site, by=request.user)
-        messages.success(request, "It is public." if "publish" in request.POST else "Saved.")
+        messages.success(
+            request, "It is public." if "publish" in request.POST else "Saved.", "saved"
+        )
         return redirect("share", id)
     verdict = publishing.verdict_of(publication)
     return page(

@@ -21,7 +21,7 @@ from measures.queries import wordnet_source
 from projects.access import fetch
 from projects.downloads import chart_response, download, table_file_format, table_response
 from projects.models import Project, Role
-from projects.pages import Request, bind, first_error, page
+from projects.pages import Request, bind, first_error, page, show_error
 from relatum.judgments.ratings.published import SPREAD_CAVEAT
 
 _QUICK_PAIRS = 1000
@@ -45,11 +45,13 @@ def extend(request: Request, id: str) -> HttpResponse:
     form = bind(ExtensionForm, request)
     if "undo" in request.POST:
         extending.take_back(benchmark=benchmark, by=request.user)
-        messages.success(request, "The pairs are taken back, and the campaign is as it was.")
+        messages.success(
+            request, "The pairs are taken back, and the campaign is as it was.", "taken_back"
+        )
     elif form.is_valid():
         extending.start_extension(benchmark=benchmark, by=request.user, **form.cleaned_data)
     else:
-        messages.error(request, first_error(form))
+        show_error(request, first_error(form))
     return redirect("leaderboard", id)
 
 

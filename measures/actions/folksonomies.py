@@ -61,7 +61,7 @@ def draft_folksonomy(
     if any(
         one and one.project_id != upload.project_id for one in (names_upload, *resource_uploads)
     ):
-        raise RelatumError("The files belong to different projects.")
+        raise RelatumError("The files belong to different projects.", code="other_project")
     source = Source.objects.create(
         project=upload.project,
         kind=kinds.FOLKSONOMY.key,

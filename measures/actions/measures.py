@@ -27,12 +27,20 @@ def register_measure(
     definition = measure_kind(kind)
     if definition.needs != source.definition.provides:
         needed = NEEDS[definition.needs][1]
-        raise RelatumError(f"{kind} needs {needed}, and {source.name} is something else.")
+        raise RelatumError(
+            f"{kind} needs {needed}, and {source.name} is something else.", code="wrong_source"
+        )
     options = definition.complete(options or {})
     if counts and (not counts.definition.gives_counts or counts.project_id != source.project_id):
-        raise RelatumError("Counts come from a folksonomy, corpus or count list of this project.")
+        raise RelatumError(
+            "Counts come from a folksonomy, corpus or count list of this project.",
+            code="wrong_counts",
+        )
     if counts and options.get("ic", "auto") != "auto":
-        raise RelatumError("Choose the information content or a source of counts, not both.")
+        raise RelatumError(
+            "Choose the information content or a source of counts, not both.",
+            code="two_kinds_of_counts",
+        )
     measure = RegisteredMeasure(
         project=source.project, source=source, kind=kind, options=options, counts=counts, name=name
     )

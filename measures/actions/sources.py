@@ -90,10 +90,14 @@ def add_scores(*, project: Project, name: str, scores: GivenScores) -> Source:
 def combine_taxonomies(*, parts: Sequence[Source], name: str = "") -> Source:
     parts = sorted(set(parts), key=lambda part: part.created_at)
     if not 2 <= len(parts) <= MOST_TOGETHER or len({part.project_id for part in parts}) > 1:
-        raise RelatumError(f"Choose 2 to {MOST_TOGETHER} taxonomies of one project.")
+        raise RelatumError(
+            f"Choose 2 to {MOST_TOGETHER} taxonomies of one project.", code="wrong_taxonomy_count"
+        )
     for part in parts:
         if not part.definition.is_single_taxonomy or not part.is_ready:
-            raise RelatumError(f"{part.name} is not a single, imported taxonomy.")
+            raise RelatumError(
+                f"{part.name} is not a single, imported taxonomy.", code="not_a_single_taxonomy"
+            )
     return _create_ready(
         project=parts[0].project,
         parts=parts,

@@ -25,7 +25,7 @@ def prepare_wordnet(attempt: jobs.Attempt) -> None:
     source = Source.objects.get(job=attempt.job_id)
     attempt.report(0.2, "Reading WordNet")
     if not wordnet.wordnet_installed():
-        raise RelatumError(NO_WORDNET)
+        raise RelatumError(NO_WORDNET, code="no_wordnet")
     store_artefact(source, partial(store_taxonomy, wordnet.load_wordnet()), commit=attempt.commit())
 
 

@@ -5,6 +5,7 @@ from django import forms
 from measures.models import Source
 from measures.queries import FolksonomyPreview
 from projects.actions.uploads import read_once
+from projects.pages import as_form_error
 from projects.previews import DETECT, FormatForm
 from relatum.errors import RelatumError
 from relatum.files.lists import read_names, split_list
@@ -107,14 +108,14 @@ class ImportForm(forms.Form):
         try:
             return Filters(pattern=self.cleaned_data["pattern"]).pattern
         except RelatumError as error:
-            raise forms.ValidationError(str(error)) from error
+            raise as_form_error(error) from error
 
     def clean_excluded_file(self) -> list[str]:
         file = self.cleaned_data["excluded_file"]
         try:
             return read_names(read_once(file)) if file else []
         except RelatumError as error:
-            raise forms.ValidationError(str(error)) from error
+            raise as_form_error(error) from error
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -37,7 +37,9 @@ def measure_list(request: Request, id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             measure = measures.register_measure(**form.arguments)
-            messages.success(request, f"{measure} is registered, and scored on every benchmark.")
+            messages.success(
+                request, f"{measure} is registered, and scored on every benchmark.", "registered"
+            )
             return redirect("measures", project.id)
     held = Source.objects.filter(project=project).select_related("job").order_by("created_at")
     return page(
@@ -63,7 +65,9 @@ def remove_measure(request: Request, id: str) -> HttpResponse:
 def add_other_measures(request: Request, id: str) -> HttpResponse:
     source = fetch(Source, request.user, id, Role.EDITOR)
     if added := measures.register_other_measures(source=source):
-        messages.success(request, f"Registered on {source}: {', '.join(m.kind for m in added)}.")
+        messages.success(
+            request, f"Registered on {source}: {', '.join(m.kind for m in added)}.", "registered"
+        )
     return redirect("measures", source.project_id)
 
 

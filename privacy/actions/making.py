@@ -81,7 +81,9 @@ def review_comments(
         raise Refusal("not_in_review", "These comments are no longer under review.")
     for decision in decisions:
         if not 0 <= decision["comment"] < len(release.review):
-            raise RelatumError(f"There is no comment {decision['comment']}.")
+            raise RelatumError(
+                f"There is no comment {decision['comment']}.", code="unknown_comment"
+            )
         entry = release.review[decision["comment"]]
         entry["released"] = None if decision.get("leave_out") else _decided(entry, decision)
     if all("released" in entry for entry in release.review):
@@ -100,14 +102,19 @@ def review_comments(
 def _decided(entry: Mapping[str, Any], decision: Mapping[str, Any]) -> str:
     changes, chosen = [Change(**one) for one in entry["changes"]], decision.get("replacements", [])
     if len(chosen) != len(changes):
-        raise RelatumError(f"Comment {decision['comment']} needs {len(changes)} replacements.")
+        raise RelatumError(
+            f"Comment {decision['comment']} needs {len(changes)} replacements.",
+            code="wrong_replacement_count",
+        )
     text = apply_changes(
         entry["text"], [replace(c, replacement=x) for c, x in zip(changes, chosen, strict=True)]
     )
     for words in filter(None, decision.get("also_remove", ())):
         text, count = re.subn(rf"(?<!\w){re.escape(words)}(?!\w)", REDACTED, text, flags=re.I)
         if not count and words.lower() not in entry["text"].lower():
-            raise RelatumError(f"“{words}” is not in its comment, so it cannot be removed.")
+            raise RelatumError(
+                f"“{words}” is not in its comment, so it cannot be removed.", code="not_in_comment"
+            )
     return text
 
 
@@ -160,7 +167,7 @@ def _sanitiser(release: Release, texts: Sequence[str]) -> Sanitiser:
     taxonomy = queries.semantics(release, settings.get("taxonomy")).taxonomy
     if taxonomy is None or not texts:
         cause = "Sanitising needs a taxonomy, such as WordNet. Choose one in the settings."
-        raise RelatumError(cause if texts else "No rater left a comment.")
+        raise RelatumError(cause if texts else "No rater left a comment.", code="no_comments")
     corpus = settings.get("corpus") and queries.source_of(
         release, settings["corpus"], kinds.CORPUS.key
     )

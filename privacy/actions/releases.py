@@ -33,14 +33,17 @@ _SUBJECTS = {
 def draft_release(*, kind: str, **subjects: Campaign | Source | Upload | None) -> Release:
     given = {name: subject for name, subject in subjects.items() if subject}
     if list(given) != [_SUBJECTS[kind]]:
-        raise RelatumError(f"A release of the kind {kind} takes a {_SUBJECTS[kind]}, and no more.")
+        raise RelatumError(
+            f"A release of the kind {kind} takes a {_SUBJECTS[kind]}, and no more.",
+            code="wrong_subject",
+        )
     subject = given[_SUBJECTS[kind]]
     if isinstance(subject, Source):
         load_folksonomy(subject)  # Refuses any other source.
     elif isinstance(subject, Upload):
         refuse_if_large(subject.name, subject.size)
     elif kind == Release.Kind.ANSWERS and not subject.background:
-        raise RelatumError("This campaign asks no background questions.")
+        raise RelatumError("This campaign asks no background questions.", code="no_background")
     return Release.objects.create(project=subject.project, kind=kind, **given)
 
 
@@ -68,9 +71,14 @@ def create_release(*, settings: Mapping[str, Any], **fields: Any) -> Release:
 @transaction.atomic
 def add_to_bundle(*, release: Release, benchmark: Benchmark) -> None:
     if benchmark.project_id != release.project_id or benchmark.campaign is None:
-        raise RelatumError("A release goes only into the bundle of one of its project's campaigns.")
+        raise RelatumError(
+            "A release goes only into the bundle of one of its project's campaigns.",
+            code="other_project",
+        )
     if release.campaign_id not in (None, benchmark.campaign_id):
-        raise RelatumError("Only a campaign's own answers and comments go into its bundle.")
+        raise RelatumError(
+            "Only a campaign's own answers and comments go into its bundle.", code="other_campaign"
+        )
     lock(benchmark.campaign)  # As a withdrawal does.
     release = lock_with_bundle(release)
     content = queries.release_file(release, "csv")

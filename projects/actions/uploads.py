@@ -56,7 +56,11 @@ def delete_expired_uploads(*, now: datetime) -> None:
 def refuse_if_large(name: str, size: int | None) -> None:
     """For the kinds of file that are read while the user waits."""
     if (size or 0) > MAX_READ_AT_ONCE:
-        raise InputError(name, f"a file of this kind has at most {MAX_READ_AT_ONCE // 10**6} MB.")
+        raise InputError(
+            name,
+            f"a file of this kind has at most {MAX_READ_AT_ONCE // 10**6} MB.",
+            code="file_too_large",
+        )
 
 
 def read_once(file: UploadedFile) -> InputFile:

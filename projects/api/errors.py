@@ -1,4 +1,4 @@
-"""Every API error is {"code", "detail"}, with "fields" when the request's fields are at fault."""
+"""Every API error is {"code", "detail"}. Invalid input adds "reason", and often "fields"."""
 
 from http import HTTPStatus
 from itertools import islice
@@ -16,6 +16,7 @@ _MOST_MESSAGES, _LONGEST_MESSAGE = 20, 1000
 
 class ErrorSerializer(serializers.Serializer):
     code = serializers.CharField()
+    reason = serializers.CharField(required=False, help_text="For the code `invalid`: which fault.")
     detail = serializers.CharField()
 
 
@@ -25,13 +26,15 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, Refusal):
         return Response(error.as_json(), error.status)
     if isinstance(error, RelatumError):
-        return Response({"code": "invalid", "detail": str(error)}, HTTPStatus.BAD_REQUEST)
+        found = {"code": "invalid", "reason": error.code, "detail": str(error)}
+        return Response(found, HTTPStatus.BAD_REQUEST)
     response = exception_handler(error, context)
     if response is None:
         return None
     if isinstance(error, ValidationError):
         fields = _shortened(response.data)
-        response.data = {"code": "invalid", "detail": flat_errors(fields), "fields": fields}
+        found = {"code": "invalid", "reason": first_code(response.data)}
+        response.data = found | {"detail": flat_errors(fields), "fields": fields}
     else:
         detail = response.data["detail"]
         response.data = {"code": detail.code, "detail": _shortened(detail)}
@@ -46,6 +49,14 @@ def _shortened(errors: Any) -> Any:
     if isinstance(errors, list):
         return [_shortened(inner) for inner in errors[:_MOST_MESSAGES]]
     return errors[:_LONGEST_MESSAGE] if isinstance(errors, str) else errors
+
+
+def first_code(errors: Any) -> str:
+    """The code of the first of a serializer's errors, which may be nested."""
+    if isinstance(errors, dict | list):
+        inner = errors.values() if isinstance(errors, dict) else errors
+        return first_code(next(filter(None, inner), None))
+    return getattr(errors, "code", None) or "invalid"
 
 
 def flat_errors(errors: Any) -> str:

@@ -57,7 +57,8 @@ class UploadSerializer(serializers.ModelSerializer):
 class JobSerializer(serializers.ModelSerializer):
     class Meta:
         model = Job
-        fields = ["id", "project", "kind", "state", "progress", "step", "error", "attempt"]
+        fields = ["id", "project", "kind", "state", "progress", "step", "attempt"]
+        fields += ["error", "error_code"]
         read_only_fields = fields
 
 

@@ -27,6 +27,7 @@ class Job(ProjectPart):
     progress = models.FloatField(default=0)
     step = models.CharField(max_length=200, blank=True)
     error = models.TextField(blank=True)
+    error_code = models.CharField(max_length=40, blank=True, help_text="The kind of that error.")
     queued_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True, db_index=True)

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_GET, require_POST
 from projects.actions import accounts, projects
 from projects.forms import AccountForm, NameForm, TokenForm
 from projects.models import User
-from projects.pages import Request, bind, first_error, refusals_on, show_once
+from projects.pages import Request, bind, first_error, refusals_on, show_error, show_once
 
 
 @login_not_required
@@ -78,16 +78,16 @@ def account(request: Request) -> HttpResponse:
 def rename_account(request: Request) -> HttpResponse:
     if (form := bind(NameForm, request)).is_valid():
         accounts.rename_account(user=request.user, **form.cleaned_data)
-        messages.success(request, "Your name is changed.")
+        messages.success(request, "Your name is changed.", "saved")
     else:
-        messages.error(request, first_error(form))
+        show_error(request, first_error(form))
     return redirect("account")
 
 
 @require_POST
 def revoke_token(request: Request, id: str) -> HttpResponse:
     accounts.revoke_api_token(token=get_object_or_404(request.user.api_tokens, pk=id))
-    messages.success(request, "The token no longer works.")
+    messages.success(request, "The token no longer works.", "token_revoked")
     return redirect("account")
 
 

@@ -20,7 +20,7 @@ def rename_or_delete(
     """`step` is the project's step that `part` belongs to, and `delete` the action to call."""
     if "delete" in request.POST:
         delete()
-        messages.success(request, f"{part} is deleted.")
+        messages.success(request, f"{part} is deleted.", "deleted")
         return redirect(part.project)
     form = bind(
         modelform_factory(type(part), fields=["name"]), request, initial={"name": str(part)}

@@ -5,12 +5,12 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils import timezone
+from django.views.generic.edit import FormMixin
 
 from projects.actions import passwords
 from projects.forms import ForgottenForm
@@ -18,7 +18,16 @@ from projects.pages import bind, refusals_on
 from projects.views.accounts import dead_link
 
 
-class ChangePassword(SuccessMessageMixin, PasswordChangeView):
+class _SaysChanged(FormMixin):
+    request: HttpRequest
+    success_message: str
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, self.success_message, "password_changed")
+        return super().form_valid(form)
+
+
+class ChangePassword(PasswordChangeView, _SaysChanged):
     template_name = "projects/password.html"
     success_url = reverse_lazy("account")
     success_message = "Your password is changed."
@@ -30,12 +39,14 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
     if form and form.is_valid():
         with refusals_on(form):
             passwords.mail_reset_link(now=timezone.now(), **form.cleaned_data)
-            messages.success(request, "If that address has an account, a link is on its way.")
+            messages.success(
+                request, "If that address has an account, a link is on its way.", "mail_sent"
+            )
             return redirect("sign-in")
     return render(request, "projects/forgotten.html", {"form": form})
 
 
-class ResetPassword(SuccessMessageMixin, PasswordResetConfirmView):
+class ResetPassword(PasswordResetConfirmView, _SaysChanged):
     template_name = "projects/reset.html"
     success_url = reverse_lazy("account")
     success_message = "Your password is changed. Revoke any token below that you do not know."

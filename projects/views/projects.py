@@ -38,7 +38,7 @@ def delete_project(request: Request, id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             projects.delete_project(project=project)
-            messages.success(request, f"{project} is deleted, with all its files.")
+            messages.success(request, f"{project} is deleted, with all its files.", "deleted")
             return redirect("home")
     return page(request, "projects/delete.html", project, form=form)
 
@@ -72,10 +72,12 @@ def change_membership(request: Request, id: str) -> HttpResponse:
     if is_leaving:
         projects.remove_member(membership=membership, by=request.user)
         who = "You are" if membership.user == request.user else f"{membership.user} is"
-        messages.success(request, f"{who} no longer in {membership.project}.")
+        messages.success(request, f"{who} no longer in {membership.project}.", "member_removed")
     elif form.is_valid():
         projects.change_role(membership=membership, **form.cleaned_data)
-        messages.success(request, f"{membership.user} now has the role of {membership.role}.")
+        messages.success(
+            request, f"{membership.user} now has the role of {membership.role}.", "role_changed"
+        )
     if role_in(membership.project, request.user) is None:
         return redirect("home")
     return redirect("people", membership.project_id)

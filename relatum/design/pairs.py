@@ -87,7 +87,9 @@ def generate_pairs(
     }
     pools = {name: bands for name, bands in pools.items() if any(map(len, bands))}
     if not pools:
-        raise RelatumError("None of the measures can tell these words' pairs apart.")
+        raise RelatumError(
+            "None of the measures can tell these words' pairs apart.", code="no_measure_draws"
+        )
     if min_coverage:
         coverage = {name: word_coverage(measures[name], words) for name in pools}
         pools = {name: pools[name] for name in widely_covering(coverage, least=min_coverage)}
@@ -100,7 +102,8 @@ def generate_pairs(
         pools = {name: [rng.permutation(pool) for pool in bands] for name, bands in pools.items()}
     raise RelatumError(
         f"{count} pairs cannot be spread over {len(words)} words with at most {max_uses} uses "
-        "each. Allow more uses, add words or ask for fewer pairs."
+        "each. Allow more uses, add words or ask for fewer pairs.",
+        code="pairs_do_not_fit",
     )
 
 
@@ -126,11 +129,14 @@ def check_pair_count(
 ) -> None:
     """Refuse a number of pairs that the words cannot give."""
     if count < 1 or max_uses < 1:
-        raise RelatumError("The number of pairs and the uses of a word must be at least 1.")
+        raise RelatumError(
+            "The number of pairs and the uses of a word must be at least 1.", code="below_one"
+        )
     if count > (possible := sum(_room(words, max_uses, present)) // 2):
         raise RelatumError(
             f"{len(words)} words with at most {max_uses} uses each give {possible} pairs, not "
-            f"{count}. Add words, allow more uses or ask for fewer pairs."
+            f"{count}. Add words, allow more uses or ask for fewer pairs.",
+            code="too_few_words",
         )
 
 

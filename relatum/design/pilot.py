@@ -26,7 +26,7 @@ class UnknownWord:
 def pilot_pairs(words: Sequence[str], rng: np.random.Generator) -> list[WordPair]:
     """Set the words in a random ring, and pair each with its neighbours and with one opposite."""
     if len(words) < MIN_WORDS:
-        raise RelatumError(f"A pilot needs at least {MIN_WORDS} words.")
+        raise RelatumError(f"A pilot needs at least {MIN_WORDS} words.", code="too_few_words")
     ring, half = [words[at] for at in rng.permutation(len(words))], len(words) // 2
     beside = (WordPair(ring[at - 1], word) for at, word in enumerate(ring))
     return [*beside, *map(WordPair, ring[: len(ring) - half], ring[half:])]

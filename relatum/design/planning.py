@@ -88,9 +88,14 @@ class Assumptions:
 
     def __post_init__(self) -> None:
         if not (0 < self.agreement <= 1 and 0 <= self.correlation < 1 and 0 <= self.likeness < 1):
-            raise RelatumError("Agreement and correlations to assume lie between 0 and 1.")
+            raise RelatumError(
+                "Agreement and correlations to assume lie between 0 and 1.", code="bad_assumption"
+            )
         if 2 * self.correlation**2 >= 1 + self.likeness:
-            raise RelatumError("Two measures that are both that good must be more alike than that.")
+            raise RelatumError(
+                "Two measures that are both that good must be more alike than that.",
+                code="impossible_correlation",
+            )
 
 
 @dataclass(frozen=True)
@@ -138,7 +143,9 @@ def plan_study(
         52
     """
     if min(pairs, ratings_per_pair, pairs_per_rater) < 1:
-        raise RelatumError("Pairs, ratings and the batch must each be at least 1.")
+        raise RelatumError(
+            "Pairs, ratings and the batch must each be at least 1.", code="below_one"
+        )
     assumed = assumptions or Assumptions()
     raters = -(-pairs * ratings_per_pair // min(pairs_per_rater, pairs))
     cost = None if reward is None else round(raters * reward * (1 + fee_percent / 100), 2)
@@ -186,13 +193,15 @@ def best_design(
         (520, 5)
     """
     if sum(given is not None for given in (ratings, budget, difference)) > 1:
-        raise RelatumError("Give only one of a number of ratings, a budget and a difference.")
+        raise RelatumError(
+            "Give only one of a number of ratings, a budget and a difference.", code="several_goals"
+        )
     if purpose not in PURPOSES:
         raise unknown("purpose", purpose, PURPOSES)
     usual, most = PURPOSES[purpose], min(most_pairs or _MOST_PAIRS, _MOST_PAIRS)
     fewest = usual.ratings_per_pair
     if most < _FEWEST_PAIRS:
-        raise RelatumError(f"A study needs at least {_FEWEST_PAIRS} pairs.")
+        raise RelatumError(f"A study needs at least {_FEWEST_PAIRS} pairs.", code="too_few_pairs")
     if budget is not None and reward is None:
         reward = fair_reward(pairs_per_rater)
 
@@ -210,17 +219,23 @@ def best_design(
     steps = range(_FEWEST_PAIRS, most + _MOST_RATINGS_A_PAIR - fewest + 1)
     if difference is not None:
         if not _STEP <= difference < 1:
-            raise RelatumError(f"A difference to find lies from {_STEP} to below 1, such as 0.1.")
+            raise RelatumError(
+                f"A difference to find lies from {_STEP} to below 1, such as 0.1.",
+                code="bad_difference",
+            )
         at = bisect_left(
             steps, True, key=lambda step: (design(step).detectable_difference or 2) <= difference
         )
         if at == len(steps):
-            raise RelatumError(f"A difference of {difference:g} takes more than {most:,} pairs.")
+            raise RelatumError(
+                f"A difference of {difference:g} takes more than {most:,} pairs.",
+                code="difference_too_small",
+            )
         return design(steps[at])
     least = design(steps[0])
     if budget is not None:
         if not reward:
-            raise RelatumError("A budget needs a reward above zero.")
+            raise RelatumError("A budget needs a reward above zero.", code="no_reward")
         at = bisect_left(steps, True, key=lambda step: (design(step).cost or 0) > budget)
         needed = f"{least.raters} raters, who cost {least.cost:,}"
     else:
@@ -228,7 +243,9 @@ def best_design(
         at = bisect_left(steps, True, key=lambda step: design(step).ratings > total)
         needed = f"{least.ratings:,} ratings"
     if at == 0:
-        raise RelatumError(f"That is too little: at {fewest} ratings a pair, it takes {needed}.")
+        raise RelatumError(
+            f"That is too little: at {fewest} ratings a pair, it takes {needed}.", code="too_little"
+        )
     return design(steps[at - 1])
 
 

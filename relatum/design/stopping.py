@@ -114,7 +114,9 @@ def forecast(
         5
     """
     if not 0 < reliability < 1:
-        raise RelatumError("A reliability to aim for lies between 0 and 1, such as 0.95.")
+        raise RelatumError(
+            "A reliability to aim for lies between 0 and 1, such as 0.95.", code="bad_reliability"
+        )
     single = one_way_icc(ratings)[0].value
     if single is None or single <= 0:
         return None

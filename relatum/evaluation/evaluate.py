@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from relatum.arrays import Floats
+from relatum.errors import Message
 from relatum.estimate import Estimate, Interval, estimates_as_json
 from relatum.evaluation import resampling
 from relatum.judgments.benchmarks.benchmark import Benchmark
@@ -104,7 +105,9 @@ def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> E
     if len(ours) >= MIN_PAIRS_FOR_INTERVAL:
         drawn = resampling.draw_samples(len(ours), np.random.default_rng(seed))
         samples = np.concatenate([samples, drawn])
-    weighted = Estimate.undefined("The benchmark does not say how well raters agreed on each pair.")
+    weighted = Estimate.undefined(
+        Message("no_deviations", "The benchmark does not say how well raters agreed on each pair.")
+    )
     if benchmark.weights is not None:
         trusted = samples * benchmark.weights[covered]
         weighted = _estimate(resampling.weighted_spearman(ours, theirs, trusted))
@@ -161,11 +164,14 @@ def worst_pairs(scores: Floats, benchmark: Benchmark, *, count: int = 10) -> lis
 
 def _why_undefined(ours: Floats, theirs: Floats) -> str | None:
     if len(ours) < MIN_PAIRS:
-        return f"The measure covers {len(ours)} of the pairs, and a correlation needs {MIN_PAIRS}."
+        return Message(
+            "too_few_pairs",
+            f"The measure covers {len(ours)} of the pairs, and a correlation needs {MIN_PAIRS}.",
+        )
     if ours.min() == ours.max():
-        return "The measure gives every covered pair the same score."
+        return Message("constant_measure", "The measure gives every covered pair the same score.")
     if theirs.min() == theirs.max():
-        return "People gave every covered pair the same score."
+        return Message("constant_benchmark", "People gave every covered pair the same score.")
     return None
 
 

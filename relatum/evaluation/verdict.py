@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relatum.design.planning import PURPOSES
-from relatum.errors import RelatumError
+from relatum.errors import Message, RelatumError
 from relatum.estimate import Estimate, Interval, estimates_as_json
 from relatum.evaluation.best import Contest, compare_with_best, level_at
 from relatum.evaluation.evaluate import MIN_PAIRS_FOR_INTERVAL, fill_gaps, spearman_on_all
@@ -129,7 +129,12 @@ class Verdict:
         if interval is None:
             notes.append(f"It takes {MIN_PAIRS_FOR_INTERVAL} pairs to test a measure.")
         elif interval[1] < 0:
-            notes.append("Every measure is worse than chance. A higher score must mean closer.")
+            notes.append(
+                Message(
+                    "worse_than_chance",
+                    "Every measure is worse than chance. A higher score must mean closer.",
+                )
+            )
         if self.outcome == "undecided" and self.beats_chance:
             start = "You can also stop here and" if self.is_safe else "If you must choose now,"
             loss = as_gap(self.max_loss or 0, up=True)
@@ -216,7 +221,10 @@ def choose_measure(
         'same'
     """
     if look < 1 or not 0.001 <= tolerance <= 2:
-        raise RelatumError("The look counts from 1, and the tolerance lies from 0.001 to 2.")
+        raise RelatumError(
+            "The look counts from 1, and the tolerance lies from 0.001 to 2.",
+            code="bad_look_or_tolerance",
+        )
     size = len(benchmark.pairs)
     given = {name: checked_scores(scores[name], size) for name in sorted(scores)}
     found = {name: spearman_on_all(values, benchmark) for name, values in given.items()}

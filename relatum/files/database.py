@@ -108,10 +108,10 @@ def scratch_database() -> Iterator[Scratch]:
             cause = (
                 f"The import needs more than {memory / 1e6:,.0f} MB. Raise RELATUM_IMPORT_MEMORY."
             )
-            raise RelatumError(cause) from error
+            raise RelatumError(cause, code="out_of_memory") from error
         except (duckdb.IOException, OSError) as error:
             cause = f"The import cannot write to {folder.parent}. Free some space, or set TMPDIR."
-            raise RelatumError(cause) from error
+            raise RelatumError(cause, code="cannot_write") from error
 
 
 @contextmanager

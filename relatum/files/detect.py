@@ -65,11 +65,18 @@ def open_table(
             file, roles, min_width, corrections, lenient
         )
     if table.width > MAX_COLUMNS:
-        raise table.error(f"it has more than {MAX_COLUMNS:,} columns.")
+        raise table.error(f"it has more than {MAX_COLUMNS:,} columns.", code="too_many_columns")
     if table.width < min_width:
-        raise table.error(f"it needs at least {min_width} columns. {table.describe_columns()}")
+        raise table.error(
+            f"it needs at least {min_width} columns. {table.describe_columns()}",
+            code="too_few_columns",
+        )
     if not table.sample(1):
-        raise table.error("there is a header, but no row under it.", table.first_line - 1 or None)
+        raise table.error(
+            "there is a header, but no row under it.",
+            table.first_line - 1 or None,
+            code="only_a_header",
+        )
     return replace(table, chosen=corrections.columns)
 
 
@@ -84,7 +91,7 @@ def first_lines(file: InputFile, encoding: str, *, lenient: bool) -> list[tuple[
             if len(found) == SAMPLE_ROWS or size > _SAMPLE_CHARACTERS:
                 break
     if not found:
-        raise InputError(file.name, "the file is empty.")
+        raise InputError(file.name, "the file is empty.", code="empty_file")
     return found
 
 
@@ -113,7 +120,7 @@ def _open_text(
             f"a row needs at least {min_width} cells, separated by tabs, commas, semicolons, "
             "pipes, double colons or spaces."
         )
-        raise InputError(file.name, cause, line=lines[0][0])
+        raise InputError(file.name, cause, line=lines[0][0], code="too_few_cells")
 
     width = widths.most_common(1)[0][0]
     is_ragged = not lenient and _is_ragged([cells for _, cells in rows[1:]], separator)

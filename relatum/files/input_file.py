@@ -66,7 +66,7 @@ def unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]
             raw = stack.enter_context(file.opener())
         except OSError as error:
             cause = (error.strerror or "it cannot be opened").lower()
-            raise InputError(file.name, f"{cause}.") from error
+            raise InputError(file.name, f"{cause}.", code="cannot_open") from error
         try:
             size = file.size or raw.seek(0, io.SEEK_END)
             raw.seek(0)
@@ -88,13 +88,15 @@ def unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]
             yield stream, lambda: raw.tell() / max(size, 1)
         except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             cause = "the file is damaged or cut short, and cannot be read to its end."
-            raise InputError(file.name, cause) from error
+            raise InputError(file.name, cause, code="damaged_file") from error
 
 
 def refuse_expansion(file: InputFile, *, packed: int, unpacked: int) -> None:
     if unpacked > max(ALWAYS_UNPACKED, MAX_EXPANSION * packed):
         cause = f"it unpacks to over {MAX_EXPANSION} times its size, which real data do not."
-        raise InputError(file.name, f"{cause} If it is sound, unpack it first.")
+        raise InputError(
+            file.name, f"{cause} If it is sound, unpack it first.", code="unpacks_too_large"
+        )
 
 
 def archive_members(file: InputFile) -> dict[str, InputFile]:
@@ -122,7 +124,7 @@ def open_member(file: InputFile, archive: zipfile.ZipFile, name: str) -> IO[byte
         return archive.open(entry)
     except (RuntimeError, NotImplementedError, zipfile.BadZipFile) as error:
         cause = "the archive is damaged, encrypted or packed in an unusual way. Unpack it first."
-        raise InputError(file.name, cause) from error
+        raise InputError(file.name, cause, code="damaged_archive") from error
 
 
 def write_zip(files: Mapping[str, bytes]) -> bytes:
@@ -177,11 +179,13 @@ def _entries(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 def _only_member(file: InputFile, archive: zipfile.ZipFile) -> IO[bytes]:
     names = [entry.filename for entry in _entries(archive)]
     if "[Content_Types].xml" in names or "mimetype" in names:
-        raise InputError(file.name, f"this is an office document. {SAVE_AS_TEXT}")
+        raise InputError(
+            file.name, f"this is an office document. {SAVE_AS_TEXT}", code="office_document"
+        )
     papers = ("readme", "licence", "license")
     data = [n for n in names if not PurePosixPath(n).name.lower().startswith(papers)] or names
     if len(data) != 1:
         some = ", ".join(map(quoted, data[:5]))
         cause = f"the archive holds {len(data)} files ({some}). Unpack it and choose one."
-        raise InputError(file.name, cause)
+        raise InputError(file.name, cause, code="several_files")
     return open_member(file, archive, data[0])

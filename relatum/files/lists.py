@@ -44,7 +44,7 @@ def _read_list(table: Table) -> list[str]:
     ((role, column),) = guessed.items()
     if column is None:
         cause = f"it has {table.width} columns. List one {role} a line, or head a column “{role}”."
-        raise table.error(cause, rows[0][0])
+        raise table.error(cause, rows[0][0], code="several_columns")
     return [cells[column] for _, cells in rows if column < len(cells) and cells[column]]
 
 

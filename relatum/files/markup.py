@@ -33,7 +33,7 @@ def root_element(file: InputFile) -> str:
     def check_entity(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
         if value is None or len(value) > _MAX_ENTITY or re.search(r"&(?!#)", value):
             cause = "an XML entity is long, or refers to another or to a file. Write it out."
-            raise InputError(file.name, cause, line=parser.CurrentLineNumber)
+            raise InputError(file.name, cause, line=parser.CurrentLineNumber, code="xml_entity")
 
     parser.EntityDeclHandler = check_entity
     parser.StartElementHandler = lambda name, attributes: names.append(name)
@@ -42,7 +42,11 @@ def root_element(file: InputFile) -> str:
             parser.Parse(block := stream.read(_BLOCK), not block)
             if names:
                 return names[0].rpartition(":")[2]
-    raise InputError(file.name, f"the XML has no element in its first {_LONGEST_RECORD:,} bytes.")
+    raise InputError(
+        file.name,
+        f"the XML has no element in its first {_LONGEST_RECORD:,} bytes.",
+        code="no_xml_element",
+    )
 
 
 def records(file: InputFile, progress: Progress | None = None) -> Iterator[ElementTree.Element]:
@@ -55,7 +59,7 @@ def records(file: InputFile, progress: Progress | None = None) -> Iterator[Eleme
             if event == "start":
                 open_elements.append(element)
                 if len(open_elements) > MAX_NESTING:
-                    raise InputError(file.name, _TOO_DEEP)
+                    raise InputError(file.name, _TOO_DEEP, code="nested_too_deeply")
                 continue
             open_elements.pop()
             if len(open_elements) == 1:
@@ -74,7 +78,9 @@ def flat_records(
     Texts that share a name become a list.
     """
     if root_element(file).lower() == "html":
-        raise InputError(file.name, "this is a web page. Download the data file itself.")
+        raise InputError(
+            file.name, "this is a web page. Download the data file itself.", code="web_page"
+        )
     parser, names, texts = expat.ParserCreate(), list[str](), list[str]()
     found: list[tuple[int, dict[str, Any]]] = []
 
@@ -82,7 +88,9 @@ def flat_records(
         names.append(name)
         texts.clear()
         if len(names) > MAX_NESTING:
-            raise InputError(file.name, _TOO_DEEP, line=parser.CurrentLineNumber)
+            raise InputError(
+                file.name, _TOO_DEEP, line=parser.CurrentLineNumber, code="nested_too_deeply"
+            )
         if len(names) == 2:
             found.append((parser.CurrentLineNumber, attributes))
 
@@ -107,7 +115,9 @@ def flat_records(
             del found[: len(whole)]
             if (waited := 0 if whole else waited + len(block)) > _LONGEST_RECORD:
                 cause = f"a row of the XML is longer than {_LONGEST_RECORD:,} bytes."
-                raise InputError(file.name, cause, line=parser.CurrentLineNumber)
+                raise InputError(
+                    file.name, cause, line=parser.CurrentLineNumber, code="row_too_long"
+                )
             yield from whole
             if progress:
                 progress(share_read())
@@ -125,6 +135,8 @@ def _parsing(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]
         except (expat.ExpatError, ElementTree.ParseError) as error:
             line = error.position[0] if isinstance(error, SyntaxError) else error.lineno
             cause = f"the XML is not well formed: {expat.ErrorString(error.code)}."
-            raise InputError(file.name, cause, line=line) from error
+            raise InputError(file.name, cause, line=line, code="bad_xml") from error
         except (LookupError, ValueError) as error:
-            raise InputError(file.name, "the XML's encoding is not read. Use UTF-8.") from error
+            raise InputError(
+                file.name, "the XML's encoding is not read. Use UTF-8.", code="xml_encoding"
+            ) from error

@@ -22,5 +22,6 @@ def read_number(table: Table, row: Row, column: int, *, what: str) -> float:
     number = parse_number(cells[column])
     if number is None:
         fault = f"{quoted(cells[column])} is not a number" if cells[column] else "is missing"
-        raise table.error(f"the {what} {fault} ({table.column_label(column)}).", line)
+        code = "bad_number" if cells[column] else "no_number"
+        raise table.error(f"the {what} {fault} ({table.column_label(column)}).", line, code=code)
     return number

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from relatum.arrays import Floats
-from relatum.errors import InputError, quoted
+from relatum.errors import InputError, Message, quoted
 from relatum.files.detect import TableKind
 from relatum.files.input_file import FileLike
 from relatum.files.numbers import numeric_columns, read_number
@@ -64,7 +64,9 @@ def read_scored_rows(
     first, second = map(table.locate, word_columns) if word_columns else find_words(table)
     column = table.locate(score_column) if score_column else find_score(table, (first, second))
     if len({first, second, column}) < 3:
-        raise table.error("the two words and the score must be three different columns.")
+        raise table.error(
+            "the two words and the score must be three different columns.", code="same_column"
+        )
     needed = max(first, second, column) + 1
     pairs, notes = _read_pair_cells(table, rows, (first, second), needed=needed)
     return pairs, np.array([read_number(table, row, column, what="score") for row in rows]), notes
@@ -81,14 +83,23 @@ def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> Pa
     for (line, _), pair in zip(rows, pairs, strict=True):
         place = f"{table.file.name}, line {line}"
         if pair.is_identical:
-            notes.append(f"{place}: left out, as it pairs {quoted(pair.word1)} with itself.")
+            notes.append(
+                Message(
+                    "same_word", f"{place}: left out, as it pairs {quoted(pair.word1)} with itself."
+                )
+            )
         elif pair.key in first_line:
-            notes.append(f"{place}: left out, as it repeats line {first_line[pair.key]}.")
+            notes.append(
+                Message(
+                    "repeated_pair",
+                    f"{place}: left out, as it repeats line {first_line[pair.key]}.",
+                )
+            )
         else:
             first_line[pair.key] = line
             kept.append(pair)
     if not kept:
-        raise table.error("no row holds two different words.")
+        raise table.error("no row holds two different words.", code="no_pairs")
     return PairList(kept, tuple(notes))
 
 
@@ -97,7 +108,7 @@ def find_words(table: Table, *, taken: Sequence[int] = ()) -> tuple[int, int]:
     first, second = table.find("word1"), table.find("word2")
     if first is not None and second is not None:
         if first == second:
-            raise table.error("the two words need a column each.")
+            raise table.error("the two words need a column each.", code="same_column")
         return first, second
     chosen = [table.find(role) if role in table.chosen else None for role in WORD_ROLES]
     free = [at for at in range(table.width) if at not in (*taken, *chosen)]
@@ -133,11 +144,13 @@ def _wordy_columns(table: Table, among: Sequence[int]) -> list[int]:
 def read_pair(table: Table, row: Row, columns: tuple[int, int], *, needed: int) -> WordPair:
     line, cells = row
     if cause := table.check_width(row, needed=needed):
-        raise table.error(cause, line)
+        raise table.error(cause, line, code="wrong_cell_count")
     words = [normalise(cells[at], lowercase=False) for at in columns]
     for word, at in zip(words, columns, strict=True):
         if fault := word_fault(word):
-            raise table.error(f"the word in {table.column_label(at)} {fault}.", line)
+            raise table.error(
+                f"the word in {table.column_label(at)} {fault}.", line, code="bad_word"
+            )
     return WordPair(*words)
 
 
@@ -164,7 +177,8 @@ def find_score(table: Table, words: tuple[int, int]) -> int:
     if len(choices := numeric or free) != 1:
         raise table.error(
             f"it is not clear which column holds the score. {table.describe_columns()} "
-            "Name it, on the command line as FILE:COLUMN."
+            "Name it, on the command line as FILE:COLUMN.",
+            code="unclear_score_column",
         )
     return choices[0]
 

@@ -59,7 +59,9 @@ def open_records(file: InputFile, roles: Roles, corrections: TableFormat) -> Tab
         dict.fromkeys(name for _, one in islice(records(None), _NAMES_FROM) for name in one)
     )
     if not names or any(writable(name) != name for name in names):
-        raise InputError(file.name, f"this {form} holds no rows of named values.")
+        raise InputError(
+            file.name, f"this {form} holds no rows of named values.", code="no_records"
+        )
     return RecordTable(
         file, roles, encoding, None, names, len(names), 1, form=form, records=records
     )
@@ -79,9 +81,11 @@ def _decode(file: InputFile, text: str, line: int) -> Any:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         cause = f"this is not valid JSON ({error.msg.removesuffix(' at').lower()})."
-        raise InputError(file.name, cause, line=line + error.lineno - 1) from error
+        raise InputError(file.name, cause, line=line + error.lineno - 1, code="bad_json") from error
     except RecursionError as error:
-        raise InputError(file.name, "the JSON is nested too deeply.", line=line) from error
+        raise InputError(
+            file.name, "the JSON is nested too deeply.", line=line, code="nested_too_deeply"
+        ) from error
 
 
 def _xml(file: InputFile, encoding: str, progress: Progress | None) -> Records:
@@ -92,7 +96,12 @@ def _json_lines(file: InputFile, encoding: str, progress: Progress | None) -> Re
     for number, line in text_lines(file, progress, encoding=encoding):
         if line.strip():
             if not isinstance(record := _decode(file, line, number), dict):
-                raise InputError(file.name, "each line of JSON must be an object.", line=number)
+                raise InputError(
+                    file.name,
+                    "each line of JSON must be an object.",
+                    line=number,
+                    code="not_an_object",
+                )
             yield number, record
 
 
@@ -102,10 +111,18 @@ def _json_list(file: InputFile, encoding: str, progress: Progress | None) -> Rec
     for _, text in read_blocks(file, encoding, progress, longest=_LONGEST_JSON):
         parts.append(text)
         if (size := size + len(text)) > _LONGEST_JSON:
-            raise InputError(file.name, "a JSON list this long cannot be streamed. Use JSON Lines.")
+            raise InputError(
+                file.name,
+                "a JSON list this long cannot be streamed. Use JSON Lines.",
+                code="json_too_long",
+            )
     for number, record in enumerate(_decode(file, "".join(parts), 1), 1):
         if not isinstance(record, dict):
-            raise InputError(file.name, f"entry {number:,} of the JSON list is not an object.")
+            raise InputError(
+                file.name,
+                f"entry {number:,} of the JSON list is not an object.",
+                code="not_an_object",
+            )
         yield number, record
 
 
@@ -127,7 +144,7 @@ def _parquet(file: InputFile, encoding: str, progress: Progress | None) -> Recor
                 yield from _parquet_rows(db.sql, str(path), progress)
             except (duckdb.Error, UnicodeError) as error:
                 cause = "the Parquet file is damaged or cut short, and cannot be read."
-                raise InputError(file.name, cause) from error
+                raise InputError(file.name, cause, code="damaged_parquet") from error
 
 
 def _parquet_rows(sql: Any, path: str, progress: Progress | None) -> Records:

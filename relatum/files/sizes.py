@@ -9,7 +9,7 @@ from relatum.errors import RelatumError
 def size_setting(name: str, *, default: str, least: str) -> int:
     given = os.environ.get(name) or default
     if _bytes(given) < _bytes(least):
-        raise RelatumError(f"{name} is {given}. Give {least} or more, as in 2GB.")
+        raise RelatumError(f"{name} is {given}. Give {least} or more, as in 2GB.", code="bad_size")
     return _bytes(given)
 
 

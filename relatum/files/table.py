@@ -93,7 +93,9 @@ class Table:
             return int(column) - 1
         if column_key(column) in keys:
             return keys.index(column_key(column))
-        raise self.error(f"there is no column {quoted(column)}. {self.describe_columns()}")
+        raise self.error(
+            f"there is no column {quoted(column)}. {self.describe_columns()}", code="unknown_column"
+        )
 
     def column_label(self, at: int) -> str:
         return f"column {quoted(self.header[at]) if self.header and self.header[at] else at + 1}"
@@ -103,8 +105,8 @@ class Table:
             return f"The file has {self.width} columns and no header."
         return f"The columns are {', '.join(quoted(name) for name in self.columns[:20])}."
 
-    def error(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(self.file.name, cause, line=line)
+    def error(self, cause: str, line: int | None = None, *, code: str) -> InputError:
+        return InputError(self.file.name, cause, line=line, code=code)
 
     def sample(self, count: int = SAMPLE_ROWS) -> list[Row]:
         return list(islice(self.rows(), count))
@@ -112,7 +114,10 @@ class Table:
     def all_rows(self) -> list[Row]:
         rows = self.sample(MAX_ROWS_IN_MEMORY + 1)
         if len(rows) > MAX_ROWS_IN_MEMORY:
-            raise self.error(f"a file of this kind has at most {MAX_ROWS_IN_MEMORY:,} rows.")
+            raise self.error(
+                f"a file of this kind has at most {MAX_ROWS_IN_MEMORY:,} rows.",
+                code="too_many_rows",
+            )
         return rows
 
     def blocks(self, progress: Progress | None = None) -> Iterator[tuple[int, str]]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from relatum.errors import InputError, quoted
+from relatum.errors import InputError, Message, quoted
 from relatum.files.input_file import SAVE_AS_TEXT, InputFile, Progress, unpacked
 
 MAX_LINE_LENGTH = 1_000_000
@@ -55,10 +55,14 @@ def detect_encoding(file: InputFile) -> str:
 def refuse_other_formats(file: InputFile, start: bytes) -> None:
     for magic, what in _NOT_TEXT.items():
         if start.startswith(magic):
-            raise InputError(file.name, f"this is {what}, not text. {SAVE_AS_TEXT}")
+            raise InputError(
+                file.name, f"this is {what}, not text. {SAVE_AS_TEXT}", code="not_text"
+            )
     for magic, (at, what) in _ARCHIVES.items():
         if start.startswith(magic, at) and b"\0" in start[:512]:
-            raise InputError(file.name, f"this is a {what} archive. Unpack it first.")
+            raise InputError(
+                file.name, f"this is a {what} archive. Unpack it first.", code="unread_archive"
+            )
 
 
 def text_lines(
@@ -98,14 +102,16 @@ def read_blocks(
             try:
                 text = rest + decoder.decode(block, final=not block)
             except UnicodeError as error:
-                raise InputError(file.name, f"it is not valid {encoding}.") from error
+                raise InputError(
+                    file.name, f"it is not valid {encoding}.", code="bad_encoding"
+                ) from error
             if "\ufeff" in text:  # Joined files carry a byte order mark at each join.
                 text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
             _check_text(file, text, encoding, first_line=number, lenient=lenient)
             end = text.rfind("\n") + 1
             if max(text.find("\n"), 0 if end else len(text)) > longest:
                 cause = f"the line is longer than {longest:,} characters."
-                raise InputError(file.name, cause, line=number)
+                raise InputError(file.name, cause, line=number, code="line_too_long")
             if end:
                 yield number, text[:end]
                 number += text.count("\n")
@@ -123,8 +129,9 @@ def writable(text: str) -> str:
     return _UNWRITABLE.sub("\ufffd", text)
 
 
-def undecodable(encoding: str) -> str:
-    return f"a character is not valid {encoding}. Save the file as UTF-8, or name its encoding."
+def undecodable(encoding: str) -> Message:
+    advice = "Save the file as UTF-8, or name its encoding."
+    return Message("bad_character", f"a character is not valid {encoding}. {advice}")
 
 
 def wide_encoding(start: bytes) -> str | None:
@@ -145,7 +152,9 @@ def _decoder(file: InputFile, encoding: str) -> codecs.IncrementalDecoder:
         if codecs.lookup(encoding).name in _NOT_FOR_FILES:
             raise LookupError
     except (LookupError, ValueError):
-        raise InputError(file.name, f"there is no text encoding {quoted(encoding)}.") from None
+        raise InputError(
+            file.name, f"there is no text encoding {quoted(encoding)}.", code="unknown_encoding"
+        ) from None
     return codecs.getincrementaldecoder(encoding)("relatum-mark")
 
 
@@ -155,9 +164,10 @@ codecs.register_error("relatum-mark", lambda e: (UNDECODABLE, cast(UnicodeDecode
 def _check_text(
     file: InputFile, text: str, encoding: str, *, first_line: int, lenient: bool
 ) -> None:
-    faults = {"\0": f"this is binary data, not text. {SAVE_AS_TEXT}"}
-    for mark, cause in (
-        faults if lenient else faults | {UNDECODABLE: undecodable(encoding)}
-    ).items():
+    faults = {"\0": Message("binary_data", f"this is binary data, not text. {SAVE_AS_TEXT}")}
+    if not lenient:
+        faults[UNDECODABLE] = undecodable(encoding)
+    for mark, cause in faults.items():
         if (at := text.find(mark)) >= 0:
-            raise InputError(file.name, cause, line=first_line + text.count("\n", 0, at))
+            line = first_line + text.count("\n", 0, at)
+            raise InputError(file.name, cause, line=line, code=cause.code)

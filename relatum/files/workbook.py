@@ -47,8 +47,10 @@ def sheet_as_text(file: InputFile) -> tuple[bytes, list[str]]:
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise.
-        raise InputError(file.name, "the workbook is damaged and cannot be read.") from error
-    raise InputError(file.name, "the workbook is empty.")
+        raise InputError(
+            file.name, "the workbook is damaged and cannot be read.", code="damaged_workbook"
+        ) from error
+    raise InputError(file.name, "the workbook is empty.", code="empty_file")
 
 
 def write_workbook(sheets: Mapping[str, Iterable[Sequence[str | int | float | None]]]) -> bytes:
@@ -79,7 +81,7 @@ def _check_size(file: InputFile, archive: zipfile.ZipFile) -> None:
     size = sum(entry.file_size for entry in entries)
     refuse_expansion(file, packed=sum(entry.compress_size for entry in entries), unpacked=size)
     if size > MAX_UNPACKED:
-        raise InputError(file.name, _TOO_LARGE)
+        raise InputError(file.name, _TOO_LARGE, code="workbook_too_large")
 
 
 def _as_text(file: InputFile, sheet: Any) -> str:
@@ -93,5 +95,5 @@ def _as_text(file: InputFile, sheet: Any) -> str:
         is_no_comment = any(row[1:]) and str(row[0]).startswith("#")
         (quoting if is_no_comment else plain).writerow(row)
         if out.tell() > _MAX_TEXT or number > _MAX_ROWS:
-            raise InputError(file.name, _TOO_LARGE)
+            raise InputError(file.name, _TOO_LARGE, code="workbook_too_large")
     return out.getvalue()

@@ -44,7 +44,9 @@ def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> J:
     is_as_shown = not _has_own_columns(table, kind)
     columns = [table.locate(n) for n in (answer_columns(kind) if is_as_shown else kind.columns)]
     if (rater := table.find("rater")) is None:
-        raise table.error(f"no column is headed “rater”. {table.describe_columns()}")
+        raise table.error(
+            f"no column is headed “rater”. {table.describe_columns()}", code="no_rater_column"
+        )
     answers = [str(answer) for answer in kind.answers(range(0))]
     index: dict[tuple[str, str], tuple[int, WordPair]] = {}
     rows, needed = list[Judgment](), max(rater, *columns) + 1
@@ -58,10 +60,10 @@ def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> J:
         judged = tuple(index.setdefault(pair.key, (len(index), pair))[0] for pair in pairs)
         if choice not in answers or not cells[rater] or len(set(judged)) < kind.size:
             needs = f"{kind.size} different pairs and a choice of {listed(answers, 'or')}"
-            raise table.error(f"a row needs a rater, {needs}.", line)
+            raise table.error(f"a row needs a rater, {needs}.", line, code="bad_choice")
         rows.append((cells[rater], judged, int(choice)))
     if not rows:
-        raise table.error(f"there are no {kind.terms.noun}s in it.")
+        raise table.error(f"there are no {kind.terms.noun}s in it.", code="no_judgments")
     return kind.collect([pair for _, pair in index.values()], rows)
 
 

@@ -32,7 +32,9 @@ def score_in_time(measure: Measure, pairs: Pairs) -> Floats:
         return measure.score(pairs)
 
     def stop(*_: object) -> None:
-        raise RelatumError(f"The measure was stopped, as it took more than {seconds} seconds.")
+        raise RelatumError(
+            f"The measure was stopped, as it took more than {seconds} seconds.", code="too_slow"
+        )
 
     before = signal.signal(signal.SIGALRM, stop)
     signal.alarm(seconds)

@@ -84,7 +84,7 @@ def read_scores(
         row for row in table.all_rows() if "".join(row[1][column : column + 1]).lower() not in _GAPS
     ]
     if not rows:
-        raise table.error("no row has a score.")
+        raise table.error("no row has a score.", code="no_scores")
     pairs, values, notes = read_scored_rows(table, rows, None, str(column + 1))
     if count := int((~np.isclose(GivenScores(pairs, values).score(pairs), values)).sum()):
         notes.append(f"{table.file.name}: rows that disagree on a pair were averaged ({count}).")

@@ -24,13 +24,17 @@ class Option:
             return value
         if isinstance(self.default, bool):
             if not isinstance(value, bool):
-                raise RelatumError(f"The option {self.name} must be true or false.")
+                raise RelatumError(
+                    f"The option {self.name} must be true or false.", code="not_true_or_false"
+                )
             return value
         if isinstance(self.default, float):
             if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
-                raise RelatumError(f"The option {self.name} must be a number from 0 to 1.")
+                raise RelatumError(
+                    f"The option {self.name} must be a number from 0 to 1.", code="not_a_share"
+                )
             return float(value)
         if type(value) is not int or not 1 <= value <= self.most:
             cause = f"The option {self.name} must be a whole number from 1 to {self.most:,}."
-            raise RelatumError(cause)
+            raise RelatumError(cause, code="not_a_whole_number")
         return value

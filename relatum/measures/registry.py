@@ -63,7 +63,7 @@ class MeasureKind:
         known = {option.name: option for option in self.options}
         for name in given.keys() - known.keys():
             if not known:
-                raise RelatumError(f"The measure {self.name} takes no options.")
+                raise RelatumError(f"The measure {self.name} takes no options.", code="no_options")
             raise unknown(f"{self.name} option", name, known)
         return {name: one.checked(given.get(name, one.default)) for name, one in known.items()}
 
@@ -252,8 +252,8 @@ def make_measure(name: str, source: Source, **options: OptionValue | Counts) -> 
     needed, described = NEEDS[kind.needs]
     parts = source if isinstance(source, Sequence) and needed is Taxonomy else [source]
     if not parts or not all(isinstance(part, needed) for part in parts):
-        raise RelatumError(f"The measure {name} needs {described}.")
+        raise RelatumError(f"The measure {name} needs {described}.", code="wrong_source")
     counted = {"ic": options.pop("ic")} if isinstance(options.get("ic"), Counts) else {}
     if counted and not kind.takes("ic"):
-        raise RelatumError(f"The measure {name} uses no counts.")
+        raise RelatumError(f"The measure {name} uses no counts.", code="no_counts_used")
     return kind.make(source, **kind.complete(options) | counted)

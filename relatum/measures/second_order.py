@@ -87,5 +87,7 @@ class Glosses:
 def gloss_vectors(taxonomies: Taxonomies, *, senses: Senses = "all") -> TaxonomyMeasure:
     taxonomy, *others = as_list(taxonomies)
     if others or not any(taxonomy.glosses):
-        raise RelatumError("Gloss vectors need one taxonomy, with definitions.")
+        raise RelatumError(
+            "Gloss vectors need one taxonomy, with definitions.", code="no_definitions"
+        )
     return TaxonomyMeasure(taxonomy, Glosses(taxonomy).cosine, senses=senses)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from relatum.errors import quoted
+from relatum.errors import Message, quoted
 from relatum.privacy.columns import Protected, read_numbers
 from relatum.privacy.microdata import Microdata
 from relatum.privacy.release import SECOND_RELEASE, smallest_group
@@ -39,7 +39,10 @@ def _kept_warnings(
     for name, cells in zip(keep, kept, strict=True):
         if len(set(cells)) > 0.9 * len(cells):
             warnings.append(
-                f"Nearly every value of {quoted(name)} is unique, as ids and times are."
+                Message(
+                    "unique_values",
+                    f"Nearly every value of {quoted(name)} is unique, as ids and times are.",
+                )
             )
     return warnings
 
@@ -59,4 +62,6 @@ def _mixed_warnings(data: Microdata, one: Protected) -> list[str]:
     if not 0 < 2 * sum(counts[cell] for cell in strange) < sum(counts[cell] for cell in numbers):
         return []
     cause = f"Most values of {quoted(one.name)} are numbers, but {quoted(strange[0])} is not."
-    return [f"{cause} So it was protected as categories, which loses more."]
+    return [
+        Message("mixed_column", f"{cause} So it was protected as categories, which loses more.")
+    ]

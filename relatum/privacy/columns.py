@@ -113,7 +113,7 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
     if spec.kind == "number" or (spec.kind is None and could_be and numbers and not strange):
         if doubtful := _with_thousands(numbers):
             cause = "is ambiguous. Write thousands without a separator."
-            raise _refusal(spec, cells.index(doubtful), cause)
+            raise _refusal(spec, cells.index(doubtful), cause, "ambiguous_number")
         values = np.array([numbers.get(cell, np.inf) for cell in cells], dtype=np.float64)
         given = values[np.isfinite(values)]
         digits = (len(np.format_float_positional(x).partition(".")[2]) for x in np.unique(given))
@@ -129,7 +129,9 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
     try:
         domain = spec.semantics.domain(labels)
     except RelatumError as error:
-        raise RelatumError(f"In the column {quoted(spec.name)}: {error}") from error
+        raise RelatumError(
+            f"In the column {quoted(spec.name)}: {error}", code=error.code
+        ) from error
     rare = np.array([0 < counts[label] < k and label != MISSING for label in labels])
     code = {label: at for at, label in enumerate(labels)}
     codes = np.array([code[cell] for cell in cells], dtype=np.int64)
@@ -139,7 +141,12 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
 def check_numbers(spec: Protected, cells: Sequence[str]) -> None:
     """Refuse the `cells` of a column if one of them is neither a number nor missing."""
     if strange := _not_numbers(read_numbers(dict.fromkeys(cells))):
-        raise _refusal(spec, cells.index(strange[0]), "is not a number. Protect it as categories.")
+        raise _refusal(
+            spec,
+            cells.index(strange[0]),
+            "is not a number. Protect it as categories.",
+            "bad_number",
+        )
 
 
 def _not_numbers(numbers: dict[str, float | None]) -> list[str]:
@@ -161,9 +168,9 @@ def _with_thousands(cells: Collection[str]) -> str | None:
     return doubtful[0] if "," in doubtful[0] or has_hundreds else None
 
 
-def _refusal(spec: Protected, at: int, cause: str) -> RelatumError:
+def _refusal(spec: Protected, at: int, cause: str, code: str) -> RelatumError:
     """Without the value: a job's error is kept, and more people read it than may see the data."""
-    return RelatumError(f"In the column {quoted(spec.name)}, record {at + 1:,} {cause}")
+    return RelatumError(f"In the column {quoted(spec.name)}, record {at + 1:,} {cause}", code=code)
 
 
 class Records:

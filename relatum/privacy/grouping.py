@@ -27,10 +27,12 @@ class Space(Protocol):
 
 def check_k(k: int, records: int) -> None:
     if k < 2:
-        raise RelatumError("k must be at least 2.")
+        raise RelatumError("k must be at least 2.", code="k_too_small")
     if records < k:
         count = "is 1 record" if records == 1 else f"are {records:,} records"
-        raise RelatumError(f"There {count}, and groups of {k:,} need at least as many.")
+        raise RelatumError(
+            f"There {count}, and groups of {k:,} need at least as many.", code="too_few_records"
+        )
 
 
 def members(groups: Ints) -> list[Ints]:
@@ -106,5 +108,5 @@ def resample(space: Space, of_row: Ints, k: int, rng: np.random.Generator) -> In
 def _all(space: Space) -> Ints:
     if (count := len(space.weights)) > MAX_DISTINCT:
         cause = f"There are {count:,} distinct records, and this method takes {MAX_DISTINCT:,}."
-        raise RelatumError(f"{cause} For a table, use resampling.")
+        raise RelatumError(f"{cause} For a table, use resampling.", code="too_many_records")
     return np.arange(count)

@@ -28,7 +28,10 @@ class Microdata:
         for form in (str, column_key):
             found = [at for at, one in enumerate(self.header) if form(one) == form(name)]
             if len(found) > 1:
-                raise RelatumError(f"{len(found)} columns are called {quoted(name)}. Rename them.")
+                raise RelatumError(
+                    f"{len(found)} columns are called {quoted(name)}. Rename them.",
+                    code="same_column_name",
+                )
             if found:
                 return found[0]
         raise unknown("column", name, self.header[:50])
@@ -73,7 +76,7 @@ def read_microdata(
     table, rows = open_microdata(file, table_format, names=names), []
     for row in table.all_rows():
         if cause := table.check_width(row, needed=table.width):
-            raise table.error(cause, row[0])
+            raise table.error(cause, row[0], code="wrong_cell_count")
         rows.append(
             [cell if cell.isascii() else normalise(cell, lowercase=False) for cell in row[1]]
         )
@@ -86,6 +89,6 @@ def read_mapping(file: FileLike) -> dict[str, str]:
     table, found = open_table(file, roles=roles, min_width=2), {}
     for row in table.all_rows():
         if table.width != 2 or table.check_width(row, needed=2):
-            raise table.error("each row needs a value and its term.", row[0])
+            raise table.error("each row needs a value and its term.", row[0], code="bad_mapping")
         found[normalise(row[1][0], lowercase=False)] = row[1][1]
     return {value: term for value, term in found.items() if term}

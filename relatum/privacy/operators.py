@@ -53,7 +53,8 @@ class Semantics:
         for value, term, is_known in zip(values, terms, found, strict=True):
             if term != value and not is_known:
                 raise RelatumError(
-                    f"{quoted(value)} is mapped to {quoted(term)}, which is unknown too."
+                    f"{quoted(value)} is mapped to {quoted(term)}, which is unknown too.",
+                    code="unknown_mapped_term",
                 )
         return found & np.array([value != MISSING for value in values], dtype=bool)
 
@@ -76,7 +77,7 @@ class Semantics:
         known = np.flatnonzero(self.known(labels))
         if len(known) > MAX_KNOWN_VALUES:
             cause = f"{len(known):,} values have a meaning; the most is {MAX_KNOWN_VALUES:,}."
-            raise RelatumError(cause)
+            raise RelatumError(cause, code="too_many_values")
         terms = [self.mapping.get(labels[at], labels[at]) for at in known.tolist()]
         matrix = np.ones((len(known) + 1, len(known) + 1), dtype=np.float32)
         for start in range(0, len(terms), 50):
@@ -116,7 +117,7 @@ class Semantics:
     def _weighted(self, sample: Sample, whole_taxonomy: bool) -> tuple["Domain", Floats]:
         counts = {value: count for value, count in Counter(sample).most_common() if count > 0}
         if not counts:
-            raise RelatumError("The sample holds no values.")
+            raise RelatumError("The sample holds no values.", code="empty_sample")
         more = self.generalisations(counts) if whole_taxonomy else []
         domain = self.domain(list(dict.fromkeys([*counts, *more])))
         return domain, np.array(list(counts.values()), dtype=np.float64)

@@ -36,7 +36,9 @@ def private_release(
     data: Microdata, protect: Sequence[Protected], k: int, epsilon: float
 ) -> Release:
     if not 0 < epsilon <= MAX_EPSILON:
-        raise RelatumError(f"Epsilon must be above 0, and at most {MAX_EPSILON}.")
+        raise RelatumError(
+            f"Epsilon must be above 0, and at most {MAX_EPSILON}.", code="bad_epsilon"
+        )
     columns = [_public(one) for one in protect]
     codes = []
     for one, column in zip(protect, columns, strict=True):
@@ -74,11 +76,14 @@ def check_candidates(one: Protected) -> None:
     taxonomy = one.semantics.taxonomy
     if one.bounds:
         if not -1e15 < one.bounds[0] < one.bounds[1] < 1e15:
-            raise RelatumError(f"The bounds of {quoted(one.name)} must run from low to high.")
+            raise RelatumError(
+                f"The bounds of {quoted(one.name)} must run from low to high.", code="bad_bounds"
+            )
     elif not one.values and (taxonomy is None or len(taxonomy) > MAX_KNOWN_VALUES):
         raise RelatumError(
             f"The private method may not learn what {quoted(one.name)} holds from the data. Give "
-            f"its bounds, its values, or a hierarchy of up to {MAX_KNOWN_VALUES:,} concepts."
+            f"its bounds, its values, or a hierarchy of up to {MAX_KNOWN_VALUES:,} concepts.",
+            code="no_public_domain",
         )
 
 

@@ -49,13 +49,17 @@ def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -
     numbered = text_lines(file, encoding=corrections.encoding)
     lines = [line for _, line in islice(numbered, bool(corrections.header), MAX_ROWS_IN_MEMORY + 2)]
     if len(lines) > MAX_ROWS_IN_MEMORY:
-        raise InputError(file.name, f"it has more than {MAX_ROWS_IN_MEMORY:,} lines.")
+        raise InputError(
+            file.name, f"it has more than {MAX_ROWS_IN_MEMORY:,} lines.", code="too_many_rows"
+        )
     if lines and re.fullmatch(r"sep=.", lines[0]):  # Excel's hint.
         del lines[0]
     marks = Counter(mark for mark in "\t;|," for line in lines if mark in line)
     if not corrections.separator and not marks and any(" " in line.strip() for line in lines):
         raise InputError(
-            file.name, "say what parts the items on a line, as with --separator space."
+            file.name,
+            "say what parts the items on a line, as with --separator space.",
+            code="unclear_separator",
         )
     separator = (
         SEPARATORS[corrections.separator]
@@ -65,13 +69,15 @@ def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -
     rows = [split_cells(line, separator) for line in lines if line.strip()]
     if corrections.header is None and _is_table(rows):
         cause = "this looks like a table with a header. Name two columns with --by OWNER ITEM, or "
-        raise InputError(file.name, cause + "give --no-header if each line is a set.")
+        raise InputError(
+            file.name, cause + "give --no-header if each line is a set.", code="table_not_sets"
+        )
     sets = [
         {" ".join(normalise(cell, lowercase=False).split()) for cell in cells if cell}
         for cells in rows
     ]
     if not any(sets):
-        raise InputError(file.name, "the file is empty.")
+        raise InputError(file.name, "the file is empty.", code="empty_file")
     return [items for items in sets if items]
 
 

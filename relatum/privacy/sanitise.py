@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from relatum.errors import RelatumError, quoted
+from relatum.errors import Message, RelatumError, quoted
 from relatum.measures.taxonomy.information import information_content
 from relatum.privacy.terms import STOP_WORDS, WORD
 from relatum.sources.corpus.corpus import Corpus
@@ -17,9 +17,10 @@ from relatum.sources.taxonomy.taxonomy import Taxonomy
 from relatum.sources.taxonomy.wordnet import ADD_ONE_COUNTS
 from relatum.words import label_key
 
-NO_GUARANTEE = (
+NO_GUARANTEE: str = Message(
+    "no_guarantee",
     "Sanitising is an aid, and no guarantee. Style and context can still give a writer away, so "
-    "read the result, and do not call it anonymous."
+    "read the result, and do not call it anonymous.",
 )
 REDACTED = "[removed]"
 _CONTACT = re.compile(
@@ -77,7 +78,9 @@ class Sanitiser:
         most = math.log(len(corpus.tokens) + 1) if corpus else float(np.nanmax(self._content))
         if isinstance(threshold, str):
             if (found := self.informativeness(threshold)) is None:
-                raise RelatumError(f"The taxonomy does not know {quoted(threshold)}.")
+                raise RelatumError(
+                    f"The taxonomy does not know {quoted(threshold)}.", code="unknown_term"
+                )
             threshold = found
         self.threshold = _USUAL_SHARE * most if threshold is None else threshold
 

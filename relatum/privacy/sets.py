@@ -28,7 +28,9 @@ class SetSpace:
         self.sets, self.weights, self.domain = sets, weights, domain
         self.sizes = np.array([len(items) for items in sets])
         if len(sets) * len(domain.matrix) > _MOST_CELLS:
-            raise RelatumError("These are too many sets of too many items. Keep fewer tags.")
+            raise RelatumError(
+                "These are too many sets of too many items. Keep fewer tags.", code="too_many_items"
+            )
         held = (np.ones(self.sizes.sum()), np.concatenate(sets), np.cumsum([0, *self.sizes]))
         self._holds = csr_array(held, shape=(len(sets), len(domain.labels)))
         self._holders = self._holds.T.tocsr()

@@ -119,13 +119,21 @@ def check_settings(
         raise unknown("method", method, METHODS)
     places = [data.place(name) for name in (*(one.name for one in protect), *keep)]
     if not protect:
-        raise RelatumError("Choose at least one column to protect.")
+        raise RelatumError("Choose at least one column to protect.", code="no_protected_column")
     if twice := [data.header[at] for at in places if places.count(at) > 1]:
-        raise RelatumError(f"The column {quoted(twice[0])} is named twice. Protect it or keep it.")
+        raise RelatumError(
+            f"The column {quoted(twice[0])} is named twice. Protect it or keep it.",
+            code="column_named_twice",
+        )
     if (method == "private") != (epsilon is not None):
-        raise RelatumError("The private method needs an epsilon, and the others take none.")
+        raise RelatumError(
+            "The private method needs an epsilon, and the others take none.",
+            code="epsilon_and_method",
+        )
     if method == "private" and keep:
-        raise RelatumError("The private method keeps no column: that would void its guarantee.")
+        raise RelatumError(
+            "The private method keeps no column: that would void its guarantee.", code="kept_column"
+        )
     for one in protect:
         if method == "private":
             check_candidates(one)

@@ -53,7 +53,9 @@ def restore_backup(path: Path, *, replace: bool = False) -> layout.Manifest:
                 _replace_tables(archive, manifest, loader, doomed)
             except (DataError, IntegrityError, *_MALFORMED) as error:
                 cause = str(error).partition("\n")[0]
-                raise InputError(str(path), f"its rows do not fit the database: {cause}") from error
+                raise InputError(
+                    str(path), f"its rows do not fit the database: {cause}", code="rows_do_not_fit"
+                ) from error
         for key in replaced.difference(manifest.files, manifest.missing):
             default_storage.delete(key)
         if layout.SECRET_KEY in archive.namelist() and not os.environ.get("RELATUM_SECRET_KEY"):
@@ -69,23 +71,33 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, layout.Manifest]]:
         archive = zipfile.ZipFile(path)
         damaged = archive.testzip()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise InputError(str(path), "this is no backup, or it is damaged or cut short.") from error
+        raise InputError(
+            str(path), "this is no backup, or it is damaged or cut short.", code="not_a_backup"
+        ) from error
     except OSError as error:
-        raise InputError(str(path), f"{(error.strerror or 'it is damaged').lower()}.") from error
+        raise InputError(
+            str(path), f"{(error.strerror or 'it is damaged').lower()}.", code="cannot_open"
+        ) from error
     with archive:
         if damaged:
-            raise InputError(str(path), f"the backup is damaged, in {damaged}.")
+            raise InputError(
+                str(path), f"the backup is damaged, in {damaged}.", code="damaged_backup"
+            )
         try:
             manifest = _read_manifest(archive, path)
         except _MALFORMED as error:
-            raise InputError(str(path), "this is not a whole backup of Relatum.") from error
+            raise InputError(
+                str(path), "this is not a whole backup of Relatum.", code="incomplete_backup"
+            ) from error
         yield archive, manifest
 
 
 def _read_manifest(archive: zipfile.ZipFile, path: Path) -> layout.Manifest:
     given = json.loads(archive.read(layout.MANIFEST))
     if given["format_version"] > layout.FORMAT_VERSION:
-        raise RelatumError(f"{path} is from a later version of Relatum. Upgrade to use it.")
+        raise RelatumError(
+            f"{path} is from a later version of Relatum. Upgrade to use it.", code="newer_format"
+        )
     given["migrations"] = [(app, name) for app, name in given["migrations"]]
     manifest = layout.Manifest(*(given[field.name] for field in fields(layout.Manifest)))
     if not manifest.migrations or not all(map(_KEY.fullmatch, manifest.files)):
@@ -117,7 +129,9 @@ def _files_in_place(archive: zipfile.ZipFile, manifest: layout.Manifest) -> Iter
             for key in added:
                 default_storage.delete(key)
         if isinstance(error, OSError):
-            raise RelatumError(f"The site's files cannot be stored: {error}") from error
+            raise RelatumError(
+                f"The site's files cannot be stored: {error}", code="cannot_write"
+            ) from error
         raise
 
 

@@ -29,7 +29,9 @@ _TRIES = 4
 def save_backup(path: Path) -> layout.Manifest:
     """The archive appears only when it is whole, and only this user can read it."""
     if path.exists():
-        raise RelatumError(f"{path} exists already. A backup never replaces a file.")
+        raise RelatumError(
+            f"{path} exists already. A backup never replaces a file.", code="file_exists"
+        )
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
             draft = Path(folder, "draft")
@@ -40,7 +42,9 @@ def save_backup(path: Path) -> layout.Manifest:
             draft.rename(path)
     except OSError as error:
         place = error.filename if str(settings.MEDIA_ROOT) in str(error.filename) else path
-        raise RelatumError(f"The backup failed at {place}: {error.strerror}.") from error
+        raise RelatumError(
+            f"The backup failed at {place}: {error.strerror}.", code="cannot_write"
+        ) from error
     return manifest
 
 
@@ -53,7 +57,9 @@ def _write_consistently(path: Path) -> layout.Manifest:
         if set(manifest.missing) <= set(missed):
             return manifest
         missed = manifest.missing
-    raise RelatumError("Files kept being deleted during the backup. Try again.")
+    raise RelatumError(
+        "Files kept being deleted during the backup. Try again.", code="files_changing"
+    )
 
 
 def _write(archive: zipfile.ZipFile) -> layout.Manifest:
@@ -63,7 +69,9 @@ def _write(archive: zipfile.ZipFile) -> layout.Manifest:
         kept = loader.migrated_apps.difference(layout.PASSING_APPS)
         migrations = sorted(key for key in loader.applied_migrations if key[0] in kept)
         if not migrations:
-            raise RelatumError("There is no site here. Check RELATUM_DATA_DIR and DATABASE_URL.")
+            raise RelatumError(
+                "There is no site here. Check RELATUM_DATA_DIR and DATABASE_URL.", code="no_site"
+            )
         models, rows = layout.models_after(loader, migrations), {}
         for table, model in models.items():
             _require_room(archive)

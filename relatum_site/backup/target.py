@@ -17,17 +17,22 @@ def tables_to_replace(loader: MigrationLoader, *, replace: bool) -> set[str]:
         return tables
     if Pulse._meta.db_table not in tables:
         cause = f"This database holds tables that are not a site of Relatum, such as {min(tables)}."
-        raise RelatumError(f"{cause} Check DATABASE_URL, and restore into an empty database.")
+        raise RelatumError(
+            f"{cause} Check DATABASE_URL, and restore into an empty database.",
+            code="foreign_tables",
+        )
     if is_sweeping() or _has_other_users():
         cause = "This site is running. Stop all its parts first."
-        raise RelatumError(f"{cause} If it crashed, wait a minute.")
+        raise RelatumError(f"{cause} If it crashed, wait a minute.", code="site_running")
     known = {
         *connection.introspection.django_table_names(),
         MigrationRecorder.Migration._meta.db_table,
     }
     if not replace and (held := _holdings(tables - known)):
         cause = f"This site has {held}, which a restore would delete."
-        raise RelatumError(f"{cause} Restore into an empty site, or give --replace.")
+        raise RelatumError(
+            f"{cause} Restore into an empty site, or give --replace.", code="site_not_empty"
+        )
     return tables
 
 

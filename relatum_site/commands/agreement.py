@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     options.refuse_overwriting(args)
     if args.overlay and not args.chart:
-        raise RelatumError("--overlay goes with --chart.")
+        raise RelatumError("--overlay goes with --chart.", code="flag_needs_another")
     gc.set_threshold(1_000_000)  # A large file makes many small objects, and no cycles to collect.
     ratings = relatum.read_ratings(args.file, table_format=options.table_format(args))
     ahead = forecast(

@@ -123,7 +123,9 @@ def _table(args: Namespace) -> Release:
     semantics = _semantics(args)
     protect = [_protected(spec, spec in data.header, semantics) for spec in args.column]
     if args.chart and args.method == "private":
-        raise RelatumError("The private method reports no loss or risk, so it has no chart.")
+        raise RelatumError(
+            "The private method reports no loss or risk, so it has no chart.", code="no_chart"
+        )
 
     def release(k: int) -> Release:
         chosen = {"keep": args.keep, "method": args.method, "epsilon": args.epsilon}
@@ -141,7 +143,9 @@ def _protected(spec: str, is_name: bool, semantics: Callable[[str | None], Seman
         low, _, high = rest.partition(":")
         ends = parse_number(low), parse_number(high)
         if rest and (ends[0] is None or ends[1] is None):
-            raise RelatumError(f"Give the bounds of {quoted(name)} as in number:0:100.")
+            raise RelatumError(
+                f"Give the bounds of {quoted(name)} as in number:0:100.", code="bad_bounds"
+            )
         return Protected(name, kind="number", bounds=(ends[0] or 0, ends[1] or 0) if rest else None)
     if kind in ("flat", "values"):
         return Protected(

@@ -43,7 +43,8 @@ def release(args: Namespace) -> Release | None:
     if len(steps) != 1 or not (args.out or args.review):
         raise RelatumError(
             "First write the proposed changes with --review CSV, then make them with --apply CSV "
-            "--out CSV. Or give --accept-all or --k, with --out."
+            "--out CSV. Or give --accept-all or --k, with --out.",
+            code="review_first",
         )
     documents = _read(args)
     asked = {"queries": args.query, "risky_queries": [*args.risky_query, *args.sensitive]}
@@ -80,7 +81,7 @@ def _read(args: Namespace) -> list[str]:
     else:
         texts = [line for _, line in text_lines(InputFile.of(args.file), encoding=args.encoding)]
     if not (documents := [text.strip() for text in texts if text.strip()]):
-        raise InputError(args.file, "it holds no text.")
+        raise InputError(args.file, "it holds no text.", code="no_text")
     return documents
 
 
@@ -114,6 +115,10 @@ def _reviewed(file: str, documents: list[str]) -> list[list[Change]]:
         letters = ["".join(filter(str.isalpha, normalise(x))) for x in (text[start:end], cells[3])]
         fits = start < end <= len(text) and (letters[0] == letters[1] or not letters[0])
         if not fits or any(c.start < end and start < c.end for c in found[number - 1]):
-            raise InputError(file, f"change {row} does not fit the documents, or overlaps another.")
+            raise InputError(
+                file,
+                f"change {row} does not fit the documents, or overlaps another.",
+                code="change_does_not_fit",
+            )
         found[number - 1].append(Change(start, end, text[start:end], cells[4], ""))
     return found

@@ -27,7 +27,9 @@ def run(args: Namespace) -> None:
     report(manifest, f"Saved to {args.file}", as_json=args.json)
     if manifest.missing and not manifest.files:
         cause = "The backup has the database, but none of the site's files was found."
-        raise RelatumError(f"{cause} Check RELATUM_DATA_DIR and RELATUM_STORAGE_URL.")
+        raise RelatumError(
+            f"{cause} Check RELATUM_DATA_DIR and RELATUM_STORAGE_URL.", code="files_missing"
+        )
 
 
 def report(manifest: "Manifest", done: str, *, as_json: bool) -> None:

@@ -98,15 +98,20 @@ def _create(args: Namespace) -> None:
     listed = read_pairs(args.file, table_format=options.table_format(args))
     low, high = args.scale or (0, 10)
     if not 0 <= low < high <= 10:
-        raise RelatumError("A scale for raters lies within 0 to 10, such as --scale 1 7.")
+        raise RelatumError(
+            "A scale for raters lies within 0 to 10, such as --scale 1 7.", code="bad_scale"
+        )
     if args.safeguards and not (args.consent and args.recruiter == "prolific"):
-        raise RelatumError("--safeguards needs --recruiter prolific, and a form with --consent.")
+        raise RelatumError(
+            "--safeguards needs --recruiter prolific, and a form with --consent.",
+            code="flag_needs_another",
+        )
     consent = ""
     if args.consent:
         form = InputFile.of(args.consent)
         consent = "\n".join(line for _, line in text_lines(form)).strip()
         if not consent:
-            raise InputError(form.name, "the file is empty.")
+            raise InputError(form.name, "the file is empty.", code="empty_file")
     prepare_site()
     from django.db import transaction
 
@@ -213,5 +218,5 @@ def _find(id: str) -> "Campaign":
     key = found[1] if (found := re.search(r"/(?:campaigns|rate)/(\w+)", id)) else id
     campaign = Campaign.objects.filter(Q(pk=key) | Q(code=key)).first()
     if campaign is None:
-        raise RelatumError(f"There is no campaign {quoted(id)}.")
+        raise RelatumError(f"There is no campaign {quoted(id)}.", code="unknown_campaign")
     return campaign

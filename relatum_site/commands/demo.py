@@ -66,7 +66,7 @@ def run(args: Namespace) -> None:
 def _data(args: Namespace) -> Data:
     if not args.folksonomy:
         if args.tags:
-            raise RelatumError("--tags goes with --folksonomy.")
+            raise RelatumError("--tags goes with --folksonomy.", code="flag_needs_another")
         file = InputFile.from_bytes("synthetic-sample.tsv", sample_folksonomy())
         return Data("Everyday topics (synthetic)", file, bots=[BOT], is_sample=True)
     # Refuse a file that cannot work before anything is started or stored.

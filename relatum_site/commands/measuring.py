@@ -64,7 +64,9 @@ class Sources:
         for spec in (*specs, *(name for name in OWN if getattr(self.args, name))):
             kind, given = _parse(spec)
             if kind.needs != "taxonomy" and not getattr(self.args, kind.needs):
-                raise RelatumError(f"The measure {kind.name} needs --{kind.needs}.")
+                raise RelatumError(
+                    f"The measure {kind.name} needs --{kind.needs}.", code="flag_needs_another"
+                )
             if kind.name in OWN:
                 for name in getattr(self.args, kind.name):
                     makers[name], self.kinds[name] = partial(self._own, kind, name), kind
@@ -78,7 +80,7 @@ class Sources:
             label = f"{spec} on all" if len(names) > 1 else spec
             makers[label], self.kinds[label] = partial(self._make, kind, given), kind
         if not makers:
-            raise RelatumError("Name a measure, as in --measure path.")
+            raise RelatumError("Name a measure, as in --measure path.", code="no_measures")
         return makers
 
     def possible(self) -> list[str]:
@@ -123,7 +125,7 @@ class Sources:
     def _counts(self, name: str) -> str | Counts:
         if name in ("corpus", "folksonomy"):
             if not getattr(self.args, name):
-                raise RelatumError(f"--ic {name} needs --{name}.")
+                raise RelatumError(f"--ic {name} needs --{name}.", code="flag_needs_another")
             return getattr(self, name)
         if name in _NAMED_IC:
             return name
@@ -154,7 +156,10 @@ def _parse(spec: str) -> tuple[MeasureKind, dict[str, OptionValue]]:
     for part in filter(None, rest.split(",")):
         option, equals, text = part.partition("=")
         if not equals:
-            raise RelatumError(f"Give the option {quoted(part)} a value, as in binary=true.")
+            raise RelatumError(
+                f"Give the option {quoted(part)} a value, as in binary=true.",
+                code="no_option_value",
+            )
         given[option.replace("-", "_")] = _value(text)
     # Mistakes show before any large file is read. The counts may be a file.
     kind.complete({k: "auto" if k == "ic" else value for k, value in given.items()})

@@ -49,7 +49,9 @@ def refuse_overwriting(args: Namespace, also: Iterable[Path] = ()) -> None:
         places = (written, *written.resolve().parents)
         for read in _inputs(given):
             if os.access(read, os.F_OK) and any(place.samefile(read) for place in places):
-                raise RelatumError(f"{written} is an original. Write to another file.")
+                raise RelatumError(
+                    f"{written} is an original. Write to another file.", code="would_overwrite"
+                )
 
 
 def _inputs(given: dict[str, Any]) -> Iterator[str | Path]:

@@ -74,7 +74,9 @@ def save_file(content: bytes | IO[bytes], file: str | Path) -> None:
         with Path(file).open("wb") as out:
             out.writelines([content] if isinstance(content, bytes) else content)
     except OSError as error:
-        raise RelatumError(f"{file} cannot be written: {error.strerror}.") from error
+        raise RelatumError(
+            f"{file} cannot be written: {error.strerror}.", code="cannot_write"
+        ) from error
 
 
 def print_results(table: "ResultTable") -> None:

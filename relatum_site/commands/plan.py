@@ -87,7 +87,8 @@ def run(args: Namespace) -> None:
     elif args.pairs or args.ratings_per_pair:
         flag = next(iter(asked)).replace("_", "-")
         raise RelatumError(
-            f"--{flag} picks the design, so leave out --pairs and --ratings-per-pair."
+            f"--{flag} picks the design, so leave out --pairs and --ratings-per-pair.",
+            code="flags_conflict",
         )
     else:
         plan = best_design(**asked, **terms)

@@ -13,6 +13,8 @@ def run(args: Namespace) -> None:
     from projects.actions.passwords import find_account, reset_path
 
     if (user := find_account(args.email)) is None:
-        raise RelatumError(f"No active account has the address {quoted(args.email)}.")
+        raise RelatumError(
+            f"No active account has the address {quoted(args.email)}.", code="unknown_account"
+        )
     print(f"Give this link to {user.email}. It works once, for a day:")
     print(f"  {site_url()}{reset_path(user)}")

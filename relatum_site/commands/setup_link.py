@@ -11,5 +11,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     prepare_site()
     if not (notice := first_admin_notice(site_url())):
-        raise RelatumError("The site has an admin. If they cannot sign in, use reset-password.")
+        raise RelatumError(
+            "The site has an admin. If they cannot sign in, use reset-password.", code="has_admin"
+        )
     print(notice)

@@ -46,13 +46,14 @@ def run(args: Namespace) -> None:
 
 def _add(args: Namespace) -> None:
     if not args.project:
-        raise RelatumError("Name a project with --project.")
+        raise RelatumError("Name a project with --project.", code="no_project")
     if args.kind != "folksonomy" and options.table_format(args) != TableFormat():
         raise RelatumError(
-            "Here, --encoding, --separator, --header and --take are only for a folksonomy."
+            "Here, --encoding, --separator, --header and --take are only for a folksonomy.",
+            code="only_for_folksonomy",
         )
     if args.no_measures and args.kind != "taxonomy":
-        raise RelatumError("--no-measures is only for a taxonomy.")
+        raise RelatumError("--no-measures is only for a taxonomy.", code="only_for_taxonomy")
     prepare_site()
     from measures import import_settings
     from measures.actions import folksonomies, sources

@@ -51,7 +51,9 @@ def _write(study: Study, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise RelatumError(f"The folder {folder} cannot be made: {error.strerror}.") from error
+        raise RelatumError(
+            f"The folder {folder} cannot be made: {error.strerror}.", code="cannot_write"
+        ) from error
     for table in study.tables:
         for file_format in STYLES:
             save_file(table.render(file_format), folder / f"{table.key}.{file_format}")

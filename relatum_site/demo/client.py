@@ -19,8 +19,8 @@ T = TypeVar("T")
 
 class ApiError(RelatumError):
     def __init__(self, status: int, code: str, detail: str) -> None:
-        super().__init__(detail)
-        self.status, self.code = status, code
+        super().__init__(detail, code=code)
+        self.status = status
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ def wait_for(result: Callable[[], T | None], *, seconds: float = 3600) -> T:
     deadline = time.monotonic() + seconds
     while not (found := result()):
         if time.monotonic() > deadline:
-            raise RelatumError(f"The site did not finish its work in {seconds:.0f} seconds.")
+            raise RelatumError(
+                f"The site did not finish its work in {seconds:.0f} seconds.", code="too_slow"
+            )
         time.sleep(0.25)
     return found

@@ -56,7 +56,7 @@ def run_study(api: Client, data: Data, *, seed: int, say: Callable[[str], None])
         settings={"excluded_users": data.bots},
     )
     if error := api.wait_for_job(source["job"]):
-        raise RelatumError(error)
+        raise RelatumError(error, code="job_failed")
     sizes = api.get(f"sources/{source['id']}/")["report"]["filtered"]
     say(f"1. Folksonomy   {name}: {sizes['assignments']:,} assignments of {sizes['tags']:,} tags")
 
@@ -69,7 +69,7 @@ def run_study(api: Client, data: Data, *, seed: int, say: Callable[[str], None])
             say(f"   Going on without WordNet's measures. {error}")
     pair_set = api.post("pair-sets/generate/", vocabulary=vocabulary, follow_plan=True, seed=seed)
     if error := api.wait_for_job(pair_set["job"]):
-        raise RelatumError(error)
+        raise RelatumError(error, code="job_failed")
     pairs = api.get(f"pair-sets/{pair_set['id']}/pairs/")
     say(f"3. Pairs        {len(pairs)}, drawn by {len({p['chosen_by'] for p in pairs})} measures")
 
@@ -110,7 +110,7 @@ def _beliefs(pairs: list[dict[str, Any]], data: Data, seed: int) -> dict[tuple[s
 def _leaderboard(api: Client, benchmark: str) -> list[dict[str, Any]]:
     for run in api.get(f"benchmarks/{benchmark}/leaderboard/"):
         if error := api.wait_for_job(run["job"]):
-            raise RelatumError(f"Scoring {run['name']} failed: {error}")
+            raise RelatumError(f"Scoring {run['name']} failed: {error}", code="job_failed")
     runs = api.get(f"benchmarks/{benchmark}/leaderboard/")
     runs.sort(key=lambda run: (run["spearman_all"] is None, -(run["spearman_all"] or 0)))
     own = {run["name"]: run for run in runs}

@@ -6,6 +6,7 @@ import pytest
 from annotate.actions import pair_sets
 from annotate.models import Campaign, Rater
 from relatum import WordPair
+from tests.messages import says
 from tests.study import Person, finished_campaign, open_campaign, try_join
 
 FORM = {
@@ -56,29 +57,30 @@ def test_draft_preview_launch_pause_resume_and_close(team, pair_set):
     for step in ("resume", "launch", "delete"):
         assert client.post(page + "state/", {"step": step}).status_code == 409
     refused = team.api("editor").request("patch", f"campaigns/{campaign.id}/", scale_max=7)
-    assert "cannot be changed: scale_max" in refused.json()["detail"]
-    assert "closed without ratings" in client.get(page + "agreement/").text
+    assert says(refused, "launched", "scale_max")
+    assert says(client.get(page + "agreement/"), "no_ratings")
 
 
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
-        ({"ratings_per_pair": 0}, "greater than or equal to 1"),
-        ({"scale_min": 5, "scale_max": 5}, "must end above"),
-        ({"scale_max": 100}, "less than or equal to 10"),
+        ({"ratings_per_pair": 0}, ("min_value", 1)),
+        ({"scale_min": 5, "scale_max": 5}, ("bad_scale",)),
+        ({"scale_max": 100}, ("max_value", 10)),
     ],
 )
 def test_wrong_settings(team, pair_set, wrong, message):
-    assert (
-        message
-        in team.client("editor").post(f"/pair-sets/{pair_set.id}/campaigns/new/", FORM | wrong).text
+    assert says(
+        team.client("editor").post(f"/pair-sets/{pair_set.id}/campaigns/new/", FORM | wrong),
+        *message,
     )
 
 
 def test_the_dashboard_uses_whatever_has_arrived_and_updates_only_on_change(team):
     campaign, client = open_campaign(team.project, 3), team.client("viewer")
     page = f"/campaigns/{campaign.id}/agreement/"
-    assert "There are no ratings yet." in client.get(page).text
+    assert client.get(page).context["statistics"][0][3].reason.code == "no_ratings"
+    assert client.get(page).context["statistics"][0][3].reason in client.get(page).text
     for name, offset in (("ann", 0), ("bob", 2)):
         person = Person(campaign, name)
         for at, item in enumerate(person.items):

@@ -7,6 +7,7 @@ from annotate.material.templates import CONSENT, CONTACT_BLANK, default_comprehe
 from annotate.models import Campaign
 from annotate.queries.checklist import problems
 from tests.annotate.test_running import as_posted
+from tests.messages import holds, says
 from tests.study import Person, draft_campaign, open_campaign, refusal, sweep, try_join
 
 MATERIAL = safeguards(Campaign()) | {"consent": CONSENT.replace(CONTACT_BLANK, "us")}
@@ -14,7 +15,12 @@ MATERIAL = safeguards(Campaign()) | {"consent": CONSENT.replace(CONTACT_BLANK, "
 
 def blocking(campaign):
     campaign.refresh_from_db()
-    return [problem.detail for problem in problems(campaign) if problem.blocks]
+    return [problem for problem in problems(campaign) if problem.blocks]
+
+
+def assert_keyed_to_relatedness(campaign):
+    (problem,) = blocking(campaign)
+    assert says(problem, "other_task", "relatedness") and not campaign.written_for
 
 
 def save(team, campaign, section, **changes):
@@ -28,8 +34,8 @@ def save(team, campaign, section, **changes):
 @pytest.mark.parametrize("name", ["consent", "practice", "comprehension", "attention_checks"])
 def test_a_translated_campaign_with_a_step_in_english_cannot_be_launched(team, name):
     campaign = draft_campaign(team.project, language="de", **{name: MATERIAL[name]})
-    (detail,) = blocking(campaign)
-    assert "English" in detail and name.partition("_")[0] in detail
+    (problem,) = blocking(campaign)
+    assert says(problem, "untranslated", name.partition("_")[0])
     save(team, campaign, "wording", language="en-GB")
     assert blocking(campaign) == []
 
@@ -49,14 +55,14 @@ def test_an_edited_check_must_be_reread_after_a_change_of_question(team):
     first, second = default_comprehension("relatedness")
     edited = [first | {"question": "So, what do you judge?"}, second]
     campaign = draft_campaign(team.project, comprehension=edited)
-    assert "Reread" in save(team, campaign, "design", question="similarity")
+    assert says(save(team, campaign, "design", question="similarity"), "other_task")
     assert campaign.comprehension[1] == default_comprehension("similarity")[1]
-    (detail,) = blocking(campaign)
-    assert "comprehension check for relatedness" in detail
+    (problem,) = blocking(campaign)
+    assert problem.code == "other_task" and holds(problem.detail, "relatedness")
     save(team, campaign, "steps", consent="May we?")
-    assert blocking(campaign) == [detail]
+    assert blocking(campaign) == [problem]
     save(team, campaign, "steps", reread="on")
-    assert blocking(campaign) == ["The comprehension check expects the answers for relatedness."]
+    assert_keyed_to_relatedness(campaign)
     save(team, campaign, "steps", comprehension="What do you judge?\n* Likeness\n- Links")
     assert blocking(campaign) == []
 
@@ -86,12 +92,12 @@ def test_the_usual_minimum_follows_the_currency_and_a_named_one_stays(team):
 def test_the_other_questions_key_is_caught_however_it_came(team):
     check = default_comprehension("relatedness")
     campaign = draft_campaign(team.project, question="similarity", comprehension=check)
-    assert blocking(campaign) == ["The comprehension check expects the answers for relatedness."]
+    assert_keyed_to_relatedness(campaign)
 
 
 def test_a_draft_that_moves_to_a_service_gets_consent_and_checks(team):
     campaign = draft_campaign(team.project)
-    assert "are now on" in save(team, campaign, "recruiting", recruiter="prolific")
+    assert says(save(team, campaign, "recruiting", recruiter="prolific"), "safeguards_added")
     assert campaign.consent and campaign.comprehension and campaign.attention_checks == 2
     save(team, campaign, "steps", comprehension="")
     save(team, campaign, "recruiting", reward="1")
@@ -115,7 +121,7 @@ def test_the_link_and_the_overview_agree_on_paused_and_full(team):
     campaign = open_campaign(team.project, ratings_per_pair=1)
     client, path = team.client("editor"), f"campaigns/{campaign.id}/"
     ann = Person(campaign, "ann")
-    assert "All places are taken" in client.get(f"/{path}").text
+    assert says(client.get(f"/{path}"), "places_taken")
     team.api("editor").post(path + "pause/")
     assert refusal(try_join(campaign, "bob")) == (409, "paused")
     assert "<h2>Paused</h2>" in client.get(f"/{path}").text

@@ -11,6 +11,8 @@ from openpyxl import load_workbook
 from annotate.actions import outcomes
 from annotate.material.templates import default_comprehension
 from annotate.models import Rater
+from annotate.queries.pay import bonus_notes
+from tests.messages import holds, says
 from tests.study import Api, Person, draft_campaign, open_campaign, pid, refusal, try_join
 
 
@@ -62,7 +64,7 @@ def test_a_new_reward_is_for_those_who_join_after_it(team):
     promised = {"ann": 1, "bob": 1, "cy": 0.4, "di": 0.4}
     assert office.summary["totals"] == {"GBP": "2.40", "USD": "0.40"}
     assert office.summary["total"] is None and "USD 0.40" in office.page
-    assert "Some rewards are in GBP" in office.page
+    assert says(office.page, "other_currency", "GBP")
     sheet = load_workbook(io.BytesIO(office.client.get(f"/{office.path}pay/payments/").content))
     assert {row[0]: row[10] for row in list(sheet.active.values)[1:]} == promised
 
@@ -74,16 +76,16 @@ def test_a_reward_entered_late_is_everyones_and_a_wrong_one_can_be_corrected(tea
     assert office.summary["total"] == "75.00"
     office.decide("reward", ann, reward="0.75")
     assert office.summary["total"] == "0.75"
-    assert "from GBP 75.00 to GBP 0.75" in office.campaign.events.first().detail
+    assert holds(office.campaign.events.first().detail, "GBP 75.00", "GBP 0.75")
 
 
 def test_approving_keeps_a_typed_bonus_and_a_refused_form_keeps_its_ticks(team):
     office = Office(team, reward="1")
     ann, bob = office.worker("ann"), office.worker("bob")
-    assert "approved and given a bonus of 0.50" in office.decide("approved", ann, bonus="0.5").text
+    assert says(office.decide("approved", ann, bonus="0.5"), "decided", "approved", "0.50")
     assert office.listed("bonuses") == ["ann,0.50"]
     refused = office.decide("declined", bob, bonus="0.2").text
-    assert "Give a reason" in refused and 'value="0.2"' in refused
+    assert says(refused, "reason_required") and 'value="0.2"' in refused
     assert f'value="{bob.id}" checked' in refused and f'value="{ann.id}" checked' not in refused
 
 
@@ -100,11 +102,10 @@ def test_a_bonus_that_is_not_paid_or_may_be_a_mistake_is_marked(team):
     office.decide("declined", ann, reason="Returned")
     told = office.api.post(office.path + "pay/", ids=[ann.id, bob.id, cy.id], bonus="1")
     remarks = ["not paid: declined", "withdrew", "failed comprehension"]
-    assert told["notes"] == [
-        "Check these on the bonus list: withdrew (1), failed comprehension (1). A bonus of 0 takes "
-        "someone off it.",
-        "The bonus list leaves out those whose pay is declined (1).",
-    ]
+    notes = bonus_notes(Rater.objects.all())
+    assert told["notes"] == notes and len(notes) == 2
+    assert says(notes, "check_bonuses", f"{remarks[1]} (1), {remarks[2]} (1).")
+    assert says(notes, "declined_bonuses", 1)
     assert all(remark in office.page for remark in remarks) and "<s>1.00</s>" in office.page
     assert office.listed("bonuses") == ["bob,1.00", "cy,1.00"]
     assert office.summary["bonuses"] == "2.00"
@@ -115,9 +116,9 @@ def test_a_top_up_is_given_once_and_its_notice_goes(team, recruiter, bonuses):
     office = Office(team, reward="0.45", recruiter=recruiter)
     ann, _ = office.worker("ann"), office.worker("bob")
     assert office.summary["top_up_total"] == "0.30"  # Six minutes at GBP 6 come to 0.60.
-    assert "below the minimum" in office.page
-    assert "below the minimum" not in office.decide("topped up", total="0.30").text
-    assert "nothing was added" in office.decide("topped up", total="0.30").text
+    assert says(office.page, "below_minimum")
+    assert not says(office.decide("topped up", total="0.30"), "below_minimum")
+    assert says(office.decide("topped up", total="0.30"), "amount_changed")
     again = office.api.request("post", office.path + "top-up/", total="0.30")
     assert refusal(again) == (409, "amount_changed")
     assert (office.summary["total"], len(office.listed("bonuses"))) == ("1.20", bonuses)
@@ -128,7 +129,7 @@ def test_a_top_up_is_given_once_and_its_notice_goes(team, recruiter, bonuses):
 def test_a_bonus_typed_by_hand_ends_the_notice_too(team):
     office = Office(team, reward="0.45")
     office.decide("bonus", office.worker("ann"), bonus="0.15")
-    assert "below the minimum" not in office.page and not office.summary["below_minimum"]
+    assert not says(office.page, "below_minimum") and not office.summary["below_minimum"]
 
 
 def test_prolific_gets_a_date_and_lists_to_reject_and_to_return(team):
@@ -178,8 +179,8 @@ def test_someone_whom_an_earlier_release_stored_twice_is_pointed_out_and_not_rej
     office = Office(team, recruiter="prolific")
     first, second = office.worker("ann"), office.worker("bob")
     Rater.objects.filter(pk=second.pk).update(participant=f"{first.participant}@email.prolific.com")
-    assert "is here twice" in office.page
-    assert "is here twice" not in office.decide("declined", second, reason="The same").text
+    assert says(office.page, "id_twice")
+    assert not says(office.decide("declined", second, reason="The same"), "id_twice")
     assert (office.listed("approve"), office.listed("reject")) == ([first.participant], [])
 
 
@@ -215,7 +216,7 @@ def test_those_who_decline_or_are_turned_away_are_counted_once_and_not_stored(te
     progress = office.api.get(office.path + "progress/")
     assert (progress["declined_consent"], progress["turned_away"]) == (1, 2)
     assert Rater.objects.get().participant == "bob"
-    assert "turned away" in office.client.get(f"/{office.path}agreement/").text
+    assert says(office.client.get(f"/{office.path}agreement/"), "turned_away")
 
 
 def test_an_id_stays_text_in_the_lists(team):

@@ -11,9 +11,9 @@ from annotate.actions.rehearsal import simulate_raters
 from annotate.models import Campaign, PairSet, Vocabulary
 from evaluation.models import Benchmark
 from measures.kinds import base
-from projects.errors import Refusal
 from projects.models import Project
 from relatum.sources.folksonomy.sample import sample_folksonomy
+from tests.messages import raising, says
 from tests.study import (
     Person,
     add_source,
@@ -79,9 +79,9 @@ def test_a_change_of_purpose_keeps_within_the_saved_budget(team):
 def test_a_plan_that_cannot_work_is_refused_on_every_way_in(team):
     client, api = team.client("editor"), team.api("editor")
     page, route = f"/projects/{team.project.id}/planner/", f"projects/{team.project.id}/plan/"
-    assert "too little" in client.post(page + "?ratings=20").text
-    assert "at most 10,000 pairs" in client.post(page + "?pairs=10001").text
-    assert "at most 10,000 pairs" in api.request("patch", route, pairs=10_001).json()["detail"]
+    assert says(client.post(page + "?ratings=20"), "too_little")
+    assert says(client.post(page + "?pairs=10001"), "too_many_pairs", 10000)
+    assert says(api.request("patch", route, pairs=10_001), "too_many_pairs", 10000)
     assert api.request("patch", route, pairs=0).status_code == 400
     assert api.request("get", "planner/best/", ratings=900, budget=5).status_code == 400
     assert team.api("viewer").request("patch", route, pairs=200).status_code == 403
@@ -119,7 +119,7 @@ def test_the_plan_fills_in_the_forms_and_earlier_calls_keep_their_defaults(team,
 def test_few_words_give_fewer_pairs_than_planned_and_the_page_says_so(team, vocabulary):
     vocabularies.suggest_words(vocabulary=vocabulary, size=20)
     page = team.client("editor").get(vocabulary.get_absolute_url() + "generate/")
-    assert page.context["form"].initial["count"] == 27 and "give only about 27" in page.text
+    assert page.context["form"].initial["count"] == 27 and says(page, "few_words", 27)
 
 
 def test_a_measure_that_knows_few_words_starts_unticked_and_draws_only_if_chosen(toy_team):
@@ -130,7 +130,7 @@ def test_a_measure_that_knows_few_words_starts_unticked_and_draws_only_if_chosen
     page = toy_team.client("editor").get(vocabulary.get_absolute_url() + "generate/")
     field = page.context["form"].fields["measures"]
     unticked = {one.name for one in field.queryset if one.pk not in field.initial}
-    assert unticked == {"path", "jiang-conrath"} and "knows 40% of the words" in page.text
+    assert unticked == {"path", "jiang-conrath"} and page.text.count("40%") == 2
     for given, count in (({}, 4), ({"measures": [one.pk for one in field.queryset]}, 6)):
         api.post("pair-sets/generate/", vocabulary=vocabulary.id, count=12, max_uses=9, **given)
         work()
@@ -152,8 +152,8 @@ def test_tags_that_were_left_out_come_back_with_one_click(team, vocabulary):
     groups = team.api("viewer").get(f"vocabularies/{vocabulary.id}/left-out/")
     personal = next(group["tags"] for group in groups if group["reason"] == "personal")
     assert sorted(personal) == ["cool", "favourites", "my stuff", "toread"]
-    assert "Put back toread" in client.get(url).text
-    assert "Put back" not in team.client("viewer").get(url).text
+    assert 'name="restore" value="toread"' in client.get(url).text
+    assert 'name="restore"' not in team.client("viewer").get(url).text
     client.post(url, {"restore": "toread"}, headers={"HX-Request": "true"})
     assert set(personal) & set(vocabulary.texts) == {"toread"}
     client.post(url, {"restore-all": "personal"})
@@ -195,7 +195,7 @@ def test_a_pilot_finds_unknown_words_and_gives_no_benchmark(team, vocabulary):
 
 def test_a_pilot_needs_words(team, vocabulary):
     refused = team.api("editor").request("post", f"vocabularies/{vocabulary.id}/pilot/")
-    assert refused.status_code == 400 and "at least 6 words" in refused.json()["detail"]
+    assert refused.status_code == 400 and says(refused, "too_few_words", 6)
 
 
 def test_the_dashboard_of_a_sparse_campaign_from_six_raters_to_the_end(team):
@@ -216,7 +216,7 @@ def test_the_dashboard_of_a_sparse_campaign_from_six_raters_to_the_end(team):
 
     early = after(6)
     assert early.context["outlook"].answer == "unclear"
-    assert "Too few raters to tell" in early.text and "reached the goal" not in early.text
+    assert says(early, "unclear") and early.context["forecast"].more_raters > 0
     assert "\N{MINUS SIGN}1.000" not in early.text
     team.api("editor").request("patch", f"campaigns/{campaign.id}/", target_reliability=0.7)
     last = after(30)
@@ -255,5 +255,5 @@ def test_simulated_raters_pass_the_checks_and_fill_only_a_simulated_campaign(pro
     assert simulate_raters(campaign=campaign, rng=rng, most=1) == 1
     assert simulate_raters(campaign=campaign, rng=rng) == (3 if kind == "rating" else 1)
     assert {rater.outcome for rater in campaign.raters.all()} == {"completed"}
-    with pytest.raises(Refusal, match="marked as simulated"):
+    with raising("not_simulated"):
         simulate_raters(campaign=open_campaign(project), rng=rng)

@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 
 from annotate.models import Item, Rater, Rating
 from evaluation.models import Benchmark
+from tests.messages import holds, says
 from tests.study import Person, assert_books_balance, open_campaign, pid, refusal, sweep, try_join
 
 GOLD = [{"word1": "car", "word2": "auto", "low": 8, "high": 10}]
@@ -74,7 +75,9 @@ def test_failing_attention_has_its_own_exit_and_excludes_but_leaves_pay_undecide
     codes = [Person(campaign, f"p{misses}").complete(misses=misses) for misses in (1, 2)]
     assert codes == [campaign.exits[key]["code"] for key in ("completed", "failed_attention")]
     assert list(Rater.objects.values_list("excluded", "pay")) == [(False, "approved"), (True, "")]
-    assert campaign.events.first().detail == "Missed 2 of 2 attention checks."
+    assert (
+        holds(campaign.events.first().detail, 2, 2) and campaign.events.first().action == "excluded"
+    )
     assert try_join(campaign, "replacement").status_code == 200
     assert_books_balance(campaign)
 
@@ -85,7 +88,7 @@ def test_missing_gold_flags_but_never_fails(team):
     Person(campaign, "ann").complete(lambda pair: 0)
     ann = reports(team, campaign)["ann"]
     assert (ann["outcome"], ann["excluded"]) == ("completed", False)
-    assert ann["flags"] == [{"code": "gold", "reason": "Missed 3 of 3 gold pairs."}]
+    assert len(ann["flags"]) == 1 and says(ann["flags"], "gold", 3, 3)
 
 
 def test_the_raters_page_has_time_checks_spread_consistency_agreement_and_flags(team):
@@ -108,7 +111,7 @@ def test_the_raters_page_has_time_checks_spread_consistency_agreement_and_flags(
     assert (ann["consistency"], ann["pace"], round(ann["seconds"], -2)) == (0, 3, 200)
     assert ann["spread"] == pytest.approx((10 * 33 / 32) ** 0.5)
     page = team.client("editor").get(f"/campaigns/{campaign.id}/raters/?show=flagged").text
-    assert "Answered 5 in 33 of 33 cases." in page and "0.4 s an answer" in page
+    assert says(page, "straight-lining", 5, 33, 33) and says(page, "speeding", "0.4 s")
     assert ann["pseudonym"] not in page
 
 
@@ -218,7 +221,7 @@ def test_lists_for_approval_and_bonuses_and_the_hourly_pay(team):
     summary = api.get(path + "payments/summary/")
     assert (summary["median_minutes"], summary["hourly"]) == pytest.approx((6, 4.5))
     assert (summary["top_up"], summary["total"]) == ("0.15", "2.40")
-    assert "by up to GBP 0.15" in client.get(f"/{path}pay/").text
+    assert says(client.get(f"/{path}pay/"), "below_minimum", "GBP 0.15")
 
     api.post(path + "close/", wait=False)
     benchmark = Benchmark.objects.get().get_absolute_url()
@@ -260,6 +263,4 @@ def test_skipping_most_pairs_is_flagged(team):
     ann = Person(campaign, "ann")
     for at in range(12):
         ann.send(at, skip=True)
-    assert {"code": "skipping", "reason": "Skipped 12 of 12."} in reports(team, campaign)["ann"][
-        "flags"
-    ]
+    assert says(reports(team, campaign)["ann"]["flags"], "skipping", 12, 12)

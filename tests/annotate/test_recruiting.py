@@ -6,6 +6,7 @@ from annotate.material.templates import CONSENT
 from annotate.models import Campaign, Item, Rater, Rating
 from annotate.queries.progress import campaign_progress
 from tests.annotate.test_campaigns import FORM
+from tests.messages import says
 from tests.study import Api, Person, draft_campaign, open_campaign, refusal, try_join
 
 PROLIFIC = "https://app.prolific.com/submissions/complete?cc="
@@ -48,7 +49,8 @@ def test_an_exit_is_sent_only_with_its_outcome(project, client):
 def test_sonas_url_gets_the_participants_id(team):
     campaign = draft_campaign(team.project, 1, recruiter="sona")
     api, path = team.api("editor"), f"campaigns/{campaign.id}/"
-    assert "cannot pay" in api.request("post", path + "launch/").json()["detail"]
+    assert says(api.request("post", path + "launch/"), "cannot_work", "SONA")
+    assert says(api.get(path + "plan/")["problems"], "no_exit")
     api.request("patch", path, exits={"completed": {"url": SONA + "XXXX"}})
     assert api.post(path + "launch/")["entry_url"].endswith("/?id=%SURVEY_CODE%")
     ann = Person(campaign, "4711")
@@ -116,7 +118,7 @@ def test_a_set_up_that_cannot_work_is_told_before_launch(team, settings, code):
     refused = api.request("post", f"campaigns/{campaign.id}/launch/")
     assert (refused.status_code, refused.json()["detail"]) == (409, problem["detail"])
     client = team.client("editor")
-    assert "must mend" in client.get(campaign.get_absolute_url()).text
+    assert client.get(campaign.get_absolute_url()).context["is_blocked"]
     assert client.get(f"/campaigns/{campaign.id}/preview/").status_code in (200, 409)
     assert client.get(campaign.rater_path).status_code == 200
 
@@ -169,7 +171,7 @@ def test_choosing_a_service_in_the_browser_switches_the_safeguards_on(team):
         (1, 3),
         (1, 2),
     ]
-    assert "The consent form still says" in client.get(page).text
+    assert says(client.get(page), "consent_unfinished")
 
 
 def test_changing_the_recruiter_keeps_what_was_typed_and_swaps_the_presets(team):

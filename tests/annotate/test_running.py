@@ -9,6 +9,7 @@ from annotate.forms.campaigns import sections
 from annotate.models import Campaign, Rating
 from evaluation.models import Benchmark, Run
 from tests.data import real
+from tests.messages import holds, says
 from tests.study import (
     Person,
     assert_books_balance,
@@ -43,7 +44,7 @@ def test_added_pairs_and_a_raised_target_take_effect_at_once(team):
     assert api.request("patch", path, ratings_per_pair=2).json()["status"] == "open"
     assert len(Person(campaign, "cy").items) == 3
     assert ratings() == [("a0", 0), ("a1", 1), ("x", 5)]
-    assert campaign.events.first().detail == "ratings_per_pair from 1 to 2"
+    assert holds(campaign.events.first().detail, "ratings_per_pair", 1, 2)
 
 
 def test_lowering_the_target_keeps_the_later_ratings_as_surplus(team):
@@ -113,20 +114,24 @@ def test_saving_any_section_untouched_changes_nothing(team, make, kind):
 @pytest.mark.parametrize(
     ("section", "wrong", "message"),
     [
-        ("steps", {"examples": "a, b, 5\na, b"}, "Line 2: “a, b” needs word1, word2, rating."),
-        ("steps", {"practice": "a, b, 7, 3, why"}, "Line 1: The lowest accepted rating is above"),
-        ("steps", {"comprehension": "Why?\n- a\n- b"}, "mark the right option with *"),
-        ("steps", {"background": "- a"}, "has no question above it"),
-        ("quality", {"gold": "a, b, x, 3"}, "Line 1: low: A valid integer is required."),
-        ("design", {"labels": "middle"}, "“middle” is not one of 0, 1"),
-        ("recruiting", {"full_url": "nowhere"}, "No place: full: url: Enter a valid URL."),
+        (
+            "steps",
+            {"examples": "a, b, 5\na, b"},
+            ("wrong_cell_count", 2, "“a, b”", "word1, word2, rating"),
+        ),
+        ("steps", {"practice": "a, b, 7, 3, why"}, ("low_above_high", 1)),
+        ("steps", {"comprehension": "Why?\n- a\n- b"}, ("no_right_option", "“Why?”")),
+        ("steps", {"background": "- a"}, ("misplaced_option", "“- a”")),
+        ("quality", {"gold": "a, b, x, 3"}, ("invalid", 1, "low:")),
+        ("design", {"labels": "middle"}, ("unknown_key", "“middle”", "0, 1")),
+        ("recruiting", {"full_url": "nowhere"}, ("invalid", "full: url:")),
     ],
 )
 def test_a_wrong_list_names_its_line_and_keeps_what_was_typed(team, section, wrong, message):
     client = team.client("editor")
     url = f"/campaigns/{draft_campaign(team.project).id}/edit/{section}/"
     page = client.post(url, as_posted(client.get(url).context["form"]) | wrong).text
-    assert message in page and next(iter(wrong.values())) in page
+    assert says(page, *message) and next(iter(wrong.values())) in page
 
 
 @pytest.mark.full
@@ -161,7 +166,7 @@ def test_an_import_off_the_scale_names_the_line_and_leaves_nothing(team):
     form = {"project": team.project.id, "scale_min": 0, "scale_max": 10}
     file = upload("rater,word1,word2,rating\nx,a,b,7\ny,a,b,99\n", "r.csv")
     response = team.client("editor").post("/api/v1/campaigns/import/", form | {"file": file})
-    assert response.json()["detail"].startswith("r.csv, line 3: the rating 99 is off the scale")
+    assert says(response, "off_the_scale", "r.csv, line 3", 99)
     assert not Campaign.objects.exists()
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from annotate.actions import states
 from annotate.models import Unit
+from tests.messages import says
 from tests.study import Person, assert_books_balance, open_campaign, refusal, sweep, try_join
 
 
@@ -100,7 +101,7 @@ def given_up(team):
 def test_a_pair_that_skips_have_retired_comes_back(team, given_up, undo):
     (campaign, ann), api = given_up, team.api("editor")
     path = f"campaigns/{campaign.id}/"
-    assert "Ask again" in team.client("editor").get(campaign.get_absolute_url()).text
+    assert 'value="restore"' in team.client("editor").get(campaign.get_absolute_url()).text
     if undo == "rates":
         ann.rate(0, 3, revision=1)
     elif undo == "is excluded":
@@ -119,5 +120,5 @@ def test_the_dashboard_offers_to_close_when_only_the_last_skips_are_missing(team
     campaign = open_campaign(team.project, 100, ratings_per_pair=1, pairs_per_rater=100)
     work_through(Person(campaign, "ann"), knows_not("a7"))
     url = f"/campaigns/{campaign.id}/agreement/"
-    assert "Only 1 is missing" in team.client("editor").get(url).text
-    assert "Close now" not in team.client("viewer").get(url).text
+    assert says(team.client("editor").get(url), "nearly_full", 1)
+    assert 'value="close"' not in team.client("viewer").get(url).text

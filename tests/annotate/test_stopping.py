@@ -1,11 +1,14 @@
 """Stopping rules, the forecast, overlays and the planner on the site."""
 
 import pytest
+from django.utils.html import escape
 
 from annotate.actions import stopping
 from annotate.models import Campaign
 from evaluation.models import Benchmark
 from projects.actions.projects import create_project
+from relatum.judgments.ratings.published import SPREAD_CAVEAT
+from tests.messages import holds, says
 from tests.study import (
     Person,
     assert_books_balance,
@@ -110,9 +113,14 @@ def test_the_dashboard_leads_with_reliability_and_forecasts_raters_and_cost(team
     assert shown["icc_1_k_ci"][0] < shown["icc_1_k"] < shown["icc_1_k_ci"][1]
     client = team.client("viewer")
     page = client.get(f"/campaigns/{campaign.id}/agreement/").text
-    assert f"{more} more raters reach a reliability of 0.95, for about GBP {1.5 * more:.2f}" in page
-    assert page.index("Reliability of the means") < page.index("Krippendorff")
-    assert all(text in page for text in ("Spreading pairs", "SimLex-999", "Absolute agreement"))
+    assert holds(
+        page.partition('id="forecast"')[2].partition("</p>")[0],
+        more,
+        "0.95",
+        f"GBP {1.5 * more:.2f}",
+    )
+    assert page.index('id="icc_1_k"') < page.index('id="alpha_interval"')
+    assert all(text in page for text in (escape(SPREAD_CAVEAT), "SimLex-999", 'id="icc_a_1"'))
     curve = client.get(f"/campaigns/{campaign.id}/reliability.csv").text.splitlines()
     assert float(curve[3].split(",")[1]) == pytest.approx(shown["icc_1_k"])
 
@@ -144,7 +152,7 @@ def test_the_planner(team):
         f"{shown['detectable_difference']:.3f}"
         in client.get(url + "?pairs=200&ratings_per_pair=13").text
     )
-    assert "more alike" in client.get(url + "?correlation=0.99").text
+    assert says(client.get(url + "?correlation=0.99"), "impossible_correlation")
     assert team.api("viewer").request("get", "planner/study/", pairs=0).status_code == 400
     assert not Campaign.objects.exists()
 

@@ -6,6 +6,8 @@ from annotate.material.templates import default_comprehension
 from annotate.material.wording import direction, fill
 from annotate.models import Batch, Rater, Rating
 from evaluation.models import Benchmark, FrozenRating
+from relatum.judgments import material
+from tests.messages import says
 from tests.study import (
     RATED,
     Person,
@@ -143,8 +145,8 @@ def test_a_researcher_withdraws_someone_who_asks(team):
 
 def test_relatedness_and_similarity_differ(project):
     related, similar = (open_campaign(project, question=q) for q in ("relatedness", "similarity"))
-    assert "opposites are related too" in related.wording["instructions"]
-    assert "are not similar" in similar.wording["instructions"]
+    assert material.QUESTIONS["relatedness"].meaning in related.wording["instructions"]
+    assert material.QUESTIONS["similarity"].meaning in similar.wording["instructions"]
     assert [c.examples[1]["rating"] for c in (related, similar)] == [7, 2]
 
 
@@ -193,6 +195,6 @@ def test_a_reissue_leaves_out_those_excluded_since(team):
     sweep()
     team.api("editor").post(f"campaigns/{campaign.id}/exclude/", ids=[people[0].rater.id])
     page = team.client("viewer").get(Benchmark.objects.get().get_absolute_url())
-    assert "has reopened since" in page.text
+    assert says(page, "reopened")
     people[1].api.post("withdraw/")
     assert Benchmark.objects.first().summary["raters"] == 1

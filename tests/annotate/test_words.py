@@ -7,6 +7,7 @@ from annotate.models import PairSet
 from measures.models import RegisteredMeasure
 from measures.queries import load_folksonomy
 from tests.everything import Page
+from tests.messages import says
 from tests.study import import_sample, import_table, work
 
 
@@ -61,7 +62,7 @@ def test_ticking_bulk_selection_and_pasting(editor, vocabulary):
     assert vocabulary.texts == ["car", "cat", "pet"]
     editor.post(page + "?word=pet", headers=htmx)
     pasted = editor.post(page, {"do": "paste", "words": "DOG\n<zebra>\ncat"}, follow=True)
-    assert "not among the kept tags: “&lt;zebra&gt;”" in pasted.text
+    assert says(pasted, "not_tags", "“<zebra>”")
     editor.post(page, {"drop": "car"})
     assert vocabulary.texts == ["cat", "dog"]
     editor.post(page, {"do": "clear"})
@@ -76,7 +77,7 @@ def test_the_suggestion_keeps_chosen_words_and_says_when_it_falls_short(editor, 
     most_mature = [folksonomy.tags[row] for row in (-folksonomy.maturity).argsort()[:2]]
     assert vocabulary.texts == sorted([*most_mature, "train"])
     short = editor.post(page, {"do": "suggest", "size": 122, "top": 100}, follow=True)
-    assert "Added 5 words. The other tags" in short.text
+    assert says(short, "too_few_tags", 5)
 
 
 def test_generated_pairs_record_their_measure_and_repeat_with_their_seed(team, pair_set):
@@ -98,9 +99,8 @@ def test_too_many_pairs_are_refused_before_any_job(editor, vocabulary):
     vocabularies.suggest_words(vocabulary=vocabulary)
     fields = {"count": 100, "max_uses": 3, "seed": 0}
     fields["measures"] = list(RegisteredMeasure.objects.values_list("pk", flat=True))
-    assert (
-        "give 12 pairs, not 100"
-        in editor.post(f"/vocabularies/{vocabulary.id}/generate/", fields).text
+    assert says(
+        editor.post(f"/vocabularies/{vocabulary.id}/generate/", fields), "too_few_words", 12, 100
     )
     assert not PairSet.objects.exists()
 
@@ -111,8 +111,8 @@ def test_removing_adding_and_uploading_pairs(editor, pair_set):
     mirrored = editor.post(
         page, {"word1": second.word2.upper(), "word2": second.word1}, follow=True
     )
-    assert "are already a pair" in mirrored.text
-    assert "with itself" in editor.post(page, {"word1": "Cat", "word2": "cat"}, follow=True).text
+    assert says(mirrored, "repeated_pair")
+    assert says(editor.post(page, {"word1": "Cat", "word2": "cat"}, follow=True), "same_word")
     assert pair_set.pairs.count() == 7
     faulty = import_table(editor, page + "upload/", "sun,moon\nstar,\n", "p.csv")
     assert "p.csv, line 2" in faulty.text
@@ -139,7 +139,7 @@ def test_a_pasted_list_is_split_and_counted_by_its_tags(team, source, pasted):
     vocabularies.add_words(vocabulary=vocabulary, words=["bus"])
     form = {"do": "paste", "words": pasted}
     page = team.client("editor").post(vocabulary.get_absolute_url(), form, follow=True).text
-    assert "Added 2 words. 1 was already chosen." in page and "Left out, as" not in page
+    assert says(page, "words_added", 2, 1) and not says(page, "not_tags")
     assert vocabulary.texts == ["bus", "cat", "dog"]
 
 
@@ -165,4 +165,4 @@ def test_own_pairs_that_differ_only_in_case_are_left_out(team):
         team.client("editor"), f"/projects/{team.project.id}/pair-sets/new/", content
     )
     assert [str(pair) for pair in page.context["shown"]] == ["Rock / pop", "Paris / London"]
-    assert "Added 2 pairs" in page.text and "cannot be paired with itself" in page.text
+    assert says(page, "pairs_added", 2) and says(page, "same_word")

@@ -78,10 +78,11 @@ def test_correcting_the_tag_column_checks_it_again(site: LiveSite, admin: Visit)
     file = {"name": "tags.csv", "mimeType": "text/csv", "buffer": content}
     page.get_by_label("Tag assignments").set_input_files(file)
     click(page, "Upload and preview")
-    expect(page.locator("#tag-check")).to_contain_text("The tags are all numbers")
+    expect(page.locator("#tag-check [data-code=numeric_tags]")).to_be_visible()
     page.get_by_label("Tags in a cell").select_option("none")
     page.get_by_label("Tag", exact=True).select_option("keywords")
-    expect(page.locator("#tag-check")).to_have_text("Detected in the Tag column: a|b")
+    expect(page.locator("#tag-check [data-code]")).to_have_count(0)
+    expect(page.locator("#tag-check")).to_contain_text("a|b")
     click(page, "Import")
     expect(page.get_by_role("row", name="Assignments")).to_contain_text("27")
 

@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from annotate.material.templates import default_comprehension
-from annotate.material.wording import COMMON
+from annotate.material.wording import COMMON, fill
 from annotate.models import Campaign
+from relatum.judgments.material import QUESTIONS
 from tests.browser.actions import BOUNCE, button, click, fits, on, press
 from tests.site import EMAIL, PASSWORD
 from tests.study import pid
@@ -66,12 +67,14 @@ def test_completed_and_then_withdrawn(site, visitor):
     button(page, "I agree").tap()
     assert fits(on(page, "intro"))
     button(page, "Start").tap()
-    for key, verdict in (("9", "Yes, that fits."), ("1", "We would choose 6–10. They are diff")):
+    wrong = fill(COMMON["practice_wrong"], {"answer": "6–10"})
+    feedback = campaign["practice"][1]["feedback"]
+    for key, verdict in (("9", COMMON["practice_right"]), ("1", f"{wrong} {feedback}")):
         press(on(page, "rating"), key)
         expect(page.locator("#verdict")).to_contain_text(verdict)
         assert fits(on(page, "rating"))
         page.keyboard.press("Enter")
-    expect(on(page, "check").locator("#check")).to_contain_text("opposites are related too")
+    expect(on(page, "check").locator("#check")).to_contain_text(QUESTIONS["relatedness"].meaning)
     answer_check(page, right=True)
     rate_all(on(page, "rating"), 4, attentive=True)
     on(page, "last").get_by_label("Age").select_option("41+")
@@ -87,7 +90,7 @@ def test_completed_and_then_withdrawn(site, visitor):
 
     button(page, "Withdraw").tap()
     button(on(page, "leaving"), "Delete my answers").tap()
-    expect(page.locator("#why")).to_contain_text("You have withdrawn")
+    expect(page.locator("#why")).to_have_text(COMMON["withdrawn"])
     leaves_with(page, campaign, "completed")
     assert "Fine" not in page.evaluate("JSON.stringify([localStorage, history.state])")
     assert site.api.get(path + "progress/")["counted"] == 0
@@ -105,16 +108,16 @@ def test_a_missing_id_is_asked_for_and_no_consent_stores_nothing(site, visitor):
     assert site.api.get(f"campaigns/{campaign['id']}/raters/")["count"] == 0
 
     page = arrive(visitor, campaign, "{{%PROLIFIC_PID%}}")
-    expect(page.locator("#id-wrong")).to_contain_text("not a valid ID")
+    expect(page.locator("#id-wrong")).to_have_text(COMMON["id_wrong"])
 
 
 def test_failed_comprehension_with_a_reload_between_the_tries(site, visitor):
     campaign = site.open_campaign(1, **PAID, comprehension=CHECK)
     page = begin(arrive(visitor, campaign))
     answer_check(page, right=False)
-    expect(page.locator("#check-wrong")).to_contain_text("try once more")
+    expect(page.locator("#check-wrong")).to_have_text(COMMON["check_wrong"])
     page.reload()
-    expect(on(page, "check").locator("#check-wrong")).to_contain_text("try once more")
+    expect(on(page, "check").locator("#check-wrong")).to_have_text(COMMON["check_wrong"])
     answer_check(page, right=False)
     leaves_with(page, campaign, "failed_comprehension")
     elsewhere = arrive(visitor, campaign)
@@ -136,15 +139,15 @@ def test_held_then_full_then_closed(site, visitor):
     campaign = site.open_campaign(1, **PAID, ratings_per_pair=1)
     first = on(begin(arrive(visitor, campaign)), "rating")
     late = arrive(visitor, campaign, "p2", phone=True)
-    expect(late.locator("#why")).to_contain_text("Other raters hold")
+    expect(late.locator("#why")).to_have_text(COMMON["held"])
     leaves_with(late, campaign, "full")
     press(first, "3")
     first.keyboard.press("Enter")
     leaves_with(first, campaign, "completed")
     button(late, "Try again").click()
-    expect(late.locator("#why")).to_contain_text("all the ratings it needs")
+    expect(late.locator("#why")).to_have_text(COMMON["full"])
     site.api.post(f"campaigns/{campaign['id']}/close/")
-    expect(arrive(visitor, campaign, "p3").locator("#why")).to_contain_text("has closed")
+    expect(arrive(visitor, campaign, "p3").locator("#why")).to_have_text(COMMON["closed"])
     assert site.api.get(f"campaigns/{campaign['id']}/raters/")["count"] == 1
 
 

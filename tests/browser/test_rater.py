@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect
 
+from annotate.material.wording import COMMON
 from relatum_site.demo.client import wait_for
 from tests.browser.actions import (
     BOUNCE,
@@ -42,7 +43,7 @@ def test_skips_are_made_up_for_at_the_end_and_that_survives_a_reload(site, visit
     page = start(visitor(campaign["url"], phone=True))
     expected = {press(page, key): int(key) for key in "12345"}
     press(page, "s")
-    expect(page.locator("#place")).to_have_text("7 of 7, in place of one that you skipped")
+    expect(page.locator("#place")).to_have_text(f"7 of 7, {COMMON['instead']}")
     assert fits(page)
     page.reload()
     expect(page.locator("#place")).to_contain_text("7 of 7")
@@ -89,7 +90,7 @@ def test_ratings_made_offline_survive_a_reload_and_are_sent_on_return(site, tab)
     wait_for(lambda: means(site, campaign), seconds=30)
     tab.context.set_offline(True)
     expected |= {press(tab, str(value)): value for value in (2, 3)}
-    expect(tab.locator("#trouble")).to_contain_text("No connection")
+    expect(tab.locator("#trouble")).to_have_text(COMMON["offline"])
     # Chromium's emulation can let a retry through while it unloads the page.
     tab.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()); }")
     with pytest.raises(Error, match="DISCONNECTED"):
@@ -130,7 +131,7 @@ def test_answers_wait_out_a_lost_connection_and_the_code_waits_for_them(site, vi
     expected = {press(page, str(value)): value for value in (1, 2, 3)}
     page.keyboard.press("Enter")
     page.reload()
-    expect(page.locator("#trouble")).to_contain_text("No connection")
+    expect(page.locator("#trouble")).to_have_text(COMMON["offline"])
     expect(page.locator("#saving")).to_be_visible()
     assert means(site, campaign) == {}
     page.unroute("**/api/v1/ratings/")
@@ -143,7 +144,7 @@ def test_a_participant_continues_in_another_browser(site, visitor):
     link = campaign["url"] + "?participant=p-17"
     press(start(visitor(link)), "1")
     wait_for(lambda: means(site, campaign), seconds=30)
-    expect(visitor(campaign["url"]).locator("#why")).to_contain_text("Other raters hold")
+    expect(visitor(campaign["url"]).locator("#why")).to_have_text(COMMON["held"])
     other = visitor(link)
     expect(other.locator("#place")).to_have_text("1 of 1")
     press(other, "9")

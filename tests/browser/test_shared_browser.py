@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotate.material.wording import COMMON
 from relatum_site.demo.client import ApiError, Client
 from tests.browser.actions import BOUNCE, button, means, on, press
 from tests.study import pid
@@ -50,7 +51,7 @@ def test_a_second_person_rates_and_cannot_reach_the_first_ones_answers(site, vis
     button(page, "Withdraw").click()
     on(page, "leaving").wait_for_timeout(BOUNCE)
     button(page, "Delete my answers").click()
-    expect(page.locator("#why")).to_contain_text("You have withdrawn")
+    expect(page.locator("#why")).to_have_text(COMMON["withdrawn"])
     assert list(means(site, campaign).values()) == [8]
 
 

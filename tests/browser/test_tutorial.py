@@ -233,7 +233,7 @@ def test_the_tutorial(site: LiveSite, visitor: Callable[..., Page]) -> None:
     for seed, device in enumerate([{"viewport": {"width": 640, "height": 480}}, {"phone": True}]):
         rate(reader, visitor(link, **device), guide, given, seed)
         expect(page.get_by_role("heading", name=f"{BATCH * (seed + 1)} of 2,600")).to_be_visible()
-    expect(page.locator("#outlook .answer")).to_have_text("Too few raters to tell")
+    expect(page.locator("#outlook .answer")).to_have_attribute("data-code", "unclear")
     done = command("campaign", "simulate", link, environment=site.environment)
     assert (done.returncode, done.stderr) == (0, "")
     read_results(reader, folksonomy, given)

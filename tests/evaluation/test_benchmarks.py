@@ -67,7 +67,9 @@ def test_a_failing_measure_marks_its_own_run_only(team, source, monkeypatch):
     finished_campaign(team.project)
     assert sorted(Run.objects.values_list("job__state", flat=True)) == ["done"] * 3 + ["failed"]
     failed = Run.objects.get(job__state="failed")
-    assert "Try again" in team.client("editor").get(failed.get_absolute_url()).text
+    assert (
+        f"/jobs/{failed.job_id}/retry/" in team.client("editor").get(failed.get_absolute_url()).text
+    )
 
 
 def test_closing_waits_for_those_at_work_and_leaves_out_unrated_pairs(project):

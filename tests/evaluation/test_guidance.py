@@ -4,12 +4,21 @@ from django.test import Client
 from django.urls import reverse
 
 from annotate.actions.vocabularies import create_vocabulary
+from annotate.queries.agreement import counted_ratings
 from evaluation.models import Benchmark
 from measures.models import Source
 from measures.queries import wordnet_source
 from privacy.actions import releases
 from projects.models import Job
+from tests.messages import says
 from tests.study import RATED, Person, Team, finished_campaign, open_campaign, sweep, work
+
+
+def reason(campaign, code):
+    """Why there is no agreement yet."""
+    found = counted_ratings(campaign).why_incomparable()
+    assert found.code == code
+    return found
 
 
 def shown(team: Team, route: str, *arguments: str) -> str:
@@ -20,24 +29,24 @@ def shown(team: Team, route: str, *arguments: str) -> str:
 
 def test_an_empty_vocabulary_asks_for_words(team: Team, source: Source) -> None:
     page = shown(team, "generate-pairs", create_vocabulary(source=source).id)
-    assert "A pair needs two words" in page
+    assert says(page, "too_few_words")
     assert "Generate</button>" not in page
 
 
 def test_the_dashboard_says_once_why_there_is_no_agreement(team: Team) -> None:
     campaign = open_campaign(team.project, list(RATED), ratings_per_pair=3)
-    assert shown(team, "dashboard", campaign.id).count("There are no ratings yet.") == 1
+    assert shown(team, "dashboard", campaign.id).count(reason(campaign, "no_ratings")) == 1
 
     Person(campaign, "first").complete(RATED.get)
     page = shown(team, "dashboard", campaign.id)
-    assert page.count("Agreement needs at least two raters.") == 1
+    assert page.count(reason(campaign, "one_rater")) == 1
     assert "<dt>rater finished" in page
-    assert "Where raters hesitate" not in page
+    assert 'id="hesitate"' not in page
 
     Person(campaign, "second").complete(lambda pair: RATED[pair] + 1)
     page = shown(team, "dashboard", campaign.id)
     assert 'id="alpha_interval"' in page
-    assert "Where raters hesitate" in page
+    assert 'id="hesitate"' in page
 
 
 def test_settings_that_are_all_fixed_cannot_be_saved(team: Team) -> None:
@@ -55,9 +64,9 @@ def test_one_rating_a_pair_gives_no_ceiling(team: Team, source: Source) -> None:
     sweep()
     work()
     page = shown(team, "leaderboard", Benchmark.objects.get().id)
-    assert "On all 7 pairs" in page
+    assert says(page, "all_pairs", 7)
     assert "ceiling" not in page
-    assert "The ticked measures share 6 of 7 pairs" in page
+    assert says(page, "shared_pairs", 6, 7)
 
 
 def test_looking_up_starts_among_the_own_tags(team: Team, source: Source) -> None:
@@ -81,12 +90,12 @@ def test_a_public_page_on_this_computer_says_so(team: Team) -> None:
     fields = {"title": "Pets", "authors": "A lab", "publish": ""}
     fields["licence"] = client.get(address).context["form"]["licence"].value()
     page = client.post(address, fields, follow=True).content.decode()
-    assert "Public since" in page
-    assert "works only on this computer" in page
+    assert says(page, "public")
+    assert says(page, "local_address")
 
 
 def test_wordnet_on_its_way_is_not_called_missing(team: Team, source: Source) -> None:
     vocabulary = create_vocabulary(source=source)
-    assert "WordNet is not available" in shown(team, "vocabulary", vocabulary.id)
+    assert says(shown(team, "vocabulary", vocabulary.id), "no_wordnet")
     Job.objects.filter(pk=wordnet_source(team.project).job_id).update(state="queued")
-    assert "WordNet is being prepared" in shown(team, "vocabulary", vocabulary.id)
+    assert says(shown(team, "vocabulary", vocabulary.id), "preparing_wordnet")

@@ -9,6 +9,7 @@ import relatum
 from annotate.models import CampaignPair
 from evaluation.models import Run
 from measures.queries import load_folksonomy
+from tests.messages import says
 from tests.study import Person, open_campaign, sweep, work
 
 PAIRS = list(combinations(["bus", "car", "cat", "dog", "fish", "pet", "road", "train"], 2))
@@ -59,7 +60,9 @@ def test_measures_are_ranked_on_shared_pairs_beside_the_ceiling_and_a_rater(
 def test_the_page_chart_and_file_show_groups_coverage_and_who_drew_pairs(team, benchmark):
     client, url = team.client("viewer"), benchmark.get_absolute_url()
     page = client.get(url + "leaderboard/").text
-    assert all(text in page for text in ("share 15 of 28 pairs", "drew 1 pair<", "28 of 28"))
+    assert says(page, "shared_pairs", 15, 28) and all(
+        text in page for text in ("drew 1 pair<", "28 of 28")
+    )
     rows = list(csv.DictReader(io.StringIO(client.get(url + "leaderboard.csv").text)))
     assert {(row["pairs_shared"], row["pairs_scored"]) for row in rows} == {
         ("15", "15"),
@@ -79,7 +82,7 @@ def test_each_measures_worst_pairs(team, benchmark):
     gaps = [abs(miss["people_rank"] - miss["measure_rank"]) for miss in misses]
     ranks = stats.rankdata(run.scores) - stats.rankdata([p.mean for p in benchmark.pairs.all()])
     assert gaps == sorted(abs(ranks), reverse=True)[:10]
-    assert "Most wrong" in team.client("viewer").get(run.get_absolute_url()).text
+    assert says(team.client("viewer").get(run.get_absolute_url()), "worst_pairs")
 
 
 def test_the_downloaded_benchmark_gives_the_same_weighted_spearman(
@@ -96,9 +99,8 @@ def test_the_downloaded_benchmark_gives_the_same_weighted_spearman(
 
 def test_a_leaderboard_whose_runs_are_still_waiting(team, benchmark):
     Run.objects.update(result=None, scores=None, spearman=None, pairs_scored=None)
-    assert (
-        "No measure can be ranked"
-        in team.client("viewer").get(benchmark.get_absolute_url() + "leaderboard/").text
+    assert says(
+        team.client("viewer").get(benchmark.get_absolute_url() + "leaderboard/"), "none_ranked"
     )
     api, path = team.api("viewer"), f"benchmarks/{benchmark.id}/"
     assert api.get(path + "ranking/")["standings"] == []

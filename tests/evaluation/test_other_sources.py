@@ -11,11 +11,12 @@ from evaluation.models import Run
 from measures.actions import measures, sources
 from measures.models import RegisteredMeasure, Source
 from projects.actions import projects
-from projects.errors import Refusal
 from projects.models import Upload
 from relatum import OutsideMeasure
+from relatum.errors import Message
 from relatum.measures.taxonomy.measures import TaxonomyMeasure
 from tests.data import file_of
+from tests.messages import raising, says
 from tests.study import add_source, import_sample, work
 
 PETS = "child,parent\ncat,pet\ndog,pet\npet,thing\ncar,thing\n"
@@ -70,7 +71,7 @@ def test_information_content_from_the_researchers_counts(team, kind, content):
     taxonomy, counts = add_source(team, "taxonomy", PETS), add_source(team, kind, content)
     form = {"source": taxonomy.id, "counts": counts.id, "senses": "all", "matching": "labels"}
     address, editor = f"/projects/{team.project.id}/measures/?kind=resnik", team.client("editor")
-    assert "not both" in editor.post(address, form | {"ic": "seco"}).text
+    assert says(editor.post(address, form | {"ic": "seco"}), "two_kinds_of_counts")
     editor.post(address, form | {"ic": "auto"})
     name = f"resnik (ic={kind}) on taxonomy"
     assert scores(name)[:2] == pytest.approx([log(12 / 3), 0])
@@ -113,7 +114,7 @@ def test_scores_by_file_and_by_api(team):
 @pytest.mark.parametrize("kind", ["taxonomy", "corpus", "vectors", "scores", "counts"])
 def test_a_bad_file_names_its_cause_and_can_be_deleted(team, kind):
     source, editor = add_source(team, kind, b"%PDF-1.7", "paper.pdf"), team.client("editor")
-    assert "paper.pdf: this is a PDF document" in editor.get(source.get_absolute_url()).text
+    assert says(editor.get(source.get_absolute_url()), "not_text", "paper.pdf", "PDF")
     editor.post(f"/sources/{source.id}/delete/")
     assert Source.objects.get().kind == "wordnet"
 
@@ -137,11 +138,13 @@ def test_a_measure_that_fails_or_hangs_marks_its_own_run(team, plugins, monkeypa
     monkeypatch.setenv("RELATUM_MEASURE_SECONDS", "1")
     monkeypatch.setattr(TaxonomyMeasure, "score", lambda *_: time.sleep(60))
     add_source(team, "taxonomy", PETS)
-    errors = {run.measure.name: run.job.error for run in Run.objects.all()}
-    assert "ZeroDivisionError" in errors["failing"]
-    assert "more than 3 seconds" in errors["hanging"]
-    assert "crashed" in errors["crashing"]
-    assert "was stopped" in errors["path on taxonomy"]
+    errors = {
+        run.measure.name: Message(run.job.error_code, run.job.error) for run in Run.objects.all()
+    }
+    assert says(errors["failing"], "measure_failed", "ZeroDivisionError")
+    assert says(errors["hanging"], "too_slow", 3)
+    assert says(errors["crashing"], "measure_crashed")
+    assert says(errors["path on taxonomy"], "too_slow", 1)
     assert errors["letters"] == ""
     assert (
         "crashed"
@@ -165,13 +168,13 @@ def test_looking_words_up(team, source):
         asked = f"measures/{measure.id}/score/?word1=cat&word2="
         assert api.get(asked + closest["word"])["score"] == closest["score"]
         assert closest["word"] in viewer.get(f"/measures/{measure.id}/neighbours/?word1=cat").text
-        assert "not covered" in viewer.get(f"/{asked}qqq").text
+        assert says(viewer.get(f"/{asked}qqq"), "not_covered")
 
 
 def test_nothing_is_built_on_a_source_that_was_just_deleted(team):
     first, second = (add_source(team, "taxonomy", content) for content in (PETS, ROADS))
     sources.delete_source(source=Source.objects.get(pk=first.pk))
-    with pytest.raises(Refusal, match="has been deleted"):
+    with raising("deleted"):
         measures.register_measure(source=first, kind="lin")
-    with pytest.raises(Refusal, match="has been deleted"):
+    with raising("deleted"):
         sources.combine_taxonomies(parts=[first, second])

@@ -10,6 +10,7 @@ from annotate.actions import outcomes
 from evaluation.actions.studies import start_study
 from evaluation.models import Benchmark, Bundle, Publication, Run
 from tests import study
+from tests.messages import says
 from tests.study import RATED, Person, open_campaign, sweep, work
 
 FILES = ("benchmark.csv", "benchmark.tsv", "benchmark.xlsx", "bundle.zip")
@@ -84,14 +85,10 @@ def test_its_pages_give_the_hash_the_reason_and_the_successor(team, old):
     owner, anybody = team.client("owner"), team.client("anonymous")
     for part in ("", "leaderboard/", "share/"):
         text = team.client("viewer").get(f"/benchmarks/{old.id}/{part}", follow=True).text
-        assert all(x in text for x in (old.content_hash, "has withdrawn", new.get_absolute_url()))
+        assert says(text, "retired") and old.content_hash in text and new.get_absolute_url() in text
     assert ">retired<" in owner.get(team.project.get_absolute_url()).text
     text = anybody.get(public).text
-    assert (old.content_hash in text, "has withdrawn" in text, new.id in text) == (
-        True,
-        True,
-        False,
-    )
+    assert says(text, "retired") and old.content_hash in text and new.id not in text
     team.api("owner").post(f"benchmarks/{new.id}/publish/")
     assert f"/public/{new.id}/" in anybody.get(public).text
 
@@ -110,7 +107,7 @@ def test_when_everybody_withdraws_the_project_has_no_results(team, old):
     for part in ("", "results/", "results.csv", "look-up/"):
         assert "/leaderboard/" not in (shown := viewer.get(project + part)).text
         assert shown.status_code == 200
-    assert "No other ratings were left" in viewer.get(old.get_absolute_url()).text
+    assert says(viewer.get(old.get_absolute_url()), "no_successor")
 
 
 def test_a_study_that_used_it_is_emptied_and_run_again(team, source, old):
@@ -133,7 +130,7 @@ def test_a_release_of_tag_sets_no_longer_gives_its_correlation_with_it(team, sou
     assert len(api.get(f"releases/{made}/")["report"]["user_cosine"]) == 1
     withdraw(old, "ann")
     assert api.get(f"releases/{made}/")["report"]["user_cosine"] == []
-    assert "Is it still useful?" not in team.client("editor").get(f"/releases/{made}/").text
+    assert not says(team.client("editor").get(f"/releases/{made}/"), "usefulness")
 
 
 def test_a_version_that_an_earlier_release_retired_is_emptied_on_upgrading(team, source, old):

@@ -13,6 +13,7 @@ from projects.actions import projects
 from relatum import read_benchmark
 from tests import study
 from tests.data import file_of, real
+from tests.messages import says
 from tests.study import finished_campaign, import_sample, work
 
 
@@ -31,7 +32,7 @@ def import_file(team, content, **fields):
 def test_a_published_benchmark_is_scored_like_any_other(with_wordnet):
     team, content = with_wordnet, real("benchmarks/ws353-combined.csv").read_bytes()
     assert "By Finkelstein" in import_file(team, content, skip_identical=True).text
-    assert "has this benchmark already" in import_file(team, content, skip_identical=True).text
+    assert says(import_file(team, content, skip_identical=True), "imported")
     work()
     run, viewer = Run.objects.get(measure__name="path"), team.client("viewer")
     assert (run.benchmark.name, run.pairs_scored) == ("WS-353", 347)
@@ -59,8 +60,8 @@ def test_a_published_benchmark_is_scored_like_any_other(with_wordnet):
 
 def test_an_unclear_file_is_refused_until_its_column_is_named(team):
     content = "word1,word2,doctors,coders\na,b,1,2\nc,d,3,4\n"
-    assert "This field is required" in import_file(team, content).text
-    assert "need a column each" in import_file(team, content, word1=2, score=3).text
+    assert says(import_file(team, content), "required")
+    assert says(import_file(team, content, word1=2, score=3), "same_column")
     import_file(team, content, score=4)
     assert [pair.mean for pair in Benchmark.objects.get().pairs.all()] == [2, 4]
 

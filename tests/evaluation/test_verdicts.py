@@ -20,6 +20,7 @@ from evaluation.queries import scored_pairs
 from projects.models import Job
 from relatum.sources.folksonomy.sample import sample_folksonomy
 from tests.data import file_of
+from tests.messages import holds, messages, says
 from tests.study import (
     Person,
     add_source,
@@ -112,7 +113,7 @@ def test_the_other_two_statements_and_what_each_measure_costs_to_run(team, sourc
     add_scores(team, benchmark, "poor", lambda at, mean: at % 3)
     add_scores(team, benchmark, "oracle", lambda at, mean: mean)
     assert verdict_of(team, benchmark)["sentence"].startswith("Use oracle; it leads by ")
-    assert "and reopen" not in page_of(team, benchmark)
+    assert not says(page_of(team, benchmark), "add_pairs")
     refused = team.api("editor").request("post", f"benchmarks/{benchmark.id}/extend/")
     assert refusal(refused) == (409, "not_needed")
 
@@ -121,7 +122,7 @@ def test_the_other_two_statements_and_what_each_measure_costs_to_run(team, sourc
     assert (shown["outcome"], shown["contenders"]) == ("close", ["oracle", "twin"])
     assert shown["sentence"].endswith("each needs a file of scores.")
     assert all(one["seconds"] > 0 for one in shown["standings"])
-    assert "What each costs to run" in page_of(team, benchmark)
+    assert says(page_of(team, benchmark), "costs")
 
 
 def test_every_measure_is_ranked_or_has_a_reason(team, benchmark):
@@ -143,7 +144,8 @@ def test_every_measure_is_ranked_or_has_a_reason(team, benchmark):
     shown, page = verdict_of(team, benchmark), page_of(team, benchmark)
     assert shown["left_out"].keys() == {"flat", failed.measure.name}
     assert len(shown["standings"]) == 4 and shown["standings"][-1]["measure"] == "narrow"
-    assert page.count("</a> is not ranked. ") == 2 and "too few pairs would be shared" in page
+    assert [code for code, _ in messages(page)].count("not_ranked") == 2
+    assert says(page, "too_few_shared")
 
 
 def test_a_published_verdict_stays_and_an_unpublished_one_follows_the_measures(team, benchmark):
@@ -168,8 +170,8 @@ def test_one_button_adds_the_pairs_and_the_next_look_is_stricter(team, benchmark
     assert shown["pairs_needed"] > 160
     assert shown["extension"] == {"pairs": 160, "answers": 320, "raters": 16, "cost": "8.00"}
     assert f"GBP {shown['pairs_needed'] / 20:,.2f}" in shown["sentence"]
-    assert "Add 160 pairs and reopen" in page_of(team, benchmark)
-    assert "and reopen" not in page_of(team, benchmark, "viewer")
+    assert says(page_of(team, benchmark), "add_pairs", 160)
+    assert not says(page_of(team, benchmark, "viewer"), "add_pairs")
 
     for _ in range(2):
         client.post(f"/benchmarks/{benchmark.id}/extend/", {"pairs": 40})
@@ -181,7 +183,7 @@ def test_one_button_adds_the_pairs_and_the_next_look_is_stricter(team, benchmark
     assert len(uses) == 20 and max(uses.values()) <= 9
     assert set(Counter(pair.chosen_by for pair in pairs[30:]).values()) == {10}
     assert team.api("viewer").get(f"campaigns/{campaign.id}/plan/")["places_left"] == 4
-    assert "40 pairs were added" in page_of(team, benchmark)
+    assert says(page_of(team, benchmark), "pairs_added", 40)
 
     second = fill(campaign)
     shown = verdict_of(team, second)
@@ -226,7 +228,7 @@ def test_added_pairs_can_be_taken_back_until_a_rater_has_one(team, benchmark, st
     work()
     Person(campaign, "ann")
     assert refusal(api.request("delete", path)) == (409, "given_out")
-    assert campaign.pairs.count() == 40 and "Take them back" not in page_of(team, benchmark)
+    assert campaign.pairs.count() == 40 and 'name="undo"' not in page_of(team, benchmark)
 
 
 def test_a_failed_or_overtaken_extension_changes_nothing_and_can_be_tried_again(team, benchmark):
@@ -235,14 +237,14 @@ def test_a_failed_or_overtaken_extension_changes_nothing_and_can_be_tried_again(
         team.api("editor"),
         f"benchmarks/{benchmark.id}/extend/",
     )
-    assert "room for 160" in api.request("post", path, pairs=161).json()["detail"]
+    assert says(api.request("post", path, pairs=161), "no_room_for_pairs", 160, 161)
     api.post(path, pairs=10)
     api.post(f"campaigns/{campaign.id}/exclude/", ids=[rater := campaign.raters.first().id])
     work()
     assert Extension.objects.get().job.state == "failed" and campaign.pairs.count() == 30
     api.post(f"campaigns/{campaign.id}/reinstate/", ids=[rater])
     sweep()
-    assert "The pairs were not added" in page_of(team, benchmark)
+    assert says(page_of(team, benchmark), "pairs_not_added")
     api.post(path, pairs=10)
     work()
     assert campaign.pairs.count() == 40
@@ -258,7 +260,7 @@ def test_uploaded_pairs_are_extended_from_their_own_words_and_never_by_a_check(t
     pairs = list(pairwise(words))
     campaign = open_campaign(team.project, pairs, kind=kind, **settings)
     path = f"benchmarks/{fill(campaign).id}/extend/"
-    assert "room for 9 " in team.api("editor").request("post", path, pairs=10).json()["detail"]
+    assert says(team.api("editor").request("post", path, pairs=10), "no_room_for_pairs", 9, 10)
     team.api("editor").post(path, pairs=9)
     work()
     keys = {pair.words.key for pair in campaign.pairs.all()}
@@ -281,17 +283,17 @@ def test_imported_ratings_get_a_verdict_but_no_button(team, source):
     work()
     shown = verdict_of(team, benchmark)
     assert (shown["outcome"], shown["extension"]) == ("undecided", None)
-    assert "gathered elsewhere" in page_of(team, benchmark)
+    assert says(page_of(team, benchmark), "imported")
     refused = team.api("editor").request("post", f"benchmarks/{benchmark.id}/extend/")
     assert refusal(refused) == (409, "cannot_extend")
 
 
 def test_a_file_of_scores_is_known_to_lack_the_added_pairs(team, benchmark):
     add_scores(team, benchmark, "file", lambda at, mean: mean + at % 5)
-    assert "you must score any further pairs" in verdict_of(team, benchmark)["notes"][-1]
+    assert says(page_of(team, benchmark), "own_scores")
     team.api("editor").post(f"benchmarks/{benchmark.id}/extend/", pairs=20)
     work()
-    assert "only 30 of the 50 pairs" in verdict_of(team, fill(benchmark.campaign))["notes"][-1]
+    assert holds(verdict_of(team, fill(benchmark.campaign))["notes"][-1], 30, 50)
 
 
 def test_the_price_follows_a_stopping_rule_and_retired_words_are_not_drawn(team, source):
@@ -323,6 +325,6 @@ def test_a_bundle_of_version_1_stays_until_it_is_published(team, benchmark):
 
 def test_the_shared_pairs_of_a_large_benchmark_are_ranked_on_request(team, benchmark, monkeypatch):
     monkeypatch.setattr("evaluation.views.results._QUICK_PAIRS", 29)
-    assert "The ticked measures share" not in page_of(team, benchmark)
+    assert not says(page_of(team, benchmark), "shared_pairs")
     asked = team.client("viewer").get(f"/benchmarks/{benchmark.id}/leaderboard/?shared")
-    assert "The ticked measures share 30 of 30" in asked.text
+    assert says(asked, "shared_pairs", 30, 30)

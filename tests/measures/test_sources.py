@@ -5,7 +5,8 @@ from measures.actions import folksonomies
 from measures.models import RegisteredMeasure, Source
 from measures.queries import load_folksonomy
 from projects.models import Upload
-from tests.study import FOLKSONOMY, import_sample, sweep, upload, work
+from tests.messages import says
+from tests.study import FOLKSONOMY, import_sample, no_tag, sweep, upload, work
 
 FOUR = ["cooccurrence", "tag-cosine", "resource-cosine", "user-cosine"]
 COLUMNS = {"user_column": 1, "tag_column": 2, "resource_column": 3}
@@ -32,12 +33,12 @@ def test_preview_filter_and_import(team):
     assert "comma-separated, with a header" in client.get(sent.url).text
     listed = {"excluded_users": "bot", "excluded_file": upload("u0\nu7\n"), "paper": "on", "top": 5}
     started = client.post(sent.url, SETTINGS | listed)
-    assert "Waiting for a worker" in client.get(started.url).text
+    assert says(client.get(started.url), "queued")
     work()
     source = Source.objects.get(kind="folksonomy")
     assert (source.report["raw"]["users"], source.report["raw"]["tags"]) == (9, 10)
     assert (source.report["filtered"]["users"], source.report["filtered"]["tags"]) == (6, 5)
-    assert "Line 100: the tag is missing." in client.get(started.url).text
+    assert f"Line 100: {no_tag()}" in client.get(started.url).text
     assert names() == FOUR
 
 
@@ -45,7 +46,7 @@ def test_the_format_can_be_corrected_in_the_preview(team):
     client, sent = send(team, "kto;co;gdzie\nu;żółć;r\n".encode("cp1250"))
     told = sent.url + "?encoding=windows-1250&header=True"
     assert "żółć" in client.get(told).text
-    assert "no text encoding" in client.get(sent.url + "?encoding=nonsense").text
+    assert says(client.get(sent.url + "?encoding=nonsense"), "unknown_encoding", "nonsense")
     client.post(told, SETTINGS)
     work()
     assert load_folksonomy(Source.objects.get(kind="folksonomy")).tags == ["żółć"]
@@ -53,24 +54,24 @@ def test_the_format_can_be_corrected_in_the_preview(team):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"\x89PNG\r\n", "a PNG image"), ("user,tag,resource\n", "line 1: there is a header")],
+    [(b"\x89PNG\r\n", ("not_text", "PNG")), ("user,tag,resource\n", ("only_a_header", "line 1"))],
 )
 def test_a_file_that_is_no_table_is_refused_and_not_kept(
     team, content, message, django_capture_on_commit_callbacks
 ):
     with django_capture_on_commit_callbacks(execute=True):
-        assert message in send(team, content)[1].text
+        assert says(send(team, content)[1], *message)
     assert not Upload.objects.exists()
     assert stored_files(team.project) == []
 
 
 @pytest.mark.parametrize(
     ("wrong", "message"),
-    [({"pattern": "("}, "not a regular expression"), ({"tag_column": 1}, "a column each")],
+    [({"pattern": "("}, "bad_pattern"), ({"tag_column": 1}, "same_column")],
 )
 def test_wrong_settings_are_refused_on_the_form(team, wrong, message):
     client, sent = send(team, FOLKSONOMY)
-    assert message in client.post(sent.url, SETTINGS | wrong).text
+    assert says(client.post(sent.url, SETTINGS | wrong), message)
     assert Source.objects.get(kind="folksonomy").job is None
 
 
@@ -78,7 +79,7 @@ def test_a_failed_import_says_why_leaves_nothing_and_can_be_mended(team):
     client, sent = send(team, FOLKSONOMY, name="<b>.csv")
     page = client.post(sent.url, SETTINGS | {"pattern": "zzz"}).url
     work()
-    assert "&lt;b&gt;.csv: the filters leave no tags" in client.get(page).text
+    assert says(client.get(page), "no_tags_left", "<b>.csv")
     assert (names(), stored_files(team.project)) == ([], ["uploads"])
     client.post(sent.url, SETTINGS)
     work()
@@ -126,7 +127,7 @@ def test_without_wordnet_the_page_says_how_to_get_it_and_it_is_picked_up_later(
     missing = {"kind": "jiang-conrath", "options": {"ic": "bnc"}}
     source = Source.objects.get(project=other["id"])
     refused = team.api("owner").request("post", "measures/", source=source.id, **missing)
-    assert "no corpus of counts “bnc”" in refused.json()["detail"]
+    assert says(refused, "unknown_name", "“bnc”")
 
 
 def test_registering_a_measure_in_the_browser(team, source):
@@ -134,11 +135,8 @@ def test_registering_a_measure_in_the_browser(team, source):
     fields = {"source": source.id, "min_uses": 5, "binary": "on"}
     client.post(page, fields)
     assert names()[-1] == "user-cosine (min_uses=5, binary=true)"
-    assert "This measure is registered as" in client.post(page, fields).text
-    assert (
-        "Another measure is called"
-        in client.post(page, fields | {"min_uses": 2, "name": FOUR[0]}).text
-    )
+    assert says(client.post(page, fields), "registered")
+    assert says(client.post(page, fields | {"min_uses": 2, "name": FOUR[0]}), "name_taken")
 
 
 def test_the_api_refuses_what_cannot_work_and_leaves_no_draft(team):
@@ -148,9 +146,12 @@ def test_the_api_refuses_what_cannot_work_and_leaves_no_draft(team):
     )
     preview = api.post("sources/preview/", upload=stored.json()["id"])
     assert preview["guessed"] == {"user": 0, "tag": 1, "resource": 2}
-    for wrong, message in [({"tpo": 5}, "No such setting"), ({"tag_column": "x"}, "no column “x”")]:
+    for wrong, message in [
+        ({"tpo": 5}, ("unknown_setting", "tpo")),
+        ({"tag_column": "x"}, ("unknown_column", "“x”")),
+    ]:
         refused = api.request("post", "sources/", upload=stored.json()["id"], settings=wrong)
-        assert (refused.status_code, message in refused.json()["detail"]) == (400, True)
+        assert refused.status_code == 400 and says(refused, *message)
     assert not Source.objects.filter(kind="folksonomy").exists()
     draft = folksonomies.draft_folksonomy(upload=Upload.objects.get())
     refused = api.request("post", "measures/", source=draft.id, kind="cooccurrence")
@@ -170,8 +171,8 @@ def test_the_preview_says_that_the_tags_are_numbers(team):
     file = upload("user,tag,resource,word\nann,1,r1,rock\nbob,2,r1,pop\n")
     client = team.client("editor")
     page = client.post(f"/projects/{team.project.id}/folksonomies/new/", {"file": file}).url
-    assert "all numbers" in client.get(page).text
-    assert "all numbers" not in client.get(page + "?tag_column=4").text
+    assert says(client.get(page), "numeric_tags")
+    assert not says(client.get(page + "?tag_column=4"), "numeric_tags")
     assert client.get(page).context["form"]["tag_separator"].value() is None
     given, api = {"upload": team.project.uploads.get().id}, team.api("editor")
     assert api.post("sources/preview/", **given)["needs_tag_names"]

@@ -18,6 +18,7 @@ from relatum_site.backup import saving
 from relatum_site.demo.client import Client, wait_for
 from tests.browser.actions import click, finish, means, press, start
 from tests.data import file_of
+from tests.messages import says
 from tests.operations.crowd import PAIRS, RATERS, Crowd
 from tests.operations.servers import small_disk
 from tests.site import COMMAND, command, serving, started
@@ -42,9 +43,9 @@ def run(*arguments, environment):
 
 
 def refused(*arguments, environment):
-    done = command(*arguments, environment=environment)
+    done = command(*arguments, environment=environment | {"RELATUM_LOG": "json"})
     assert done.returncode == 1 and "Traceback" not in done.stderr, done.stderr
-    return done.stderr
+    return json.loads(done.stderr.splitlines()[-1])
 
 
 @pytest.fixture
@@ -69,7 +70,7 @@ def test_a_backup_in_the_thick_of_a_study_moves_it_to_the_other_database(
             acknowledged = list(crowd.acknowledged)
             saved = run("backup", archive, environment=before)
         assert not crowd.failures
-        assert "running" in refused("restore", archive, "--replace", environment=before)
+        assert says(refused("restore", archive, "--replace", environment=before), "site_running")
     assert len(acknowledged) <= saved["ratings"] < RATERS * PAIRS
     assert stat.S_IMODE(archive.stat().st_mode) == 0o600
 
@@ -96,8 +97,8 @@ def test_a_restore_never_overwrites_unasked_and_a_failed_one_changes_nothing(
     run("campaign", "create", tmp_path / "pairs.csv", environment=alone)
     own = tmp_path / "own.zip"
     run("backup", own, environment=alone)
-    assert "exists already" in refused("backup", own, environment=alone)
-    assert "--replace" in refused("restore", stored, environment=alone)
+    assert says(refused("backup", own, environment=alone), "file_exists")
+    assert says(refused("restore", stored, environment=alone), "site_not_empty", "--replace")
 
     def altered(name, change):
         with zipfile.ZipFile(stored) as good, zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
@@ -106,15 +107,21 @@ def test_a_restore_never_overwrites_unasked_and_a_failed_one_changes_nothing(
         return refused("restore", tmp_path / "bad.zip", "--replace", environment=alone)
 
     for name, old, new, cause in [
-        ("manifest.json", b'"format_version": 1', b'"format_version": 99', "later version"),
-        ("manifest.json", b"0001_initial", b"0999_future", "later version"),
-        ("manifest.json", b'"shared/', b'"../', "not a whole backup"),
-        ("tables/annotate_batch.jsonl", b"\n[1,", b"\n[999,", "do not fit"),
+        ("manifest.json", b'"format_version": 1', b'"format_version": 99', "newer_format"),
+        ("manifest.json", b"0001_initial", b"0999_future", "newer_format"),
+        ("manifest.json", b'"shared/', b'"../', "incomplete_backup"),
+        ("tables/annotate_batch.jsonl", b"\n[1,", b"\n[999,", "rows_do_not_fit"),
     ]:
-        assert cause in altered(name, lambda text, old=old, new=new: text.replace(old, new))
-    assert "lost" in altered("tables/annotate_rating.jsonl", lambda text: text.splitlines()[0])
+        assert says(altered(name, lambda text, old=old, new=new: text.replace(old, new)), cause)
+    assert says(
+        altered("tables/annotate_rating.jsonl", lambda text: text.splitlines()[0]),
+        "rows_do_not_fit",
+        "annotate_rating",
+    )
     (tmp_path / "cut.zip").write_bytes(stored.read_bytes()[:-100])
-    assert "cut short" in refused("restore", tmp_path / "cut.zip", "--replace", environment=alone)
+    assert says(
+        refused("restore", tmp_path / "cut.zip", "--replace", environment=alone), "not_a_backup"
+    )
 
     def files():
         return sum(path.is_file() for path in (tmp_path / "data/files").rglob("*"))
@@ -134,7 +141,7 @@ def test_a_site_moves_to_postgresql_in_its_own_data_folder(alone, postgresql, st
 
 
 def test_there_is_nothing_to_back_up_in_an_empty_folder(alone, tmp_path):
-    assert "no site here" in refused("backup", tmp_path / "site.zip", environment=alone)
+    assert says(refused("backup", tmp_path / "site.zip", environment=alone), "no_site")
     assert not list(tmp_path.glob("*.zip")) + list(tmp_path.glob(".backup*"))
 
 
@@ -160,10 +167,16 @@ def test_a_restore_leaves_tables_that_are_not_its_own(alone, postgresql, stored)
     alone["DATABASE_URL"] = postgresql.url
     with psycopg.connect(postgresql.url, autocommit=True) as database:
         database.execute("CREATE TABLE auth_user (id integer)")
-        assert "auth_user" in refused("restore", stored, "--replace", environment=alone)
+        assert says(
+            refused("restore", stored, "--replace", environment=alone),
+            "foreign_tables",
+            "auth_user",
+        )
         database.execute("ALTER TABLE auth_user RENAME TO evaluation_notes")
         assert command("migrate", environment=alone).returncode == 0
-        assert "evaluation_notes" in refused("restore", stored, environment=alone)
+        assert says(
+            refused("restore", stored, environment=alone), "foreign_tables", "evaluation_notes"
+        )
         database.execute("ALTER TABLE evaluation_notes RENAME TO notes")
         assert run("restore", stored, environment=alone)["projects"] == 1
         assert database.execute("SELECT count(*) FROM notes").fetchone() == (0,)
@@ -173,7 +186,7 @@ def test_a_restore_notices_a_web_server_without_a_sweep(alone, postgresql, store
     alone["DATABASE_URL"] = postgresql.url
     with started(*COMMAND, "web", "--port=0", env=alone, stdout=subprocess.PIPE, text=True) as web:
         urlopen(f"{web.stdout.readline().split()[-1]}healthz").close()
-        assert "running" in refused("restore", stored, "--replace", environment=alone)
+        assert says(refused("restore", stored, "--replace", environment=alone), "site_running")
 
 
 def test_a_rater_who_came_after_the_backup_can_start_again(alone, chromium, tmp_path):
@@ -207,17 +220,17 @@ def test_a_backup_from_the_wrong_data_folder_fails_and_a_replaced_key_is_kept(
     wrong = {"DATABASE_URL": f"sqlite:///{tmp_path}/data/relatum.sqlite3"}
     wrong["RELATUM_DATA_DIR"] = str(tmp_path / "elsewhere")
     cause = refused("backup", tmp_path / "site.zip", environment=alone | wrong)
-    assert "none of the site's files" in cause
+    assert says(cause, "files_missing")
 
 
 def test_a_storage_that_cannot_be_written_is_named(alone, stored, tmp_path):
     (tmp_path / "data/files").mkdir(parents=True)
     (tmp_path / "data/files/projects").touch()
-    assert "files/projects" in refused("restore", stored, environment=alone)
+    assert "files/projects" in refused("restore", stored, environment=alone)["message"]
 
 
 def test_a_backup_leaves_room_for_ratings(alone, stored, tmp_path):
     run("restore", stored, environment=alone)
     with small_disk(tmp_path / "small", megabytes=50):
-        assert "disk is full" in refused("backup", tmp_path / "small/site.zip", environment=alone)
+        assert says(refused("backup", tmp_path / "small/site.zip", environment=alone), "disk_full")
         assert not list((tmp_path / "small").iterdir())

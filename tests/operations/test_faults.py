@@ -13,9 +13,11 @@ import pytest
 from celery import Celery
 from playwright.sync_api import expect
 
-from relatum_site.demo.client import ApiError, wait_for
+from annotate.material.wording import COMMON
+from relatum_site.demo.client import wait_for
 from tests.browser.actions import button, press, start
 from tests.data import file_of
+from tests.messages import raising, says
 from tests.operations.crowd import PAIRS, Crowd
 from tests.operations.servers import small_disk
 from tests.plugins import install_plugins
@@ -53,7 +55,7 @@ class PageRater:
         button(self.page, "Finish").click()
 
     def sees_trouble_and_no_code(self):
-        expect(self.page.locator("#trouble")).to_contain_text("No connection")
+        expect(self.page.locator("#trouble")).to_have_text(COMMON["offline"])
         expect(self.page.locator("#code")).to_be_hidden()
 
     def gets_a_code(self):
@@ -231,10 +233,11 @@ def test_the_disk_fills(alone, chromium, tmp_path):
 
         # Nearly full: files are refused, so that there is room for ratings.
         (disk / "ballast").write_bytes(bytes(60_000_000))
-        with pytest.raises(ApiError, match="disk is full"):
+        with raising("disk_full"):
             site.api.upload(project, file_of("more"))
         job = site.api.post("sources/", upload=upload, kind="vectors")["job"]
-        assert "disk is full" in site.api.wait_for_job(job)
+        site.api.wait_for_job(job)
+        assert says(site.api.get(f"jobs/{job['id']}/"), "disk_full")
         assert failing_parts(site) == {"files"}
 
         with crowd.at_work():

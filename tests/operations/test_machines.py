@@ -12,9 +12,10 @@ import pytest
 
 from projects.storage.bucket import RangeReader
 from relatum.sources.folksonomy.sample import BOT, sample_folksonomy
-from relatum_site.demo.client import ApiError, Client, wait_for
+from relatum_site.demo.client import Client, wait_for
 from relatum_site.demo.study import Data, run_study
 from tests.data import file_of, real
+from tests.messages import raising
 from tests.operations.servers import seaweedfs
 from tests.site import COMMAND, LiveSite, command, serving, started
 from tests.study import FOLKSONOMY
@@ -87,7 +88,7 @@ def test_the_main_job_on_postgresql_redis_and_s3(alone, postgresql, redis, tmp_p
         assert len(s3.keys()) == 6
 
         s3.kill()
-        with pytest.raises(ApiError, match="file storage does not answer"):
+        with raising("no_storage"):
             api.upload(api.post("projects/", name="Later")["id"], sample)
 
 

@@ -18,6 +18,7 @@ from relatum_site.demo.client import Client, wait_for
 from relatum_site.logs import JsonLines, Text
 from tests.browser.actions import click, finish, press, start
 from tests.data import ROOT
+from tests.messages import holds, says
 from tests.operations.servers import Server, is_listening, program
 from tests.site import EMAIL, PASSWORD, command, free_port, serving
 
@@ -151,18 +152,21 @@ def test_djangos_checks_for_deployment_are_clean(alone):
 @pytest.mark.parametrize(
     ("name", "value", "hint"),
     [
-        ("RELATUM_STORAGE_URL", "https://bucket", "s3://bucket"),
-        ("RELATUM_STORAGE_URL", "s3://bucket", "RELATUM_SECRET_KEY"),
-        ("RELATUM_SECRET_KEY", "short", "too short"),
-        ("RELATUM_EMAIL_URL", "mail.example.org", "smtp+tls://"),
-        ("RELATUM_EMAIL_URL", "smtp://127.0.0.1:25", "needs RELATUM_URL"),
-        ("RELATUM_URL", "https://study.example.org/", "Leave out the slash"),
-        ("RELATUM_LOG", "xml", "text or json"),
+        ("RELATUM_STORAGE_URL", "https://bucket", ("bad_storage_url", "s3://bucket")),
+        ("RELATUM_STORAGE_URL", "s3://bucket", ("no_secret_key", "RELATUM_SECRET_KEY")),
+        ("RELATUM_SECRET_KEY", "short", ("short_secret_key",)),
+        ("RELATUM_EMAIL_URL", "mail.example.org", ("bad_email_url", "smtp+tls://")),
+        ("RELATUM_EMAIL_URL", "smtp://127.0.0.1:25", ("no_site_url", "RELATUM_URL")),
+        ("RELATUM_URL", "https://study.example.org/", ("slash_in_url",)),
+        ("RELATUM_LOG", "xml", ("xml", "text", "json")),
     ],
 )
 def test_a_bad_setting_stops_the_start_with_a_hint(alone, name, value, hint):
-    done = command("serve", "--port=0", environment=alone | {name: value})
-    assert done.returncode == 1 and hint in done.stderr and "Traceback" not in done.stderr
+    done = command("serve", "--port=0", environment=alone | {"RELATUM_LOG": "json", name: value})
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert (
+        says(json.loads(done.stderr), *hint) if name != "RELATUM_LOG" else holds(done.stderr, *hint)
+    )
 
 
 def test_the_containers_run_commands_and_set_variables_that_exist():

@@ -13,6 +13,7 @@ from privacy.models import Release
 from projects.actions import projects
 from projects.models import Upload
 from tests import study
+from tests.messages import says
 from tests.study import RATED, Person, add_source, open_campaign, sweep, upload, work
 
 PEOPLE = [
@@ -71,7 +72,7 @@ def test_answers_reach_a_bundle_only_through_a_release_and_leave_it_with_a_rater
     work()
     header, *rows = rows_of(owner, release)
     assert (header, sorted(age for age, _ in rows)) == (["Age", "Job"], ["33", "33", "60", "60"])
-    assert "Loss against risk" in owner.get(page).text
+    assert says(owner.get(page), "loss_and_risk")
     assert [row[0] for row in csv.reader(io.StringIO(owner.get(page + "trade-off.csv").text))] == [
         "k",
         "2",
@@ -86,9 +87,9 @@ def test_answers_reach_a_bundle_only_through_a_release_and_leave_it_with_a_rater
     outcomes.withdraw(rater=campaign.raters.first(), now=timezone.now())
     assert not (Bundle.objects.exists() or benchmark.attachments.exists())
     assert Release.objects.get().rows is None
-    assert "A rater withdrew" in owner.get(page).text
+    assert says(owner.get(page), "emptied")
     refused = owner.post(set_up, {"k": 4, "method": "mdav", "use_0": "protect"})
-    assert "There are 3 records, and groups of 4" in refused.text
+    assert says(refused, "too_few_records", 3, 4)
 
 
 def test_comments_are_released_only_after_their_review(team, campaign):
@@ -107,7 +108,7 @@ def test_comments_are_released_only_after_their_review(team, campaign):
     shown = editor.get(page)
     assert "<mark>Leeds</mark>" in shown.text
     assert "&lt;b&gt;" in shown.text
-    assert "no guarantee" in shown.text
+    assert says(shown, "no_guarantee")
     answer = {"job": Release.objects.get().job_id, "first": 0}
     for one in shown.context["forms"]:
         answer |= {field.html_name: field.field.choices[0][0] for field in one.choices}
@@ -148,13 +149,9 @@ def test_a_table_with_a_hierarchy_unknown_values_and_a_second_run(team):
     page = editor.post(set_up, form).url
     work()
     text = editor.get(page).text
-    for expected in (
-        "1 value that the taxonomy does not know",
-        "Nearly every value of “id”",
-        "Dropped: secret",
-    ):
-        assert expected in text
-    assert "before" not in text.partition("Loss against risk")[0].partition("<main")[2]
+    assert says(text, "unknown_values", 1) and says(text, "dropped", "secret")
+    assert text.count("“id”") == 2  # It is kept, and its values are unique.
+    assert "before" not in text.partition("loss_and_risk")[0].partition("<main")[2]
     editor.post(set_up, form | {"use_0": "", "mapping": "moggy = cat"})
     work()
     release = Release.objects.get()
@@ -164,15 +161,15 @@ def test_a_table_with_a_hierarchy_unknown_values_and_a_second_run(team):
         ("car",): 2,
     }
     assert (release.report["unknown"], release.report["information_loss"]) == ({}, 0)
-    assert "anonymised once before" in editor.get(page).text
+    assert says(editor.get(page), "released_before")
 
     editor.post(
         set_up, {"k": 2, "method": "private", "epsilon": 1, "use_0": "number", "public_0": "0, 9"}
     )
     work()
     text = editor.get(page).text
-    assert "differentially private" in text
-    assert "Meaning lost" not in text
+    assert says(text, "private")
+    assert not says(text, "loss_and_risk") and not says(text, "loss_by_column")
     editor.post(page + "delete/")
     assert Upload.objects.get() == hierarchy.upload
 
@@ -193,15 +190,19 @@ def test_excluded_raters_are_left_out_and_an_earlier_release_says_so(team, campa
     earlier = released("comments", sanitise)
     assert "Leeds" in editor.get(earlier).text
     exclude(True)
-    assert "excluded after it was made" in editor.get(earlier).text
+    assert says(editor.get(earlier), "excluded_since")
     path = earlier.removeprefix("/")
-    assert "excluded after" in team.api("editor").get(path)["warnings"][0]
+    assert says(editor.get(earlier), "excluded_since", team.api("editor").get(path)["warnings"][0])
     later = editor.get(released("comments", sanitise)).text
-    assert ("anna" in later, "Leeds" in later, "excluded after" in later) == (True, False, False)
+    assert ("anna" in later, "Leeds" in later, says(later, "excluded_since")) == (
+        True,
+        False,
+        False,
+    )
     answers = released("answers", {"k": 2, "method": "mdav", "use_0": "protect"})
     assert editor.get(answers + "released.csv").text.split() == ["Age", *["50.33"] * 3]
     exclude(False)
-    assert "excluded after" not in editor.get(earlier).text
+    assert not says(editor.get(earlier), "excluded_since")
     exclude(True)
     chosen = {"benchmark": campaign.benchmarks.get().id}
     refused = team.api("owner").request("post", answers.removeprefix("/") + "bundle/", **chosen)
@@ -229,7 +230,7 @@ def test_two_public_numbers_under_protect_are_bounds(team, cell, public, expecte
     if expected:
         assert {x for (x,) in rows_of(editor, Release.objects.get())[1:]} == {expected}
     else:
-        assert "or its two values" in shown.text
+        assert says(shown, "bounds_or_values")
 
 
 def test_tag_sets_with_the_change_in_user_cosine(team, campaign):
@@ -237,7 +238,7 @@ def test_tag_sets_with_the_change_in_user_cosine(team, campaign):
     set_up = editor.post(f"/folksonomies/{source.id}/releases/").url
     page = editor.post(set_up, {"k": 3, "taxonomy": wordnet_id()}).url
     work()
-    assert "Binary user-cosine" in editor.get(page).text
+    assert says(editor.get(page), "usefulness")
     counts = Counter(map(tuple, rows_of(editor, Release.objects.get())))
     assert (counts.total(), min(counts.values()) >= 3) == (8, True)
 
@@ -285,21 +286,24 @@ def test_unknown_values_are_shown_under_the_name_items(team, kind):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"columns": [{"name": "Job", "use": "number"}]}, "record 1 is not a number"),
-        ({"columns": [{"name": "Age", "use": "keep"}]}, "at least one column"),
-        ({"columns": [{"name": "Height", "use": "protect"}]}, "Height"),
-        ({"columns": [{"name": "Age", "use": "protect"}], "k": 5}, "There are 4 records"),
-        ({"columns": [{"name": "Age", "use": "number"}], "method": "private"}, "needs an epsilon"),
+        ({"columns": [{"name": "Job", "use": "number"}]}, ("bad_number", "“Job”", 1)),
+        ({"columns": [{"name": "Age", "use": "keep"}]}, ("no_protected_column",)),
+        ({"columns": [{"name": "Height", "use": "protect"}]}, ("unknown_name", "Height")),
+        ({"columns": [{"name": "Age", "use": "protect"}], "k": 5}, ("too_few_records", 4, 5)),
+        (
+            {"columns": [{"name": "Age", "use": "number"}], "method": "private"},
+            ("epsilon_and_method",),
+        ),
         (
             {"columns": [{"name": "Job", "use": "flat"}], "method": "private", "epsilon": 1},
-            "bounds",
+            ("no_public_domain", "“Job”"),
         ),
     ],
 )
 def test_a_mistake_in_the_settings_is_refused_and_starts_no_job(team, campaign, settings, cause):
     jobs, given = team.project.jobs.count(), {"campaign": campaign.id, "kind": "answers"}
     refused = team.api("editor").request("post", "releases/", settings={"k": 2} | settings, **given)
-    assert refused.status_code == 400 and cause in refused.json()["detail"]
+    assert refused.status_code == 400 and says(refused, *cause)
     assert not any(job in refused.text for _, job, _ in PEOPLE)
     assert (team.project.jobs.count(), Release.objects.count()) == (jobs, 0)
 
@@ -310,7 +314,7 @@ def test_another_projects_taxonomy_is_out_of_reach(team, campaign):
     theirs = Source.objects.exclude(project=team.project).get().id
     given = {"campaign": campaign.id, "settings": {"columns": [{"name": "Job", "use": theirs}]}}
     refused = team.api("editor").request("post", "releases/", kind="answers", **given)
-    assert "no such taxonomy" in refused.json()["detail"]
+    assert says(refused, "unknown_source")
 
 
 def test_a_failed_run_keeps_the_finished_file_and_tells_a_viewer_no_value(team):
@@ -322,7 +326,7 @@ def test_a_failed_run_keeps_the_finished_file_and_tells_a_viewer_no_value(team):
     finished = editor.get(page + "released.csv").content
     editor.post(set_up, {"k": 3, "method": "mdav", "use_1": "number"})
     work()
-    assert "record 2,001 is not a number" in editor.get(page).text
+    assert says(editor.get(page), "bad_number", 2001)
     assert editor.get(page + "released.csv").content == finished
     assert Release.objects.get().made_with["k"] == 2
     assert "secret" not in str(team.api("viewer").get("jobs/"))

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from projects.actions import accounts
 from projects.models import ApiToken, Invitation, Membership, User
+from tests.messages import says
 from tests.study import PASSWORD, Api
 
 NEW = {"name": "New", "email": "New@Example.org", "password": PASSWORD}
@@ -24,7 +25,7 @@ def invitation_link(team, role):
 def test_the_first_admin_link_works_once_and_only_the_newest_does(db, client):
     older, link = accounts.create_first_admin_link(), accounts.create_first_admin_link()
     assert client.post(older, NEW).status_code == 404
-    assert "too short" in client.post(link, NEW | {"password": "short"}).text
+    assert says(client.post(link, NEW | {"password": "short"}), "password_too_short")
     assert client.post(link, NEW).url == "/"
     assert User.objects.get(email="new@example.org").is_superuser
     assert Client().post(link, NEW | {"email": "second@example.org"}).status_code == 404
@@ -32,7 +33,7 @@ def test_the_first_admin_link_works_once_and_only_the_newest_does(db, client):
 
 
 def test_signing_in_ignores_the_case_of_the_address(team, client):
-    assert "do not match" in client.post("/sign-in/", {"username": "x@y.org", "password": "z"}).text
+    assert says(client.post("/sign-in/", {"username": "x@y.org", "password": "z"}), "invalid_login")
     assert (
         client.post("/sign-in/", {"username": "OWNER@example.org", "password": PASSWORD}).url == "/"
     )
@@ -72,9 +73,7 @@ def test_an_invitation_admits_one_newcomer_in_its_role(team, client, role):
 
 def test_an_invitation_for_someone_with_an_account(team, client):
     link = invitation_link(team, "viewer")
-    assert (
-        "already has an account" in client.post(link, NEW | {"email": "outsider@example.org"}).text
-    )
+    assert says(client.post(link, NEW | {"email": "outsider@example.org"}), "email_taken")
     team.client("owner").post(link)  # Trying one's own link neither demotes nor uses it up.
     team.client("outsider").post(link)
     roles = dict(Membership.objects.values_list("user__email", "role"))

@@ -7,6 +7,7 @@ from projects import jobs, storage
 from projects.actions import projects
 from projects.models import DeletedFolder, Project
 from tests.everything import fill_project
+from tests.messages import says
 from tests.study import Person, import_sample, open_campaign, refusal, sweep, upload, work
 
 OUTSIDE_PROJECTS = {"User", "ApiToken", "Pulse", "Erasure"}
@@ -29,9 +30,9 @@ def test_deleting_a_project_takes_all_its_rows_and_files_and_no_others(
     invited, owner = fill_project(team), team.client("owner")
     states.change_state(campaign=invited, step="close")
     address = f"/projects/{team.project.id}/delete/"
-    assert "not this project" in owner.post(address, {"name": "Study"}).text
+    assert says(owner.post(address, {"name": "Study"}), "wrong_name")
     with django_capture_on_commit_callbacks(execute=True):
-        assert "All is deleted" in owner.post(address, {"name": "All"}, follow=True).text
+        assert says(owner.post(address, {"name": "All"}, follow=True), "deleted", "All")
     assert contents() == before
     (wordnet,) = kept.sources.filter(kind="wordnet")
     assert (settings.MEDIA_ROOT / wordnet.artefact).exists()

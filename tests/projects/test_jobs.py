@@ -6,6 +6,7 @@ from django.utils import timezone
 from projects import jobs
 from projects.models import Job, Project
 from relatum import RelatumError
+from tests.messages import says
 from tests.study import sweep, work
 
 
@@ -74,7 +75,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_visibly(start):
         sweep(minutes=1)
     job.refresh_from_db()
     assert (job.state, job.attempt) == ("failed", 3)
-    assert "worker stopped" in job.error
+    assert job.error_code == "worker_stopped"
 
 
 @pytest.mark.parametrize(
@@ -121,9 +122,9 @@ def test_a_broker_that_is_down_loses_nothing(
 
 def test_the_page_says_when_no_worker_is_running(team, start):
     job, client = start(store_result), team.client("viewer")
-    assert "No worker" not in client.get(f"/jobs/{job.id}/").text
+    assert not says(client.get(f"/jobs/{job.id}/"), "no_worker")
     earlier = timezone.now() - timedelta(minutes=1)
     Job.objects.update(queued_at=earlier, heartbeat_at=earlier)
-    assert "No worker" in client.get(f"/jobs/{job.id}/").text
+    assert says(client.get(f"/jobs/{job.id}/"), "no_worker")
     work()
     assert client.get(f"/jobs/{job.id}/")["HX-Refresh"] == "true"

@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from projects.actions import passwords
+from tests.messages import says
 from tests.study import PASSWORD
 
 NEW = "another long password"
@@ -41,7 +42,7 @@ def test_a_mailed_link_works_once_lifts_the_lock_and_signs_others_out(
     (sent,) = mailoutbox
     assert sent.to == ["owner@example.org"]
     path = re.search(r"https://study.example.org(/\S+)", sent.body)[1]
-    assert "Your password is changed" in reset(client, path).text
+    assert says(reset(client, path), "password_changed")
     assert signs_in(NEW) and not signs_in(PASSWORD)
     assert elsewhere.get("/").status_code == 302
     assert reset(Client(), path).status_code == 404
@@ -50,14 +51,14 @@ def test_a_mailed_link_works_once_lifts_the_lock_and_signs_others_out(
 def test_asking_tells_nothing_of_an_account_and_floods_nobody(team, client, mailing, mailoutbox):
     addresses = ["nobody@example.org", "owner@example.org", "owner@example.org"]
     pages = [client.post("/reset/", {"email": one}, follow=True) for one in addresses]
-    assert all("If that address has an account" in page.text for page in pages)
+    assert all(says(page, "mail_sent") for page in pages)
     assert len(mailoutbox) == 1
     passwords.mail_reset_link(email=addresses[1], now=timezone.now() + timedelta(minutes=6))
     assert len(mailoutbox) == 2
 
 
 def test_without_mail_the_page_says_whom_to_ask(team, client, mailoutbox):
-    assert "sends no mail" in client.post("/reset/", {"email": "owner@example.org"}).text
+    assert says(client.post("/reset/", {"email": "owner@example.org"}), "no_mail")
     assert mailoutbox == []
 
 
@@ -93,7 +94,7 @@ def test_a_refused_mail_is_reported_and_can_be_asked_for_again(team, client, mai
     with monkeypatch.context() as broken:
         broken.setattr(passwords, "send_mail", refuse)
         page = client.post("/reset/", {"email": "owner@example.org"}, follow=True).text
-    assert "could not be sent" in page and "on its way" not in page
+    assert says(page, "mail_failed") and not says(page, "mail_sent")
     client.post("/reset/", {"email": "owner@example.org"})
     assert len(mail.outbox) == 1
 

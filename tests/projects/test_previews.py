@@ -11,12 +11,14 @@ from measures.models import Source
 from projects import jobs
 from projects.actions import projects
 from projects.models import Job, Upload
+from tests.messages import says
 from tests.study import (
     FOLKSONOMY,
     RATED,
     Person,
     import_sample,
     import_table,
+    no_tag,
     open_campaign,
     sweep,
     upload,
@@ -35,7 +37,7 @@ def test_the_preview_shows_what_was_detected_and_takes_corrections(project, edit
     page = editor.get(address).text
     assert "windows-1252, semicolon-separated, with a header" in page
     assert "&lt;b&gt;" in page
-    assert "no text encoding" in editor.get(address + "&encoding=klingon").text
+    assert says(editor.get(address + "&encoding=klingon"), "unknown_encoding", "klingon")
     address += "&encoding=windows-1250"
     assert "żółć" in editor.get(address).text
     assert not Pair.objects.exists()
@@ -113,16 +115,16 @@ def test_every_skipped_row_can_be_downloaded(project, editor):
     lines = editor.get(f"/folksonomies/{source.id}/skipped.csv").getvalue().decode().splitlines()
     assert (len(lines), lines[-1]) == (
         121,
-        f"{3 * FOLKSONOMY.count(chr(10)) + 120},the tag is missing.",
+        f"{3 * FOLKSONOMY.count(chr(10)) + 120},{no_tag()}",
     )
 
 
 def test_an_unclear_cell_is_asked_about_before_the_import(project, editor):
     file = upload("user,item,tags\nu,r,new york\nv,r,york\n")
     address = editor.post(f"/projects/{project.id}/folksonomies/new/", {"file": file}).url
-    assert "Please say which" in editor.get(address).text
+    assert says(editor.get(address), "unclear_tag_separator")
     form = {"name": "x", "user_column": 1, "resource_column": 2, "tag_column": 3, "top": 10}
-    assert "may be one tag or several" in editor.post(address, form).text
+    assert editor.post(address, form).context["form"].has_error("__all__", "unclear_tag_separator")
     editor.post(address, form | {"tag_separator": "space"})
     work()
     assert Source.objects.first().report["raw"]["assignments"] == 3
@@ -145,7 +147,7 @@ def test_a_cancelled_import_leaves_nothing_and_can_start_again(
     with monkeypatch.context() as patched:
         patched.setattr(jobs.Attempt, "report", cancel_midway)
         work()
-    assert "It was cancelled." in editor.get(source.get_absolute_url()).text
+    assert says(editor.get(source.get_absolute_url()), "cancelled")
     assert not list(tmp_path.iterdir())
     assert not default_storage.exists(f"projects/{project.id}/sources")
     editor.post(f"/jobs/{job.id}/retry/")
@@ -157,7 +159,7 @@ def test_a_request_past_the_limit_is_refused_unread(team, editor, settings):
     settings.UPLOAD_LIMIT, settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 2_000_000, 1_000_000
     address = f"/projects/{team.project.id}/folksonomies/new/"
     response = editor.post(address, {"file": upload("x" * 2_000_000)})
-    assert (response.status_code, "limit of 2 MB" in response.text) == (413, True)
+    assert response.status_code == 413 and says(response, "too_large", "2 MB")
     assert (
         editor.post("/api/v1/uploads/", {"file": upload("x" * 2_000_000)}).json()["code"]
         == "too_large"

@@ -149,4 +149,7 @@ def test_reloading_makes_no_second_link_or_token(team):
 def test_uploaded_scores_lead_to_the_results(team):
     finished_campaign(team.project)
     scores = add_source(team, "scores", "cat,dog,1\nbus,car,2\ncat,pet,3", "mine.csv")
-    assert "See the results" in team.client("viewer").get(scores.get_absolute_url()).text
+    assert (
+        f'primary" href="/projects/{team.project.id}/results/'
+        in team.client("viewer").get(scores.get_absolute_url()).text
+    )

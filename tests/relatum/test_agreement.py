@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from relatum import Benchmark, InputError, Ratings, WordPair, agreement, read_ratings
+from relatum import Benchmark, Ratings, WordPair, agreement, read_ratings
 from relatum.files.input_file import InputFile
 from relatum.judgments.files import write_judgments
 from relatum.judgments.ratings.kind import RATING
 from relatum.publishing.charts.agreement import deviation_chart, moving_average
 from tests.data import real
+from tests.messages import raising, says
 
 NAMES = [
     *("alpha_interval", "alpha_ordinal", "icc_1_1", "icc_1_k"),
@@ -76,16 +77,16 @@ def test_icc_with_unequal_counts_by_hand():
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("-,-", "no ratings"),
-        ("1,2,3", "two raters"),
-        ("1,- / -,2", "No pair has been rated by two"),
-        ("7,7 / 7,7", "are the same"),
+        ("-,-", "no_ratings"),
+        ("1,2,3", "one_rater"),
+        ("1,- / -,2", "no_shared_pairs"),
+        ("7,7 / 7,7", "no_variation"),
     ],
 )
 def test_an_undefined_statistic_is_null_with_its_reason(text, reason):
     for estimate in small(text).statistics.values():
         assert estimate.value is None
-        assert reason in estimate.reason
+        assert estimate.reason.code == reason
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -125,17 +126,17 @@ def test_long_and_wide_files_agree():
     [
         (
             "rater,word1,word2,rating\nx,a,b,1\nx,b,a,2\n",
-            "line 3: rater “x” already rated .* line 2",
+            ("rated_twice", "line 3", "“x”", "line 2"),
         ),
-        ("rater,word1,word2,rating\nx,a,b,lots\n", "line 2: the rating “lots” is not a number"),
-        ("rater,word1,word2,rating\n,a,b,1\n", "line 2: the rater is missing"),
-        ("word1,word2,x,y\na,b,1,2\nc,d,3,4\ne,f,3,?\n", "line 4: the rating “\\?”"),
-        ("word1,word2,score\na,b,1\n", "no raters' columns"),
-        ("a,b,2,1,3\nc,d,5,4,6\n", "looks like the mean"),
+        ("rater,word1,word2,rating\nx,a,b,lots\n", ("bad_number", "line 2", "“lots”")),
+        ("rater,word1,word2,rating\n,a,b,1\n", ("no_rater", "line 2")),
+        ("word1,word2,x,y\na,b,1,2\nc,d,3,4\ne,f,3,?\n", ("bad_number", "line 4", "“?”")),
+        ("word1,word2,score\na,b,1\n", ("no_rater_columns",)),
+        ("a,b,2,1,3\nc,d,5,4,6\n", ("mean_column",)),
     ],
 )
 def test_refusals(content, message):
-    with pytest.raises(InputError, match=message):
+    with raising(*message):
         read(content)
 
 
@@ -163,4 +164,4 @@ def test_pairs_that_differ_only_in_case_are_pointed_out(tmp_path):
     path.write_text("rater,word1,word2,rating\na,bird,lamb,5\nb,lamb,Bird,3\n")
     ratings = read_ratings(path)
     assert len(ratings.pairs) == 2
-    assert "“bird / lamb” and “lamb / Bird” differ only in case" in ratings.notes[0]
+    assert says(ratings.notes[0], "differ_in_case", "“bird / lamb”", "“lamb / Bird”")

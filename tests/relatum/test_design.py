@@ -9,7 +9,7 @@ import pytest
 from scipy.sparse.csgraph import connected_components
 
 import relatum
-from relatum import Estimate, RelatumError, WordPair, best_design, plan_study
+from relatum import Estimate, WordPair, best_design, plan_study
 from relatum.design.batches import batches_needed, choose_work, deal_blocks, is_sparse
 from relatum.design.pairs import pairs_within_reach, word_coverage
 from relatum.design.pilot import pilot_pairs, unknown_words
@@ -18,6 +18,7 @@ from relatum.design.stopping import why_unclear
 from relatum.design.vocabulary import objection, passed_over
 from relatum.sources.folksonomy.sample import planted_relatedness
 from tests.data import file_of, real
+from tests.messages import raising
 
 WORDS = [f"w{n:03}" for n in range(120)]
 
@@ -70,17 +71,17 @@ def test_a_budget_without_a_reward_assumes_fair_pay():
 @pytest.mark.parametrize(
     ("asked", "cause"),
     [
-        ({"ratings": 49}, "it takes 50 ratings"),
-        ({"budget": Decimal(4), "reward": Decimal(1)}, "5 raters, who cost 5.00"),
-        ({"budget": Decimal(4), "reward": Decimal(0)}, "above zero"),
-        ({"difference": 0.02, "most_pairs": 500}, "more than 500 pairs"),
-        ({"difference": float("nan")}, "lies from"),
-        ({"ratings": 500, "difference": 0.1}, "only one"),
-        ({"purpose": "fun"}, "no purpose"),
+        ({"ratings": 49}, ("too_little", 50)),
+        ({"budget": Decimal(4), "reward": Decimal(1)}, ("too_little", 5, "5.00")),
+        ({"budget": Decimal(4), "reward": Decimal(0)}, ("no_reward",)),
+        ({"difference": 0.02, "most_pairs": 500}, ("difference_too_small", 500)),
+        ({"difference": float("nan")}, ("bad_difference",)),
+        ({"ratings": 500, "difference": 0.1}, ("several_goals",)),
+        ({"purpose": "fun"}, ("unknown_name", "“fun”")),
     ],
 )
 def test_what_cannot_be_planned_says_why(asked, cause):
-    with pytest.raises(RelatumError, match=cause):
+    with raising(*cause):
         best_design(**asked)
 
 

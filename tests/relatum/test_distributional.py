@@ -8,8 +8,9 @@ import pytest
 from gensim.models import KeyedVectors
 
 import relatum
-from relatum import InputError, make_measure, nearest_neighbours, read_corpus, read_vectors
+from relatum import make_measure, nearest_neighbours, read_corpus, read_vectors
 from tests.data import file_of, real
+from tests.messages import raising
 
 LINES = ["The cat sat.", "The cat and the DOG's bone", "A dog in New York", "York is new", "Hm"]
 
@@ -99,18 +100,18 @@ def test_case_decides_where_it_can_and_phrases_can_be_composed():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"a 1 2\nb 1 2\nc 1\n", "line 3: the line does not hold a word and 2 numbers"),
-        (b"a 1 2\nb 1 2\nc 1 nan\n", "line 3.*not a finite number"),
-        (b"a 1 2\nb 1 2\nc 0.5 1 2\n", "line 3: the line does not hold"),
-        (b"0\tcat\t1\t2\n1\tdog\t3\t4\n", "the rows are numbered"),
-        (b"word,count,x,y\na,9,1,2\nb,8,1,2\n", "“count” is no dimension"),
-        (b"9 2\na 1 2\n", "promises 9 vectors"),
-        (binary((b"a", [1, 2]), (b"b", [1, 2]))[:-4], "cut short at vector 2"),
-        (b"\x80\x04pickled", "could run code"),
+        (b"a 1 2\nb 1 2\nc 1\n", ("wrong_cell_count", "line 3", 2)),
+        (b"a 1 2\nb 1 2\nc 1 nan\n", ("not_finite", "line 3")),
+        (b"a 1 2\nb 1 2\nc 0.5 1 2\n", ("wrong_cell_count", "line 3")),
+        (b"0\tcat\t1\t2\n1\tdog\t3\t4\n", ("numbered_rows",)),
+        (b"word,count,x,y\na,9,1,2\nb,8,1,2\n", ("not_a_dimension", "“count”")),
+        (b"9 2\na 1 2\n", ("too_few_vectors", 9)),
+        (binary((b"a", [1, 2]), (b"b", [1, 2]))[:-4], ("damaged_file", 2)),
+        (b"\x80\x04pickled", ("model_file", "pickle")),
     ],
 )
 def test_bad_vectors(content, cause):
-    with pytest.raises(InputError, match=cause):
+    with raising(*cause):
         read_vectors(file_of(content))
 
 

@@ -9,10 +9,11 @@ from dataclasses import astuple
 import duckdb
 import pytest
 
-from relatum import Columns, Filters, InputError, read_folksonomy
+from relatum import Columns, Filters, read_folksonomy
 from relatum.files import database, text
 from relatum.sources.folksonomy import numbering, rows
 from tests.data import file_of, real
+from tests.messages import raising, says
 
 A, B, C = ("abc"[at] * 32 for at in range(3))
 POSTS = [("1", "10", ["café", "c++"]), ("2", "10", ["café", "007"]), ("2", "20", ["c++"])]
@@ -81,13 +82,13 @@ def test_parquet_under_a_name_that_is_a_pattern(tmp_path, expected):
     path = (tmp_path / "out.parquet").rename(tmp_path / "it's [a]*")
     assert contents(read_folksonomy(path)) == expected
     assert contents(read_folksonomy(file_of(path.read_bytes()))) == expected
-    with pytest.raises(InputError, match="Parquet file is damaged"):
+    with raising("damaged_parquet"):
         read_folksonomy(file_of(path.read_bytes()[:-9]))
 
 
 def test_tags_parted_by_spaces_are_asked_about(expected):
     file = file_of(lines("{u},{r},{t}", "user,item,tags\n", " ".join))
-    with pytest.raises(InputError, match="--tag-separator space, or none"):
+    with raising("unclear_tag_separator", "--tag-separator space"):
         read_folksonomy(file)
     assert contents(read_folksonomy(file, columns=Columns(tag_separator="space"))) == expected
     assert "café c++" in read_folksonomy(file, columns=Columns(tag_separator="none")).tags
@@ -100,9 +101,11 @@ def test_bibsonomy_with_its_escapes_and_tables(tmp_path):
         f"{u}\t{t}\t{c}\t{k}\t2008-01-02 03:04:05\n" for u, t, c, k in posts[:4] * 3 + posts
     )
     (tmp_path / "tas").write_text(tas)
-    assert (
-        "add the bookmark and bibtex"
-        in read_folksonomy(file_of(tas.split("\n3\t")[0])).report.notes[-1]
+    assert says(
+        read_folksonomy(file_of(tas.split("\n3\t")[0])).report.notes[-1],
+        "unshared_resources",
+        "bookmark",
+        "bibtex",
     )
     (tmp_path / "bookmark").write_text(
         f"11\t{A}\tu\tone\r\\\n12\t{C}\t\\N\n12\t{A}\tu\t\t\n".replace(f"12\t{C}", f"12\\\t{C}")
@@ -117,7 +120,7 @@ def test_bibsonomy_with_its_escapes_and_tables(tmp_path):
     )
     lines, reasons = zip(*folksonomy.report.skipped_examples, strict=True)
     assert lines == (17, 19, 20)
-    assert "“99” is not in the bookmark or bibtex table" in reasons[2]
+    assert says(reasons[2], "unknown_resource", "“99”")
 
 
 def test_a_movielens_tag_may_hold_colons():
@@ -154,9 +157,8 @@ def test_broken_bytes_cost_their_row_alone():
     )
     report = read_folksonomy(file_of(content)).report
     assert report.raw.tags == 4
-    assert [(line, why[:30]) for line, why in report.skipped_examples] == [
-        (6, "a character is not valid utf-8")
-    ]
+    ((line, why),) = report.skipped_examples
+    assert line == 6 and says(why, "bad_character", "utf-8")
 
 
 def test_a_post_with_5000_tags_is_bounded_and_reported():
@@ -164,7 +166,7 @@ def test_a_post_with_5000_tags_is_bounded_and_reported():
     folksonomy = read_folksonomy(file_of(content))
     assert (folksonomy.by_tag.nnz, folksonomy.report.long_posts) == (2, 1)
     assert folksonomy.uses.sum() == 5002
-    assert "(1; the longest has 5,000)" in folksonomy.report.notes[0]
+    assert says(folksonomy.report.notes[0], "long_posts", 1, 5000)
     assert read_folksonomy(file_of(content), filters=Filters(top=3)).by_tag.nnz == 6
 
 

@@ -8,9 +8,10 @@ from scipy import stats
 
 from bench.intervals import stopping_hits
 from bench.planner import power
-from relatum import Assumptions, RelatumError, forecast, plan_study
+from relatum import Assumptions, forecast, plan_study
 from relatum.design.stopping import enough_for_precision, enough_for_reliability
 from relatum.judgments.ratings.precision import margins, precision_weights
+from tests.messages import holds, raising
 from tests.relatum.test_agreement import from_table
 
 NAN = np.nan
@@ -29,12 +30,10 @@ def test_a_forecast_by_hand():
     ratings = from_table([[0, 2, 4, 6], [4, 6, 8, 10]])  # ICC(1,1) is 0.25: 0.89 takes 24.3.
     ahead = forecast(ratings, reliability=0.89, pairs_per_rater=3, reward=Decimal("0.5"))
     assert (ahead.ratings_per_pair, ahead.more_ratings, ahead.more_raters) == (25, 92, 31)
-    assert ahead.in_words("GBP").startswith(
-        "31 more raters reach a reliability of 0.89, for about GBP 15.50"
-    )
+    assert holds(ahead.in_words("GBP"), 31, "0.89", "GBP 15.50")
     assert forecast(ratings, reliability=0.3).more_raters == 0
     assert forecast(from_table([[0, 10], [10, 0]])) is None
-    with pytest.raises(RelatumError, match="between 0 and 1"):
+    with raising("bad_reliability"):
         forecast(ratings, reliability=95)
 
 
@@ -68,5 +67,5 @@ def test_more_pairs_or_ratings_find_smaller_differences():
     assert gap(400, 26) == pytest.approx(gap(100, 26) / 2, rel=0.05)
     assert gap(3, 26) is None and gap(6, 26) is None
     assert plan_study(pairs=10, ratings_per_pair=26).raters == 26
-    with pytest.raises(RelatumError, match="more alike"):
+    with raising("impossible_correlation"):
         Assumptions(correlation=0.9, likeness=0.2)

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 
 import relatum
-from relatum import Columns, Filters, Folksonomy, InputError, RelatumError, make_measure
+from relatum import Columns, Filters, Folksonomy, make_measure
 from relatum.design.vocabulary import objection, spelling_key
 from relatum.files.input_file import InputFile
 from relatum.sources.folksonomy import folksonomy as storage
 from relatum.sources.folksonomy.sample import BOT, sample_folksonomy
 from tests.data import lastfm_files, real
+from tests.messages import raising, says
 
 HEADER = "user,tag,resource\n"
 
@@ -108,53 +109,54 @@ def test_the_top_is_taken_after_the_other_filters_and_ties_go_alphabetically():
     assert folksonomy.tags == ["b", "c"]
     assert astuple(folksonomy.report.raw) == (2, 5, 3, 8)
     assert astuple(folksonomy.report.filtered) == (1, 2, 2, 2)
-    assert "These excluded users are not in the file: “x”." in folksonomy.report.notes
+    assert says(folksonomy.report.notes, "unknown_users", "“x”.")
 
 
 def test_faulty_rows_are_counted_with_line_and_reason():
     report = read(HEADER + "u,a,1\n" * 4 + "u,,1\nu,a\nu,a,b,1\n").report
     assert report.skipped_rows == 3
     assert [line for line, _ in report.skipped_examples] == [6, 7, 8]
-    assert report.skipped_examples[0][1] == "the tag is missing."
+    assert report.skipped_examples[0][1].code == "no_tag"
 
 
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (HEADER + "u,a,1\nu,,1\nu,,2\n", {}, "line 3: the tag is missing. 2 of 3 rows"),
-        (HEADER + "u,,1\n", {}, "line 2: the tag is missing. 1 of 1 rows"),
-        ("a,b,c,d\ne,f,g,h\n", {}, "not clear which column holds the user or the tag"),
-        ("user,tags,url\nu,a b c,1\n", {}, "“a b c” may be one tag or several"),
-        ("1,7,rock\n1,8,pop\n", {}, "not clear which column holds the user"),
-        (HEADER + "u,a,1\n", {"columns": Columns(tag="user")}, "a column each"),
-        (HEADER + "u,a,1\n", {"columns": Columns(tag="9")}, "no column “9”"),
-        (HEADER + "u,a,1\n", {"filters": Filters(pattern="z")}, "the filters leave no tags"),
+        (HEADER + "u,a,1\nu,,1\nu,,2\n", {}, ("mostly_faulty", "line 3", "tag", 2, 3)),
+        (HEADER + "u,,1\n", {}, ("mostly_faulty", "line 2", "tag", 1, 1)),
+        ("a,b,c,d\ne,f,g,h\n", {}, ("unclear_columns", "user", "tag")),
+        ("user,tags,url\nu,a b c,1\n", {}, ("unclear_tag_separator", "“a b c”")),
+        ("1,7,rock\n1,8,pop\n", {}, ("unclear_columns", "user")),
+        (HEADER + "u,a,1\n", {"columns": Columns(tag="user")}, ("same_column",)),
+        (HEADER + "u,a,1\n", {"columns": Columns(tag="9")}, ("unknown_column", "“9”")),
+        (HEADER + "u,a,1\n", {"filters": Filters(pattern="z")}, ("no_tags_left",)),
     ],
 )
 def test_refusals(content, options, message):
-    with pytest.raises(InputError, match=message):
+    with raising(*message):
         read(content, **options)
 
 
 def test_a_bad_or_endless_pattern_is_refused():
-    with pytest.raises(RelatumError, match="not a regular expression"):
+    with raising("bad_pattern"):
         Filters(pattern="(")
-    with pytest.raises(RelatumError, match="takes too long"):
+    with raising("pattern_too_slow"):
         Filters(pattern=r"^(a|aa)+$").matches(["a" * 80 + "!"])
 
 
 def test_columns_are_recognised_or_named():
     assert read("movieId,User ID,when,Tag\n1,2,3,fun\n").tags == ["fun"]
     assert read("r|u|t|fun\n", columns=Columns("2", "4", "1")).tags == ["fun"]
-    assert "taken as user, tag and resource" in read("u,fun,r\n").report.notes[0]
+    assert says(read("u,fun,r\n").report.notes[0], "columns_by_position")
 
 
 def test_tag_ids_need_their_names():
     content = "userID\titemID\ttagID\n1\t1\t5\n1\t2\t5\n1\t1\t6\n"
-    assert "the tags are all numbers" in read(content).report.notes[0]
+    assert says(read(content).report.notes[0], "numeric_tags")
     named = read(content, tags=InputFile.from_bytes("names", b"tagID\ttagValue\n5\tcaf\xe9\n"))
     assert named.tags == ["café"]
-    assert named.report.skipped_examples == [(4, "the tag id “6” is not in the file of tag names.")]
+    ((line, why),) = named.report.skipped_examples
+    assert line == 4 and says(why, "unknown_tag_id", "“6”")
 
 
 def test_a_saved_folksonomy_loads_whole_and_a_newer_format_is_refused(monkeypatch):
@@ -164,7 +166,7 @@ def test_a_saved_folksonomy_loads_whole_and_a_newer_format_is_refused(monkeypatc
     assert (loaded.tags, loaded.report) == (folksonomy.tags, folksonomy.report)
     assert loaded.by_resource.toarray().tolist() == [[2], [1]]
     monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
-    with pytest.raises(RelatumError, match="newer Relatum"):
+    with raising("newer_format"):
         Folksonomy.load(io.BytesIO(file.getvalue()))
 
 
@@ -200,10 +202,10 @@ def test_a_column_with_another_name_is_not_taken_silently(tmp_path):
     path = tmp_path / "tags.csv"
     path.write_text("user,item,mood\nu1,r1,calm\nu2,r1,calm\n")
     note = relatum.read_folksonomy(path).report.notes[0]
-    assert note.endswith("no column is headed “tag”, so “mood” was taken for it.")
+    assert says(note, "column_guessed", "“tag”", "“mood”")
 
 
 def test_a_pattern_that_would_fill_the_memory_is_refused():
-    with pytest.raises(relatum.RelatumError, match="repeats too much"):
+    with raising("pattern_repeats"):
         relatum.Filters(pattern="((a{1000}){1000}){1000}")
     assert relatum.Filters(pattern=r"^\w{3,40}$").matches(["ab", "abc"]) == [False, True]

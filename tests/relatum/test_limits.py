@@ -1,6 +1,7 @@
 """Past a limit, the refusal is quick and clear. Each case runs under a cap on memory and time."""
 
 import gzip
+import json
 import os
 import resource
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 
 import relatum
 from relatum.files.database import scratch_folder
+from tests.messages import raising, says
 from tests.site import COMMAND
 
 HEADER = b"user,tag,resource\n"
@@ -23,21 +25,21 @@ def zip_bomb(path, name="a.csv"):
 
 
 CASES = {
-    "gz": (lambda: gzip.compress(HEADER) + gzip.compress(ROWS) * 5000, "over 200 times its size"),
-    "zip": (zip_bomb, "over 200 times its size"),
-    "xlsx": (lambda path: zip_bomb(path, "xl/workbook.xml"), "over 200 times its size"),
-    "line": (lambda: HEADER + b"x" * 30_000_000, "line 2: the line is longer than 1,000,000"),
-    "columns": (lambda: (b"a," * 400_000 + b"a\n") * 50, "more than 20,000 columns"),
-    "nesting": (lambda: b"<?xml version='1.0'?>" + b"<a>" * 3_000_000, "more than 200 levels"),
-    "xml row": (lambda: b"<a> <b c='" + b"x" * 30_000_000, "longer than 4,000,000 bytes"),
+    "gz": (lambda: gzip.compress(HEADER) + gzip.compress(ROWS) * 5000, ("unpacks_too_large", 200)),
+    "zip": (zip_bomb, ("unpacks_too_large", 200)),
+    "xlsx": (lambda path: zip_bomb(path, "xl/workbook.xml"), ("unpacks_too_large", 200)),
+    "line": (lambda: HEADER + b"x" * 30_000_000, ("line_too_long", "line 2", 1000000)),
+    "columns": (lambda: (b"a," * 400_000 + b"a\n") * 50, ("too_many_columns", 20000)),
+    "nesting": (lambda: b"<?xml version='1.0'?>" + b"<a>" * 3_000_000, ("nested_too_deeply", 200)),
+    "xml row": (lambda: b"<a> <b c='" + b"x" * 30_000_000, ("row_too_long", 4000000)),
     "entities": (
         lambda: f'<!DOCTYPE a [<!ENTITY e0 "ha">{LAUGHS}]><a><b c="&e9;"/></a>'.encode(),
-        "an XML entity",
+        ("xml_entity",),
     ),
-    "json": (lambda: b'{"a":' + b"[" * 400_000, "nested too deeply"),
+    "json": (lambda: b'{"a":' + b"[" * 400_000, ("nested_too_deeply", "JSON")),
     "pattern": (
         lambda: HEADER + b"".join(b"u,%s%d,r\n" % (b"a" * 80, n) for n in range(999)),
-        "takes too long",
+        ("pattern_too_slow",),
     ),
 }
 
@@ -53,13 +55,14 @@ def test_a_file_past_a_limit(case, tmp_path):
     make(path) if case in ("zip", "xlsx") else path.write_bytes(make())
     done = subprocess.run(
         [*COMMAND, "folksonomy", path, "--pattern", "^(a|aa)+$"],
-        env=os.environ | {"TMPDIR": str(tmp_path), "OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ
+        | {"TMPDIR": str(tmp_path), "OPENBLAS_NUM_THREADS": "1", "RELATUM_LOG": "json"},
         capture_output=True,
         text=True,
         preexec_fn=cap,
     )
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1), done.stderr
-    assert cause in done.stderr
+    assert says(json.loads(done.stderr), *cause)
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -75,5 +78,5 @@ def test_what_a_killed_import_left_is_removed_but_a_running_one_is_not(tmp_path,
 def test_a_bad_memory_setting_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("RELATUM_IMPORT_MEMORY", "lots")
     (tmp_path / "a").write_bytes(HEADER + b"a,b,c\n")
-    with pytest.raises(relatum.RelatumError, match="RELATUM_IMPORT_MEMORY is lots"):
+    with raising("bad_size", "RELATUM_IMPORT_MEMORY", "lots"):
         relatum.read_folksonomy(tmp_path / "a")

@@ -10,20 +10,21 @@ from scipy import stats
 import relatum
 from relatum import Benchmark, RelatumError, WordPair, make_measure
 from relatum.evaluation.resampling import weighted_spearman
+from tests.messages import raising, says
 
 
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("tag-cosin", {}, "Did you mean tag-cosine"),
-        ("path", {}, "needs a taxonomy"),
-        ("cooccurrence", {"binary": True}, "no cooccurrence option “binary”"),
-        ("tag-cosine", {"min_uses": 0}, "whole number"),
-        ("tag-cosine", {"binary": "no"}, "true or false"),
+        ("tag-cosin", {}, ("unknown_name", "tag-cosine?")),
+        ("path", {}, ("wrong_source", "taxonomy")),
+        ("cooccurrence", {"binary": True}, ("unknown_name", "cooccurrence", "“binary”")),
+        ("tag-cosine", {"min_uses": 0}, ("not_a_whole_number",)),
+        ("tag-cosine", {"binary": "no"}, ("not_true_or_false",)),
     ],
 )
 def test_a_measure_that_cannot_be_made(lastfm, name, options, message):
-    with pytest.raises(RelatumError, match=message):
+    with raising(*message):
         make_measure(name, lastfm, **options)
 
 
@@ -67,15 +68,15 @@ def test_the_interval_is_seeded():
 @pytest.mark.parametrize(
     ("ours", "theirs", "reason"),
     [
-        ([1, 2, np.nan], [1, 2, 3], "covers 2"),
-        ([0.1, 0.1, 0.1], [1, 2, 3], "The measure gives every"),
-        ([1, 2, 3], [7, 7, 7], "People gave every"),
+        ([1, 2, np.nan], [1, 2, 3], ("too_few_pairs", 2)),
+        ([0.1, 0.1, 0.1], [1, 2, 3], ("constant_measure",)),
+        ([1, 2, 3], [7, 7, 7], ("constant_benchmark",)),
     ],
 )
 def test_an_undefined_correlation_is_null_with_a_reason(ours, theirs, reason):
     result = evaluate(ours, theirs)
     assert (result.spearman.value, result.spearman_ci, result.pearson.value) == (None, None, None)
-    assert reason in result.spearman.reason
+    assert says(result.spearman.reason, *reason)
 
 
 def test_an_infinite_score_is_refused():

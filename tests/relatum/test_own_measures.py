@@ -5,8 +5,9 @@ from math import nan
 import pytest
 
 import relatum
-from relatum import InputError, OutsideMeasure, RelatumError, read_scores
+from relatum import OutsideMeasure, read_scores
 from tests.data import embedding_model, file_of, real
+from tests.messages import raising
 from tests.plugins import install_plugins
 
 PAIRS = [("cat", "act"), ("cat", "car")]
@@ -17,13 +18,13 @@ def test_scores_cover_their_pairs_in_any_order_and_case():
     scores = given.score([("a", "b"), ("dog", "cat"), ("x", "y"), ("a", "dog")])
     assert scores == pytest.approx([1.5, 5, nan, nan], nan_ok=True)
     assert "averaged" in given.notes[0]
-    with pytest.raises(InputError, match="line 3: the score “high” is not a number"):
+    with raising("bad_number", "line 3", "“high”"):
         read_scores(file_of("word1,word2,score\na,b,1\nc,d,high"))
 
 
 def test_peoples_scores_never_pass_for_the_measures():
     file = file_of("word1,word2,score,mine\na,b,9,1.7e308\nb,a,9,1.7e308\n")
-    with pytest.raises(InputError, match="not clear which column"):
+    with raising("unclear_score_column"):
         read_scores(file)
     assert read_scores(file, score_column="mine").score([("a", "b")]) == [1.7e308]
 
@@ -32,22 +33,22 @@ def test_the_manuals_plug_in_works_and_is_tied_to_its_version(plugins):
     measure = OutsideMeasure("plugin", "letters").pinned()
     assert (measure.version, measure.score(PAIRS).tolist()) == ("letters 1.0", [1, 2 / 4])
     install_plugins(plugins, version="2.0")
-    with pytest.raises(RelatumError, match="has changed since"):
+    with raising("measure_changed"):
         measure.score(PAIRS)
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("failing", "failed. ZeroDivisionError"),
-        ("hanging", "took more than 3 seconds"),
-        ("crashing", "exit code 3"),
-        ("short", "one finite number, or NaN, for each pair"),
-        ("leters", "Did you mean letters"),
+        ("failing", ("measure_failed", "ZeroDivisionError")),
+        ("hanging", ("too_slow", 3)),
+        ("crashing", ("measure_crashed", 3)),
+        ("short", ("bad_scores",)),
+        ("leters", ("unknown_name", "letters?")),
     ],
 )
 def test_a_bad_plug_in_gives_a_clear_error(plugins, name, cause):
-    with pytest.raises(RelatumError, match=cause):
+    with raising(*cause):
         OutsideMeasure("plugin", name, seconds=3 if name == "hanging" else None).score(PAIRS)
 
 
@@ -63,7 +64,7 @@ def test_a_model_by_name_or_folder_gives_its_own_librarys_cosines(tmp_path):
     assert by_folder.score(pairs) == pytest.approx(expected.numpy(), abs=1e-5)
 
     (tmp_path / "modules.json").write_text(json.dumps([{"type": "mine.Module", "path": ""}]))
-    with pytest.raises(RelatumError, match="code of its own"):
+    with raising("model_has_code"):
         by_folder.score(pairs)
 
 

@@ -5,8 +5,9 @@ import pytest
 from scipy.stats import spearmanr
 
 import relatum
-from relatum import RelatumError, generate_pairs, make_measure
+from relatum import generate_pairs, make_measure
 from relatum.measures.registry import MEASURE_KINDS
+from tests.messages import raising
 
 
 class Closeness:
@@ -73,7 +74,7 @@ def test_a_large_vocabulary():
 
 
 def test_impossible_requests_say_what_to_change():
-    with pytest.raises(RelatumError, match="4 words with at most 2 uses each give 4 pairs, not 5"):
+    with raising("too_few_words", 4, 2, 4, 5):
         generate_pairs(list("1234"), {"a": Closeness()}, count=5, max_uses=2)
-    with pytest.raises(RelatumError, match="None of the measures"):
+    with raising("no_measure_draws"):
         generate_pairs(list("1234"), {"a": Closeness(0)}, count=2)

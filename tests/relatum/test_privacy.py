@@ -11,11 +11,12 @@ import pytest
 from scipy.stats import spearmanr
 
 import relatum
-from relatum import Microdata, Protected, RelatumError, Semantics, anonymise_sets, anonymise_table
+from relatum import Microdata, Protected, Semantics, anonymise_sets, anonymise_table
 from relatum.privacy.assessment import partition_distance
 from relatum.privacy.sets import SetSpace
 from relatum_site.cli import main
 from tests.data import lastfm_files, real
+from tests.messages import raising, says
 
 LINKS = "flu<lung cold<lung asthma<lung cough<lung colic<gut ulcer<gut lung<ill gut<ill"
 ILLS = relatum.build_taxonomy(link.split("<") for link in LINKS.split())
@@ -164,20 +165,26 @@ def test_random_tables(anonymise, tmp_path, seed):
 def test_refusals():
     data, ill = Microdata(["ill", "age"], [["flu", "old"], ["cold", "3"]]), [Protected("ill")]
     for protect, options, cause in [
-        (ill, {"k": 3}, "There are 2 records"),
-        (ill, {"k": 1}, "at least 2"),
-        (ill, {"k": 2, "keep": ["Ill"]}, "named twice"),
-        ([Protected("agee")], {"k": 2}, "Did you mean age"),
-        ([Protected("age", kind="number")], {"k": 2}, "^In the column “age”, record 1 is not a"),
-        ([Protected("ill", Semantics(ILLS, mapping={"flu": "x"}))], {"k": 2}, "unknown too"),
+        (ill, {"k": 3}, ("too_few_records", 2)),
+        (ill, {"k": 1}, ("k_too_small",)),
+        (ill, {"k": 2, "keep": ["Ill"]}, ("column_named_twice",)),
+        ([Protected("agee")], {"k": 2}, ("unknown_name", "age?")),
+        ([Protected("age", kind="number")], {"k": 2}, ("bad_number", "“age”", 1)),
+        (
+            [Protected("ill", Semantics(ILLS, mapping={"flu": "x"}))],
+            {"k": 2},
+            ("unknown_mapped_term",),
+        ),
     ]:
-        with pytest.raises(RelatumError, match=cause):
+        with raising(*cause):
             anonymise_table(data, protect, **options)
 
 
 def test_one_word_among_numbers_is_pointed_out():
     data = Microdata(["age"], [["30"], ["about 40"], ["50"]])
-    assert "“about 40” is not" in anonymise_table(data, [Protected("age")], k=2).warnings[0]
+    assert says(
+        anonymise_table(data, [Protected("age")], k=2).warnings[0], "mixed_column", "“about 40”"
+    )
 
 
 def test_nobodys_own_spelling_or_number_is_written():
@@ -199,7 +206,7 @@ def test_a_separator_for_thousands_is_not_taken_for_a_decimal_mark(cells, mean):
     if mean:
         assert anonymise_table(data, [Protected("pay")], k=2).rows == [(mean,), (mean,)]
     else:
-        with pytest.raises(RelatumError, match="record 1 is ambiguous"):
+        with raising("ambiguous_number", 1):
             anonymise_table(data, [Protected("pay")], k=2)
 
 
@@ -216,12 +223,11 @@ def test_the_command_spares_originals_and_does_not_take_a_table_for_sets(
     table, content = tmp_path / "in.csv", "user,tag\nann,rock\nann,pop\nbo,rock\nbo,pop\n"
     table.write_text(content)
     for arguments, cause in [
-        (("sets", table), "looks like a table"),
-        (("table", table, "--column=tag", "--chart", table), "is an original"),
+        (("sets", table), "table_not_sets"),
+        (("table", table, "--column=tag", "--chart", table), "would_overwrite"),
     ]:
-        with pytest.raises(SystemExit):
+        with raising(cause):
             anonymise(*arguments, "--k=2")
-        assert cause in capsys.readouterr().err
     assert table.read_text() == content
     assert anonymise("sets", table, "--k=2", "--by", "user", "tag")[1] == [("pop", "rock")] * 2
 

@@ -7,8 +7,9 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 import relatum
-from relatum import Microdata, Protected, RelatumError, Semantics, anonymise_table
+from relatum import Microdata, Protected, Semantics, anonymise_table
 from relatum.privacy import private
+from tests.messages import raising
 
 PETS = Semantics(relatum.build_taxonomy([("cat", "pet"), ("dog", "pet")]))
 CASES = {
@@ -75,14 +76,14 @@ def test_it_tells_nothing_else_and_never_repeats_itself():
 @pytest.mark.parametrize(
     ("protect", "options", "cause"),
     [
-        (Protected("a"), {}, "may not learn"),
-        (Protected("b", kind="number"), {}, "may not learn"),
-        (Protected("a", PETS), {"keep": ["b"]}, "keeps no column"),
-        (Protected("a", PETS), {"epsilon": math.nan}, "Epsilon must be above 0"),
-        (Protected("a", PETS), {"epsilon": None}, "needs an epsilon"),
+        (Protected("a"), {}, "no_public_domain"),
+        (Protected("b", kind="number"), {}, "no_public_domain"),
+        (Protected("a", PETS), {"keep": ["b"]}, "kept_column"),
+        (Protected("a", PETS), {"epsilon": math.nan}, "bad_epsilon"),
+        (Protected("a", PETS), {"epsilon": None}, "epsilon_and_method"),
     ],
 )
 def test_refusals(protect, options, cause):
     data = Microdata(["a", "b"], [["cat", "1"]] * 2)
-    with pytest.raises(RelatumError, match=cause):
+    with raising(cause):
         anonymise_table(data, [protect], k=2, method="private", **{"epsilon": 1, **options})

@@ -7,6 +7,7 @@ from relatum import Benchmark, rank_measures, worst_pairs
 from relatum.evaluation.evaluate import evaluate_scores
 from relatum.evaluation.ranking import _groups, holm, paired_tests, rankable
 from relatum.evaluation.resampling import weighted_kendall, weighted_pearson, weighted_spearman
+from tests.messages import says
 from tests.relatum.test_comparisons import pairs
 
 
@@ -46,7 +47,7 @@ def test_the_weighted_spearman_forgives_a_miss_on_a_disputed_pair():
     assert (
         weighted(np.array([0.01] + [1] * 11)).weighted_spearman.value > 0.99 > even.spearman.value
     )
-    assert "does not say" in weighted(None).weighted_spearman.reason
+    assert says(weighted(None).weighted_spearman.reason, "no_deviations")
 
 
 def test_a_measure_that_covers_only_easy_pairs_does_not_win_by_that():

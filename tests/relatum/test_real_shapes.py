@@ -5,8 +5,9 @@ import random
 import pytest
 
 import relatum
-from relatum import InputError, TableFormat
+from relatum import TableFormat
 from tests.data import file_of
+from tests.messages import raising
 
 RNG = random.Random(0)
 ROWS = [(f"left{n}", f"right{n}", [RNG.randint(0, 10) for _ in range(4)]) for n in range(20)]
@@ -45,7 +46,7 @@ def test_the_user_can_name_the_raters_columns():
 
 def test_long_ratings_with_an_unknown_rater_column_are_asked_about():
     rows = "".join(f"{a},{b},{who},{x}\n" for a, b, values in ROWS for who, x in enumerate(values))
-    with pytest.raises(InputError, match="name the rater's column"):
+    with raising("unclear_rater_column"):
         relatum.read_ratings(file_of("word1,word2,person,rating\n" + rows))
 
 

@@ -16,6 +16,7 @@ from relatum.judgments.ratings.intervals import _uncertainty, jackknife
 from relatum.judgments.ratings.published import PUBLISHED
 from relatum.judgments.ratings.totals import one_way_of
 from tests.data import real
+from tests.messages import says
 from tests.relatum.test_agreement import from_table, random_table, small
 
 
@@ -44,7 +45,7 @@ def test_a_constant_offset_by_hand():
 
 
 def test_two_way_iccs_need_a_complete_design():
-    assert "every rater" in agreement(from_table(random_table(0))).icc_a_1.reason
+    assert says(agreement(from_table(random_table(0))).icc_a_1.reason, "incomplete_design")
 
 
 def test_split_half_of_two_raters_is_their_pearson_stepped_up():

@@ -6,6 +6,7 @@ import relatum
 from relatum import Sanitiser, apply_changes, microaggregate_documents
 from relatum_site.cli import main
 from tests.data import file_of
+from tests.messages import raising
 
 LINKS = "diabetes<disease flu<disease insulin<drug aspirin<drug disease<thing drug<thing"
 MEDICINE = relatum.build_taxonomy(link.split("<") for link in LINKS.split())
@@ -95,9 +96,8 @@ def test_the_command_changes_only_what_the_review_leaves(wordnet, tmp_path, monk
     (tmp_path / "in.txt").write_text(
         "Another text, which is long enough\nAnd another one, just as long\n"
     )
-    with pytest.raises(SystemExit):
+    with raising("change_does_not_fit"):
         main(["anonymise", "text", "in.txt", "--apply", "changes.csv", "--out", "out.csv"])
-    assert "does not fit" in capsys.readouterr().err
 
 
 def test_a_term_that_is_too_informative_does_not_become_its_near_synonym(wordnet):

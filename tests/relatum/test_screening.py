@@ -7,6 +7,7 @@ from relatum.judgments.comparisons.screening import screen_comparisons
 from relatum.judgments.ratings.simulate import add_careless_raters
 from relatum.judgments.screening import speeding
 from tests.data import real
+from tests.messages import says
 from tests.relatum.test_comparisons import pairs
 
 
@@ -42,7 +43,7 @@ def test_each_flag_has_its_reason_and_few_answers_get_none():
         "flat": ["straight-lining"],
         "odd": ["random"],
     }
-    assert found["flat"].flags[0].reason == "Answered 7 in 12 of 12 cases."
+    assert says(found["flat"].flags[0], "straight-lining", 7, 12, 12)
     assert found["a"].spread == pytest.approx(np.std(rising, ddof=1))
 
 

@@ -10,6 +10,7 @@ import relatum
 from relatum import RelatumError, Vectors
 from relatum.sources.vectors.read import convert_vectors
 from tests.data import file_of
+from tests.messages import raising
 from tests.study import FOLKSONOMY
 
 SOURCES = {
@@ -35,14 +36,14 @@ def test_a_source_is_saved_under_the_name_given_and_a_newer_format_is_refused(
     source.save(path)
     assert isinstance(source.load(path), type(source))
     monkeypatch.setattr(sys.modules[source.__module__], "FORMAT_VERSION", 0)
-    with pytest.raises(RelatumError, match="newer Relatum"):
+    with raising("newer_format"):
         source.load(path)
 
 
 def test_vectors_of_a_newer_format_are_refused(monkeypatch):
     stored = stored_vectors()
     monkeypatch.setattr("relatum.sources.vectors.vectors.FORMAT_VERSION", 0)
-    with pytest.raises(RelatumError, match="newer Relatum"):
+    with raising("newer_format"):
         Vectors.open(lambda: io.BytesIO(stored))
 
 
@@ -63,5 +64,5 @@ def test_vectors_that_are_cut_short_are_refused(tmp_path, kept):
 )
 def test_other_arrays_are_refused(save):
     save(out := io.BytesIO())
-    with pytest.raises(RelatumError, match="not a stored taxonomy"):
+    with raising("damaged_artefact", "taxonomy"):
         relatum.Taxonomy.load(io.BytesIO(out.getvalue()))

@@ -9,12 +9,13 @@ import pytest
 from scipy import stats
 
 import relatum
-from relatum import Benchmark, RelatumError, make_measure
+from relatum import Benchmark, make_measure
 from relatum.evaluation.study import grounding
 from relatum.evaluation.study.study import MEASURES, Study
 from relatum.files.results import ResultTable
 from relatum.publishing.study import study_page
 from tests.data import file_of, real
+from tests.messages import raising, says
 
 STANDARDS = {
     "EN-RG-65.txt": ("RG65", 65),
@@ -81,7 +82,7 @@ def test_a_study_is_stored_whole_and_its_page_stands_alone(study):
     assert page.count(b'src="data:') == 1 == page.count(b"src=")
     assert b"<i>" not in page
     assert b"<b>Set" not in page
-    with pytest.raises(RelatumError, match="newer Relatum"):
+    with raising("newer_format"):
         Study.from_json(stored | {"format_version": 2})
 
 
@@ -129,7 +130,7 @@ def test_a_study_with_nothing_to_go_on_says_so(wordnet):
     folksonomy = relatum.read_folksonomy(file_of("user,tag,resource\nu,qqq,r\n"))
     study = relatum.study_folksonomy(folksonomy, wordnet)
     assert study.tables[-1].rows[0] == ["tag-cosine", None, None, 0, 0, None]
-    assert "need a benchmark" in study.notes[0]
+    assert says(study.notes[0], "no_benchmark")
 
 
 def test_names_stay_text_in_latex_and_spreadsheets():

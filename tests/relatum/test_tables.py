@@ -17,6 +17,7 @@ from relatum.files.pairs import read_pairs
 from relatum.files.write import write_rows, write_table
 from relatum.publishing.charts.chart import Chart
 from tests.data import real
+from tests.messages import raising, says
 
 CLEAN = "word1,word2,score\ncafé,new york,7.5\n007,null,1\n#hashtag,c++,0\n-ism,1.10,3\n"
 EXPECTED = [
@@ -84,30 +85,30 @@ def test_an_ordinary_file_reads_like_a_clean_one(form):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "in.csv: the file is empty"),
-        ("word1,word2,score\n", "line 1: there is a header, but no row"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "a PNG image"),
-        (b"a,b,1\nc,\0d,2\n", "line 2: this is binary data"),
-        (gzip.compress(CLEAN.encode())[:-12], "damaged or cut short"),
-        (zipped(a=CLEAN, b=CLEAN), "holds 2 files"),
-        ("just some words\n".replace(" ", ""), "line 1: a row needs at least 3 cells"),
-        (CLEAN + "a,b,high\n", "line 6: the score “high” is not a number"),
-        (CLEAN + "a,b,nan\n", "line 6: the score “nan” is not a number"),
-        (CLEAN + "a,b,\n", "line 6: the score is missing"),
-        (CLEAN + "a,b\n", "line 6: the row has 2 cells, not 3"),
-        (CLEAN + "a,b,7,5\n", "line 6: the row has 4 cells, not 3"),
-        (CLEAN + "a,,1\n", "line 6: the word in column “word2” is empty"),
-        ((CLEAN + "é,é,1\n").encode() + b"\xe9,b,1\n", "line 7: a character is not valid utf-8"),
-        ("a,b,1,2\nc,d,3,4\n", "not clear which column holds the score"),
+        ("", ("empty_file", "in.csv")),
+        ("word1,word2,score\n", ("only_a_header", "line 1")),
+        (b"\x89PNG\r\n\x1a\n\0\0", ("not_text", "PNG")),
+        (b"a,b,1\nc,\0d,2\n", ("binary_data", "line 2")),
+        (gzip.compress(CLEAN.encode())[:-12], ("damaged_file",)),
+        (zipped(a=CLEAN, b=CLEAN), ("several_files", 2)),
+        ("just some words\n".replace(" ", ""), ("too_few_cells", "line 1", 3)),
+        (CLEAN + "a,b,high\n", ("bad_number", "line 6", "“high”")),
+        (CLEAN + "a,b,nan\n", ("bad_number", "line 6", "“nan”")),
+        (CLEAN + "a,b,\n", ("no_number", "line 6")),
+        (CLEAN + "a,b\n", ("wrong_cell_count", "line 6", 2, 3)),
+        (CLEAN + "a,b,7,5\n", ("wrong_cell_count", "line 6", 4, 3)),
+        (CLEAN + "a,,1\n", ("bad_word", "line 6", "“word2”", "empty")),
+        ((CLEAN + "é,é,1\n").encode() + b"\xe9,b,1\n", ("bad_character", "line 7", "utf-8")),
+        ("a,b,1,2\nc,d,3,4\n", ("unclear_score_column",)),
     ],
 )
 def test_a_refusal_names_the_line_and_cause(content, message):
-    with pytest.raises(InputError, match=message):
+    with raising(*message):
         read(content)
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(InputError, match=r"gone\.csv: no such file"):
+    with raising("cannot_open", "gone.csv", "no such file"):
         read_benchmark(tmp_path / "gone.csv")
 
 
@@ -166,7 +167,7 @@ def test_pairs_to_rate_lose_self_repeated_and_mirrored_ones():
     listed = read_pairs(file("cat,dog\ncat,cat\ndog,cat\nnew york,city\n"))
     assert listed.pairs == [("cat", "dog"), ("new york", "city")]
     assert "line 2" in listed.notes[0]
-    assert "line 3: left out, as it repeats line 1" in listed.notes[1]
+    assert says(listed.notes[1], "repeated_pair", "line 3", "line 1")
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ import math
 import pytest
 
 import relatum
-from relatum import RelatumError, make_measure
+from relatum import make_measure
 from relatum.sources.taxonomy.wordnet import fetch_wordnet, wordnet_installed
 from tests.data import real
+from tests.messages import raising
 
 
 @pytest.mark.parametrize(
@@ -103,7 +104,7 @@ def test_the_cached_wordnet_equals_the_compiled_one(wordnet):
 
 def test_without_wordnet_the_error_says_how_to_get_it(no_wordnet):
     assert not wordnet_installed()
-    with pytest.raises(RelatumError, match="relatum fetch wordnet"):
+    with raising("no_wordnet", "relatum fetch wordnet"):
         relatum.load_wordnet()
 
 
@@ -119,5 +120,5 @@ def test_fetching_asks_nltk_for_both_packages_and_explains_a_failure(monkeypatch
     monkeypatch.setenv("NLTK_DATA", str(tmp_path))
     assert fetch_wordnet() == tmp_path
     assert asked == [("wordnet", str(tmp_path)), ("wordnet_ic", str(tmp_path))]
-    with pytest.raises(RelatumError, match=r"no route.*copy wordnet\.zip"):
+    with raising("download_failed", "no route", "wordnet.zip"):
         fetch_wordnet()

@@ -5,9 +5,10 @@ from math import exp, log, log2, nan, sqrt, tanh
 import numpy as np
 import pytest
 
-from relatum import RelatumError, build_taxonomy, make_measure, read_corpus, read_counts
+from relatum import build_taxonomy, make_measure, read_corpus, read_counts
 from relatum.measures.taxonomy.bridge import Bridge
 from tests.data import file_of
+from tests.messages import raising
 
 
 def taxonomy(text):
@@ -78,9 +79,9 @@ def test_a_corpus_and_a_folksonomy_give_counts(lastfm):
 
 
 def test_counts_that_do_not_fit_are_refused():
-    with pytest.raises(RelatumError, match="are WordNet's"):
+    with raising("counts_are_wordnets"):
         make_measure("lin", TOY, ic="brown")
-    with pytest.raises(RelatumError, match="None of the counted words"):
+    with raising("no_counted_words"):
         score("lin", TOY, "dog", "cod", ic=read_counts(file_of("cat,1\nmat,2")))
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from relatum import InputError, Taxonomy, make_measure, read_counts, read_taxonomy
 from tests.data import file_of, real
+from tests.messages import raising
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 # Each says that goats, or billies, and mules are animals, which are things.
@@ -118,19 +119,22 @@ def test_real_taxonomies(mesh):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "empty"),
-        ("category,subcategory,name\na,b,c\na,b,d\n", "line 3: “b” is called both “c” and “d”"),
-        ("a,b\nc,d\n", "which column holds the parents"),
-        ("format-version: 1.2\n[Term]\nname: x\n", "line 2: the term has no id"),
-        ("format-version: 1.2\n[Term]\nid: x\n", "gives no concept a parent"),
-        ('<?xml version="1.0"?><html/>', "not a taxonomy"),
-        (SAME["rdf"][:-30], "line 4"),
-        (SAME["turtle"][:-6], "Turtle"),
-        ('{"graphs": []}', "this syntax is not read"),
+        ("", ("empty_file",)),
+        (
+            "category,subcategory,name\na,b,c\na,b,d\n",
+            ("concept_named_twice", "line 3", "“b”", "“c”", "“d”"),
+        ),
+        ("a,b\nc,d\n", ("unclear_parent_column",)),
+        ("format-version: 1.2\n[Term]\nname: x\n", ("no_id", "line 2")),
+        ("format-version: 1.2\n[Term]\nid: x\n", ("no_parents",)),
+        ('<?xml version="1.0"?><html/>', ("not_a_taxonomy",)),
+        (SAME["rdf"][:-30], ("bad_rdf", "line 4")),
+        (SAME["turtle"][:-6], ("bad_rdf", "Turtle")),
+        ('{"graphs": []}', ("unread_syntax",)),
     ],
 )
 def test_a_bad_taxonomy_is_refused_with_its_cause(content, cause):
-    with pytest.raises(InputError, match=cause):
+    with raising(*cause):
         read_taxonomy(file_of(content))
 
 
@@ -153,10 +157,11 @@ def test_files_of_counts(content):
 
 
 @pytest.mark.parametrize(
-    ("count", "cause"), [("-1", "not a count"), ("1,234", "ambiguous"), ("1.234", "ambiguous")]
+    ("count", "cause"),
+    [("-1", "bad_count"), ("1,234", "ambiguous_number"), ("1.234", "ambiguous_number")],
 )
 def test_bad_counts(count, cause):
-    with pytest.raises(InputError, match=f"line 3.*{cause}"):
+    with raising(cause, "line 3"):
         read_counts(file_of(f"word;count\nmule;1\ngoat;{count}"))
 
 

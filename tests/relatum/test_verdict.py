@@ -5,9 +5,10 @@ import pytest
 from scipy import stats
 
 import relatum
-from relatum import Benchmark, RelatumError, WordPair, choose_measure
+from relatum import Benchmark, WordPair, choose_measure
 from relatum.evaluation.best import Contest, compare_with_best, level_at
 from relatum.evaluation.evaluate import evaluate_scores
+from tests.messages import raising, says
 
 NAN = np.nan
 
@@ -150,7 +151,7 @@ def test_no_measure_is_left_out_without_a_reason():
     scores |= {"flat": np.ones(30), "empty": np.full(30, NAN), "two": [1, 2] + [NAN] * 28}
     verdict = choose_measure(scores, people)
     assert verdict.contenders == ["m0"] and verdict.decided and "only measure" in verdict.sentence
-    assert "same score" in verdict.left_out["flat"]
+    assert says(verdict.left_out["flat"], "constant_measure")
     assert "covers 0" in verdict.left_out["empty"] and "covers 2" in verdict.left_out["two"]
 
 
@@ -173,15 +174,15 @@ def test_a_winner_that_is_no_better_than_chance_is_called_so():
     assert verdict.decided and verdict.sentence.endswith("clearly better than chance.")
     useless = choose_measure(*study(200, [0, 0], seed=2))
     assert "better than chance" in useless.sentence and not useless.is_safe and not useless.notes
-    assert "worse than chance" in choose_measure(*study(200, [-0.5, -0.7])).notes[0]
+    assert says(choose_measure(*study(200, [-0.5, -0.7])).notes[0], "worse_than_chance")
 
 
 @pytest.mark.parametrize("options", [{"look": 0}, {"tolerance": 0}, {"tolerance": NAN}])
 def test_bad_options_are_refused(options):
-    with pytest.raises(RelatumError, match="look counts from 1"):
+    with raising("bad_look_or_tolerance"):
         choose_measure(*study(20, [0.5]), **options)
 
 
 def test_scores_of_another_length_are_refused():
-    with pytest.raises(RelatumError, match="for each pair"):
+    with raising("bad_scores"):
         relatum.choose_measure({"m": [1, 2]}, benchmark_of(range(12)))

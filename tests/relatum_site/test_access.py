@@ -264,7 +264,12 @@ def test_nothing_can_be_built_on_a_project_that_one_may_not_edit(team, rows, who
     ]:
         response = team.api(who).request("post", path, **{field: rows[key].pk})
         assert response.status_code == status, path
-        assert status == 403 or "does not exist" in response.json()["fields"][field][0]
+        if status == 400:  # The reply is the same as for a row that does not exist.
+            absent = team.api(who).request("post", path, **{field: "x" * 12}).json()["fields"]
+            assert (
+                response.json()["fields"][field][0].replace(rows[key].pk, "x" * 12)
+                == absent[field][0]
+            )
 
 
 def test_djangos_admin_shows_results_read_only(team, rows):

@@ -11,6 +11,7 @@ from evaluation.models import Run
 from relatum_site.cli import COMMANDS, main
 from relatum_site.commands.demo import readable_name
 from tests.data import file_of, lastfm_files, real
+from tests.messages import holds, raising
 from tests.site import command
 from tests.study import FOLKSONOMY, work
 
@@ -79,26 +80,28 @@ def test_plain_output(capsys, write):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("score bad.csv --measure path", "bad.csv, line 3: the score “x” is not a number"),
-        ("score good.csv --measure pth", "Did you mean path?"),
-        ("score good.csv --measure tag-cosine", "needs --folksonomy"),
-        ("score good.csv --measure path", "relatum fetch wordnet"),
-        ("folksonomy gone.csv", "gone.csv: no such file"),
-        ("folksonomy .", "is a directory"),
-        ("folksonomy good.csv --top 0", "not a whole number from 1"),
-        ("demo --folksonomy gone.csv --exit", "gone.csv: no such file"),
-        ("campaign create gone.csv", "gone.csv: no such file"),
-        ("agrement", "Did you mean agreement?"),
+        ("score bad.csv --measure path", ("bad_number", "bad.csv, line 3", "“x”")),
+        ("score good.csv --measure pth", ("unknown_name", "path?")),
+        ("score good.csv --measure tag-cosine", ("flag_needs_another", "--folksonomy")),
+        ("score good.csv --measure path", ("no_wordnet", "relatum fetch wordnet")),
+        ("folksonomy gone.csv", ("cannot_open", "gone.csv: no such file")),
+        ("folksonomy .", ("cannot_open", "is a directory")),
+        ("folksonomy good.csv --top 0", ("usage", "--top", 1)),
+        ("demo --folksonomy gone.csv --exit", ("cannot_open", "gone.csv: no such file")),
+        ("campaign create gone.csv", ("cannot_open", "gone.csv: no such file")),
+        ("agrement", ("unknown_name", "agreement?")),
     ],
 )
 def test_bad_input_exits_with_a_sentence(capsys, write, no_wordnet, arguments, message):
+    code, *values = message
     write("good.csv", "a,b,1\n")
     write("bad.csv", "a,b,1\nc,d,2\ne,f,x\n")
     with pytest.raises(SystemExit) as stopped:
         main([*arguments.split(), "--json"])
     output = capsys.readouterr()
     assert stopped.value.code != 0
-    assert message in output.err and output.out == ""
+    assert holds(output.err, *values) and output.out == ""
+    assert code == (stopped.value.__cause__.code if stopped.value.code == 1 else "usage")
 
 
 def test_commands_on_files_need_no_database_or_data_folder(tmp_path, write):
@@ -190,18 +193,17 @@ def test_score_on_every_kind_of_source(run, write, plugins):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "Name a measure"),
-        (["--measure=vector-cosine"], "needs --vectors"),
-        (["--measure=lin", "--ic=secco"], "Did you mean seco"),
-        (["--measure=lin", "--ic=corpus"], "--ic corpus needs --corpus"),
-        (["--measure=tversky:alpha=2"], "from 0 to 1"),
-        (["--measure=path", "--taxonomy=missing.obo"], "missing.obo"),
+        ([], ("no_measures",)),
+        (["--measure=vector-cosine"], ("flag_needs_another", "--vectors")),
+        (["--measure=lin", "--ic=secco"], ("unknown_name", "seco?")),
+        (["--measure=lin", "--ic=corpus"], ("flag_needs_another", "--ic corpus", "--corpus")),
+        (["--measure=tversky:alpha=2"], ("not_a_share",)),
+        (["--measure=path", "--taxonomy=missing.obo"], ("cannot_open", "missing.obo")),
     ],
 )
-def test_a_measure_that_lacks_something_says_what(run, write, capsys, wordnet, arguments, cause):
-    with pytest.raises(SystemExit):
+def test_a_measure_that_lacks_something_says_what(run, write, wordnet, arguments, cause):
+    with raising(*cause):
         run("score", write("pairs.csv", "cat,dog,9\n"), *arguments)
-    assert cause in capsys.readouterr().err
 
 
 def test_compare_keeps_going_when_one_measure_fails(run, capsys, wordnet, plugins, tmp_path):
@@ -268,9 +270,8 @@ def test_the_operator_corrects_a_reading_or_is_told_that_it_cannot_be(
     add, file = ("source", "add", "--project", project.id), write("tags.csv", FOLKSONOMY)
     added = run(*add, "folksonomy", file, "--take=tag=3", "--take=resource=2")
     assert added["report"]["raw"]["tags"] == 6
-    with pytest.raises(SystemExit):
+    with raising("only_for_folksonomy"):
         run(*add, "scores", write("s.csv", "cat,dog,1\n"), "--encoding=windows-1250")
-    assert "only for a folksonomy" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -295,9 +296,8 @@ def test_plan_picks_a_design_and_keeps_its_fields(run, arguments, design):
 
 
 def test_plan_does_not_both_pick_a_design_and_take_one(run, capsys):
-    with pytest.raises(SystemExit):
+    with raising("flags_conflict", "--ratings"):
         run("plan", "--ratings", 2600, "--pairs", 100)
-    assert "--ratings picks the design" in capsys.readouterr().err
     with pytest.raises(SystemExit):
         run("plan", "--budget", "1.500")
     assert "as 1500" in capsys.readouterr().err

@@ -5,6 +5,7 @@ import tracemalloc
 
 import pytest
 
+from tests.messages import says
 from tests.study import Person, draft_campaign, open_campaign
 
 
@@ -17,24 +18,24 @@ def refused(client, path, body, method="post"):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(response.content) < 5000 and peak < 20_000_000
-    return response.status_code, response.json()["detail"]
+    return response.status_code, response.json()
 
 
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        (json.dumps({"background": [[]] * 1_000_000}), 413, "limit of 200 kB"),
-        (json.dumps({"background": [[]] * 40_000}), 400, "no more than 20"),
-        ("[" * 2000, 400, "20 levels"),
-        ("[" * 100_000, 400, "20 levels"),
-        ('{"comment": ' + "[" * 21 + "]" * 21 + "}", 400, "20 levels"),
+        (json.dumps({"background": [[]] * 1_000_000}), 413, ("too_large", "200 kB")),
+        (json.dumps({"background": [[]] * 40_000}), 400, ("max_length", 20)),
+        ("[" * 2000, 400, ("parse_error", 20)),
+        ("[" * 100_000, 400, ("parse_error", 20)),
+        ('{"comment": ' + "[" * 21 + "]" * 21 + "}", 400, ("parse_error", 20)),
     ],
     ids=["large", "long", "deep", "deeper", "just too deep"],
 )
 def test_a_raters_last_answers(project, body, status, cause):
     person = Person(open_campaign(project, background=[{"question": "Age"}]), "ann")
     found, detail = refused(person.api.client, "finish/", body)
-    assert found == status and cause in detail
+    assert found == status and says(detail, *cause)
 
 
 @pytest.mark.parametrize("route", ["join", "decline", "ratings", "comprehension", "withdraw"])

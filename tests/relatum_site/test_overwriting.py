@@ -8,6 +8,7 @@ import pytest
 
 from relatum_site.cli import main
 from relatum_site.commands import options
+from tests.messages import raising
 from tests.study import FOLKSONOMY
 
 
@@ -39,9 +40,8 @@ def test_no_command_writes_over_its_input(write, tmp_path, capsys, arguments):
     files = [write(name, FOLKSONOMY) for name in ("in.csv", "tags.dat", "texts/table-1.csv")]
     (tmp_path / "soft.csv").symlink_to("in.csv")
     (tmp_path / "hard.csv").hardlink_to("in.csv")
-    with pytest.raises(SystemExit):
+    with raising("would_overwrite"):
         main(arguments.split())
-    assert "is an original" in capsys.readouterr().err
     assert {(tmp_path / name).read_text() for name in files} == {FOLKSONOMY}
 
 

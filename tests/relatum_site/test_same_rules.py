@@ -2,12 +2,15 @@
 
 import html
 import json
+from collections import defaultdict
 from contextlib import suppress
 
 import pytest
 
 from annotate.material.templates import CONSENT
 from annotate.models import Campaign
+from annotate.problem import Problem
+from relatum.errors import Message
 from relatum_site.cli import main
 from tests.annotate.test_campaigns import FORM
 from tests.annotate.test_running import as_posted
@@ -20,18 +23,18 @@ SECTIONS = {"consent": "steps", "attention_checks": "quality", "repeats": "quali
 def by_page(team, pairs, settings, **_):
     client = team.client("editor")
     shown = import_table(client, f"/projects/{team.project.id}/pair-sets/new/", pairs)
-    told = shown.text
+    text = shown.text
     if "pair_set" in shown.context:
         address = f"/pair-sets/{shown.context['pair_set'].id}/campaigns/new/"
-        told += client.post(address, FORM | settings).text
+        text += client.post(address, FORM | settings).text
     if campaign := Campaign.objects.first():
         for name in settings.keys() & SECTIONS:
             address = f"/campaigns/{campaign.id}/edit/{SECTIONS[name]}/"
             client.post(address, as_posted(client.get(address).context["form"]) | settings)
-        told += client.post(
+        text += client.post(
             f"/campaigns/{campaign.id}/state/", {"step": "launch"}, follow=True
         ).text
-    return html.unescape(told)
+    return html.unescape(text)
 
 
 def by_api(team, pairs, settings, **_):
@@ -62,28 +65,49 @@ def by_command(team, pairs, settings, *, folder, capsys):
 PAID = {"recruiter": "prolific", "consent": "We store your answers."}
 # The pairs, the settings, what the researcher is told, and what is launched, if anything.
 RULES = {
-    "one word in two cases": (PAIRS + "Jazz,jazz\n", {}, "paired with itself", {"pairs": 3}),
-    "one pair in two cases": (PAIRS + "Dog,Cat\n", {}, "already a pair", {"pairs": 3}),
-    "no pair left": ("Jazz,jazz\nPop,pop\n", {}, "paired with itself", None),
-    "no consent": (PAIRS, PAID | {"consent": ""}, "not asked for consent", {"consent": ""}),
+    "one word in two cases": (PAIRS + "Jazz,jazz\n", {}, "same_word", {"pairs": 3}),
+    "one pair in two cases": (PAIRS + "Dog,Cat\n", {}, "repeated_pair", {"pairs": 3}),
+    "no pair left": ("Jazz,jazz\nPop,pop\n", {}, "same_word", None),
+    "no consent": (PAIRS, PAID | {"consent": ""}, "no_consent", {"consent": ""}),
     "no checks": (
         PAIRS,
         PAID | {"consent": "", "attention_checks": 0},
-        "There are no attention",
+        "no_checks",
         {},
     ),
-    "unfinished consent": (PAIRS, PAID | {"consent": CONSENT}, "consent form still says", None),
-    "no room for repeats": (PAIRS, {"repeats": 9}, "Repeats come 10 pairs apart", None),
-    "safeguards": (PAIRS, PAID, "", {"attention_checks": 2, "comprehension": 2, "practice": 3}),
+    "unfinished consent": (PAIRS, PAID | {"consent": CONSENT}, "consent_unfinished", None),
+    "no room for repeats": (PAIRS, {"repeats": 9}, "no_room_for_repeats", None),
+    "safeguards": (PAIRS, PAID, None, {"attention_checks": 2, "comprehension": 2, "practice": 3}),
 }
+
+
+@pytest.fixture
+def made(monkeypatch):
+    """By code, the texts of the messages and problems that were made, whichever way shows them."""
+    texts = defaultdict(list)
+
+    def record(kind, text_of):
+        def make(code, *more, **options):
+            found = kind(code, *more, **options)
+            texts[code].append(text_of(found))
+            return found
+
+        return make
+
+    monkeypatch.setattr("annotate.actions.pair_sets.Message", record(Message, str))
+    for module in ("checklist", "material"):
+        problem = record(Problem, lambda one: one.detail)
+        monkeypatch.setattr(f"annotate.queries.{module}.Problem", problem)
+    return texts
 
 
 @pytest.mark.parametrize("way", [by_page, by_api, by_command])
 @pytest.mark.parametrize("rule", RULES)
-def test_the_rule_holds_on_every_way_in(team, tmp_path, capsys, monkeypatch, way, rule):
+def test_the_rule_holds_on_every_way_in(team, tmp_path, capsys, monkeypatch, made, way, rule):
     monkeypatch.setattr("relatum_site.commands.campaign.prepare_site", lambda: None)
-    pairs, settings, told, expected = RULES[rule]
-    assert told in way(team, pairs, settings, folder=tmp_path, capsys=capsys)
+    pairs, settings, code, expected = RULES[rule]
+    shown = way(team, pairs, settings, folder=tmp_path, capsys=capsys)
+    assert code is None or any(text in shown for text in made[code])
     launched = Campaign.objects.filter(state="open").first()
     assert (launched is None) == (expected is None)
     for name, value in (expected or {}).items():

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 
 from tests.everything import fill_project
+from tests.messages import says
 from tests.study import Person, open_campaign
 
 EXAMPLES = int(os.environ.get("RELATUM_TEST_EXAMPLES", "4"))
@@ -88,7 +89,7 @@ def test_no_request_gives_a_server_error(toy_team):
 @pytest.mark.parametrize("odd", ["a\0", "a\ud800", {"a": 1}, True])
 def test_an_id_that_no_database_could_hold_is_refused(team, odd):
     response = team.api("editor").request("post", "vocabularies/", source=odd)
-    assert "does not exist" in response.json()["fields"]["source"][0]
+    assert says(response, "does_not_exist", "source")
 
 
 def test_a_nul_in_a_pages_field_is_refused(team):

@@ -10,6 +10,7 @@ import pytest
 
 from relatum_site.demo.client import wait_for
 from tests.data import lastfm_files, real
+from tests.messages import says
 from tests.site import command, own_site, running
 
 
@@ -25,7 +26,7 @@ def test_a_dead_worker_is_restarted_and_ctrl_c_stops_everything(tmp_path):
         site.api.post("projects/", name="After the crash")
         job = site.api.get("jobs/")["results"][0]
         wait_for(lambda: site.api.get(f"jobs/{job['id']}/")["state"] == "failed", seconds=90)
-        assert "relatum fetch wordnet" in site.api.get(f"jobs/{job['id']}/")["error"]
+        assert says(site.api.get(f"jobs/{job['id']}/"), "no_wordnet", "relatum fetch wordnet")
 
         os.killpg(site.process.pid, signal.SIGINT)
         assert site.process.wait(30) == 0

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from relatum.errors import RelatumError
+from relatum.errors import Message, RelatumError
 from relatum.estimate import number_or_none
 from relatum.evaluation.study import tables
 from relatum.evaluation.study.grounding import Grounding, Tabled
@@ -53,7 +53,9 @@ class Study:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Study":
         if stored["format_version"] > FORMAT_VERSION:
-            raise RelatumError("This study was made by a newer Relatum. Upgrade to open it.")
+            raise RelatumError(
+                "This study was made by a newer Relatum. Upgrade to open it.", code="newer_format"
+            )
         figures = [
             Benchmark(
                 [WordPair(*pair) for pair in one["pairs"]],
@@ -106,7 +108,12 @@ def study_folksonomy(
         tables.wordnet_grounding(grounding, grounded),
     ]
     if not benchmarks:
-        return Study(name, results, [], ["Tables 2, 5, 6 and 8 and figure 1 need a benchmark."])
+        return Study(
+            name,
+            results,
+            [],
+            [Message("no_benchmark", "Tables 2, 5, 6 and 8 and figure 1 need a benchmark.")],
+        )
 
     progress(0.9, "Scoring the benchmarks")
     on_wordnet = {kind: make_measure(kind, wordnet) for kind in ("jiang-conrath", "path")}

@@ -1,8 +1,6 @@
 """Bradley-Terry strengths, which allow for the opponents that each pair happened to meet."""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from relatum.arrays import Floats
 from relatum.judgments.comparisons.comparisons import Comparisons
@@ -16,6 +14,9 @@ def bradley_terry(comparisons: Comparisons) -> Floats:
     A weak normal prior centres them on zero, and keeps a pair that always wins finite. A pair that
     was never compared gets NaN.
     """
+    from scipy.optimize import minimize  # Slow to import, and every kind is loaded at the start.
+    from scipy.special import expit
+
     size, winner, loser = len(comparisons.pairs), comparisons.winner, comparisons.loser
 
     def cost(strength: Floats) -> tuple[float, Floats]:

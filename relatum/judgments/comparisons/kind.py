@@ -75,7 +75,7 @@ class ComparisonKind(JudgmentKind[Comparisons]):
     ) -> list[PlannedUnit]:
         if (total := pairs * each // 2) > MAX_COMPARISONS:
             cause = f"That makes {total:,} comparisons; the most is {MAX_COMPARISONS:,}."
-            raise RelatumError(cause)
+            raise RelatumError(cause, code="too_many_comparisons")
         planned = {unit.pairs: unit for unit in _without_spare(units, each)}
         kept = {(a, b): unit.target for (a, b), unit in planned.items() if unit.target}
         first_round = max((unit.round + 1 for unit in units), default=0)

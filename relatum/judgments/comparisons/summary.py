@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from relatum.errors import Message
 from relatum.estimate import Estimate, number_or_none
 from relatum.judgments.comparisons.bradley_terry import bradley_terry
 from relatum.judgments.comparisons.comparisons import Comparisons
@@ -78,7 +79,7 @@ def split_half(comparisons: Comparisons, *, seed: int = 0) -> Estimate:
     """The mean Spearman between random halves of the raters' counts, stepped up as 2r / (1 + r)."""
     raters = len(comparisons.raters)
     if raters < 2:
-        return Estimate.undefined("Reliability needs at least two raters.")
+        return Estimate.undefined(Message("one_rater", "Reliability needs at least two raters."))
     rng, values = np.random.default_rng(seed), []
     for _ in range(SPLITS):
         in_first = (rng.permutation(raters) < raters // 2)[comparisons.rater]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from relatum.errors import Message
 from relatum.estimate import Estimate
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.totals import one_way_of, pair_totals
@@ -27,7 +28,7 @@ def two_way_icc(ratings: Ratings, *, absolute: bool) -> tuple[Estimate, Estimate
     """
     reason = _why_undefined(ratings)
     if reason is None and not ratings.is_complete:
-        reason = "This needs every rater to have rated every pair."
+        reason = Message("incomplete_design", "This needs every rater to have rated every pair.")
     if reason:
         return Estimate.undefined(reason), Estimate.undefined(reason)
     n, k = np.count_nonzero(ratings.counts), int(ratings.counts.max())

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relatum.arrays import Floats, Ints
+from relatum.errors import Message
 from relatum.words import WordPair
 
 
@@ -135,12 +136,15 @@ class Ratings:
     def why_incomparable(self) -> str | None:
         """The reason why no measure of agreement is defined, or None."""
         if len(self) == 0:
-            return "There are no ratings yet."
+            return Message("no_ratings", "There are no ratings yet.")
         if len(self.raters) < 2:
-            return "Agreement needs at least two raters."
+            return Message("one_rater", "Agreement needs at least two raters.")
         shared = self.value[self.counts[self.pair] > 1]
         if len(shared) == 0:
-            return "No pair has been rated by two raters."
+            return Message("no_shared_pairs", "No pair has been rated by two raters.")
         if shared.min() == shared.max():
-            return "All ratings of shared pairs are the same, so there is no variation to explain."
+            return Message(
+                "no_variation",
+                "All ratings of shared pairs are the same, so there is no variation to explain.",
+            )
         return None

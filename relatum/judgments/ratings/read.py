@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from relatum.arrays import Ints
-from relatum.errors import quoted
+from relatum.errors import Message, quoted
 from relatum.files.detect import TableKind
 from relatum.files.input_file import FileLike
 from relatum.files.numbers import numeric_columns
@@ -55,12 +55,13 @@ def read_ratings(
     table = RATINGS.open(file, table_format)
     if kind := choices_in(table):
         raise table.error(
-            f"these are {kind.terms.noun}s. Import them as a campaign, to see their agreement."
+            f"these are {kind.terms.noun}s. Import them as a campaign, to see their agreement.",
+            code="not_ratings",
         )
     rater = _find_rater(table)
     ratings = read_wide(table, scale) if rater is None else _read_long(table, rater, scale)
     if len(ratings) == 0:
-        raise table.error("there are no ratings in it.")
+        raise table.error("there are no ratings in it.", code="no_judgments")
     return replace(ratings, simulated=table.simulated)
 
 
@@ -93,12 +94,17 @@ RATINGS = TableKind(_ROLES, 3, _guess)
 def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
     column = table.find("rating")
     if table.width < 4:
-        raise table.error(f"it needs a rater, two words and a rating. {table.describe_columns()}")
+        raise table.error(
+            f"it needs a rater, two words and a rating. {table.describe_columns()}",
+            code="too_few_columns",
+        )
     words = find_words(table, taken=[rater] if column is None else [rater, column])
     if column is None:
         others = [at for at in range(table.width) if at not in (rater, *words)]
         if len(others) != 1:
-            raise table.error(f"no column is headed “rating”. {table.describe_columns()}")
+            raise table.error(
+                f"no column is headed “rating”. {table.describe_columns()}", code="no_rating_column"
+            )
         column = others[0]
 
     pairs: list[WordPair] = []
@@ -110,7 +116,9 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
     numbers, values, unrated = array("q"), array("d"), []
     (first, second), needed = words, max(rater, column, *words) + 1
     if len({rater, column, *words}) < 4:
-        raise table.error("the rater, the two words and the rating need a column each.")
+        raise table.error(
+            "the rater, the two words and the rating need a column each.", code="same_column"
+        )
     notes = [*table.notes, *(word_notes(table, words) if table.width > 4 else ())]
     for row in counted_rows(table, notes):
         line, cells = row
@@ -118,7 +126,7 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
         if at is None:
             pair = read_pair(table, row, words, needed=needed)
         if not cells[rater]:
-            raise table.error("the rater is missing.", line)
+            raise table.error("the rater is missing.", line, code="no_rater")
         if (value := seen_values.get(cells[column])) is None:
             if cells[column].lower() in UNRATED:
                 unrated.append(line)
@@ -137,10 +145,9 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
     for pair in pairs:
         folded = WordPair(*map(str.casefold, pair)).key
         if (other := spellings.setdefault(folded, pair)) != pair:
-            notes.append(
-                f"{table.file.name}: {quoted(' / '.join(other))} and {quoted(' / '.join(pair))} "
-                "differ only in case, and count as two pairs."
-            )
+            both = " and ".join(quoted(" / ".join(one)) for one in (other, pair))
+            note = f"{table.file.name}: {both} differ only in case, and count as two pairs."
+            notes.append(Message("differ_in_case", note))
     if unrated:
         notes.append(
             f"{table.file.name}: rows without a rating were left out ({len(unrated)}, "
@@ -159,4 +166,5 @@ def _refuse_repeats(table: Table, ratings: Ratings, lines: Ints) -> None:
             f"and {quoted(pair.word2)} on line {lines[first[which[at]]]}. "
             "Keep one of the two rows.",
             int(lines[at]),
+            code="rated_twice",
         )

@@ -27,7 +27,7 @@ def read_rating(table: Table, row: Row, column: int, scale: Scale | None) -> flo
     value = read_number(table, row, column, what="rating")
     if scale and not scale[0] <= value <= scale[1]:
         cause = f"the rating {value:g} is off the scale, from {scale[0]:,} to {scale[1]:,}."
-        raise table.error(cause, row[0])
+        raise table.error(cause, row[0], code="off_the_scale")
     return value
 
 
@@ -43,7 +43,7 @@ def read_wide(table: Table, scale: Scale | None) -> Ratings:
         f"rater). {table.describe_columns()}"
     )
     if not raters or ("columns of text" in left_out and table.find("rating") in raters):
-        raise table.error(f"it holds no raters' columns. {shapes}")
+        raise table.error(f"it holds no raters' columns. {shapes}", code="no_rater_columns")
     repeated = Counter(header[at] for at in raters)
     name = {at: header[at] + (f" ({at + 1})" if repeated[header[at]] > 1 else "") for at in raters}
 
@@ -62,7 +62,7 @@ def read_wide(table: Table, scale: Scale | None) -> Ratings:
         cause = (
             "most pairs come on several rows, so name the rater's column, as with --take rater=1."
         )
-        raise table.error(f"{cause} {shapes}")
+        raise table.error(f"{cause} {shapes}", code="unclear_rater_column")
     if repeats:
         notes.append(f"{table.file.name}: rows that repeat a pair count as their own ({repeats}).")
     return Ratings.from_rows(pairs, rows, notes=notes)
@@ -99,7 +99,9 @@ def rater_columns(table: Table, words: tuple[int, int]) -> tuple[list[int], dict
         if not header:
             name = table.columns[found["means"][0]]
             cause = "Add a header that calls it “mean”, or names it as a rater."
-            raise table.error(f"{name} looks like the mean of the others. {cause}")
+            raise table.error(
+                f"{name} looks like the mean of the others. {cause}", code="mean_column"
+            )
         found["means"] = []
     raters = [at for at in left if at not in found["means"]]
     return raters, {why: columns for why, columns in found.items() if columns}

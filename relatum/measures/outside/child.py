@@ -29,12 +29,12 @@ def main(request_file: str, reply_file: str) -> None:
     try:
         reply = answer(request)
     except RelatumError as error:
-        reply = {"error": str(error)}
+        reply = {"error": str(error), "code": error.code}
     except Exception as error:
         if request["kind"] == "plugin":
             traceback.print_exc()  # For its author.
         cause = str(error).strip().partition("\n")[0][:300]
-        reply = {"error": f"{type(error).__name__}: {cause}"}
+        reply = {"error": f"{type(error).__name__}: {cause}", "code": "measure_failed"}
     Path(reply_file).write_text(json.dumps(reply))
     sys.stdout.flush()
     os._exit(0)  # Threads that a plug-in left running must not keep the process alive.

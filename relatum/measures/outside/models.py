@@ -29,12 +29,14 @@ def load_model(name: str) -> tuple[Measure, str]:
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
         cause = 'Embedding models need an extra. In the checkout, run: pip install ".[models]"'
-        raise RelatumError(cause) from error
+        raise RelatumError(cause, code="missing_extra") from error
     # The library trusts whatever code a folder on this machine names.
     listing = Path(name, "modules.json")
     for module in json.loads(listing.read_text(encoding="utf-8")) if listing.exists() else ():
         if not module["type"].startswith("sentence_transformers."):
-            raise RelatumError(f"The model brings code of its own ({module['type']}).")
+            raise RelatumError(
+                f"The model brings code of its own ({module['type']}).", code="model_has_code"
+            )
     model = SentenceTransformer(
         name, device="cpu", trust_remote_code=False, model_kwargs={"use_safetensors": True}
     )

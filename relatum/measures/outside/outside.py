@@ -25,7 +25,9 @@ def time_limit() -> int:
     """How long a measure may take for one batch of pairs."""
     seconds = os.environ.get("RELATUM_MEASURE_SECONDS") or str(DEFAULT_SECONDS)
     if not (seconds.isascii() and seconds.isdigit() and 0 < int(seconds[:20]) < 10**6):
-        raise RelatumError(f"RELATUM_MEASURE_SECONDS is {seconds}, not a number of seconds.")
+        raise RelatumError(
+            f"RELATUM_MEASURE_SECONDS is {seconds}, not a number of seconds.", code="bad_setting"
+        )
     return int(seconds)
 
 
@@ -64,13 +66,18 @@ class OutsideMeasure:
             code = _run(["relatum.measures.outside.child", str(request), str(reply)], seconds)
             answer = json.loads(reply.read_text()) if code == 0 and reply.exists() else None
         if code in (None, -signal.SIGALRM):
-            raise RelatumError(f"{what} was stopped, as it took more than {seconds} seconds.")
+            raise RelatumError(
+                f"{what} was stopped, as it took more than {seconds} seconds.", code="too_slow"
+            )
         if answer is None:
-            raise RelatumError(f"{what} crashed, with exit code {code}.")
+            raise RelatumError(f"{what} crashed, with exit code {code}.", code="measure_crashed")
         if "error" in answer:
-            raise RelatumError(f"{what} failed. {answer['error']}")
+            raise RelatumError(f"{what} failed. {answer['error']}", code=answer["code"])
         if self.version not in (None, answer["version"]):
-            raise RelatumError(f"{what} has changed since it was registered. Register it again.")
+            raise RelatumError(
+                f"{what} has changed since it was registered. Register it again.",
+                code="measure_changed",
+            )
         return answer
 
 

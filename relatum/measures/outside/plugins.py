@@ -16,7 +16,9 @@ def installed_plugins() -> dict[str, EntryPoint]:
 def find_plugin(name: str) -> EntryPoint:
     plugins = installed_plugins()
     if not plugins:
-        raise RelatumError(f"There is no plug-in {quoted(name)}: none is installed here.")
+        raise RelatumError(
+            f"There is no plug-in {quoted(name)}: none is installed here.", code="unknown_name"
+        )
     if name not in plugins:
         raise unknown("plug-in", name, plugins)
     return plugins[name]

@@ -51,10 +51,14 @@ def check_available(taxonomy: Taxonomy, ic: str | Counts) -> None:
     if taxonomy.origin != "WordNet":
         raise RelatumError(
             f"The counts {ic} are WordNet's. For another taxonomy, take the information content "
-            f"from {', '.join(INTRINSIC)}, or from counts of your own."
+            f"from {', '.join(INTRINSIC)}, or from counts of your own.",
+            code="counts_are_wordnets",
         )
     if not taxonomy.counts:
-        raise RelatumError("WordNet's corpus counts are missing. Run `relatum fetch wordnet`.")
+        raise RelatumError(
+            "WordNet's corpus counts are missing. Run `relatum fetch wordnet`.",
+            code="no_wordnet_counts",
+        )
     raise unknown("corpus of counts", ic, taxonomy.counts)
 
 

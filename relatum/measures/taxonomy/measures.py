@@ -144,7 +144,9 @@ class InformationMeasure(TaxonomyMeasure):
     def _content(self) -> dict[Taxonomy, Floats]:
         found = {t: information_content(t, self.ic, add_one=self.add_one) for t in self.taxonomies}
         if all(np.isnan(content).all() for content in found.values()):
-            raise RelatumError("None of the counted words is in the taxonomy.")
+            raise RelatumError(
+                "None of the counted words is in the taxonomy.", code="no_counted_words"
+            )
         return found
 
     def _rate(self, common: CommonAncestors) -> tuple[Floats, Floats]:

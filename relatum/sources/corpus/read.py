@@ -65,13 +65,17 @@ def read_corpus(
                 for piece in (found for line in document for found in _PIECE.findall(line)):
                     tokens.extend(map(numbers.__getitem__, tokenise(piece)))
                     if len(tokens) > MAX_TOKENS:
-                        raise InputError(name, f"the corpus has more than {MAX_TOKENS:,} words.")
+                        raise InputError(
+                            name,
+                            f"the corpus has more than {MAX_TOKENS:,} words.",
+                            code="too_many_words",
+                        )
                 if len(tokens) > bounds[-1]:
                     bounds.append(len(tokens))
             if progress and done % 100 == 0:
                 progress(done / len(files))
     if not tokens:
-        raise InputError(name, "the corpus holds no words.")
+        raise InputError(name, "the corpus holds no words.", code="no_words")
     if len(bounds) == 2:
         notes.add("the whole text is one document, so no two words are ever apart.")
     found, words = np.frombuffer(tokens, dtype=np.int32), list(numbers)
@@ -125,7 +129,9 @@ def _plain_lines(file: InputFile, notes: set[str], progress: Progress | None) ->
     sample = " ".join(line[:1000] for _, line in start).split()
     lines = chain(start, numbered)
     if re.match(r'\[\s*\{\s*"', " ".join(sample[:3])):
-        raise InputError(file.name, "this is a JSON list. Write one object on each line.")
+        raise InputError(
+            file.name, "this is a JSON list. Write one object on each line.", code="json_list"
+        )
     if re.match(r'\{\s*"', " ".join(sample[:2])):
         return (_json_text(file, number, line) for number, line in lines)
     if sample and sum(bool(_TAGGED.fullmatch(word)) for word in sample) > 0.9 * len(sample):
@@ -140,7 +146,7 @@ def _json_text(file: InputFile, number: int, line: str) -> str:
         return next(record[name] for name in _TEXT_FIELDS if isinstance(record.get(name), str))
     except (ValueError, AttributeError, StopIteration, RecursionError):
         cause = "each line of JSON must be an object with a “text”."
-        raise InputError(file.name, cause, line=number) from None
+        raise InputError(file.name, cause, line=number, code="not_an_object") from None
 
 
 def _split(lines: Iterator[str], unit: str) -> Iterable[Iterable[str]]:

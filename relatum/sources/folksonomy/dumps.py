@@ -95,7 +95,10 @@ def read_tag_names(file: FileLike) -> dict[str, str]:
     key, name = table.find("id"), table.find("name")
     if key is None or name is None:
         if table.width != 2:
-            raise table.error(f"it should hold a tag's id and name. {table.describe_columns()}")
+            raise table.error(
+                f"it should hold a tag's id and name. {table.describe_columns()}",
+                code="bad_tag_names",
+            )
         key, name = 0, 1
     if table.separator == "\t" and table.header in (["tagID", "tagValue"], ["id", "value"]):
         table = replace(table, split=split_tabs if table.form == "text" else None)
@@ -103,9 +106,13 @@ def read_tag_names(file: FileLike) -> dict[str, str]:
     for row in table.rows():
         line, cells = row
         if cause := table.check_width(row, needed=max(key, name) + 1):
-            raise table.error(cause, line)
+            raise table.error(cause, line, code="wrong_cell_count")
         if names.setdefault(cells[key], cells[name]) != cells[name]:
-            raise table.error(f"the id {quoted(cells[key])} already has another name.", line)
+            raise table.error(
+                f"the id {quoted(cells[key])} already has another name.",
+                line,
+                code="id_named_twice",
+            )
     return names
 
 
@@ -126,5 +133,7 @@ def read_resources(files: Iterable[FileLike], *, most: int | None = None) -> dic
             elif hashed[1:2] == "#":
                 resources[cells[0]] = cells[1]
         if len(resources) == before:
-            raise table.error("this is neither BibSonomy's bookmark nor its bibtex table.")
+            raise table.error(
+                "this is neither BibSonomy's bookmark nor its bibtex table.", code="not_bibsonomy"
+            )
     return resources

@@ -35,19 +35,19 @@ class Filters:
 
     def __post_init__(self) -> None:
         if self.top < 1:
-            raise RelatumError("The number of top tags must be at least 1.")
+            raise RelatumError("The number of top tags must be at least 1.", code="below_one")
         # Compiling unrolls counted repeats, so nested ones can fill the memory.
         repeats = (max(int(n[:9]), 1) for n in regex.findall(r"\{\s*([0-9]+)", self.pattern or ""))
         if math.prod(repeats) > _MAX_REPEATS:
             cause = f"The pattern {quoted(self.pattern or '')} repeats too much. Simplify it."
-            raise RelatumError(cause)
+            raise RelatumError(cause, code="pattern_repeats")
         try:
             regex.compile(self.pattern or "")
         except (regex.error, RecursionError, OverflowError) as error:
             cause = (
                 f"The pattern {quoted(self.pattern or '')} is not a regular expression: {error}."
             )
-            raise RelatumError(cause) from error
+            raise RelatumError(cause, code="bad_pattern") from error
 
     @classmethod
     def paper(cls, *, top: int = 10_000) -> "Filters":
@@ -64,4 +64,4 @@ class Filters:
             return [match is not None for match in found]
         except TimeoutError:
             cause = f"The pattern {quoted(self.pattern)} takes too long. Simplify it."
-            raise RelatumError(cause) from None
+            raise RelatumError(cause, code="pattern_too_slow") from None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from relatum.errors import InputError, RelatumError, quoted, unknown
+from relatum.errors import InputError, Message, RelatumError, prefixed, quoted, unknown
 from relatum.files.cells import parse_number
 from relatum.files.detect import first_lines, open_table
 from relatum.files.input_file import FileLike, InputFile
@@ -81,7 +81,7 @@ class Layout:
             cells = self.cells(column, _SAMPLE_ROWS * (30 if is_plural else 1))
             return detect_tag_separator(cells, is_plural=is_plural)
         except RelatumError as error:
-            raise self.table.error(str(error)) from None
+            raise self.table.error(str(error), code=error.code) from None
 
     def is_plural(self, column: int) -> bool:
         return column_key(self.table.columns[column]) in _PLURALS
@@ -133,7 +133,7 @@ def open_assignments(
     fitting = [name for name, dump in DUMPS.items() if dump.heads(table)]
     if layout in DUMPS and layout not in fitting:
         cause = f"this is not the layout of {DUMPS[layout].title}. {table.describe_columns()}"
-        raise InputError(file.name, cause)
+        raise InputError(file.name, cause, code="wrong_layout")
     return Layout(table, layout or next(iter(fitting), "table"))
 
 
@@ -144,25 +144,33 @@ def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
     if missing := [role for role, at in found.items() if at is None]:
         raise table.error(
             f"it is not clear which column holds the {' or the '.join(missing)}. "
-            f"{table.describe_columns()} Name them, as with --columns USER,TAG,RESOURCE."
+            f"{table.describe_columns()} Name them, as with --columns USER,TAG,RESOURCE.",
+            code="unclear_columns",
         )
     user, tag, resource = chosen = [at for at in found.values() if at is not None]
     if len(set(chosen)) < 3:
-        raise table.error("the user, the tag and the resource need a column each.")
+        raise table.error(
+            "the user, the tag and the resource need a column each.", code="same_column"
+        )
     if columns.tag_separator and columns.tag_separator not in TAG_SEPARATORS:
         raise unknown("tag separator", columns.tag_separator, TAG_SEPARATORS)
     separator = layout.name != "delicious" and columns.tag_separator
     separator = separator or layout.guess_tag_separator(tag)
 
     unnamed = [role for role in ROLES if role not in named and table.find(role) is None]
-    notes = []
+    notes: list[str] = []
     if len(unnamed) == len(ROLES):
-        notes.append("the columns were taken as user, tag and resource.")
+        notes.append(
+            Message("columns_by_position", "the columns were taken as user, tag and resource.")
+        )
     elif layout.name == "table":
         places = dict(zip(ROLES, chosen, strict=True))
         notes += [
-            f"no column is headed “{role}”, so {quoted(table.columns[places[role]])} "
-            "was taken for it."
+            Message(
+                "column_guessed",
+                f"no column is headed “{role}”, so {quoted(table.columns[places[role]])} "
+                "was taken for it.",
+            )
             for role in unnamed
         ]
     for role, at in zip(ROLES, chosen, strict=True):
@@ -176,7 +184,10 @@ def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
         notes.append(f"each cell was read as several tags, as in {TAG_SEPARATORS[separator]}.")
     if not has_names and layout.has_only_numbers(tag):
         notes.append(
-            "the tags are all numbers. If they are ids, add the file that gives their names."
+            Message(
+                "numeric_tags",
+                "the tags are all numbers. If they are ids, add the file that gives their names.",
+            )
         )
-    notes = [*table.notes, *(f"{table.file.name}: {note}" for note in notes)]
+    notes = [*table.notes, *(prefixed(f"{table.file.name}: ", note) for note in notes)]
     return Plan(layout, user, tag, resource, separator, notes)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from relatum.arrays import Ints
-from relatum.errors import quoted
+from relatum.errors import Message, quoted
 from relatum.files.database import Scratch
 from relatum.sources.folksonomy.filters import Filters
 from relatum.sources.folksonomy.folksonomy import Sizes
@@ -140,7 +140,9 @@ def _excluded(db: Scratch, filters: Filters, users: int) -> tuple[np.ndarray, li
     is_excluded[list(found.values())] = True
     absent = [quoted(name) for name in sorted(names - found.keys())]
     listed = ", ".join(absent[:5]) + (f" and {len(absent) - 5:,} more" if len(absent) > 5 else "")
-    return is_excluded, [f"These excluded users are not in the file: {listed}."] * bool(absent)
+    return is_excluded, [
+        Message("unknown_users", f"These excluded users are not in the file: {listed}.")
+    ] * bool(absent)
 
 
 def _slices(db: Scratch) -> Iterator[tuple[np.ndarray, ...]]:

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from relatum.arrays import Ints
-from relatum.errors import quoted
+from relatum.errors import Message, quoted
 from relatum.files.database import scratch_database
 from relatum.files.input_file import FileLike, InputFile
 from relatum.files.table import Table, TableFormat
@@ -85,7 +85,7 @@ def read_folksonomy(
         top = top_tags(db, numbered.uses_left, filters)
         if not top:
             cause = "the filters leave no tags. Loosen the pattern or exclude fewer users."
-            raise layout.table.error(cause)
+            raise layout.table.error(cause, code="no_tags_left")
         db.sql.close()  # The matrices need its memory.
         contexts = _count(numbered, list(top), filters, report)
         by_resource, by_user = contexts.by_resource(), contexts.by_user
@@ -150,18 +150,21 @@ def _refuse_if_mostly_faulty(table: Table, skipped: Skipped, *, sound: int) -> N
     if skipped.count - skipped.untagged > sound or not sound:
         line, reason = skipped.examples[0] if skipped.examples else (None, "it has no rows.")
         share = f"{skipped.count:,} of {skipped.count + sound:,} rows"
-        raise table.error(f"{reason} {share} are faulty, so nothing was imported.", line)
+        raise table.error(
+            f"{reason} {share} are faulty, so nothing was imported.", line, code="mostly_faulty"
+        )
 
 
 def _warnings(
     layout: Layout, numbered: Numbered, contexts: Contexts, filters: Filters
 ) -> list[str]:
-    notes = []
+    notes: list[str] = []
     if contexts.long_posts:
-        notes.append(
+        note = (
             f"Posts with over {filters.max_post_tags:,} of the kept tags do not count for "
             f"co-occurrence ({contexts.long_posts:,}; the longest has {contexts.longest_post:,})."
         )
+        notes.append(Message("long_posts", note))
     if not any(counts.nnz for counts in contexts.by_group):
         notes.append("No post holds two of the kept tags, so nothing co-occurs.")
     if numbered.posts == numbered.raw.resources and numbered.raw.users > 1:
@@ -169,7 +172,12 @@ def _warnings(
             "bibsonomy": "A content id names one user's post: add the bookmark and bibtex tables.",
             "stackexchange": "Each question has one owner.",
         }.get(layout.name, "Check the resource column.")
-        notes.append(f"No resource has two users, so resources add nothing to posts. {advice}")
+        notes.append(
+            Message(
+                "unshared_resources",
+                f"No resource has two users, so resources add nothing to posts. {advice}",
+            )
+        )
     return notes
 
 

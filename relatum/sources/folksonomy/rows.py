@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from relatum.errors import quoted
+from relatum.errors import Message, quoted
 from relatum.files.database import CSV_LIMITS, Scratch
 from relatum.files.input_file import Progress
 from relatum.files.plain import JOINER, PlainLineFilter, has_plain_lines
@@ -117,17 +117,23 @@ class RowReader:
             return "the tags are not written as in the other rows."
         if not tags and (self.plan.tag_separator != "none" or self._has_nulls):
             self.skipped.untagged += 1
-            return "the post has no tags."
+            return Message("no_tags", "the post has no tags.")
         if not (user and tags and resource):
-            return f"the {'user' if not user else 'tag' if not tags else 'resource'} is missing."
+            missing = "user" if not user else "tag" if not tags else "resource"
+            return Message(f"no_{missing}", f"the {missing} is missing.")
         if UNDECODABLE in user or UNDECODABLE in resource:
             return undecodable(encoding)
         if self.resources is not None and resource not in self.resources:
-            return f"the content id {quoted(resource)} is not in the bookmark or bibtex table."
+            return Message(
+                "unknown_resource",
+                f"the content id {quoted(resource)} is not in the bookmark or bibtex table.",
+            )
         for given in tags:
             tag = given if self.names is None else self.names.get(given)
             if tag is None:
-                return f"the tag id {quoted(given)} is not in the file of tag names."
+                return Message(
+                    "unknown_tag_id", f"the tag id {quoted(given)} is not in the file of tag names."
+                )
             if UNDECODABLE in tag:
                 return undecodable(encoding)
             if fault := word_fault(tag):

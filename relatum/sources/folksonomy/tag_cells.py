@@ -41,7 +41,8 @@ def detect_tag_separator(cells: Sequence[str], *, is_plural: bool) -> str:
         example = next(cell for cell in cells if MARKS[likeliest] in cell)
         raise RelatumError(
             f"{quoted(example)} may be one tag or several. Say what stands between tags, as with "
-            f"--tag-separator {likeliest}, or none."
+            f"--tag-separator {likeliest}, or none.",
+            code="unclear_tag_separator",
         )
     return "none"
 

@@ -28,7 +28,9 @@ def find_ancestors(size: int, child: Ints, parent: Ints) -> csr_array:
         _check_depth(level - 2)
         if ancestors.nnz + fan_out[frontier.indices].sum() > MAX_ANCESTORS_IN_ALL:
             limit = f"{MAX_ANCESTORS_IN_ALL:,}"
-            raise RelatumError(f"its concepts have more than {limit} ancestors in all.")
+            raise RelatumError(
+                f"its concepts have more than {limit} ancestors in all.", code="too_many_ancestors"
+            )
         frontier = (frontier @ parents) > ancestors.astype(bool)
         ancestors = ancestors + frontier.astype(np.int32) * level
     ancestors.sort_indices()
@@ -49,7 +51,7 @@ def find_depths(size: int, child: Ints, parent: Ints) -> Ints:
 
 def _check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise RelatumError(f"it is more than {MAX_DEPTH} levels deep.")
+        raise RelatumError(f"it is more than {MAX_DEPTH} levels deep.", code="too_many_levels")
 
 
 def _matrix(size: int, child: Ints, parent: Ints) -> csr_array:

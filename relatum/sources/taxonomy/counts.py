@@ -33,7 +33,10 @@ class WordCounts:
         """A word counts once for every concept that subsumes any of its senses."""
         if self.by_synset:
             if taxonomy.origin != "WordNet" or self.counts.keys() - set(taxonomy.ids):
-                raise RelatumError("These counts belong to another taxonomy or WordNet version.")
+                raise RelatumError(
+                    "These counts belong to another taxonomy or WordNet version.",
+                    code="other_taxonomy",
+                )
             return np.array([self.counts.get(id, 0) for id in taxonomy.ids], dtype=np.float64)
         subsuming = taxonomy.senses_matrix(list(self.counts)) @ taxonomy.ancestors.astype(bool)
         return np.fromiter(self.counts.values(), np.float64) @ subsuming
@@ -69,16 +72,19 @@ def read_counts(file: FileLike) -> WordCounts:
     word, count = table.find("word"), table.find("count")
     if word is None or count is None:
         if table.width != 2:
-            raise table.error(f"head two columns “word” and “count”. {table.describe_columns()}")
+            raise table.error(
+                f"head two columns “word” and “count”. {table.describe_columns()}",
+                code="unclear_columns",
+            )
         word, count = (1, 0) if numeric_columns(table) == [0] else (0, 1)
     counts: Counter[str] = Counter()
     doubtful, fractions = None, False
     for row in table.rows():
         line, cells = row
         if cause := table.check_width(row, needed=max(word, count) + 1):
-            raise table.error(cause, line)
+            raise table.error(cause, line, code="wrong_cell_count")
         if not 0 <= (number := read_number(table, row, count, what="count")) < 1e18:
-            raise table.error(f"{quoted(cells[count])} is not a count.", line)
+            raise table.error(f"{quoted(cells[count])} is not a count.", line, code="bad_count")
         counts[cells[word]] += number  # type: ignore[assignment]
         if MAYBE_THOUSANDS.fullmatch(cells[count]):
             doubtful = doubtful or (line, quoted(cells[count]))
@@ -86,7 +92,7 @@ def read_counts(file: FileLike) -> WordCounts:
             fractions |= not number.is_integer()
     if doubtful and not fractions:
         cause = f"the count {doubtful[1]} is ambiguous. Write thousands without a separator."
-        raise table.error(cause, doubtful[0])
+        raise table.error(cause, doubtful[0], code="ambiguous_number")
     return WordCounts(dict(counts))
 
 
@@ -96,6 +102,8 @@ def _read_synset_counts(file: InputFile) -> WordCounts:
         key, count, *_ = [*text.split(), "", ""]
         if key.endswith("n") and not key.startswith("wnver::"):
             if (number := parse_number(count)) is None or number < 0:
-                raise InputError(file.name, f"{quoted(count)} is not a count.", line=line)
+                raise InputError(
+                    file.name, f"{quoted(count)} is not a count.", line=line, code="bad_count"
+                )
             counts[key] = number
     return WordCounts(counts, by_synset=True)

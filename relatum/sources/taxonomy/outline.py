@@ -59,7 +59,11 @@ class Outline:
     def build(self, lexicon: Lexicon | None = None, *, guess_number: bool = False) -> Taxonomy:
         """Number the concepts in the order they came. Several roots get a new one above them."""
         if not self.links:
-            raise InputError(self.file, f"read as {self.origin}, it gives no concept a parent.")
+            raise InputError(
+                self.file,
+                f"read as {self.origin}, it gives no concept a parent.",
+                code="no_parents",
+            )
         concepts = list(self.concepts.values())
         number = {key: at for at, key in enumerate(self.concepts)}
         child, parent = np.array([(number[a], number[b]) for a, b in self.links]).T
@@ -74,7 +78,7 @@ class Outline:
             depths = find_depths(len(concepts), child, parent)
             ancestors = find_ancestors(len(concepts), child, parent)
         except RelatumError as error:
-            raise InputError(self.file, str(error)) from error
+            raise InputError(self.file, str(error), code=error.code) from error
         return Taxonomy(
             ancestors=ancestors,
             depths=depths,

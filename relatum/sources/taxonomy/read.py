@@ -42,7 +42,11 @@ def read_taxonomy(file: FileLike) -> Taxonomy:
     if lines and _TURTLE.match(lines[0]):
         return rdf.read_rdf(file, "turtle")
     if lines and re.match(r'\{\s*("|$)|\[\s*(\{|$)|(Prefix|Ontology)[(:]', lines[0]):
-        raise InputError(file.name, f"this syntax is not read. Save the taxonomy as {_FORMS}.")
+        raise InputError(
+            file.name,
+            f"this syntax is not read. Save the taxonomy as {_FORMS}.",
+            code="unread_syntax",
+        )
     if mesh.has_tree_numbers(lines) and not tables.names_parents(lines[0]):
         return mesh.read_tree(file)
     return tables.read_table(file)
@@ -56,4 +60,6 @@ def _read_xml(file: InputFile) -> Taxonomy:
             return rdf.read_rdf(file, "xml")
         case "Ontology":
             return owl_xml.read_owl_xml(file)
-    raise InputError(file.name, f"this XML is not a taxonomy. Bring {_FORMS}.")
+    raise InputError(
+        file.name, f"this XML is not a taxonomy. Bring {_FORMS}.", code="not_a_taxonomy"
+    )

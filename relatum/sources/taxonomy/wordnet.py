@@ -50,7 +50,7 @@ def load_wordnet() -> Taxonomy:
     """
     files = {name: found for name in _NOUN_FILES if (found := _find("wordnet", name))}
     if len(files) < len(_NOUN_FILES):
-        raise RelatumError(f"WordNet is not installed. {HOW_TO_GET}")
+        raise RelatumError(f"WordNet is not installed. {HOW_TO_GET}", code="no_wordnet")
     counts = {c: found for c in CORPORA if (found := _find("wordnet_ic", f"ic-{c}.dat"))}
     stamps = {name: _stamp(found) for name, found in (files | counts).items()}
     digest = hashlib.sha256(repr(stamps).encode()).hexdigest()
@@ -79,7 +79,8 @@ def fetch_wordnet() -> Path:
     except (OSError, ValueError) as error:
         raise RelatumError(
             f"WordNet could not be downloaded ({error}). Without a connection, copy wordnet.zip "
-            f"and wordnet_ic.zip from NLTK's data into {folder / 'corpora'}."
+            f"and wordnet_ic.zip from NLTK's data into {folder / 'corpora'}.",
+            code="download_failed",
         ) from error
     return folder
 

@@ -80,7 +80,7 @@ def convert_vectors(
     refuse_other_formats(file, start)
     for magic, what in _MODELS.items():
         if start.startswith(magic):
-            raise InputError(file.name, f"this is {what}")
+            raise InputError(file.name, f"this is {what}", code="model_file")
     with unpacked(file) as (stream, share_read):
         reader = _Reader(file, only, lambda: progress and progress(share_read()))
         header = _HEADER.match(start)
@@ -123,7 +123,7 @@ class _Reader:
             if end < 0 or end + 1 + size > len(buffer):
                 if buffer[at:].strip():
                     cause = f"the file is damaged or cut short at vector {self._seen + 1:,}."
-                    raise InputError(self.file.name, cause)
+                    raise InputError(self.file.name, cause, code="damaged_file")
                 break
             word = buffer[at:end].lstrip(b"\r\n").decode(errors="replace")
             if self._take(word):
@@ -143,9 +143,13 @@ class _Reader:
                 sample = sample[1:]
                 if other := _NO_DIMENSION.intersection(map(str.lower, names[1:])):
                     cause = f"the column {quoted(other.pop())} is no dimension. Remove it."
-                    raise InputError(self.file.name, cause)
+                    raise InputError(self.file.name, cause, code="not_a_dimension")
             if len(sample) > 1 and all(_NUMBERED.match(line) for _, line in sample):
-                raise InputError(self.file.name, "the rows are numbered. Remove that column.")
+                raise InputError(
+                    self.file.name,
+                    "the rows are numbered. Remove that column.",
+                    code="numbered_rows",
+                )
         self._settle(dimensions)
         for number, line in chain(sample, lines):
             if self._wanted and separator == " " and self._can_skip(line):
@@ -159,7 +163,7 @@ class _Reader:
                 word, *numbers = line.rsplit(None, dimensions)
             if len(numbers) != dimensions or _STRAY_NUMBER.fullmatch(word):
                 cause = f"the line does not hold a word and {dimensions} numbers."
-                raise InputError(self.file.name, cause, line=number)
+                raise InputError(self.file.name, cause, line=number, code="wrong_cell_count")
             if self._take(word):
                 yield word, self._finite(word, self._parse(numbers, number), number)
         self._finish(count)
@@ -168,7 +172,12 @@ class _Reader:
         text = io.TextIOWrapper(cast(io.BufferedReader, stream), encoding, errors="replace")
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH), ""), 1):
             if len(line) == MAX_LINE_LENGTH or "\0" in line[:100]:
-                raise InputError(self.file.name, "this is not a file of word vectors.", line=number)
+                raise InputError(
+                    self.file.name,
+                    "this is not a file of word vectors.",
+                    line=number,
+                    code="not_vectors",
+                )
             if line := line.rstrip(" \t\n\x1a").removeprefix("\ufeff"):
                 yield number, line
         text.detach()
@@ -187,19 +196,19 @@ class _Reader:
             parsed = [parse_number(number) for number in numbers]
         if None in parsed:
             cause = f"{quoted(numbers[parsed.index(None)])} is not a number."
-            raise InputError(self.file.name, cause, line=line)
+            raise InputError(self.file.name, cause, line=line, code="bad_number")
         return np.array(parsed)
 
     def _finite(self, word: str, vector: np.ndarray, line: int | None = None) -> np.ndarray:
         if not np.abs(vector).max() <= np.finfo(FLOAT).max:
             cause = f"the vector of {quoted(word)} holds a value that is not a finite number."
-            raise InputError(self.file.name, cause, line=line)
+            raise InputError(self.file.name, cause, line=line, code="not_finite")
         return vector
 
     def _settle(self, dimensions: int) -> None:
         if not 2 <= dimensions <= MAX_DIMENSIONS:
             cause = f"word vectors are a word and 2 to {MAX_DIMENSIONS:,} numbers on each line."
-            raise InputError(self.file.name, cause)
+            raise InputError(self.file.name, cause, code="bad_dimensions")
         self.dimensions = dimensions
 
     def _take(self, word: str) -> bool:
@@ -213,7 +222,7 @@ class _Reader:
         name, seen = self.file.name, self._seen
         if count is not None and count - seen > 1:
             cause = f"the header promises {count:,} vectors, but the file ends after {seen:,}."
-            raise InputError(name, cause)
+            raise InputError(name, cause, code="too_few_vectors")
         if count not in (None, seen):
             self.notes.append(f"{name}: the header counts {count:,} vectors; there are {seen:,}.")
         if self._broken:

@@ -63,14 +63,19 @@ def read_tree(file: InputFile) -> Taxonomy:
     free = (at for at in range(table.width) if at not in (tree, id))
     name = table.find("name") if table.header else next(free, None)
     if tree is None or name is None:
-        raise table.error("a MeSH tree file needs a column of headings and one of tree numbers.")
+        raise table.error(
+            "a MeSH tree file needs a column of headings and one of tree numbers.",
+            code="unclear_columns",
+        )
     outline, places = Outline(file.name, "MeSH"), {}
     for row in table.rows():
         line, cells = row
         if cause := table.check_width(row, needed=max(tree, name, id or 0) + 1):
-            raise table.error(cause, line)
+            raise table.error(cause, line, code="wrong_cell_count")
         if not _TREE_NUMBER.fullmatch(cells[tree]):
-            raise table.error(f"{quoted(cells[tree])} is not a MeSH tree number.", line)
+            raise table.error(
+                f"{quoted(cells[tree])} is not a MeSH tree number.", line, code="bad_tree_number"
+            )
         places[cells[tree]] = key = cells[name if id is None else id]
         _name(outline.concept(key), cells[name])
     return _build(outline, places)

@@ -22,7 +22,7 @@ def read_obo(file: InputFile) -> Taxonomy:
     for line, tags in _terms(file):
         id = next((_plain(value) for tag, value in tags if tag == "id"), "")
         if not id:
-            raise InputError(file.name, "the term has no id.", line=line)
+            raise InputError(file.name, "the term has no id.", line=line, code="no_id")
         concept = outline.concept(id)
         for tag, value in tags:
             if tag == "name":

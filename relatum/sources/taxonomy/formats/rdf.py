@@ -57,4 +57,6 @@ def _refusal(file: InputFile, error: Exception, syntax: str) -> InputError:
         found := re.search(r":(\d+):\d+: (.*)", str(error))
     ):
         line, why = int(found[1]), found[2]
-    return InputError(file.name, f"this is not valid {syntax}: {why[:120]}.", line=line)
+    return InputError(
+        file.name, f"this is not valid {syntax}: {why[:120]}.", line=line, code="bad_rdf"
+    )

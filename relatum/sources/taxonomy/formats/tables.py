@@ -71,10 +71,10 @@ def _read_links(table: Table, child: int, parent: int) -> Taxonomy:
     for row in table.rows():
         line, cells = row[0], [*row[1], *[""] * table.width]
         if cause := table.check_width(row, needed=child + 1):
-            raise table.error(cause, line)
+            raise table.error(cause, line, code="wrong_cell_count")
         if not cells[child]:
             if child < parent or not cells[parent]:
-                raise table.error("the row names no concept.", line)
+                raise table.error("the row names no concept.", line, code="no_concept")
             continue  # A parent listed by itself.
         concept = outline.concept(key := label_key(cells[child]))
         label = cells[child if name is None else name]
@@ -82,7 +82,11 @@ def _read_links(table: Table, child: int, parent: int) -> Taxonomy:
             cause = (
                 f"{quoted(cells[child])} is called both {quoted(concept.name)} and {quoted(label)}."
             )
-            raise table.error(f"{cause} If the rows are paths, head them level1, level2 …", line)
+            raise table.error(
+                f"{cause} If the rows are paths, head them level1, level2 …",
+                line,
+                code="concept_named_twice",
+            )
         concept.id, concept.name = cells[child], concept.name or label
         concept.synonyms += [] if synonyms is None else re.split(r"[|;]", cells[synonyms])
         concept.gloss = concept.gloss or ("" if gloss is None else cells[gloss])
@@ -142,7 +146,8 @@ def _read_paths(table: Table) -> Taxonomy:
     elif len(first - last) == len(last - first):
         raise table.error(
             "it is not clear which column holds the parents. Add the header “child,parent” or "
-            "“parent,child”, or end each path with “*”."
+            "“parent,child”, or end each path with “*”.",
+            code="unclear_parent_column",
         )
     else:
         if len(first - last) < len(last - first):
