@@ -140,7 +140,7 @@ def report(title: str, hits: Hits) -> None:
 if __name__ == "__main__":
     size = {"studies": int(sys.argv[1]) if sys.argv[1:] else 1000, "rng": np.random.default_rng(0)}
     for k, batch in ((26, 50), (10, 20), (13, 100)):
-        report(f"{k} ratings a pair, {batch} a rater", agreement_hits(k=k, batch=batch, **size))
+        report(f"{k} ratings per pair, {batch} a rater", agreement_hits(k=k, batch=batch, **size))
     report("A tenth of the raters random", careless_hits(**size))
     report("Measures", correlation_hits(**size))
     for minimum in (3, 5, 10):

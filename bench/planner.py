@@ -1,4 +1,4 @@
-"""Whether the leaderboard's test finds the planner's least difference four times in five."""
+"""Whether the leaderboard's test finds the planner's smallest difference four times in five."""
 
 import numpy as np
 

@@ -3,7 +3,7 @@
     python bench/sparse.py [RATINGS]
 
 The raters are simulated, and get their batches as a campaign deals them. RATINGS is a long file of
-real ones, such as LM-659, which is thinned to five ratings a pair for the screening.
+real ones, such as LM-659, which is thinned to five ratings per pair for the screening.
 """
 
 import sys
@@ -93,7 +93,7 @@ def model_figures(rng: np.random.Generator) -> Figures:
 
 
 def stopping_figures(rng: np.random.Generator, expected: Floats) -> Figures:
-    """Each rule is judged after every round, from three ratings a pair."""
+    """Each rule is judged after every round, from three ratings per pair."""
     rules = {
         "reliability 0.7": lambda r: enough_for_reliability(r, reliability=0.7, minimum=3),
         "reliability 0.8": lambda r: enough_for_reliability(r, reliability=0.8, minimum=3),
@@ -167,4 +167,4 @@ if __name__ == "__main__":
     report("Stopping", stopping_figures(random, means))
     report("The pilot", pilot_figures(random))
     for file in sys.argv[1:]:
-        report(f"{file}, at five ratings a pair", real_figures(read_ratings(file), random))
+        report(f"{file}, at five ratings per pair", real_figures(read_ratings(file), random))

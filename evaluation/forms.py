@@ -8,12 +8,14 @@ from relatum.words import MAX_WORD_LENGTH
 
 class BenchmarkForm(forms.Form):
     name = forms.CharField(
-        max_length=100, required=False, help_text="Left empty, it is recognised, or the file's."
+        max_length=100,
+        required=False,
+        help_text="Leave it empty for a known benchmark's usual name, or the file's name.",
     )
     skip_identical = forms.BooleanField(
         label="Leave out pairs of a word with itself",
         required=False,
-        help_text="Such as WS-353's tiger / tiger, as the Bib100 study did.",
+        help_text="Such as WS-353's tiger / tiger, as the Bib100 paper did.",
     )
 
 
@@ -41,7 +43,7 @@ class PublicationForm(forms.ModelForm):
         required=False,
         max_length=200,
         assume_scheme="https",
-        help_text="A web address or a DOI. Left empty, it is the public page here.",
+        help_text="A web address or a DOI. Leave it empty to use the public page on this site.",
     )
 
     class Meta:

@@ -108,7 +108,7 @@ class Extension(models.Model):
 
 
 class Study(ProjectPart):
-    """The Bib100 study's analysis of one folksonomy, with the benchmarks as they stood."""
+    """The Bib100 analysis of one folksonomy, with the benchmarks as they stood."""
 
     source = models.ForeignKey(Source, models.RESTRICT, related_name="studies")
     job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
@@ -129,7 +129,7 @@ class Publication(models.Model):
 
     benchmark = models.OneToOneField(Benchmark, models.CASCADE, related_name="publication")
     title = models.CharField(max_length=200)
-    authors = models.TextField(max_length=2000, help_text="One a line.")
+    authors = models.TextField(max_length=2000, help_text="One per line.")
     licence = models.CharField(
         max_length=20,
         choices={key: licence.name for key, licence in LICENCES.items()},

@@ -52,7 +52,7 @@ def project_results(project: Project) -> Results:
 
 def study_result(study: Study) -> library.Study:
     if study.result is None:
-        raise Refusal("not_done", "This study has not been done yet.")
+        raise Refusal("not_done", "This analysis has not been run yet.")
     return library.Study.from_json(study.result)
 
 

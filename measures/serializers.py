@@ -187,5 +187,5 @@ class KindSerializer(serializers.Serializer):
     name = serializers.CharField()
     needs = serializers.CharField()
     description = serializers.CharField()
-    usual = serializers.BooleanField(help_text="Whether a new source gets it unasked.")
+    usual = serializers.BooleanField(help_text="Whether a new source gets it automatically.")
     options = OptionSerializer(many=True)

@@ -57,9 +57,9 @@ class SettingsForm(forms.Form):
         max_length=200,
         help_text="Such as cancer.",
     )
-    sensitive = _lines("Sensitive terms", "One a line. These must not be given away.")
-    queries = _lines("Useful queries", "One a line. These should still find their comments.")
-    mapping = _lines("Map unknown values", "One a line, as in: hip-hop = rap music")
+    sensitive = _lines("Sensitive terms", "One per line. These must not be revealed.")
+    queries = _lines("Useful queries", "One per line. These should still find their comments.")
+    mapping = _lines("Map unknown values", "One per line, as in: hip-hop = rap music")
 
     _SHOWN = {
         "comments": ("method", "k", "taxonomy", "corpus", "threshold", "sensitive", "queries"),

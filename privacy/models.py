@@ -30,7 +30,7 @@ class Release(ProjectPart):
     runs = models.PositiveIntegerField(default=0, help_text="How many files it has given.")
     review = models.JSONField(null=True, help_text="Each comment, with its proposed changes.")
     report = models.JSONField(
-        null=True, help_text="It tells of the originals, and is not to share."
+        null=True, help_text="It describes the original data, so do not share it."
     )
     ready = models.BooleanField(default=False)
     rows = models.JSONField(null=True, help_text="The released file, with any header.")

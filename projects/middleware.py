@@ -77,7 +77,7 @@ def _require_allowed(request: HttpRequest, size: int) -> None:
 
 
 def too_large(most: int) -> str:
-    advice = "Pack the file, or have the server's operator import it with “relatum source add”."
+    advice = "Compress the file, or have the server's operator import it with “relatum source add”."
     return f"This is over the limit of {most / 1e6:,.0f} MB. {advice}"
 
 

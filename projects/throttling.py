@@ -59,7 +59,7 @@ class UnlockOnChange:
         """Any password passes."""
 
     def get_help_text(self) -> str:
-        return "A new password lifts the lock after wrong ones."
+        return "Setting a new password also ends the lock."
 
     def password_changed(self, password: str, user: User) -> None:
         for name in (user.email, _known_name(user)):

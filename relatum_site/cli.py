@@ -21,7 +21,7 @@ COMMANDS = {
     "folksonomy": "Show a folksonomy file's sizes and top tags.",
     "score": "Score measures against a benchmark file, and say which to use.",
     "compare": "Tabulate many measures against many benchmark files.",
-    "study": "Repeat the Bib100 study's analysis on a folksonomy file.",
+    "study": "Repeat the Bib100 paper's analysis on a folksonomy file.",
     "agreement": "Show how far the raters in a ratings file agree.",
     "anonymise": "Protect a table, sets or text before you release them.",
     "plan": "Pick a design for a number of ratings, a budget, or a difference to find.",

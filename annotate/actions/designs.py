@@ -21,7 +21,7 @@ def choose_purpose(*, project: Project, purpose: str) -> None:
 
 @transaction.atomic
 def save_design(*, project: Project, **changes: str | int | Decimal | None) -> Design:
-    """Change any of the design's fields. A new purpose brings its own pairs and ratings a pair."""
+    """Change any of the design's fields. A new purpose resets its pairs and ratings per pair."""
     design = project_design(lock(project))
     if (purpose := str(changes.get("purpose", design.purpose))) != design.purpose:
         usual = usual_design(project, purpose)

@@ -184,7 +184,7 @@ class Campaigns(PeopleRoutes):
     @file_download
     @action(detail=True, url_path=f"reliability/(?P<style>{CHART_FILE_FORMATS})")
     def reliability(self, request: Request, pk: str, style: str) -> HttpResponse:
-        """The curve of reliability against ratings a pair, as svg, pdf, png or csv."""
+        """The curve of reliability against ratings per pair, as svg, pdf, png or csv."""
         chart = charts.campaign_reliability_chart(self.get_object())
         return chart_response(request, chart, name="reliability", file_format=style)
 

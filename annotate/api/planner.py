@@ -73,7 +73,7 @@ class Planner(ViewSet):
     @_answers_from(OwnDesignForm)
     @action(detail=False)
     def study(self, request: Request) -> Response:
-        """Cost, reliability, and the least difference between two measures that can be found."""
+        """Cost, reliability, and the smallest difference between two measures that can be found."""
         return _planned(OwnDesignForm(request.query_params.dict()))
 
     @_answers_from(BestDesignForm)
@@ -91,7 +91,7 @@ class ProjectPlan(APIView):
 
     @extend_schema(request=DesignSerializer, responses=DesignSerializer)
     def patch(self, request: Request, id: str) -> Response:
-        """Change the plan. A new purpose brings its own pairs and ratings a pair."""
+        """Change the plan. A new purpose brings its own pairs and ratings per pair."""
         project = fetch(Project, request.user, id, Role.EDITOR)
         changes = validated(DesignSerializer, request.data, partial=True)
         return Response(DesignSerializer(save_design(project=project, **changes)).data)

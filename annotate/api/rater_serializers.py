@@ -51,9 +51,13 @@ class ItemSerializer(WordsSerializer):
 
 
 class CheckStateSerializer(serializers.Serializer):
-    awaits_check = serializers.BooleanField(help_text="The comprehension check is still to pass.")
+    awaits_check = serializers.BooleanField(
+        help_text="The comprehension check has not been passed yet."
+    )
     tries = serializers.IntegerField(help_text="How many have been used.")
-    ended = serializers.BooleanField(help_text="Nothing is left but to finish, for the exit.")
+    ended = serializers.BooleanField(
+        help_text="The rater can only finish now, which gives the exit."
+    )
 
 
 class JoinedSerializer(CheckStateSerializer):

@@ -20,8 +20,8 @@ def _lines(campaign: Campaign, numbers: dict[str, str]) -> tuple[list[str], str]
     """The columns of a list of entries, and how to type one. A scale adds the `numbers`."""
     words = word_names(campaign.judgment.size)
     if campaign.judgment.has_scale:
-        return [*words, *numbers], f"One on each line: word, word, {', '.join(numbers.values())}"
-    return words, f"One on each line: {len(words)} words, with the closest pair first"
+        return [*words, *numbers], f"One per line: word, word, {', '.join(numbers.values())}"
+    return words, f"One per line: {len(words)} words, with the closest pair first"
 
 
 class NewCampaignForm(forms.ModelForm):
@@ -33,8 +33,8 @@ class NewCampaignForm(forms.ModelForm):
         ]
         labels = {"recruiter": "Raters come from"}
         help_texts = {
-            "ratings_per_pair": "When comparing: the comparisons that each pair is in. Each "
-            "involves two pairs, so twice the number costs the same.",
+            "ratings_per_pair": "When comparing: the comparisons that each pair is in. One "
+            "comparison covers two pairs, so 10 per pair cost as much as 5 ratings.",
             "recruiter": "A recruiting service starts with consent, practice, checks and equal "
             "work switched on.",
         }
@@ -92,7 +92,7 @@ class DesignForm(SectionForm):
         if not campaign.judgment.has_scale:
             del self.fields["scale_min"], self.fields["scale_max"]
         else:
-            help_text = "Beside those of its ends. One a line, as in: 5, somewhat"
+            help_text = "For points between the two ends. One per line, as in: 5, somewhat"
             field = LabelsField("labels", label="Labels on the scale", help_text=help_text, rows=2)
             self._add("labels", field, campaign.labels)
 
@@ -101,7 +101,7 @@ class DesignForm(SectionForm):
 
 
 class StepsForm(SectionForm):
-    title, lead = "Steps", "What raters meet before and after the pairs. Each is optional."
+    title, lead = "Steps", "What raters see before and after the pairs. Each is optional."
 
     class Meta:
         model = Campaign
@@ -167,8 +167,9 @@ class StoppingForm(SectionForm):
     title = "Stopping"
     lead = (
         "Stop before the target, once there are enough ratings. Batches that are already given out "
-        "are finished, so release places in waves if you want to save. Retiring single pairs "
-        "saves ratings, but few raters: the last batches get short, or are padded."
+        "are finished, so release places in small groups if you want to save money. "
+        "Retiring single pairs saves ratings, but few raters: the last batches get short, or are "
+        "padded."
     )
 
     class Meta:
@@ -178,7 +179,7 @@ class StoppingForm(SectionForm):
 
 class WordingForm(SectionForm):
     title = "Wording"
-    lead = "Every text that raters see. Keep what stands in {braces}; an emptied text resets."
+    lead = "All that raters read. Keep the words in {braces}. Empty a text to restore the default."
 
     class Meta:
         model = Campaign

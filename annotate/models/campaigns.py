@@ -102,7 +102,7 @@ class Campaign(ProjectPart):
 
     stop_rule = models.CharField("stop", max_length=12, choices=StopRule, blank=True)
     min_ratings = models.PositiveIntegerField(
-        "fewest ratings a pair",
+        "fewest ratings per pair",
         default=MIN_RATINGS,
         validators=between(2, 10_000),
         help_text="The most is the campaign's ratings per pair.",
@@ -193,7 +193,7 @@ class Campaign(ProjectPart):
         validators=[RegexValidator(r"\A[A-Z]{3}\Z", "Use three capitals, such as USD.")],
     )
     minimum_hourly = models.DecimalField(
-        "lowest fair pay an hour",
+        "lowest fair pay per hour",
         max_digits=9,
         decimal_places=2,
         validators=NOT_NEGATIVE,

@@ -130,7 +130,7 @@ def _recruiting(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
 def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
     if plan.hourly is not None and plan.hourly < campaign.lowest_hourly:
         detail = (
-            f"At a guess of {plan.minutes:.1f} minutes, the reward is {campaign.currency} "
+            f"At an estimated {plan.minutes:.1f} minutes, the reward is {campaign.currency} "
             f"{plan.hourly:.2f} an hour, below the minimum of {campaign.lowest_hourly:.2f}."
         )
         yield Problem("low_pay", "recruiting", detail, blocks=False)
@@ -140,7 +140,7 @@ def _fairness(campaign: Campaign, plan: Plan) -> Iterator[Problem]:
         yield Problem("no_consent", "steps", "Raters are not asked for consent.", blocks=False)
     if not campaign.attention_checks:
         lacking = "attention" if campaign.comprehension else "attention or comprehension"
-        detail = f"There are no {lacking} checks, so you have no ground to refuse careless work."
+        detail = f"There are no {lacking} checks, so you have no reason to refuse careless work."
         yield Problem("no_checks", "quality", detail, blocks=False)
     if plan.is_uneven and not campaign.pad_batches:
         detail = "The last raters will get less work for the same pay. Give everyone equal work."

@@ -47,7 +47,7 @@ def _entries(campaign: Campaign) -> Iterator[Problem]:
                     detail = f"{name} needs ratings from {low} to {high}."
                     yield Problem("off_the_scale", section, detail)
                 if key <= studied:
-                    detail = f"{name} is also one of the study's pairs."
+                    detail = f"{name} is also one of the campaign's pairs."
                     yield Problem("in_the_study", section, detail, blocks=section == "quality")
             seen.add(key)
     if any(int(point) not in range(low, high + 1) for point in campaign.labels):

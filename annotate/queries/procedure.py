@@ -39,7 +39,7 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
 
 
 def _stop_rule(campaign: Campaign) -> str:
-    limits = f"with {campaign.min_ratings} to {campaign.ratings_per_pair} ratings a pair."
+    limits = f"with {campaign.min_ratings} to {campaign.ratings_per_pair} ratings per pair."
     if campaign.stop_rule == Campaign.StopRule.RELIABILITY:
         return f"Rating was to stop at a reliability of {campaign.target_reliability:g}, {limits}"
     if campaign.stop_rule == Campaign.StopRule.PRECISION:

@@ -1,4 +1,5 @@
 from functools import partial
+from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -22,6 +23,7 @@ from projects.access import fetch
 from projects.downloads import download, table_file_format
 from projects.models import Role
 from projects.pages import Request, absolute_url, bind, page
+from relatum.design.planning import StudyPlan
 from relatum.files.lists import split_list
 from relatum.words import WordPair
 
@@ -32,6 +34,7 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
         return redirect("dashboard", id)
     link = absolute_url(request, campaign.rater_path)
     found = problems(campaign, link=link)
+    power = campaign_power(campaign)
     exits = [(*words, exit_for(campaign, outcome, "ID")) for outcome, words in OUTCOMES.items()]
     return page(
         request,
@@ -41,7 +44,8 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
         progress=campaign_progress(campaign),
         turns_away=why_no_batch(campaign),
         plan=campaign_plan(campaign),
-        power=campaign_power(campaign),
+        power=power,
+        planner_query=power and _as_planned(campaign, power),
         problems=found,
         is_blocked=any(problem.blocks for problem in found),
         link=links.entry_url(campaign, link),
@@ -51,6 +55,13 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
         troubled=[] if campaign.pilot_of_id else troubled_pairs(campaign),
         pair_form=PairForm(),
     )
+
+
+def _as_planned(campaign: Campaign, power: StudyPlan) -> str:
+    """The query that opens the planner on this campaign's design."""
+    design = {"pairs": power.pairs, "ratings_per_pair": power.ratings_per_pair}
+    reward = "" if campaign.reward is None else campaign.reward
+    return urlencode(design | {"pairs_per_rater": campaign.pairs_per_rater, "reward": reward})
 
 
 @require_POST

@@ -42,7 +42,7 @@ _PAIRS_A_PAGE = 200
 _PAIRS = TableImport(
     PAIRS,
     title="Upload pairs",
-    lead="For pairs that you chose elsewhere. Self, repeated and mirrored ones are left out.",
+    lead="For pairs that you chose elsewhere. Repeats, and words with themselves, are left out.",
     file_help="Two words on each row. Other columns are ignored.",
     step="pairs",
 )

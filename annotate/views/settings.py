@@ -21,7 +21,7 @@ _RATINGS = TableImport(
     RATINGS,
     title="Import ratings",
     lead="Ratings from elsewhere get the full dashboard, a benchmark and a verdict.",
-    file_help="Long (rater, word1, word2, rating) or wide (two words, then a column a rater).",
+    file_help="Long (rater, word1, word2, rating) or wide (two words, then one column per rater).",
     step="campaign",
     options=ImportForm,
 )

@@ -30,7 +30,7 @@ _WORDS = TableImport(
     WORDS,
     title="Upload words",
     lead="Those that are among the folksonomy's tags join the vocabulary.",
-    file_help="One word a line, or a table with a column of words.",
+    file_help="One word per line, or a table with a column of words.",
     step="vocabulary",
 )
 
@@ -161,7 +161,9 @@ def _suggest(request: Request, vocabulary: Vocabulary) -> None:
     added = vocabularies.suggest_words(vocabulary=vocabulary, **form.cleaned_data)
     message = f"Added {added:,} word{pluralize(added)} that many users share."
     if is_short := vocabulary.words.count() < form.cleaned_data["size"]:
-        message = f"Added {added:,} word{pluralize(added)}. The other tags are not fit to be rated."
+        message = (
+            f"Added {added:,} word{pluralize(added)}. The other tags are not suitable for rating."
+        )
     if left_out := sum(len(group.tags) for group in TagList(vocabulary).left_out()):
         message += f" {left_out:,} tag{pluralize(left_out, ' is,s are')} under “Left out, and why”."
     messages.success(request, message, "too_few_tags" if is_short else "words_added")

@@ -39,7 +39,7 @@ def as_address(text: str) -> str:
 def publication_of(benchmark: Benchmark) -> Publication:
     """The saved one or, until there is one, a draft like that of the version before."""
     if not benchmark.campaign_id:
-        raise Refusal("imported", "An imported benchmark is its own authors' to publish.")
+        raise Refusal("imported", "Only its own authors can publish an imported benchmark.")
     saved = Publication.objects.filter(
         benchmark__campaign=benchmark.campaign_id, benchmark__version__lte=benchmark.version
     )

@@ -51,7 +51,7 @@ def _analyse(study: Study, attempt: jobs.Attempt) -> dict[str, object]:
     wordnet = load_project_wordnet(study.project)
     if wordnet is None:
         raise RelatumError(
-            f"The study needs WordNet, which is not ready. {HOW_TO_GET}", code="no_wordnet"
+            f"The analysis needs WordNet, which is not ready. {HOW_TO_GET}", code="no_wordnet"
         )
     return study_folksonomy(
         load_folksonomy(study.source),

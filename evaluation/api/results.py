@@ -49,7 +49,7 @@ class NeighbourSerializer(WordSerializer):
 
 
 class Studies(ProjectViewSet):
-    """The Bib100 study's analysis of a folksonomy, with the project's benchmarks."""
+    """The Bib100 paper's analysis of a folksonomy, with the project's benchmarks."""
 
     model = Study
     related = ("job",)

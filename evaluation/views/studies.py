@@ -1,4 +1,4 @@
-"""The Bib100 study's analysis of a project's folksonomies."""
+"""The Bib100 paper's analysis of a project's folksonomies."""
 
 from django.http import HttpResponse
 from django.shortcuts import redirect

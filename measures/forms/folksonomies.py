@@ -19,8 +19,8 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         label="Tag assignments",
         help_text="A user, a resource and its tags on each row: CSV, TSV, xlsx, Parquet or JSON "
-        "Lines, packed or not. The dumps of BibSonomy, Delicious, CiteULike, HetRec and MovieLens "
-        "are recognised, and so is Stack Exchange's Posts.xml.",
+        "Lines, compressed or not. The dumps of BibSonomy, Delicious, CiteULike, HetRec and "
+        "MovieLens are recognised, and so is Stack Exchange's Posts.xml.",
     )
     names = forms.FileField(
         label="Tag names",
@@ -71,7 +71,7 @@ class ImportForm(forms.Form):
         label="Ignore case", required=False, help_text="“Rock” and “rock” become one tag."
     )
     paper = forms.BooleanField(
-        label="Filter as the Bib100 study did",
+        label="Filter as the Bib100 paper did",
         required=False,
         help_text="Drops tags with spaces or punctuation, such as “hip-hop”, and BibSonomy's bots.",
     )
@@ -85,7 +85,7 @@ class ImportForm(forms.Form):
         label="Bots and spammers",
         required=False,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Users to leave out, one a line, exactly as the file names them.",
+        help_text="Users to leave out, one per line, exactly as the file names them.",
     )
     excluded_file = forms.FileField(label="A list of more users to leave out", required=False)
 

@@ -13,7 +13,9 @@ from relatum.measures.registry import MeasureKind
 
 class SourceForm(forms.Form):
     file = forms.FileField()
-    name = forms.CharField(max_length=60, required=False, help_text="Left empty, it is the file's.")
+    name = forms.CharField(
+        max_length=60, required=False, help_text="If you leave it empty, the file's name is used."
+    )
 
     def __init__(self, *args: Any, kind: SourceKind, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -57,7 +59,9 @@ class MeasureForm(forms.Form):
                     required=False,
                 )
         self.fields["name"] = forms.CharField(
-            max_length=120, required=False, help_text="Left empty, it is made from the options."
+            max_length=120,
+            required=False,
+            help_text="If you leave it empty, it is made from the options.",
         )
 
     @property

@@ -43,7 +43,7 @@ TAXONOMY = SourceKind(
     provides="taxonomy",
     load=from_artefact(Taxonomy.load),
     convert=_taxonomy,
-    help="MeSH, OBO, SKOS, OWL, a table headed child,parent, or an ARX hierarchy.",
+    help="MeSH, OBO, SKOS, OWL, a table with the header child,parent, or an ARX hierarchy.",
     settings=(
         Setting(
             "no_measures",

@@ -45,9 +45,9 @@ def _counts(task: Conversion) -> Report:
     return {"words": len(counted.counts), "examples": examples, "notes": []}
 
 
-def _commonest_words(corpus: Corpus) -> tuple[list[str], str]:
+def _most_common_words(corpus: Corpus) -> tuple[list[str], str]:
     words = list(corpus.words[:_MOST_WORDS])
-    return words, f"its {len(words):,} commonest words"
+    return words, f"its {len(words):,} most common words"
 
 
 @lru_cache(maxsize=4)
@@ -64,7 +64,7 @@ CORPUS = SourceKind(
     convert=_corpus,
     help="Plain text or JSON lines, or a zip of text files.",
     settings=(Setting("documents", "A document is", choices=_DOCUMENTS),),
-    words=_commonest_words,
+    words=_most_common_words,
     gives_counts=True,
 )
 VECTORS = SourceKind(

@@ -139,7 +139,9 @@ def _described(release: Release) -> str:
     if method == "vectors":
         return f"The terms of raters' comments, averaged in groups of {k} or more. Not anonymous."
     if release.kind == Release.Kind.FOLKSONOMY:
-        return f"Users' tag sets, one a row, shuffled, and altered so that {k} or more share each."
+        return (
+            f"Users' tag sets, one per row, shuffled, and altered so that {k} or more share each."
+        )
     what = "Background answers" if release.campaign_id else "A table of people"
     if method == "private":
         return f"{what}, differentially private: ε = {release.made_with['epsilon']:g}."

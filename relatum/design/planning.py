@@ -133,7 +133,7 @@ def plan_study(
         assumptions: How well raters agree, and how good and how alike the measures are.
 
     Returns:
-        The raters needed, the cost, and the least difference that can be found.
+        The raters needed, the cost, and the smallest difference that can be found.
 
     Raises:
         RelatumError: If a count is under 1.
@@ -166,14 +166,14 @@ def best_design(
     fee_percent: Decimal = Decimal(0),
     assumptions: Assumptions | None = None,
 ) -> StudyPlan:
-    """Pick the pairs and the ratings a pair. Give one of the first three arguments, or none.
+    """Pick the pairs and the ratings per pair. Give one of the first three arguments, or none.
 
     Args:
         ratings: The most ratings in all.
         budget: The most money, with fees.
         difference: The difference in Spearman to find, with as few ratings as possible.
         purpose: `choose` to tell measures apart, or `reference` for precise scores as in Bib100.
-            Fewer ratings a pair always find a smaller difference for the money, so the design has
+            Fewer ratings per pair always find a smaller difference for the money, so the design has
             the fewest that the purpose allows: 5, or 26.
         most_pairs: A limit, such as what the vocabulary can give. Pairs then get more ratings.
         pairs_per_rater: The size of one rater's batch.
@@ -206,7 +206,7 @@ def best_design(
         reward = fair_reward(pairs_per_rater)
 
     def design(step: int) -> StudyPlan:
-        """Each step is larger than the last: by a pair or, at the limit, by a rating a pair."""
+        """Each step is larger than the last: by a pair or, at the limit, by a rating per pair."""
         return plan_study(
             pairs=min(step, most),
             ratings_per_pair=fewest + max(step - most, 0),
@@ -244,7 +244,8 @@ def best_design(
         needed = f"{least.ratings:,} ratings"
     if at == 0:
         raise RelatumError(
-            f"That is too little: at {fewest} ratings a pair, it takes {needed}.", code="too_little"
+            f"That is too little: at {fewest} ratings per pair, it takes {needed}.",
+            code="too_little",
         )
     return design(steps[at - 1])
 

@@ -94,7 +94,7 @@ def forecast(
     pairs_per_rater: int = 50,
     reward: Decimal | None = None,
 ) -> Forecast | None:
-    """Find the fewest ratings a pair at which ICC(1,k) reaches a reliability.
+    """Find the fewest ratings per pair at which ICC(1,k) reaches a reliability.
 
     Args:
         ratings: Those gathered so far.

@@ -87,15 +87,17 @@ def unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]
                 stream = cast(IO[bytes], io.BufferedReader(bounded))
             yield stream, lambda: raw.tell() / max(size, 1)
         except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-            cause = "the file is damaged or cut short, and cannot be read to its end."
+            cause = "the file is damaged or incomplete, and cannot be read to its end."
             raise InputError(file.name, cause, code="damaged_file") from error
 
 
 def refuse_expansion(file: InputFile, *, packed: int, unpacked: int) -> None:
     if unpacked > max(ALWAYS_UNPACKED, MAX_EXPANSION * packed):
-        cause = f"it unpacks to over {MAX_EXPANSION} times its size, which real data do not."
+        cause = (
+            f"it unpacks to over {MAX_EXPANSION} times its size, which is unusual for real data."
+        )
         raise InputError(
-            file.name, f"{cause} If it is sound, unpack it first.", code="unpacks_too_large"
+            file.name, f"{cause} If you trust it, unpack it first.", code="unpacks_too_large"
         )
 
 

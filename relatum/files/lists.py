@@ -1,4 +1,4 @@
-"""Lists of words or names: one a line, or the fitting column of a table."""
+"""Lists of words or names: one per line, or the fitting column of a table."""
 
 import re
 from collections.abc import Callable
@@ -43,7 +43,7 @@ def _read_list(table: Table) -> list[str]:
         return [name for name in rows[0][1] if name]
     ((role, column),) = guessed.items()
     if column is None:
-        cause = f"it has {table.width} columns. List one {role} a line, or head a column “{role}”."
+        cause = f"it has {table.width} columns. List one {role} a line, or name a column “{role}”."
         raise table.error(cause, rows[0][0], code="several_columns")
     return [cells[column] for _, cells in rows if column < len(cells) and cells[column]]
 

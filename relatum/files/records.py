@@ -143,7 +143,7 @@ def _parquet(file: InputFile, encoding: str, progress: Progress | None) -> Recor
             try:
                 yield from _parquet_rows(db.sql, str(path), progress)
             except (duckdb.Error, UnicodeError) as error:
-                cause = "the Parquet file is damaged or cut short, and cannot be read."
+                cause = "the Parquet file is damaged or incomplete, and cannot be read."
                 raise InputError(file.name, cause, code="damaged_parquet") from error
 
 

@@ -8,7 +8,7 @@ from relatum.errors import unknown
 from relatum.files.write import Cell, write_table
 
 STYLES = ("csv", "tex")
-SIMULATED = "Some of these scores come from simulated raters, and are no finding."
+SIMULATED = "Some of these scores come from simulated raters, so they are not a real result."
 _LATEX = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
     **{sign: f"{{{sign}}}" for sign in "[]*"},  # These could be taken for part of a row's end.

@@ -100,6 +100,16 @@ class Table:
     def column_label(self, at: int) -> str:
         return f"column {quoted(self.header[at]) if self.header and self.header[at] else at + 1}"
 
+    def describe_format(self) -> str:
+        """As in `utf-8, comma-separated, with a header`."""
+        parts = [self.form]
+        if self.form == "text":
+            cells = f"{self.separator_name}-separated" if self.separator else "one column"
+            parts = [self.encoding, cells]
+        if self.form in ("text", "Excel"):
+            parts.append(f"{'with' if self.header and self.first_line > 1 else 'without'} a header")
+        return ", ".join(parts)
+
     def describe_columns(self) -> str:
         if self.header is None:
             return f"The file has {self.width} columns and no header."

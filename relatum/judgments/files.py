@@ -45,7 +45,7 @@ def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> J:
     columns = [table.locate(n) for n in (answer_columns(kind) if is_as_shown else kind.columns)]
     if (rater := table.find("rater")) is None:
         raise table.error(
-            f"no column is headed “rater”. {table.describe_columns()}", code="no_rater_column"
+            f"no column is named “rater”. {table.describe_columns()}", code="no_rater_column"
         )
     answers = [str(answer) for answer in kind.answers(range(0))]
     index: dict[tuple[str, str], tuple[int, WordPair]] = {}

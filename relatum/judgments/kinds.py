@@ -81,7 +81,7 @@ class JudgmentKind(ABC, Generic[J]):
     """As it is stored: at most 12 characters."""
     label: str
     size: int
-    """How many pairs a rater sees at once."""
+    """How many pairs per rater sees at once."""
     seconds: float
     """A guess at the time for one answer, until people have been timed."""
     terms: Terms

@@ -29,8 +29,8 @@ def _kept_warnings(
         return []
     kept = [data.column(name) for name in keep]
     warnings = [
-        f"Kept as they are: {', '.join(map(quoted, keep))}. Whoever knows such a value of a person "
-        "may find their row, and the figures of risk do not allow for that."
+        f"Kept as they are: {', '.join(map(quoted, keep))}. Anyone who knows one of these "
+        "values may find that person's row. The risk figures do not include this."
     ]
     if (smallest := smallest_group(list(zip(*texts, *kept, strict=True)))) < k:
         warnings.append(

@@ -58,7 +58,7 @@ def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -
     if not corrections.separator and not marks and any(" " in line.strip() for line in lines):
         raise InputError(
             file.name,
-            "say what parts the items on a line, as with --separator space.",
+            "say what separates the items on a line, as with --separator space.",
             code="unclear_separator",
         )
     separator = (

@@ -19,7 +19,7 @@ from relatum.words import label_key
 
 NO_GUARANTEE: str = Message(
     "no_guarantee",
-    "Sanitising is an aid, and no guarantee. Style and context can still give a writer away, so "
+    "Sanitising is not a guarantee. Style and context can still identify a writer, so "
     "read the result, and do not call it anonymous.",
 )
 REDACTED = "[removed]"

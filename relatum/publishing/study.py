@@ -9,7 +9,7 @@ from relatum.publishing.charts.agreement import deviation_chart
 from relatum.publishing.charts.chart import ACCENT, GRID, INK, MUTED, Chart
 
 INTRODUCTION = (
-    "The analysis of the Bib100 study, repeated on this folksonomy. Tables are numbered as in "
+    "The analysis of the Bib100 paper, repeated on this folksonomy. Tables are numbered as in "
     "that paper, whose table 7 only quotes other work."
 )
 FIGURE_CAPTION = "Pairs by ascending mean rating, with the standard deviation of their ratings."

@@ -72,7 +72,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, layout.Manifest]]:
         damaged = archive.testzip()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise InputError(
-            str(path), "this is no backup, or it is damaged or cut short.", code="not_a_backup"
+            str(path), "this is not a backup, or it is damaged or incomplete.", code="not_a_backup"
         ) from error
     except OSError as error:
         raise InputError(

@@ -57,9 +57,7 @@ def _write_consistently(path: Path) -> layout.Manifest:
         if set(manifest.missing) <= set(missed):
             return manifest
         missed = manifest.missing
-    raise RelatumError(
-        "Files kept being deleted during the backup. Try again.", code="files_changing"
-    )
+    raise RelatumError("Files were deleted during the backup. Try again.", code="files_changing")
 
 
 def _write(archive: zipfile.ZipFile) -> layout.Manifest:

@@ -71,7 +71,9 @@ def configure(parser: ArgumentParser) -> None:
         command.add_argument("--k", type=options.whole_number(2), required=command is not text)
         command.add_argument("--out", metavar="CSV", required=command is not text, help="or .xlsx")
         command.add_argument(
-            "--exact", action="store_true", help="keep text exact, though a spreadsheet may run it"
+            "--exact",
+            action="store_true",
+            help="keep text exact, even if a spreadsheet would run it as a formula",
         )
         options.add_json(command)
         options.add_table_format(command)

@@ -29,7 +29,9 @@ def configure(parser: ArgumentParser) -> None:
     step.add_argument("--apply", metavar="CSV", help="make the changes that are left in that file")
     step.add_argument("--accept-all", action="store_true", help="make them all, unread")
     parser.add_argument("--taxonomy", default="wordnet", metavar="wordnet|FILE")
-    parser.add_argument("--corpus", metavar="PATH", help="tells rare terms, and which go together")
+    parser.add_argument(
+        "--corpus", metavar="PATH", help="shows which terms are rare, and which go together"
+    )
     parser.add_argument("--documents", choices=DOCUMENTS, help="of the corpus")
     parser.add_argument("--sensitive", action="append", default=[], metavar="TERM")
     parser.add_argument("--threshold", metavar="NATS|TERM", help="what is too informative")

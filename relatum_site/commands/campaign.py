@@ -205,7 +205,7 @@ def _simulate(args: Namespace) -> None:
     if args.json:
         print_json({"id": campaign.id, "raters": raters, "simulated": True})
     else:
-        print(f"Simulated raters who took part: {raters:,}. What they gave is no finding.")
+        print(f"Simulated raters who took part: {raters:,}. Their answers are not a real result.")
 
 
 def _find(id: str) -> "Campaign":

@@ -50,7 +50,8 @@ def refuse_overwriting(args: Namespace, also: Iterable[Path] = ()) -> None:
         for read in _inputs(given):
             if os.access(read, os.F_OK) and any(place.samefile(read) for place in places):
                 raise RelatumError(
-                    f"{written} is an original. Write to another file.", code="would_overwrite"
+                    f"{written} is one of the input files. Write to another file.",
+                    code="would_overwrite",
                 )
 
 

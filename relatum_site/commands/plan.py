@@ -51,7 +51,9 @@ def configure(parser: ArgumentParser) -> None:
         choices=PURPOSES,
         help="choose a measure, or make a reference data set as Bib100 (choose)",
     )
-    group.add_argument("--most-pairs", type=count, metavar="N", help="if your words give no more")
+    group.add_argument(
+        "--most-pairs", type=count, metavar="N", help="the most pairs that your words can give"
+    )
     group = parser.add_argument_group("or give your own")
     group.add_argument("--pairs", type=count, metavar="N", help="(100)")
     group.add_argument("--ratings-per-pair", type=count, metavar="N", help="(26)")
@@ -79,7 +81,7 @@ def run(args: Namespace) -> None:
     if args.budget is not None and args.reward is None:
         reward = terms["reward"] = fair_reward(args.pairs_per_rater)
         hourly = f"or about {FAIR_HOURLY_PAY} an hour"
-        warn([f"Assuming a reward of {reward} a rater, {hourly}. Set it with --reward."])
+        warn([f"Assuming a reward of {reward} per rater, {hourly}. Set it with --reward."])
     asked = {name: x for name in _TO_PICK_FROM if (x := getattr(args, name)) is not None}
     if not asked:
         pairs, each = args.pairs or 100, args.ratings_per_pair or 26
@@ -105,15 +107,15 @@ def _print_plain(plan: StudyPlan, others: list[StudyPlan]) -> None:
     print_table(
         [
             ("Pairs", plan.pairs),
-            ("Ratings a pair", plan.ratings_per_pair),
+            ("Ratings per pair", plan.ratings_per_pair),
             ("Raters", plan.raters),
             ("Cost", None if plan.cost is None else f"{plan.cost:,}"),
             ("Reliability of the means", plan.reliability),
-            ("Least difference in Spearman that can be found", plan.detectable_difference),
+            ("Smallest difference in Spearman that can be found", plan.detectable_difference),
         ]
     )
     if plan.detectable_difference is None:
-        print("\nSo few pairs cannot tell any two such measures apart.")
+        print("\nThese are too few pairs to tell two such measures apart.")
     print(f"\nWays to spend {plan.ratings:,} ratings:")
     rows = ((p.pairs, p.ratings_per_pair, p.reliability, p.detectable_difference) for p in others)
-    print_table([("pairs", "ratings a pair", "reliability", "difference"), *rows], text_columns=0)
+    print_table([("pairs", "ratings per pair", "reliability", "difference"), *rows], text_columns=0)

@@ -93,7 +93,7 @@ def _as_json(name: str, result: Evaluation, benchmark: Benchmark) -> dict[str, o
 def _print_verdict(verdict: Verdict, seconds: dict[str, float], benchmark: Benchmark) -> None:
     print_verdict(verdict.as_json())
     if benchmark.simulated:
-        print("\nThe raters were simulated, so this is no finding.")
+        print("\nThe raters were simulated, so this is not a real result.")
     if verdict.outcome == "close":
         costs = ((name, verdict.running_costs[name], seconds[name]) for name in verdict.contenders)
         print()

@@ -13,14 +13,16 @@ _PARTS = ("study.html", "table-[0-9].*", "figure-1*.*")
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FOLKSONOMY", help="a user, a tag and a resource a row")
+    parser.add_argument(
+        "file", metavar="FOLKSONOMY", help="a user, a tag and a resource on each row"
+    )
     parser.add_argument(
         "--benchmark", action="extend", nargs="+", default=[], metavar="PAIRS[:COLUMN]"
     )
     parser.add_argument(
         "--ratings", action="extend", nargs="+", default=[], help="raw ratings, as a benchmark"
     )
-    parser.add_argument("--name", help="of the folksonomy (its file's)")
+    parser.add_argument("--name", help="of the folksonomy (the file's name)")
     parser.add_argument("--out", metavar="FOLDER", help="write study.html and each part there")
     options.add_json(parser)
     options.add_folksonomy(parser)
@@ -61,4 +63,4 @@ def _write(study: Study, folder: Path) -> None:
         for file_format in ("pdf", "svg", "csv"):
             save_file(chart.render(file_format), folder / f"{key}.{file_format}")
     save_file(study_page(study), folder / "study.html")
-    say(f"The whole study is in {folder / 'study.html'}.")
+    say(f"The whole analysis is in {folder / 'study.html'}.")

@@ -13,7 +13,10 @@ def add_server(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=whole_number(0, 65535), default=8000, help="(8000)")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
     parser.add_argument(
-        "--processes", type=whole_number(1, 64), default=2, help="for requests; one a core (2)"
+        "--processes",
+        type=whole_number(1, 64),
+        default=2,
+        help="processes for requests; use one per core (2)",
     )
 
 

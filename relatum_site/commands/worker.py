@@ -16,10 +16,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--queue",
         choices=("quick", "long"),
-        help="quick: pairs and scoring; long: imports, studies and releases (a worker for each)",
+        help="quick: pairs and scoring; long: imports, analyses and releases (a worker for each)",
     )
     parser.add_argument(
-        "--concurrency", type=whole_number(1, 64), default=2, help="jobs at a time, a queue (2)"
+        "--concurrency",
+        type=whole_number(1, 64),
+        default=2,
+        help="jobs at a time in each queue (2)",
     )
 
 

@@ -27,10 +27,10 @@ class Data:
         if self.is_sample:
             return (
                 "The raters are simulated. They follow the topics that were planted in the sample, "
-                "so the verdict speaks of this sample, and is no finding about real data."
+                "so the verdict says nothing about real data."
             )
         return (
-            "This verdict is not a real result, and no finding. Nobody rated your tags: the raters "
+            "This verdict is not a real result. Nobody rated your tags: the raters "
             "are simulated, and follow the very measures that are being judged."
         )
 

@@ -50,7 +50,7 @@ WORD_LIST = SourceKind(
     provides="list",
     load=from_artefact(json.load),
     convert=convert,
-    help="One word a line.",
+    help="One word per line.",
     settings=(Setting("backwards", "From Z to A", is_flag=True),),
     words=lambda words: (words, "the whole list"),
 )

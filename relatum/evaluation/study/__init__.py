@@ -1,1 +1,1 @@
-"""The Bib100 study's analysis, for any folksonomy."""
+"""The Bib100 paper's analysis, for any folksonomy."""

@@ -54,7 +54,8 @@ class Study:
     def from_json(cls, stored: dict[str, Any]) -> "Study":
         if stored["format_version"] > FORMAT_VERSION:
             raise RelatumError(
-                "This study was made by a newer Relatum. Upgrade to open it.", code="newer_format"
+                "This analysis was made by a newer Relatum. Upgrade to open it.",
+                code="newer_format",
             )
         figures = [
             Benchmark(
@@ -79,7 +80,7 @@ def study_folksonomy(
     name: str = "The folksonomy",
     progress: Callable[[float, str], None] = lambda share, step: None,
 ) -> Study:
-    """Repeat the analysis of the Bib100 study on a folksonomy.
+    """Repeat the analysis of the Bib100 paper on a folksonomy.
 
     Args:
         folksonomy: The one to analyse.

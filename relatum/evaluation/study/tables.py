@@ -33,7 +33,7 @@ def benchmark_statistics(benchmarks: Sequence[Benchmark]) -> ResultTable:
     return ResultTable(
         "table-2",
         "The benchmarks",
-        ["Benchmark", "Pairs", "Words", "Score range", "Ratings a pair"],
+        ["Benchmark", "Pairs", "Words", "Score range", "Ratings per pair"],
         [
             [
                 one.name,

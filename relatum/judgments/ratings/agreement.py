@@ -18,7 +18,7 @@ from relatum.judgments.summary import SPLIT_HALF, PairSummary, summary_as_json
 STATISTICS = {
     "icc_1_k": (
         "Reliability of the means, ICC(1,k)",
-        "How closely the pairs' means would repeat with a fresh crowd. "
+        "How closely the pairs' means would repeat with new raters. "
         "The benchmark is made of these means.",
     ),
     "split_half": SPLIT_HALF,

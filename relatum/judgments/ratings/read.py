@@ -103,7 +103,7 @@ def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
         others = [at for at in range(table.width) if at not in (rater, *words)]
         if len(others) != 1:
             raise table.error(
-                f"no column is headed “rating”. {table.describe_columns()}", code="no_rating_column"
+                f"no column is named “rating”. {table.describe_columns()}", code="no_rating_column"
             )
         column = others[0]
 

@@ -35,7 +35,7 @@ def load_model(name: str) -> tuple[Measure, str]:
     for module in json.loads(listing.read_text(encoding="utf-8")) if listing.exists() else ():
         if not module["type"].startswith("sentence_transformers."):
             raise RelatumError(
-                f"The model brings code of its own ({module['type']}).", code="model_has_code"
+                f"The model needs to run its own code ({module['type']}).", code="model_has_code"
             )
     model = SentenceTransformer(
         name, device="cpu", trust_remote_code=False, model_kwargs={"use_safetensors": True}

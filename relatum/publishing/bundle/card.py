@@ -76,7 +76,7 @@ def data_card(
 
 
 def _verdict(verdict: Mapping[str, Any]) -> str:
-    start = ["The raters were simulated, so this is no finding."] * verdict["simulated"]
+    start = ["The raters were simulated, so this is not a real result."] * verdict["simulated"]
     return " ".join([*start, verdict["sentence"], *verdict["notes"]])
 
 

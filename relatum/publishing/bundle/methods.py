@@ -45,7 +45,7 @@ def _task(
     benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, kind: Kind
 ) -> Iterator[str]:
     if benchmark.simulated:
-        yield "The raters were simulated by a program, so these data show workings, and no finding."
+        yield "The raters were simulated by a program, so these data are not a real result."
     words = f"{_count(summary['pairs'], 'pair')} of {_count(summary['words'], 'word')}"
     judged = "" if procedure.imported else f" for {summary['question']}"
     low, high = summary["scale"]

@@ -19,7 +19,7 @@ _LABELS = ("Mean rating", "Deviation, smoothed")
 
 
 def deviation_chart(first: Benchmark, overlay: Benchmark | None = None) -> Chart:
-    """The Bib100 study's figure 1: pairs by ascending mean, with the smoothed deviation.
+    """The Bib100 paper's figure 1: pairs by ascending mean, with the smoothed deviation.
 
     An overlay is stretched to the first set's scale and length. Its data stay on its own scale.
     """
@@ -56,7 +56,7 @@ def deviation_chart(first: Benchmark, overlay: Benchmark | None = None) -> Chart
 def reliability_chart(
     ratings: Ratings, *, goal: float = 0.95, planned: int = 26, simulated: bool = False
 ) -> Chart:
-    """The reliability of the means against ratings a pair, with where the study stands."""
+    """The reliability of the means against ratings per pair, with where the study stands."""
     curve = reliability_curve(
         ratings, up_to=max(planned, round(ratings.typical_count)) * 3 // 2 + 2
     )
@@ -70,7 +70,7 @@ def reliability_chart(
         if rows:
             now = ratings.typical_count
             axes.plot(now, np.interp(now, k, value), "o", color=ACCENT, label="Now")
-        axes.set(xlabel="Ratings a pair", ylabel="Reliability of the means", xlim=0)
+        axes.set(xlabel="Ratings per pair", ylabel="Reliability of the means", xlim=0)
         axes.set_ylim(top=1)
         axes.locator_params(axis="x", integer=True)
         axes.legend(loc="center right" if rows and value[-1] > goal + 0.1 else "lower right")

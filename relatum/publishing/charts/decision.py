@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def trade_off_chart(plans: Sequence[StudyPlan], chosen: StudyPlan) -> Chart:
-    """The least difference that each way of spending the same ratings can find."""
+    """The smallest difference that each way of spending the same ratings can find."""
 
     def draw(axes: "Axes") -> None:
         gaps = [plan.detectable_difference for plan in plans]
@@ -30,8 +30,8 @@ def trade_off_chart(plans: Sequence[StudyPlan], chosen: StudyPlan) -> Chart:
         axes.invert_yaxis()
         axes.grid(axis="y", visible=False)
         axes.set_xlim(0, 1.45 * max(gap or 0.01 for gap in gaps))
-        axes.set_xlabel("Least difference found\n(smaller is better)")
-        axes.set_ylabel("Pairs \N{MULTIPLICATION SIGN} ratings a pair")
+        axes.set_xlabel("Smallest difference found\n(smaller is better)")
+        axes.set_ylabel("Pairs \N{MULTIPLICATION SIGN} ratings per pair")
 
     header = ("pairs", "ratings_per_pair", "raters", "reliability", "detectable_difference")
     return Chart(header, [[getattr(plan, name) for name in header] for plan in plans], draw)

@@ -51,7 +51,7 @@ class Filters:
 
     @classmethod
     def paper(cls, *, top: int = 10_000) -> "Filters":
-        """The preprocessing of the Bib100 study: alphanumeric tags, and no BibSonomy bots."""
+        """The preprocessing of the Bib100 paper: alphanumeric tags, and no BibSonomy bots."""
         return cls(excluded_users=PAPER_BOTS, pattern=PAPER_PATTERN, top=top)
 
     def matches(self, tags: list[str]) -> list[bool]:

@@ -168,7 +168,7 @@ def plan_rows(layout: Layout, columns: Columns, *, has_names: bool) -> Plan:
         notes += [
             Message(
                 "column_guessed",
-                f"no column is headed “{role}”, so {quoted(table.columns[places[role]])} "
+                f"no column is named “{role}”, so {quoted(table.columns[places[role]])} "
                 "was taken for it.",
             )
             for role in unnamed

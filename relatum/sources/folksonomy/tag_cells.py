@@ -40,7 +40,7 @@ def detect_tag_separator(cells: Sequence[str], *, is_plural: bool) -> str:
     if count and (is_plural or (found and count > max(len(cells) / 2, 4))):
         example = next(cell for cell in cells if MARKS[likeliest] in cell)
         raise RelatumError(
-            f"{quoted(example)} may be one tag or several. Say what stands between tags, as with "
+            f"{quoted(example)} may be one tag or several. Say what separates the tags, as with "
             f"--tag-separator {likeliest}, or none.",
             code="unclear_tag_separator",
         )

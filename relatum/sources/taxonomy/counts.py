@@ -73,7 +73,7 @@ def read_counts(file: FileLike) -> WordCounts:
     if word is None or count is None:
         if table.width != 2:
             raise table.error(
-                f"head two columns “word” and “count”. {table.describe_columns()}",
+                f"give two columns the headers “word” and “count”. {table.describe_columns()}",
                 code="unclear_columns",
             )
         word, count = (1, 0) if numeric_columns(table) == [0] else (0, 1)

@@ -122,7 +122,7 @@ class _Reader:
             end = buffer.find(b" ", at, at + _LONGEST_WORD)
             if end < 0 or end + 1 + size > len(buffer):
                 if buffer[at:].strip():
-                    cause = f"the file is damaged or cut short at vector {self._seen + 1:,}."
+                    cause = f"the file is damaged or incomplete at vector {self._seen + 1:,}."
                     raise InputError(self.file.name, cause, code="damaged_file")
                 break
             word = buffer[at:end].lstrip(b"\r\n").decode(errors="replace")
@@ -142,7 +142,7 @@ class _Reader:
             if sample and _names_columns(names := split_cells(sample[0][1], separator)):
                 sample = sample[1:]
                 if other := _NO_DIMENSION.intersection(map(str.lower, names[1:])):
-                    cause = f"the column {quoted(other.pop())} is no dimension. Remove it."
+                    cause = f"the column {quoted(other.pop())} is not a dimension. Remove it."
                     raise InputError(self.file.name, cause, code="not_a_dimension")
             if len(sample) > 1 and all(_NUMBERED.match(line) for _, line in sample):
                 raise InputError(

@@ -50,7 +50,7 @@ def read_rdf(file: InputFile, syntax: Literal["xml", "turtle"]) -> Taxonomy:
 
 
 def _refusal(file: InputFile, error: Exception, syntax: str) -> InputError:
-    line, why = None, "it is cut short or malformed"
+    line, why = None, "it is incomplete or malformed"
     if isinstance(error, SAXParseException):
         line, why = error.getLineNumber(), error.getMessage()
     elif (found := re.search(r"at line (\d+) of .*?Bad syntax \((.*?)\) at", str(error), re.S)) or (

@@ -83,7 +83,7 @@ def _read_links(table: Table, child: int, parent: int) -> Taxonomy:
                 f"{quoted(cells[child])} is called both {quoted(concept.name)} and {quoted(label)}."
             )
             raise table.error(
-                f"{cause} If the rows are paths, head them level1, level2 …",
+                f"{cause} If the rows are paths, name the columns level1, level2 …",
                 line,
                 code="concept_named_twice",
             )
