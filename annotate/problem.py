@@ -5,6 +5,6 @@ from dataclasses import dataclass
 class Problem:
     code: str
     section: str
-    """The part of the settings that mends it."""
+    """The part of the settings in which to fix it."""
     detail: str
     blocks: bool = True

@@ -15,7 +15,7 @@ from typing import cast
 import numpy as np
 
 import relatum
-from relatum.evaluation.study.grounding import TOP_TAGS, Grounding, Tabled
+from relatum.evaluation.analysis.grounding import TOP_TAGS, Grounding, Tabled
 
 ASSIGNMENTS, USERS, RESOURCES = 4_000_000, 10_000, 1_000_000
 MEASURES = ("cooccurrence", "tag-cosine", "resource-cosine", "user-cosine")

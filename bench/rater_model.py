@@ -1,7 +1,8 @@
 """How many ratings the rater model saves, on real ratings files.
 
-A third of the raters are held out as the truth. From the others, up to k ratings per pair
-are drawn, and both the plain mean and the model see the same ones. Pairs need 3 held-out ratings and 8 others.
+A third of the raters are held out as the truth. From the others, up to k ratings per pair are
+drawn, and both the plain mean and the model see the same ones. Pairs need 3 held-out ratings and 8
+others.
 """
 
 import sys

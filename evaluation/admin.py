@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from evaluation.models import Benchmark, Run, Study
+from evaluation.models import Analysis, Benchmark, Run
 from projects.admin import ReadOnlyAdmin
 
 
@@ -14,6 +14,6 @@ class RunAdmin(ReadOnlyAdmin):
     list_display = ["measure", "benchmark", "spearman", "pairs_scored", "benchmark__simulated"]
 
 
-@admin.register(Study)
-class StudyAdmin(ReadOnlyAdmin):
+@admin.register(Analysis)
+class AnalysisAdmin(ReadOnlyAdmin):
     list_display = ["source", "project", "created_at"]

@@ -1,14 +1,33 @@
 """Downloads that the pages and the API share."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
 from evaluation.actions import publishing
-from evaluation.models import Benchmark
-from projects.downloads import download
+from evaluation.models import Analysis, Benchmark
+from evaluation.queries.results import analysis_result
+from projects.downloads import chart_response, download, table_response
 from projects.pages import site_address
+from relatum.publishing.analysis import analysis_page, figures
 
 
 def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
     content = publishing.bundle(benchmark=benchmark, site=site_address(request))
     name = f"{publishing.publication_of(benchmark).title} v{benchmark.version}"
     return download(content, name=name, file_format="zip", simulated=benchmark.simulated)
+
+
+def analysis_response(
+    request: HttpRequest, analysis: Analysis, part: str, file_format: str
+) -> HttpResponse:
+    """A table or figure by its key, or the whole `study` as `html`."""
+    result, name = analysis_result(analysis), f"{analysis.source} {part}"
+    if (part, file_format) == ("study", "html"):
+        return download(
+            analysis_page(result), name=name, file_format=file_format, simulated=result.simulated
+        )
+    if figure := figures(result).get(part):
+        return chart_response(request, figure[1], name=name, file_format=file_format)
+    for table in result.tables:
+        if table.key == part:
+            return table_response(table, name=name, file_format=file_format)
+    raise Http404

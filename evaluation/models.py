@@ -107,21 +107,21 @@ class Extension(models.Model):
         return f"{self.count:,} more pairs after {self.benchmark}"
 
 
-class Study(ProjectPart):
+class Analysis(ProjectPart):
     """The Bib100 analysis of one folksonomy, with the benchmarks as they stood."""
 
-    source = models.ForeignKey(Source, models.RESTRICT, related_name="studies")
+    source = models.ForeignKey(Source, models.RESTRICT, related_name="analyses")
     job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
     result = models.JSONField(null=True, help_text="Tables and figures, with a format version.")
 
     class Meta(ProjectPart.Meta):
-        verbose_name_plural = "studies"
+        verbose_name_plural = "analyses"
 
     def __str__(self) -> str:
         return f"Analysis of {self.source}"
 
     def get_absolute_url(self) -> str:
-        return reverse("study", args=[self.id])
+        return reverse("analysis", args=[self.id])
 
 
 class Publication(models.Model):

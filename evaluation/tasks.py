@@ -1,6 +1,6 @@
-from evaluation.actions import extending, scoring, studies
+from evaluation.actions import analyses, extending, scoring
 from projects.jobs import job_handler
 
 job_handler(scoring.SCORE_MEASURE)(scoring.score_measure)
 job_handler(extending.EXTEND_CAMPAIGN)(extending.extend)
-job_handler(studies.RUN_STUDY)(studies.run_study)
+job_handler(analyses.RUN_ANALYSIS)(analyses.run_analysis)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from evaluation.views import benchmarks, lookup, publishing, results, studies
+from evaluation.views import analyses, benchmarks, lookup, publishing, results
 
 urlpatterns = [
     path("benchmarks/<id:id>/", benchmarks.benchmark_page, name="benchmark"),
@@ -38,14 +38,14 @@ urlpatterns = [
         results.download_results,
         name="download-results",
     ),
-    path("projects/<id:id>/studies/", studies.study_list, name="studies"),
-    path("folksonomies/<id:id>/study/", studies.new_study, name="new-study"),
-    path("studies/<id:id>/", studies.study_page, name="study"),
-    path("studies/<id:id>/delete/", studies.delete_study, name="delete-study"),
+    path("projects/<id:id>/studies/", analyses.analysis_list, name="analyses"),
+    path("folksonomies/<id:id>/study/", analyses.new_analysis, name="new-analysis"),
+    path("studies/<id:id>/", analyses.analysis_page, name="analysis"),
+    path("studies/<id:id>/delete/", analyses.delete_analysis, name="delete-analysis"),
     path(
         "studies/<id:id>/<slug:part>.<slug:file_format>",
-        studies.download_study,
-        name="download-study",
+        analyses.download_analysis,
+        name="download-analysis",
     ),
     path("projects/<id:id>/look-up/", lookup.lookup_page, name="look-up"),
     path("measures/<id:id>/score/", lookup.pair_score, name="pair-score"),

@@ -143,10 +143,10 @@ class Releases(ProjectViewSet):
         return no_content()
 
     @file_download
-    @action(detail=True, url_path=f"download/(?P<style>{TABLE_FILE_FORMATS})")
-    def download(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"download/(?P<file_format>{TABLE_FILE_FORMATS})")
+    def download(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The released file, as tsv, csv or xlsx."""
-        return release_response(self.get_object(), style)
+        return release_response(self.get_object(), file_format)
 
 
 VIEWSETS = {"releases": Releases}

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from annotate.models import Event, Rater
-from evaluation.queries import short_name
+from evaluation.queries.benchmarks import short_name
 from measures.kinds import single_taxonomies
 from measures.models import Source
 from measures.queries import load_source, ready_sources

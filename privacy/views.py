@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotate.models import Campaign
 from evaluation.models import Benchmark
-from evaluation.queries import short_name
+from evaluation.queries.benchmarks import short_name
 from measures.models import Source
 from measures.queries import folksonomies
 from privacy import queries

@@ -13,7 +13,7 @@ from relatum.errors import quoted
 @dataclass(frozen=True)
 class Dependent:
     row: ProjectPart
-    fate: str
+    effect: str
     """If the part is deleted: `blocks`, `deleted` with it, or `kept` with a copy of its own."""
 
     @property
@@ -32,16 +32,16 @@ def dependents(part: ProjectPart) -> list[Dependent]:
             model = relation.field.model
             if not issubclass(model, ProjectPart):
                 continue
-            fate = "kept" if relation.on_delete is models.SET_NULL else "blocks"
+            effect = "kept" if relation.on_delete is models.SET_NULL else "blocks"
             if relation.related_name in part.deleted_with_it:
-                fate = "deleted"
+                effect = "deleted"
             rows = model._default_manager.filter(**{relation.field.name: part})
-            found += [Dependent(row, fate) for row in rows]
+            found += [Dependent(row, effect) for row in rows]
     return found
 
 
 def require_unused(part: ProjectPart) -> None:
     """Refuse to delete `part`, and name the causes, while anything needs it."""
-    if blocking := [str(one) for one in dependents(part) if one.fate == "blocks"]:
+    if blocking := [str(one) for one in dependents(part) if one.effect == "blocks"]:
         names = listed(blocking, ", ").removesuffix(".")
         raise Refusal("in_use", f"{quoted(str(part))} cannot be deleted. It is used by {names}.")

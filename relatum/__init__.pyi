@@ -8,11 +8,11 @@ from .design.vocabulary import suggest_vocabulary as suggest_vocabulary
 from .errors import InputError as InputError
 from .errors import RelatumError as RelatumError
 from .estimate import Estimate as Estimate
+from .evaluation.analysis.analysis import study_folksonomy as study_folksonomy
 from .evaluation.evaluate import Evaluation as Evaluation
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.evaluate import worst_pairs as worst_pairs
 from .evaluation.ranking import rank_measures as rank_measures
-from .evaluation.study.study import study_folksonomy as study_folksonomy
 from .evaluation.verdict import Verdict as Verdict
 from .evaluation.verdict import choose_measure as choose_measure
 from .files.table import TableFormat as TableFormat

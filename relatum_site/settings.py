@@ -186,11 +186,15 @@ SPECTACULAR_SETTINGS = {
     "VERSION": __version__,
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "projects.api.schema.keep_parameter_names",
+    ],
     "ENUM_NAME_OVERRIDES": {
         "JobState": "projects.models.Job.State",
         "CampaignKind": "annotate.api.campaign_serializers.KIND_CHOICES",
         "ReleaseKind": "privacy.models.Release.Kind",
-        "SourceKind": "measures.serializers.KIND_CHOICES",
+        "SourceKind": "measures.api.serializers.KIND_CHOICES",
     },
 }
 

@@ -5,7 +5,7 @@ from rest_framework.routers import SimpleRouter
 
 import annotate.api.urls
 import evaluation.api.urls
-import measures.api
+import measures.api.views
 import privacy.api
 import projects.api.views
 from projects.views import errors
@@ -13,7 +13,13 @@ from projects.views.health import health, readiness
 from relatum_site.overview.views import project_page
 
 api = SimpleRouter()
-for app in (projects.api.views, measures.api, annotate.api.urls, evaluation.api.urls, privacy.api):
+for app in (
+    projects.api.views,
+    measures.api.views,
+    annotate.api.urls,
+    evaluation.api.urls,
+    privacy.api,
+):
     for prefix, viewset in app.VIEWSETS.items():
         api.register(prefix, viewset, basename=f"api-{prefix}")
 

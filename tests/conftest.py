@@ -1,3 +1,6 @@
+from itertools import count
+
+import numpy as np
 import pytest
 
 import relatum
@@ -10,6 +13,15 @@ from tests.site import running
 
 FULL_FOLDERS = {"browser", "operations"}
 FULL_FIXTURES = {"lastfm", "wordnet", "mesh", "brown", "glove", "site"}
+
+
+@pytest.fixture(autouse=True)
+def seeded(monkeypatch):
+    """What the site leaves to chance, such as a rater's batch, is the same in every run."""
+    make, seeds = np.random.default_rng, count(1000)
+    monkeypatch.setattr(
+        np.random, "default_rng", lambda seed=None: make(next(seeds) if seed is None else seed)
+    )
 
 
 @pytest.fixture(scope="session")

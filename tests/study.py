@@ -200,7 +200,7 @@ class Person:
         return Item.objects.get(pk=self.items[0]["id"]).batch.rater
 
 
-def assert_books_balance(campaign):
+def assert_slots_add_up(campaign):
     for unit in campaign.units.annotate(held=Count("items", filter=Q(items__holds_slot=True))):
         assert unit.taken == unit.held <= unit.target
     holders = Item.objects.filter(holds_slot=True)

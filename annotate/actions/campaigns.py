@@ -11,7 +11,7 @@ from django.db.models import Q
 
 from annotate.actions import slots
 from annotate.actions.material import add_safeguards, follow_task, require_scale
-from annotate.actions.pair_sets import lock_finished, sift_pairs
+from annotate.actions.pair_sets import keep_new_pairs, lock_finished
 from annotate.actions.stopping import apply_rule
 from annotate.actions.units import mark_retired, plan_units
 from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet, Vocabulary
@@ -179,7 +179,7 @@ def add_campaign_pairs(
     campaign = lock(campaign)
     if campaign.imported:
         raise Refusal("imported", "Imported ratings take no further pairs. Copy the campaign.")
-    added, left_out = sift_pairs(pairs, present=campaign.pairs.all(), origin=campaign.pair_set)
+    added, left_out = keep_new_pairs(pairs, present=campaign.pairs.all(), origin=campaign.pair_set)
     if added:
         CampaignPair.objects.bulk_create(
             CampaignPair(campaign=campaign, **pair._asdict()) for pair in added

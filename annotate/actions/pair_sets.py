@@ -134,12 +134,12 @@ def delete_pair_set(*, pair_set: PairSet) -> None:
 def add_pairs(*, pair_set: PairSet, pairs: Iterable[WordPair]) -> list[str]:
     """Add the pairs that are new, and say why each of the others was left out."""
     pair_set = lock_finished(pair_set)
-    added, left_out = sift_pairs(pairs, present=pair_set.pairs.all(), origin=pair_set)
+    added, left_out = keep_new_pairs(pairs, present=pair_set.pairs.all(), origin=pair_set)
     Pair.objects.bulk_create(Pair(pair_set=pair_set, **pair._asdict()) for pair in added)
     return left_out
 
 
-def sift_pairs(
+def keep_new_pairs(
     pairs: Iterable[WordPair], *, present: Iterable[PairFields], origin: PairSet | None
 ) -> tuple[list[WordPair], list[str]]:
     """The new pairs, in the case of their origin's folksonomy, and why the others are not.

@@ -22,5 +22,5 @@ def count_skips(campaign: Campaign, units: QuerySet[Unit]) -> None:
 def retire_skipped(campaign: Campaign, units: QuerySet[Unit]) -> None:
     units.filter(retired=Unit.Retired.BY_SKIPS).update(retired="")
     if campaign.max_skips:
-        hopeless = units.filter(retired="", skips__gte=campaign.max_skips)
-        hopeless.exclude(pairs__kept=True).update(retired=Unit.Retired.BY_SKIPS)
+        often_skipped = units.filter(retired="", skips__gte=campaign.max_skips)
+        often_skipped.exclude(pairs__kept=True).update(retired=Unit.Retired.BY_SKIPS)

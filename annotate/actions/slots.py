@@ -1,4 +1,4 @@
-"""The books of a campaign: which items are part of their units' targets.
+"""Which of a campaign's items are part of their units' targets.
 
 A unit's `taken` is the number of its items that hold a slot, and never exceeds its target. Every
 function here needs the campaign's lock.

@@ -44,7 +44,7 @@ def delete_vocabulary(*, vocabulary: Vocabulary) -> None:
 
 def add_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> list[str]:
     """Add the words that are tags of the folksonomy, and return the others."""
-    tags, strangers = as_tags(vocabulary, words)
+    tags, not_tags = as_tags(vocabulary, words)
     with transaction.atomic():
         present = set(lock(vocabulary).texts)
         if len(tags | present) > MAX_WORDS:
@@ -52,7 +52,7 @@ def add_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> list[str]:
                 f"A vocabulary holds at most {MAX_WORDS:,} words.", code="too_many_words"
             )
         Word.objects.bulk_create(Word(vocabulary=vocabulary, text=tag) for tag in tags - present)
-    return strangers
+    return not_tags
 
 
 def remove_words(*, vocabulary: Vocabulary, words: Iterable[str]) -> list[str]:

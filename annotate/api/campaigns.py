@@ -160,40 +160,40 @@ class Campaigns(PeopleRoutes):
         return Response(found.summary.as_json() | more)
 
     @file_download
-    @action(detail=True, url_path=f"ratings/(?P<style>{TABLE_FILE_FORMATS})")
-    def ratings(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"ratings/(?P<file_format>{TABLE_FILE_FORMATS})")
+    def ratings(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The counted ratings, as tsv, csv or xlsx."""
-        return self._file("ratings", style)
+        return self._file("ratings", file_format)
 
     @file_download
-    @action(detail=True, url_path=f"answers/(?P<style>{TABLE_FILE_FORMATS})")
-    def answers(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"answers/(?P<file_format>{TABLE_FILE_FORMATS})")
+    def answers(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """Every answer, with checks and skipped, late, surplus and excluded ones marked."""
-        return self._file("answers", style)
+        return self._file("answers", file_format)
 
     @extend_schema(parameters=[OpenApiParameter("overlay", description="Another campaign's id.")])
     @file_download
-    @action(detail=True, url_path=f"deviation/(?P<style>{CHART_FILE_FORMATS})")
-    def deviation(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"deviation/(?P<file_format>{CHART_FILE_FORMATS})")
+    def deviation(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The chart of means and deviations, as svg, pdf, png or csv."""
         campaign = self.get_object()
         overlay = charts.find_overlay(campaign, self.user, request.query_params.get("overlay"))
         chart = charts.campaign_deviation_chart(campaign, overlay)
-        return chart_response(request, chart, name="deviation", file_format=style)
+        return chart_response(request, chart, name="deviation", file_format=file_format)
 
     @file_download
-    @action(detail=True, url_path=f"reliability/(?P<style>{CHART_FILE_FORMATS})")
-    def reliability(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"reliability/(?P<file_format>{CHART_FILE_FORMATS})")
+    def reliability(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The curve of reliability against ratings per pair, as svg, pdf, png or csv."""
         chart = charts.campaign_reliability_chart(self.get_object())
-        return chart_response(request, chart, name="reliability", file_format=style)
+        return chart_response(request, chart, name="reliability", file_format=file_format)
 
     def _step(self, step: str, *, wait: bool = True) -> Response:
         campaign = self.get_object()
         states.change_state(campaign=campaign, step=step, wait=wait, by=self.user)
         return self.shown(campaign)
 
-    def _file(self, what: str, style: str) -> HttpResponse:
+    def _file(self, what: str, file_format: str) -> HttpResponse:
         campaign = self.get_object()
-        content = CAMPAIGN_FILES[what](campaign, style)
-        return download(content, name=what, file_format=style, simulated=campaign.simulated)
+        content = CAMPAIGN_FILES[what](campaign, file_format)
+        return download(content, name=what, file_format=file_format, simulated=campaign.simulated)

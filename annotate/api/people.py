@@ -37,12 +37,14 @@ class PeopleRoutes(ProjectViewSet):
         return self._listed(serializers.RaterSerializer, rater_reports(self._as_editor()))
 
     @file_download
-    @action(detail=True, url_path=f"raters/(?P<style>{TABLE_FILE_FORMATS})")
-    def raters_file(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"raters/(?P<file_format>{TABLE_FILE_FORMATS})")
+    def raters_file(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The same as a file, with background answers and comments."""
         campaign = self._as_editor()
-        content = campaign_raters_file(campaign, style)
-        return download(content, name="raters", file_format=style, simulated=campaign.simulated)
+        content = campaign_raters_file(campaign, file_format)
+        return download(
+            content, name="raters", file_format=file_format, simulated=campaign.simulated
+        )
 
     @_DECISION
     @action(["POST"], detail=True)
@@ -98,8 +100,10 @@ class PeopleRoutes(ProjectViewSet):
     @action(detail=True, url_path=f"payments/(?P<list>{'|'.join(pay.PAY_FILES)})")
     def pay_file(self, request: Request, pk: str, list: str) -> HttpResponse:
         """The list `approve`, `reject`, `return` or `bonuses` as text, or `payments` as xlsx."""
-        campaign, (write, style) = self._as_editor(), pay.PAY_FILES[list]
-        return download(write(campaign), name=list, file_format=style, simulated=campaign.simulated)
+        campaign, (write, file_format) = self._as_editor(), pay.PAY_FILES[list]
+        return download(
+            write(campaign), name=list, file_format=file_format, simulated=campaign.simulated
+        )
 
     @extend_schema(
         request=serializers.PayDecisionSerializer, responses=serializers.ChangedSerializer

@@ -170,7 +170,9 @@ class PairSets(NamedPartViewSet):
         return no_content()
 
     @file_download
-    @action(detail=True, url_path=f"download/(?P<style>{TABLE_FILE_FORMATS})")
-    def download(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"download/(?P<file_format>{TABLE_FILE_FORMATS})")
+    def download(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The pairs as tsv, csv or xlsx."""
-        return download(pair_set_file(self.get_object(), style), name="pairs", file_format=style)
+        return download(
+            pair_set_file(self.get_object(), file_format), name="pairs", file_format=file_format
+        )

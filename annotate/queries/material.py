@@ -58,7 +58,7 @@ def _entries(campaign: Campaign) -> Iterator[Problem]:
 
 
 def _fit_to_task(campaign: Campaign) -> Iterator[Problem]:
-    """Material that was written for another task. Once launched, it can no longer be mended."""
+    """Material that was written for another task. Once launched, it can no longer be changed."""
     is_draft = campaign.state == Campaign.State.DRAFT
     for name, task in campaign.written_for.items():
         what, section = _MATERIAL[name]

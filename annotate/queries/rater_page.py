@@ -14,9 +14,9 @@ from relatum.judgments.kinds import orders
 from relatum.judgments.material import Entry, as_entry, in_pairs, words_of
 
 
-def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
+def for_raters(campaign: Campaign, participant: str) -> dict[str, Any]:
     consent, refused = current_consent(campaign), why_no_batch(campaign)
-    return _study(campaign) | {
+    return _texts_and_practice(campaign) | {
         "code": campaign.code,
         "parameter": campaign.parameter,
         "needsId": campaign.recruiting.is_service,
@@ -28,7 +28,7 @@ def live_study(campaign: Campaign, participant: str) -> dict[str, Any]:
     }
 
 
-def preview_study(campaign: Campaign, rng: np.random.Generator) -> dict[str, Any]:
+def for_preview(campaign: Campaign, rng: np.random.Generator) -> dict[str, Any]:
     items = compose_batch(campaign, rng, sample=True)
     units = Unit.objects.prefetch_related(prefetch_pairs()).in_bulk(
         [item.unit_id for item in items if item.unit_id]
@@ -36,7 +36,7 @@ def preview_study(campaign: Campaign, rng: np.random.Generator) -> dict[str, Any
     for item in items:
         item.pk, item.unit = item.position, units.get(item.unit_id)
     answers = [question["answer"] for question in campaign.comprehension]
-    return _study(campaign) | {
+    return _texts_and_practice(campaign) | {
         "consent": bool(campaign.consent),
         "preview": {"items": [as_shown(item, campaign) for item in items], "answers": answers},
     }
@@ -61,7 +61,7 @@ def _is_id_wrong(campaign: Campaign, participant: str) -> bool:
     return False
 
 
-def _study(campaign: Campaign) -> dict[str, Any]:
+def _texts_and_practice(campaign: Campaign) -> dict[str, Any]:
     practice = [_practice(campaign, entry, at) for at, entry in enumerate(campaign.practice)]
     return {"texts": campaign.wording, "practice": practice}
 

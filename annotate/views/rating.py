@@ -13,7 +13,7 @@ from annotate.material.wording import fill
 from annotate.models import Campaign
 from annotate.queries.checklist import require_showable
 from annotate.queries.plan import screens_in_batch
-from annotate.queries.rater_page import live_study, preview_study, scale_points
+from annotate.queries.rater_page import for_preview, for_raters, scale_points
 from projects.access import fetch
 from projects.pages import Request
 from relatum.judgments.material import in_pairs, words_of
@@ -29,22 +29,22 @@ def rate(request: HttpRequest, code: str) -> HttpResponse:
         # Its material has not been checked yet, and is not for raters' eyes.
         campaign.practice, campaign.comprehension, campaign.consent = [], [], ""
     # The page is whole even when the study is closed, so that someone who has begun can finish.
-    study = live_study(campaign, request.GET.get(campaign.parameter, ""))
-    return _rater_page(request, campaign, study)
+    data = for_raters(campaign, request.GET.get(campaign.parameter, ""))
+    return _rater_page(request, campaign, data)
 
 
 def preview(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
     require_showable(campaign)
-    return _rater_page(request, campaign, preview_study(campaign, np.random.default_rng()))
+    return _rater_page(request, campaign, for_preview(campaign, np.random.default_rng()))
 
 
-def _rater_page(request: HttpRequest, campaign: Campaign, study: dict[str, Any]) -> HttpResponse:
-    scale, texts = campaign.scale, study["texts"]
+def _rater_page(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) -> HttpResponse:
+    scale, texts = campaign.scale, data["texts"]
     keys = f"{scale[0]}\N{EN DASH}{min(scale[-1], 9)}" + (", T / 1 0 = 10" if 10 in scale else "")
     context = {
         "campaign": campaign,
-        "study": study,
+        "data": data,
         "t": texts,
         "points": scale_points(campaign),
         "examples": [(one, in_pairs(words_of(one))) for one in campaign.shown_examples],

@@ -98,14 +98,14 @@ def upload_words(request: Request, id: str) -> HttpResponse:
 
 def _add_listed(request: Request, vocabulary: Vocabulary, words: list[str]) -> None:
     tags, before = vocabularies.as_tags(vocabulary, words)[0], set(vocabulary.texts)
-    strangers = vocabularies.add_words(vocabulary=vocabulary, words=words)
+    not_tags = vocabularies.add_words(vocabulary=vocabulary, words=words)
     added, known = len(tags - before), len(tags & before)
     message = f"Added {added:,} word{pluralize(added)}."
     if known:
         message += f" {known:,} {pluralize(known, 'was,were')} already chosen."
     messages.success(request, message, "words_added")
-    if strangers:
-        names = listed([quoted(word) for word in strangers], ", ")
+    if not_tags:
+        names = listed([quoted(word) for word in not_tags], ", ")
         messages.warning(
             request, f"Left out, as they are not among the kept tags: {names}", "not_tags"
         )

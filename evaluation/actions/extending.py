@@ -9,7 +9,7 @@ from annotate.actions.pair_sets import usable_measures
 from annotate.models import Campaign
 from annotate.queries.further import Price, draw_further_pairs, price_of, room_for_pairs
 from evaluation.models import Benchmark, Extension
-from evaluation.verdicts import Finding, find_verdict
+from evaluation.queries.verdicts import Finding, find_verdict
 from projects import jobs
 from projects.errors import Refusal
 from projects.locks import lock

@@ -13,11 +13,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotate.models import Event
-from evaluation.exports import require_raw_ratings, score_rows
 from evaluation.models import Attachment, Benchmark, Bundle, Publication
-from evaluation.queries import frozen_judgments, scored_pairs
-from evaluation.rankings import board
-from evaluation.verdicts import Record, find_verdict
+from evaluation.queries.benchmarks import frozen_judgments, scored_pairs
+from evaluation.queries.exports import require_raw_ratings, score_rows
+from evaluation.queries.rankings import board
+from evaluation.queries.verdicts import Record, find_verdict
 from projects.access import role_in
 from projects.errors import Refusal
 from projects.locks import lock

@@ -8,11 +8,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotate.models import Campaign
+from evaluation.actions.analyses import repeat_analyses
 from evaluation.actions.freezing import freeze_judgments
 from evaluation.actions.publishing import require_owner_if_public
-from evaluation.actions.studies import repeat_studies
 from evaluation.models import Benchmark, Bundle, Extension, FrozenRating, Publication
-from evaluation.queries import frozen_judgments
+from evaluation.queries.benchmarks import frozen_judgments
 from projects.locks import lock
 from projects.models import User
 
@@ -37,7 +37,7 @@ def forget_rater(*, campaign: Campaign, pseudonym: str, by: User | None) -> None
         _reissue(campaign, holders[-1], without=pseudonym)
     for benchmark in holders:
         _retire(benchmark)
-    repeat_studies(project=campaign.project, since=holders[0].created_at)
+    repeat_analyses(project=campaign.project, since=holders[0].created_at)
 
 
 def _reissue(campaign: Campaign, latest: Benchmark, *, without: str) -> None:

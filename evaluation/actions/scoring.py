@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef
 
 from evaluation.models import Benchmark, Run
-from evaluation.queries import SEED, scored_pairs
+from evaluation.queries.benchmarks import SEED, scored_pairs
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure
 from projects import jobs

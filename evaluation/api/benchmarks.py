@@ -8,12 +8,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evaluation import queries, rankings
 from evaluation.actions import importing
 from evaluation.api.publishing import Publishing
 from evaluation.api.verdicts import Verdicts, VerdictSerializer, shown_verdict
-from evaluation.exports import BENCHMARK_FILES
 from evaluation.models import Benchmark, BenchmarkPair, Run
+from evaluation.queries import benchmarks as queries
+from evaluation.queries import rankings
+from evaluation.queries.exports import BENCHMARK_FILES
 from projects.actions.uploads import refuse_if_large
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content
 from projects.api.serializers import EstimatesSerializer, JobSerializer
@@ -181,24 +182,24 @@ class Benchmarks(Publishing, Verdicts):
 
     @_SELECTION
     @file_download
-    @action(detail=True, url_path=f"chart/(?P<style>{CHART_FILE_FORMATS})")
-    def ranking_chart(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"chart/(?P<file_format>{CHART_FILE_FORMATS})")
+    def ranking_chart(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The ranking's chart, as svg, pdf, png or csv."""
         found = rankings.board(self.get_object(), request.query_params.getlist("measure"))
         return chart_response(
-            request, rankings.board_chart(found), name="ranking", file_format=style
+            request, rankings.board_chart(found), name="ranking", file_format=file_format
         )
 
     @file_download
     @action(
         detail=True,
-        url_path=f"download/(?P<what>{'|'.join(BENCHMARK_FILES)})/(?P<style>{TABLE_FILE_FORMATS})",
+        url_path=f"download/(?P<what>{'|'.join(BENCHMARK_FILES)})/(?P<file_format>{TABLE_FILE_FORMATS})",
     )
-    def download(self, request: Request, pk: str, what: str, style: str) -> HttpResponse:
+    def download(self, request: Request, pk: str, what: str, file_format: str) -> HttpResponse:
         """The benchmark, its raw ratings or its leaderboard, as tsv, csv or xlsx."""
         benchmark = self.get_object()
-        content = BENCHMARK_FILES[what](benchmark, style)
-        return download(content, name=what, file_format=style, simulated=benchmark.simulated)
+        content = BENCHMARK_FILES[what](benchmark, file_format)
+        return download(content, name=what, file_format=file_format, simulated=benchmark.simulated)
 
 
 class Runs(ProjectViewSet):
@@ -217,8 +218,8 @@ class Runs(ProjectViewSet):
         return Response(MissSerializer(queries.run_misses(self.get_object()), many=True).data)
 
     @file_download
-    @action(detail=True, url_path=f"scatter/(?P<style>{CHART_FILE_FORMATS})")
-    def scatter(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"scatter/(?P<file_format>{CHART_FILE_FORMATS})")
+    def scatter(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The scatter plot, as svg, pdf, png or csv."""
         chart = queries.run_scatter_chart(self.get_object())
-        return chart_response(request, chart, name="scatter", file_format=style)
+        return chart_response(request, chart, name="scatter", file_format=file_format)

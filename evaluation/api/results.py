@@ -1,4 +1,4 @@
-"""Studies, the table of all results, and looking words up."""
+"""Analyses, the table of all results, and looking words up."""
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -8,10 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from evaluation import lookup
-from evaluation.actions import studies
-from evaluation.models import Study
-from evaluation.results import project_results, study_response
+from evaluation.actions import analyses
+from evaluation.downloads import analysis_response
+from evaluation.models import Analysis
+from evaluation.queries import lookup
+from evaluation.queries.results import project_results
 from measures.models import RegisteredMeasure, Source
 from projects.access import fetch
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content, validated
@@ -26,7 +27,7 @@ class StudySerializer(serializers.ModelSerializer):
     job = JobSerializer(read_only=True)
 
     class Meta:
-        model = Study
+        model = Analysis
         fields = ["id", "project", "source", "job", "result", "created_at"]
         read_only_fields = ["project", "result"]
 
@@ -48,33 +49,33 @@ class NeighbourSerializer(WordSerializer):
     score = serializers.FloatField()
 
 
-class Studies(ProjectViewSet):
+class Analyses(ProjectViewSet):
     """The Bib100 paper's analysis of a folksonomy, with the project's benchmarks."""
 
-    model = Study
+    model = Analysis
     related = ("job",)
     serializer_class = StudySerializer
 
     def create(self, request: Request) -> Response:
-        return self.created(studies.start_study(**self.checked(self.serializer_class)))
+        return self.created(analyses.start_analysis(**self.checked(self.serializer_class)))
 
     def destroy(self, request: Request, pk: str) -> Response:
-        studies.delete_study(study=self.get_object())
+        analyses.delete_analysis(analysis=self.get_object())
         return no_content()
 
     @file_download
-    @action(detail=True, url_path=r"download/(?P<part>[a-z0-9-]+)/(?P<style>[a-z]+)")
-    def download(self, request: Request, pk: str, part: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=r"download/(?P<part>[a-z0-9-]+)/(?P<file_format>[a-z]+)")
+    def download(self, request: Request, pk: str, part: str, file_format: str) -> HttpResponse:
         """`study` as html, `table-4` and the like as csv or tex, or `figure-1` as a chart."""
-        return study_response(request, self.get_object(), part, style)
+        return analysis_response(request, self.get_object(), part, file_format)
 
 
 class ResultsTable(APIView):
     @file_download
-    def get(self, request: Request, id: str, style: str) -> HttpResponse:
+    def get(self, request: Request, id: str, file_format: str) -> HttpResponse:
         """Every measure against each current benchmark, as csv or tex."""
         table = project_results(fetch(Project, request.user, id)).table
-        return table_response(table, name="results", file_format=style)
+        return table_response(table, name="results", file_format=file_format)
 
 
 class PairScore(APIView):

@@ -5,11 +5,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from evaluation import queries
 from evaluation.actions import importing
-from evaluation.exports import BENCHMARK_FILES
 from evaluation.forms import BenchmarkForm
 from evaluation.models import Benchmark, Run
+from evaluation.queries import benchmarks as queries
+from evaluation.queries.exports import BENCHMARK_FILES
 from projects.access import fetch
 from projects.downloads import chart_response, download, table_file_format
 from projects.models import Project, Role

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from evaluation import lookup
 from evaluation.forms import LookupForm
+from evaluation.queries import lookup
 from measures.models import RegisteredMeasure
 from projects.access import fetch
 from projects.models import Project

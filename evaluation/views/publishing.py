@@ -11,10 +11,10 @@ from django.views.decorators.http import require_safe
 from annotate.queries.checklist import is_local
 from evaluation.actions import publishing
 from evaluation.downloads import bundle_response
-from evaluation.exports import benchmark_file
 from evaluation.forms import PublicationForm
 from evaluation.models import Benchmark, Bundle, Publication
-from evaluation.verdicts import find_verdict
+from evaluation.queries.exports import benchmark_file
+from evaluation.queries.verdicts import find_verdict
 from projects.access import fetch
 from projects.downloads import download, table_file_format
 from projects.models import Role

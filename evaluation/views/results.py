@@ -9,14 +9,14 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from annotate.queries.design import project_design
-from evaluation import rankings
 from evaluation.actions import extending
-from evaluation.exports import leaderboard_file
 from evaluation.forms import ExtensionForm
 from evaluation.models import Benchmark
-from evaluation.queries import leading_benchmark
-from evaluation.results import project_results
-from evaluation.verdicts import find_verdict
+from evaluation.queries import rankings
+from evaluation.queries.benchmarks import leading_benchmark
+from evaluation.queries.exports import leaderboard_file
+from evaluation.queries.results import project_results
+from evaluation.queries.verdicts import find_verdict
 from measures.queries import wordnet_source
 from projects.access import fetch
 from projects.downloads import chart_response, download, table_file_format, table_response

@@ -37,6 +37,7 @@ def create_source(
     *, upload: Upload, kind: str, name: str = "", settings: Mapping[str, Any] | None = None
 ) -> Source:
     """Hand an uploaded file to a worker, which converts it as its `kind` says."""
+    _require_convertible(kind, settings or {})
     return Source.objects.create(
         project=upload.project,
         kind=kind,
@@ -63,6 +64,7 @@ def add_server_path(
     *, project: Project, kind: str, path: Path, name: str = "", settings: Mapping[str, Any]
 ) -> Source:
     """For the operator alone. It is read here and now, so workers need not see the path."""
+    _require_convertible(kind, settings)
     source = Source(project=project, kind=kind, name=_name(name, path.name), settings=settings)
     store_artefact(source, _converter(source, path, lambda _: None), commit=transaction.atomic())
     return source
@@ -144,6 +146,15 @@ def _create_ready(*, project: Project, parts: Sequence[Source] = (), **fields: A
     source.parts.set(parts)
     register_default_measures(source=source)
     return source
+
+
+def _require_convertible(key: str, settings: Mapping[str, Any]) -> None:
+    kind = kinds.SOURCE_KINDS[key]
+    if kind.convert is None:
+        cause = f"A source of the kind {key} is not made from a file."
+        raise RelatumError(cause, code="not_from_a_file")
+    if unknown := sorted(kind.unknown_settings(settings)):
+        raise RelatumError(f"The kind {key} has no setting {unknown[0]}.", code="unknown_setting")
 
 
 def _converter(source: Source, file: FileLike, progress: Progress) -> Callable[[IO[bytes]], Report]:

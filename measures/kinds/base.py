@@ -61,6 +61,9 @@ class SourceKind:
     """Every project has one, and they share its artefact."""
     is_for_operators: bool = False
 
+    def unknown_settings(self, given: Iterable[str]) -> set[str]:
+        return set(given) - {setting.name for setting in self.settings}
+
 
 def from_artefact(read: Callable[[IO[bytes]], Any]) -> Callable[[Any], Any]:
     """A `load` that gives the source's stored artefact to `read`."""

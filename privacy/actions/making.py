@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import F
 
 from evaluation.actions import publishing
-from evaluation.queries import current_benchmarks, scored_pairs
+from evaluation.queries.benchmarks import current_benchmarks, scored_pairs
 from measures import kinds
 from measures.queries import load_folksonomy, load_source
 from privacy import queries

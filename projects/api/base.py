@@ -19,7 +19,7 @@ from projects.identifiers import ID_PATTERN
 from projects.models import Project, ProjectPart, Role, User
 
 file_download = extend_schema(
-    parameters=[OpenApiParameter("style", str, "path", description="The file's format.")],
+    parameters=[OpenApiParameter("file_format", str, "path", description="The file's format.")],
     responses={(200, "*/*"): OpenApiTypes.BINARY},
 )
 

@@ -22,7 +22,7 @@ class DependentSerializer(serializers.Serializer):
     id = serializers.CharField(source="row.id")
     kind = serializers.CharField()
     name = serializers.CharField(source="row")
-    fate = serializers.CharField(help_text="On deletion: blocks, deleted or kept.")
+    effect = serializers.CharField(help_text="On deletion: blocks, deleted or kept.")
 
 
 class NamedPartViewSet(ProjectViewSet):

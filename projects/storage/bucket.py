@@ -70,8 +70,8 @@ class RangeReader(io.RawIOBase):
     def seekable(self) -> bool:
         return True
 
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        at = offset + (0, self._at, self.size)[whence]
+    def seek(self, offset: int, origin: int = io.SEEK_SET) -> int:
+        at = offset + (0, self._at, self.size)[origin]
         if at < 0:
             raise OSError("A file has nothing before its start.")
         self._at = at

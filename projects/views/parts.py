@@ -30,7 +30,8 @@ def rename_or_delete(
         return redirect(cast(Any, part))
     found = dependents(part)
     groups = {
-        fate: [one for one in found if one.fate == fate] for fate in ("blocks", "deleted", "kept")
+        effect: [one for one in found if one.effect == effect]
+        for effect in ("blocks", "deleted", "kept")
     }
     context = {"part": part, "step": step, "form": form, **groups}
     return page(request, "projects/rename_or_delete.html", part.project, **context)

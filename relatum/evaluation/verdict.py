@@ -117,8 +117,8 @@ class Verdict:
             if self.waiting:
                 return "There is no verdict yet, since measures are still being scored."
             return "There is no verdict, since no measure can be ranked."
-        doubt = "" if self.beats_chance else " But no measure is clearly better than chance."
-        return self._statement() + doubt
+        caveat = "" if self.beats_chance else " But no measure is clearly better than chance."
+        return self._statement() + caveat
 
     @property
     def notes(self) -> list[str]:

@@ -73,7 +73,7 @@ _BINARY = Option("binary", "Ignore counts", "Only whether a context occurs matte
 _OVER = Option("context", "Over", "What two tags share.", "post", ("post", "resource", "user"))
 _DIMENSIONS = Option("dimensions", "Dimensions", "How many the SVD keeps.", 100, most=500)
 _SENSES = Option(
-    "senses", "Senses", "The best of all senses, or the most common one.", "all", ("all", "first")
+    "senses", "Senses", "The best of all senses, or the commonest.", "all", ("all", "first")
 )
 _MATCHING = Option(
     "matching",
@@ -143,7 +143,7 @@ _KINDS = (
     _cosine("user-cosine", "Whether the two are used by the same people.", context="user"),
     _cosine(
         "tag-cosine-diagonal",
-        "As tag-cosine, but each tag also counts as part of its own context.",
+        "As tag-cosine, but each tag also counts as its own company.",
         diagonal=True,
         usual=False,
     ),
@@ -160,15 +160,13 @@ _KINDS = (
     _on_shape("path", "How few is-a links lie between the two.", formulas.path, usual=True),
     _on_shape(
         "wu-palmer",
-        "The length of the path, compared with the depth of the common ancestor.",
+        "The path, against the depth at which it turns.",
         formulas.wu_palmer,
     ),
     _on_shape(
         "leacock-chodorow", "The path, against the taxonomy's depth.", formulas.leacock_chodorow
     ),
-    _on_shape(
-        "li", "A short path, and a common ancestor that is deep in the taxonomy.", formulas.li
-    ),
+    _on_shape("li", "A short path that turns deep in the taxonomy.", formulas.li),
     _on_shape("sanchez", "How few of their ancestors are unshared.", formulas.sanchez),
     _on_shape("tversky", "Shared ancestors, against each one's own.", formulas.tversky, _ALPHA),
     _on_content("resnik", "How informative their best common ancestor is.", formulas.resnik),
@@ -182,7 +180,7 @@ _KINDS = (
     MeasureKind(
         "gloss-vector",
         "taxonomy",
-        "Whether the words of their definitions occur in similar contexts.",
+        "Whether the words of their definitions keep the same company.",
         gloss_vectors,
         (_SENSES,),
         costly=True,
@@ -192,13 +190,13 @@ _KINDS = (
     ),
     _on_documents(
         "corpus-ngd",
-        "How often the more common word's documents also hold the other.",
+        "How nearly the commoner word's documents also hold the other.",
         first_order.normalised_distance,
     ),
     MeasureKind(
         "context-cosine",
         "corpus",
-        "Whether the two occur near the same other words.",
+        "Whether the two stand near the same other words.",
         ContextVectors,
         (_WINDOW, _MIN_USES),
         usual=True,

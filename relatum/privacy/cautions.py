@@ -58,10 +58,14 @@ def _mixed_warnings(data: Microdata, one: Protected) -> list[str]:
         return []
     counts = Counter(data.column(one.name))
     numbers = read_numbers(counts)
-    strange = [cell for cell, number in numbers.items() if number is None]
-    if not 0 < 2 * sum(counts[cell] for cell in strange) < sum(counts[cell] for cell in numbers):
+    not_numbers = [cell for cell, number in numbers.items() if number is None]
+    if (
+        not 0
+        < 2 * sum(counts[cell] for cell in not_numbers)
+        < sum(counts[cell] for cell in numbers)
+    ):
         return []
-    cause = f"Most values of {quoted(one.name)} are numbers, but {quoted(strange[0])} is not."
+    cause = f"Most values of {quoted(one.name)} are numbers, but {quoted(not_numbers[0])} is not."
     return [
         Message("mixed_column", f"{cause} So it was protected as categories, which loses more.")
     ]

@@ -106,14 +106,14 @@ Column = TextColumn | NumberColumn
 def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy: bool) -> Column:
     counts = Counter(cells)
     numbers = read_numbers(counts)
-    strange = _not_numbers(numbers)
-    if spec.kind == "number" and strange:
+    not_numbers = _not_numbers(numbers)
+    if spec.kind == "number" and not_numbers:
         check_numbers(spec, cells)
     could_be = spec.semantics.is_flat and not any(re.match(r"0\d", cell) for cell in numbers)
-    if spec.kind == "number" or (spec.kind is None and could_be and numbers and not strange):
-        if doubtful := _with_thousands(numbers):
+    if spec.kind == "number" or (spec.kind is None and could_be and numbers and not not_numbers):
+        if ambiguous := _with_thousands(numbers):
             cause = "is ambiguous. Write thousands without a separator."
-            raise _refusal(spec, cells.index(doubtful), cause, "ambiguous_number")
+            raise _refusal(spec, cells.index(ambiguous), cause, "ambiguous_number")
         values = np.array([numbers.get(cell, np.inf) for cell in cells], dtype=np.float64)
         given = values[np.isfinite(values)]
         digits = (len(np.format_float_positional(x).partition(".")[2]) for x in np.unique(given))
@@ -140,10 +140,10 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
 
 def check_numbers(spec: Protected, cells: Sequence[str]) -> None:
     """Refuse the `cells` of a column if one of them is neither a number nor missing."""
-    if strange := _not_numbers(read_numbers(dict.fromkeys(cells))):
+    if not_numbers := _not_numbers(read_numbers(dict.fromkeys(cells))):
         raise _refusal(
             spec,
-            cells.index(strange[0]),
+            cells.index(not_numbers[0]),
             "is not a number. Protect it as categories.",
             "bad_number",
         )
@@ -160,12 +160,12 @@ def read_numbers(cells: Iterable[str]) -> dict[str, float | None]:
 
 def _with_thousands(cells: Collection[str]) -> str | None:
     """One like 1,200, unless others show that the mark is decimal. A point usually is."""
-    doubtful = [cell for cell in cells if MAYBE_THOUSANDS.fullmatch(cell.lstrip("+-"))]
-    others = set(cells).difference(doubtful)
-    if not doubtful or any(doubtful[0][-4] in other for other in others):
+    ambiguous = [cell for cell in cells if MAYBE_THOUSANDS.fullmatch(cell.lstrip("+-"))]
+    others = set(cells).difference(ambiguous)
+    if not ambiguous or any(ambiguous[0][-4] in other for other in others):
         return None
     has_hundreds = any(len(other) > 2 and other.isdigit() for other in others)
-    return doubtful[0] if "," in doubtful[0] or has_hundreds else None
+    return ambiguous[0] if "," in ambiguous[0] or has_hundreds else None
 
 
 def _refusal(spec: Protected, at: int, cause: str, code: str) -> RelatumError:

@@ -91,9 +91,9 @@ def anonymise_table(
         exact_linkage_risk=_linkage(by_labels, released, tick),
         clustering_distance=_clustering_distance(columns, released),
         unknown={
-            name: strangers
+            name: unknown_values
             for name, one, values in zip(names, protect, cells, strict=False)
-            if (strangers := one.semantics.unknown(sorted(set(values))))
+            if (unknown_values := one.semantics.unknown(sorted(set(values))))
         },
         warnings=table_warnings(data, protect, keep, texts, k),
         details={

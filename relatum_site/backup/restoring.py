@@ -43,14 +43,14 @@ def restore_backup(path: Path, *, replace: bool = False) -> layout.Manifest:
     with _opened(path) as (archive, manifest), sole_migrator():
         loader = MigrationLoader(connection)
         require_known(loader, manifest.migrations, str(path))
-        doomed = tables_to_replace(loader, replace=replace)
+        to_drop = tables_to_replace(loader, replace=replace)
         present = [key for key in loader.applied_migrations if key in loader.graph]
         replaced = (
             layout.stored_keys(layout.models_after(loader, present).values()) if present else set()
         )
         with _files_in_place(archive, manifest):
             try:
-                _replace_tables(archive, manifest, loader, doomed)
+                _replace_tables(archive, manifest, loader, to_drop)
             except (DataError, IntegrityError, *_MALFORMED) as error:
                 cause = str(error).partition("\n")[0]
                 raise InputError(
@@ -154,7 +154,7 @@ def _checksum(key: str) -> int:
 
 
 def _replace_tables(
-    archive: zipfile.ZipFile, manifest: layout.Manifest, loader: MigrationLoader, doomed: set[str]
+    archive: zipfile.ZipFile, manifest: layout.Manifest, loader: MigrationLoader, to_drop: set[str]
 ) -> None:
     """Build the tables as the backup had them. Migrating them to today's comes afterwards."""
     models = layout.models_after(loader, manifest.migrations)
@@ -162,7 +162,7 @@ def _replace_tables(
     try:
         with transaction.atomic(), connection.cursor() as cursor:
             cascade = " CASCADE" if connection.vendor == "postgresql" else ""
-            for table in doomed:
+            for table in to_drop:
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
             executor = MigrationExecutor(connection)
             # In the order of their dependencies: a target that is applied would mean going back.

@@ -198,7 +198,7 @@ def _ratings(args: Namespace) -> None:
 
 def _simulate(args: Namespace) -> None:
     campaign = _find(args.id)
-    from annotate.actions.rehearsal import simulate_raters
+    from annotate.actions.simulation import simulate_raters
 
     rng = np.random.default_rng(args.seed)
     raters = simulate_raters(campaign=campaign, rng=rng, most=args.raters)

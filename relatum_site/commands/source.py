@@ -1,13 +1,14 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from measures import kinds
+from measures.kinds.base import Setting, SourceKind
 from relatum.errors import RelatumError, unknown
 from relatum.files.table import TableFormat
 from relatum.measures.outside.outside import OutsideMeasure
 from relatum.measures.outside.plugins import installed_plugins
-from relatum.sources.corpus.read import DOCUMENTS
 from relatum.sources.folksonomy.layout import ROLES, Columns
 from relatum_site.commands import options
 from relatum_site.commands.output import (
@@ -29,14 +30,20 @@ def configure(parser: ArgumentParser) -> None:
     add.add_argument("what", metavar="NAME|PATH", help="a plug-in, a model, or a file or folder")
     add.add_argument("--project", required=True, metavar="ID", help="as in its page's address")
     add.add_argument("--name", default="", help="what the project calls it")
-    add.add_argument("--documents", choices=DOCUMENTS, help="what a corpus's documents are")
-    add.add_argument("--score-column", metavar="COLUMN", help="in a file of scores")
-    add.add_argument("--no-measures", action="store_true", help="a taxonomy only to anonymise with")
+    for name, (kind, setting) in _settings().items():
+        values = [value for value in setting.choices or () if value] or None
+        takes: dict[str, Any] = {"action": "store_true"} if setting.is_flag else {"choices": values}
+        help_text = f"{kind.key}: {setting.label.lower()}"
+        add.add_argument(f"--{name.replace('_', '-')}", help=help_text, **takes)
     options.add_json(add)
     options.add_folksonomy(add)
     options.add_table_format(add)
     add.set_defaults(action=_add)
     commands.add_parser("plugins", help="list the installed plug-ins").set_defaults(action=_plugins)
+
+
+def _settings() -> dict[str, tuple[SourceKind, Setting]]:
+    return {one.name: (kind, one) for kind in kinds.SOURCE_KINDS.values() for one in kind.settings}
 
 
 def run(args: Namespace) -> None:
@@ -47,20 +54,23 @@ def run(args: Namespace) -> None:
 def _add(args: Namespace) -> None:
     if not args.project:
         raise RelatumError("Name a project with --project.", code="no_project")
-    if args.kind != "folksonomy" and options.table_format(args) != TableFormat():
+    kind = kinds.SOURCE_KINDS[args.kind]
+    if kind is not kinds.FOLKSONOMY and options.table_format(args) != TableFormat():
         raise RelatumError(
             "Here, --encoding, --separator, --header and --take are only for a folksonomy.",
             code="only_for_folksonomy",
         )
-    if args.no_measures and args.kind != "taxonomy":
-        raise RelatumError("--no-measures is only for a taxonomy.", code="only_for_taxonomy")
+    for name, (owner, setting) in _settings().items():
+        if setting.is_flag and getattr(args, name) and setting not in kind.settings:
+            cause = f"--{name.replace('_', '-')} is only for a {owner.key}."
+            raise RelatumError(cause, code="unknown_setting")
     prepare_site()
     from measures import import_settings
     from measures.actions import folksonomies, sources
     from measures.queries import skipped_rows_file
 
     project, path = chosen_project(args.project), Path(args.what)
-    if args.kind == "folksonomy":
+    if kind is kinds.FOLKSONOMY:
         settings = import_settings.of(
             options.table_format(args), _columns(args), options.filters(args)
         )
@@ -78,13 +88,12 @@ def _add(args: Namespace) -> None:
             warn([f"{skipped:,} rows were skipped. The folksonomy's page lists them."])
         if args.skipped:
             save_file(skipped_rows_file(source), args.skipped)
-    elif args.kind in ("plugin", "model"):
+    elif kind.is_for_operators:
         is_folder = args.kind == "model" and path.is_dir()
         measure = OutsideMeasure(args.kind, str(path.resolve()) if is_folder else args.what)
         source = sources.add_outside(measure=measure, project=project, name=args.name)
     else:
-        names_of_settings = ("documents", "score_column", "no_measures")
-        settings = {name: value for name in names_of_settings if (value := getattr(args, name))}
+        settings = {one.name: value for one in kind.settings if (value := getattr(args, one.name))}
         source = sources.add_server_path(
             kind=args.kind, path=path, settings=settings, project=project, name=args.name
         )

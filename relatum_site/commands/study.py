@@ -3,9 +3,9 @@ from pathlib import Path
 
 import relatum
 from relatum.errors import RelatumError
-from relatum.evaluation.study.study import Study
+from relatum.evaluation.analysis.analysis import Analysis
 from relatum.files.results import STYLES
-from relatum.publishing.study import figures, label, study_page
+from relatum.publishing.analysis import analysis_page, figures, label
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_results, save_file, say, warn
 
@@ -37,30 +37,30 @@ def run(args: Namespace) -> None:
     wordnet = relatum.load_wordnet()
     folksonomy = options.read_folksonomy(args.file, args, options.table_format(args))
     name = args.name or Path(args.file).stem
-    study = relatum.study_folksonomy(folksonomy, wordnet, benchmarks, name=name)
-    warn(study.notes)
+    analysis = relatum.study_folksonomy(folksonomy, wordnet, benchmarks, name=name)
+    warn(analysis.notes)
     if args.json:
-        print_json(study.as_json())
+        print_json(analysis.as_json())
     else:
-        for table in study.tables:
+        for table in analysis.tables:
             print(f"\n{label(table)}. {table.title}\n")
             print_results(table)
     if args.out:
-        _write(study, Path(args.out))
+        _write(analysis, Path(args.out))
 
 
-def _write(study: Study, folder: Path) -> None:
+def _write(analysis: Analysis, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise RelatumError(
             f"The folder {folder} cannot be made: {error.strerror}.", code="cannot_write"
         ) from error
-    for table in study.tables:
+    for table in analysis.tables:
         for file_format in STYLES:
             save_file(table.render(file_format), folder / f"{table.key}.{file_format}")
-    for key, (_, chart) in figures(study).items():
+    for key, (_, chart) in figures(analysis).items():
         for file_format in ("pdf", "svg", "csv"):
             save_file(chart.render(file_format), folder / f"{key}.{file_format}")
-    save_file(study_page(study), folder / "study.html")
+    save_file(analysis_page(analysis), folder / "study.html")
     say(f"The whole analysis is in {folder / 'study.html'}.")

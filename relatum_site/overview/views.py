@@ -5,10 +5,10 @@ from django.views.decorators.cache import never_cache
 from annotate.models import Campaign, PairSet, Vocabulary
 from annotate.queries.design import project_design
 from annotate.queries.progress import with_totals
-from evaluation import queries
 from evaluation.actions.extending import offer_for
 from evaluation.models import Benchmark
-from evaluation.verdicts import find_verdict
+from evaluation.queries import benchmarks as queries
+from evaluation.queries.verdicts import find_verdict
 from measures.queries import folksonomies, wordnet_source
 from projects.access import fetch
 from projects.models import Project

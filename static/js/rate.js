@@ -1,7 +1,7 @@
 // The rater's way through a study, and the keys.
 
 import { Batch, Preview } from "./batch.js";
-import { $, all, drawExit, drawFeedback, drawItem, screen, show, study, text, widget } from "./screens.js";
+import { $, all, drawExit, drawFeedback, drawItem, screen, show, campaign, text, widget } from "./screens.js";
 
 // The same answer again within this many milliseconds is a bounce, not a judgment.
 const BOUNCE = 350;
@@ -13,8 +13,8 @@ const RENEW_EVERY = 60000;
 const [BACK, ON] = document.dir === "rtl" ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
 
 const query = new URLSearchParams(location.search);
-const participant = query.get(study.parameter)?.trim();
-const batch = study.preview ? new Preview(study.preview) : new Batch(study.code, participant, showTrouble);
+const participant = query.get(campaign.parameter)?.trim();
+const batch = campaign.preview ? new Preview(campaign.preview) : new Batch(campaign.code, participant, showTrouble);
 const { state } = batch;
 const points = all("#scale button").map((button) => Number(button.dataset.value));
 let last = { value: undefined, time: -Infinity };
@@ -27,7 +27,7 @@ function showTrouble(trouble) {
 
 function showRefusal({ code, exit }) {
   if (code === "ended") return finish();
-  if (code === "consent_required") return study.consent ? show("consent") : location.reload();
+  if (code === "consent_required") return campaign.consent ? show("consent") : location.reload();
   if (code === "id_wrong") {
     $("id-wrong").textContent = text(code);
     $("participant").value = participant ?? "";
@@ -41,23 +41,23 @@ function showExit(exit) {
   drawExit({ title: "exit_title", why: text(exit.withdrawn ? "withdrawn" : exit.outcome), ...exit });
 }
 
-const practising = () => study.practice[state.practised];
+const practising = () => campaign.practice[state.practised];
 const canGoBack = () => state.canRevise && state.at > 0 && !practising();
 
 function render() {
   for (const link of all("[data-withdraw]")) link.hidden = !state.canRevise || Boolean(state.exit?.withdrawn);
-  for (const link of all("[data-hand-over]")) link.hidden = !state.token || Boolean(participant || study.preview);
+  for (const link of all("[data-hand-over]")) link.hidden = !state.token || Boolean(participant || campaign.preview);
   if (state.handingOver) return handOver();
   if (state.withdrawing) return withdraw();
   if (state.exit) return showExit(state.exit);
-  if (!state.token) return show(study.consent ? "consent" : "intro");
+  if (!state.token) return show(campaign.consent ? "consent" : "intro");
   if (state.finishing || state.ended) return finish();
   if (!state.read) return show("intro");
   const item = state.items[state.at];
   const key = practising() ? `practice ${state.practised}` : item?.id;
   if (key !== shown.key || screen !== "rating") shown = { key, time: performance.now() };
   if (practising()) {
-    return drawItem(practising(), { place: "practice", at: state.practised, count: study.practice.length });
+    return drawItem(practising(), { place: "practice", at: state.practised, count: campaign.practice.length });
   }
   if (state.awaitsCheck) {
     $("check-wrong").textContent = state.tries ? text("check_wrong") : "";
@@ -67,7 +67,7 @@ function render() {
   $("back").disabled = $("review").disabled = !canGoBack();
   $("forward").disabled = item?.value === undefined;
   if (item) drawItem(item, { place: "place", at: state.at, count: state.items.length });
-  else if (study.replacesSkips && batch.hasNewSkips) replaceSkips();
+  else if (campaign.replacesSkips && batch.hasNewSkips) replaceSkips();
   else show("last");
 }
 
@@ -129,7 +129,7 @@ function answer(pressed, event) {
 
 function practise(value) {
   const tried = { ...practising(), value };
-  drawItem(tried, { place: "practice", at: state.practised, count: study.practice.length });
+  drawItem(tried, { place: "practice", at: state.practised, count: campaign.practice.length });
   drawFeedback(tried);
 }
 
@@ -180,7 +180,7 @@ function join(consent) {
     await batch.join({ consent, submission: query.get("SESSION_ID")?.match(/^[\w-]{1,200}$/)?.[0] });
     const hasRead = state.hasBegun || (screen === "intro" && !consent);
     state.read ||= hasRead;
-    state.practised ??= state.hasBegun ? study.practice.length : 0;
+    state.practised ??= state.hasBegun ? campaign.practice.length : 0;
     batch.save();
     render();
   });
@@ -255,7 +255,7 @@ $("skip").onclick = (event) => answer(null, event);
 $("back").onclick = $("review").onclick = () => move(-1);
 $("forward").onclick = () => move(1);
 $("next").onclick = () => advance({ practised: state.practised + 1 });
-$("agree").onclick = () => join(study.consent);
+$("agree").onclick = () => join(campaign.consent);
 $("decline").onclick = () => attempt(async () => showExit(await batch.decline()));
 $("start").onclick = () => (state.token ? advance({ read: true }) : join());
 $("finish").onclick = finish;
@@ -271,7 +271,7 @@ $("hand-over").onclick = handOver;
 $("withdraw").onclick = withdraw;
 $("id-form").onsubmit = (event) => {
   event.preventDefault();
-  query.set(study.parameter, $("participant").value.trim());
+  query.set(campaign.parameter, $("participant").value.trim());
   location.search = query;
 };
 $("check-form").onsubmit = (event) => {
@@ -306,12 +306,12 @@ for (const sign of ["storage", "pageshow", "focus"]) {
 if (state.token) {
   render();
   if (!state.exit && !state.withdrawing && !state.handingOver) batch.send().then(renew, showRefusal);
-} else if (study.refusal) {
+} else if (campaign.refusal) {
   // Someone who began in another browser may still finish, and only the server knows them.
   // It also counts those whom it turns away.
-  if (participant || !(study.needsId || study.needsInvitation)) join();
-  else showRefusal(study.refusal);
-} else if (!participant && study.needsInvitation) showRefusal({ code: "not_invited" });
-else if (study.isIdWrong) showRefusal({ code: "id_wrong" });
-else if (!participant && study.needsId) show("identify");
+  if (participant || !(campaign.needsId || campaign.needsInvitation)) join();
+  else showRefusal(campaign.refusal);
+} else if (!participant && campaign.needsInvitation) showRefusal({ code: "not_invited" });
+else if (campaign.isIdWrong) showRefusal({ code: "id_wrong" });
+else if (!participant && campaign.needsId) show("identify");
 else render();

@@ -2,11 +2,11 @@
 
 export const $ = (id) => document.getElementById(id);
 export const all = (selector) => [...document.querySelectorAll(selector)];
-export const study = JSON.parse($("study").textContent);
+export const campaign = JSON.parse($("campaign").textContent);
 export let screen;
 
 export function text(key, values = {}) {
-  return study.texts[key].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+  return campaign.texts[key].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 }
 
 export function show(name) {

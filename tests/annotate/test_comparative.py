@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 from annotate.actions.material import safeguards
 from annotate.models import Campaign
 from evaluation.models import Benchmark, Run
-from tests.study import RATED, Person, assert_books_balance, open_campaign, sweep, try_join, work
+from tests.study import RATED, Person, assert_slots_add_up, open_campaign, sweep, try_join, work
 
 NAMES = (f"p{number}" for number in count())
 
@@ -33,7 +33,7 @@ def test_a_known_order_is_recovered_from_noisy_simulated_raters(team):
     assert benchmark.summary["split_half"] > 0.7
     swaps = Counter(campaign.batches.values_list("items__pair_order", flat=True))
     assert 100 < swaps[1] < 200
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_it_is_frozen_scored_shown_and_exported_like_any_other(team, source):
@@ -83,7 +83,7 @@ def test_pairs_and_the_target_can_change_while_it_runs(team):
     fill(campaign, lambda pair: 1)
     counts = [pair["n"] for pair in api.get(path + "agreement/")["pairs"]]
     assert (len(counts), min(counts)) == (11, 4)
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_one_key_throughout_fails_the_recommended_checks(project):

@@ -7,7 +7,7 @@ import pytest
 from django.core.files.storage import default_storage
 
 from annotate.actions import vocabularies
-from annotate.actions.rehearsal import simulate_raters
+from annotate.actions.simulation import simulate_raters
 from annotate.models import Campaign, PairSet, Vocabulary
 from evaluation.models import Benchmark
 from measures.kinds import base
@@ -234,7 +234,7 @@ def test_the_dashboard_names_those_to_review_to_editors_only(team):
     flat.complete()
     assert flat.rater.pseudonym in team.client("editor").get(url).text
     for_viewer = team.client("viewer").get(url).text
-    assert ">1 rater<" in for_viewer and flat.rater.pseudonym not in for_viewer
+    assert says(for_viewer, "to_review", 1) and flat.rater.pseudonym not in for_viewer
     team.api("editor").post(f"campaigns/{campaign.id}/exclude/", ids=[flat.rater.id])
     assert team.client("editor").get(url).context["to_review"] == []
 

@@ -14,7 +14,7 @@ from openpyxl import load_workbook
 from annotate.models import Item, Rater, Rating
 from evaluation.models import Benchmark
 from tests.messages import holds, says
-from tests.study import Person, assert_books_balance, open_campaign, pid, refusal, sweep, try_join
+from tests.study import Person, assert_slots_add_up, open_campaign, pid, refusal, sweep, try_join
 
 GOLD = [{"word1": "car", "word2": "auto", "low": 8, "high": 10}]
 CHECKS = {"attention_checks": 2, "gold": GOLD, "gold_per_batch": 1, "repeats": 2}
@@ -79,7 +79,7 @@ def test_failing_attention_has_its_own_exit_and_excludes_but_leaves_pay_undecide
         holds(campaign.events.first().detail, 2, 2) and campaign.events.first().action == "excluded"
     )
     assert try_join(campaign, "replacement").status_code == 200
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_missing_gold_flags_but_never_fails(team):
@@ -150,7 +150,7 @@ def test_exclusion_reopens_pairs_recomputes_is_logged_and_can_be_undone(team):
         ("reinstated", "", "editor@example.org"),
         ("excluded", "Only tens", "editor@example.org"),
     ]
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_someone_excluded_while_at_work_finishes_and_is_paid_but_not_counted(team):
@@ -188,7 +188,7 @@ def test_the_books_balance_whatever_researchers_and_raters_do(team, kind, seed):
             person = rng.choice(people[-4:])
             answer = {"skip": True} if chance < 0.55 else {"value": rng.choice([1, 2])}
             assert person.send(rng.randrange(len(person.items)), **answer).status_code < 500
-        assert_books_balance(campaign)
+        assert_slots_add_up(campaign)
         assert not Rating.objects.surplus().filter(item__unit__taken__lt=F("item__unit__target"))
     work = Item.objects.filter(role__in=Item.WORK).values_list("batch", "unit")
     assert len(set(work)) == len(work)

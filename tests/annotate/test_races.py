@@ -10,7 +10,7 @@ from django.db import connection
 
 from annotate.actions import joining
 from annotate.models import Item, Rating
-from tests.study import Api, assert_books_balance, open_campaign, sweep, try_join
+from tests.study import Api, assert_slots_add_up, open_campaign, sweep, try_join
 
 pytestmark = pytest.mark.django_db(transaction=True)
 RATERS, TARGET, PAIRS = 100, 26, 6
@@ -52,7 +52,7 @@ def test_every_pair_ends_exactly_on_target(campaign):
     outcomes = rush(campaign, [f"p{n}" for n in range(RATERS)])
     assert (outcomes["completed"], outcomes["held"] + outcomes["full"]) == (78, 22)
     assert list(stored_per_pair().values()) == [TARGET] * PAIRS
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_with_drop_outs_too(campaign):
@@ -64,7 +64,7 @@ def test_with_drop_outs_too(campaign):
     assert list(stored_per_pair().values()) == [TARGET] * PAIRS
     given = Item.objects.values_list("batch", "unit")
     assert len(set(given)) == len(given)
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_without_the_lock_postgresql_overshoots_and_sqlite_still_takes_turns(project, monkeypatch):

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from annotate.actions import states
 from annotate.models import Batch, Rater, RaterToken, Rating
 from annotate.queries.progress import campaign_progress
-from tests.study import Api, Person, assert_books_balance, open_campaign, refusal, sweep, try_join
+from tests.study import Api, Person, assert_slots_add_up, open_campaign, refusal, sweep, try_join
 
 
 def counted():
@@ -125,7 +125,7 @@ def test_a_late_rating_is_kept_and_counts_only_if_its_pair_is_short(campaign, an
     assert ann.finish()
     progress = campaign_progress(campaign)
     assert (counted(), progress.late, progress.surplus) == ([1, 9], 2, 1)
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_a_surplus_rating_takes_a_slot_that_comes_free(campaign, ann):
@@ -153,7 +153,7 @@ def test_changing_a_skip_into_a_rating_and_back(campaign, ann):
     assert counted() == [5]
     ann.send(0, skip=True, revision=3)
     assert counted() == []
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 @pytest.mark.parametrize(("step", "code"), [("pause", "paused"), ("close", "closed")])
@@ -204,7 +204,7 @@ def test_the_books_balance_whatever_people_do(project, seed):
             answer = {"skip": True} if chance < 0.45 else {"value": rng.randrange(11)}
             sent = person.send(rng.randrange(len(person.items)), revision=step, **answer)
             assert sent.status_code in (200, 403, 404)  # A later join may have renewed the batch.
-        assert_books_balance(campaign)
+        assert_slots_add_up(campaign)
     sweep(minutes=31)
     per_pair = Counter(Rating.objects.counted().values_list("item__unit", flat=True))
     assert all(per_pair[pair.pk] == pair.taken for pair in campaign.units.all())

@@ -12,7 +12,7 @@ from tests.data import real
 from tests.messages import holds, says
 from tests.study import (
     Person,
-    assert_books_balance,
+    assert_slots_add_up,
     draft_campaign,
     finished_campaign,
     import_table,
@@ -54,7 +54,7 @@ def test_lowering_the_target_keeps_the_later_ratings_as_surplus(team):
     for target, values in ((1, [1]), (3, [1, 2, 3])):
         team.api("editor").request("patch", f"campaigns/{campaign.id}/", ratings_per_pair=target)
         assert [value for _, value in ratings()] == values
-        assert_books_balance(campaign)
+        assert_slots_add_up(campaign)
 
 
 def test_a_live_change_that_cannot_work_is_refused_whole(team):

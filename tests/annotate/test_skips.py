@@ -5,7 +5,7 @@ import pytest
 from annotate.actions import states
 from annotate.models import Unit
 from tests.messages import says
-from tests.study import Person, assert_books_balance, open_campaign, refusal, sweep, try_join
+from tests.study import Person, assert_slots_add_up, open_campaign, refusal, sweep, try_join
 
 
 def work_through(person, unknown):
@@ -42,7 +42,7 @@ def test_a_rater_who_skips_gets_other_pairs_and_so_the_places_fill_the_campaign(
         person.complete()
     sweep()
     assert campaign.benchmarks.get().summary["ratings"] == 20
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_replacements_end_at_a_fifth_of_a_batch_and_avoid_the_skipped_words(project):
@@ -51,7 +51,7 @@ def test_replacements_end_at_a_fifth_of_a_batch_and_avoid_the_skipped_words(proj
     ann = Person(campaign, "ann")
     work_through(ann, lambda item: "replaces_skip" in item or knows_not("odd")(item))
     assert len(ann.items) == 42 and not any(map(knows_not("odd"), ann.items[35:]))
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 @pytest.mark.parametrize("case", ["switched off", "closed", "excluded", "finished"])
@@ -81,7 +81,7 @@ def test_words_that_nobody_knows_do_not_take_over_the_batches(project):
     sweep()
     assert campaign.benchmarks.get().summary["ratings"] == 120
     assert campaign.units.filter(retired="skips").count() == 10
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 @pytest.fixture

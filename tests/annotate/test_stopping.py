@@ -11,7 +11,7 @@ from relatum.judgments.ratings.published import SPREAD_CAVEAT
 from tests.messages import holds, says
 from tests.study import (
     Person,
-    assert_books_balance,
+    assert_slots_add_up,
     finished_campaign,
     open_campaign,
     refusal,
@@ -49,7 +49,7 @@ def test_each_pair_retires_at_its_precision_between_the_minimum_and_the_maximum(
     assert all(pair.margin <= 1.5 for pair in Benchmark.objects.get().pairs.all()[1:])
     progress = team.api("viewer").get(f"campaigns/{campaign.id}/progress/")
     assert (progress["status"], progress["retired"], progress["target"]) == ("full", 21, 93)
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_a_campaign_stops_at_its_reliability_and_not_before(project):

@@ -11,7 +11,7 @@ from tests.messages import says
 from tests.study import (
     RATED,
     Person,
-    assert_books_balance,
+    assert_slots_add_up,
     open_campaign,
     refusal,
     sweep,
@@ -101,7 +101,7 @@ def test_withdrawing_midway_deletes_the_answers_and_reopens_the_pairs(project):
     assert refusal(ann.send(1, value=3)) == (409, "ended")
     assert not Rating.objects.exists()
     assert len(Person(campaign, "bob").items) == 4
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_withdrawing_after_a_freeze_keeps_the_pay_and_reissues_the_benchmark(team):
@@ -178,7 +178,7 @@ def test_someone_whose_untouched_pairs_went_to_others_gets_those_that_are_short(
     slow.items = slow.api.post("renew/")["items"]
     slow.complete()
     assert Rating.objects.counted().count() == Rating.objects.count() == 60
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
 
 def test_a_lost_reply_to_joining_costs_no_first_token(project):

@@ -80,7 +80,8 @@ def test_a_release_marks_a_simulated_benchmark(team: Team, source: Source) -> No
     release = releases.draft_release(kind="folksonomy", source=source)
     team.client("owner").post(reverse("set-up-release", args=[release.id]), {"k": 2})
     work()
-    assert 'Campaign <span class="badge simulated">' in shown(team, "release", release.id)
+    page = " ".join(shown(team, "release", release.id).split())
+    assert 'Campaign <span class="badge simulated">' in page
 
 
 def test_a_public_page_on_this_computer_says_so(team: Team) -> None:

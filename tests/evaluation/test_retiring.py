@@ -7,7 +7,7 @@ from django.apps import apps
 from django.utils import timezone
 
 from annotate.actions import outcomes
-from evaluation.actions.studies import start_study
+from evaluation.actions.analyses import start_analysis
 from evaluation.models import Benchmark, Bundle, Publication, Run
 from tests import study
 from tests.messages import says
@@ -111,7 +111,7 @@ def test_when_everybody_withdraws_the_project_has_no_results(team, old):
 
 
 def test_a_study_that_used_it_is_emptied_and_run_again(team, source, old):
-    made = start_study(source=source)
+    made = start_analysis(source=source)
     work()
     made.refresh_from_db()
     before = made.result
@@ -134,7 +134,7 @@ def test_a_release_of_tag_sets_no_longer_gives_its_correlation_with_it(team, sou
 
 
 def test_a_version_that_an_earlier_release_retired_is_emptied_on_upgrading(team, source, old):
-    made = start_study(source=source)
+    made = start_analysis(source=source)
     work()
     Benchmark.objects.update(retired_at=timezone.now())
     migration = import_module("evaluation.migrations.0004_empty_retired_versions")

@@ -14,9 +14,9 @@ from scipy import stats
 import relatum
 from annotate.actions import campaigns, pair_sets, states, vocabularies
 from annotate.actions.imports import import_ratings
-from annotate.actions.rehearsal import simulate_raters
+from annotate.actions.simulation import simulate_raters
 from evaluation.models import Bundle, Extension, Run
-from evaluation.queries import scored_pairs
+from evaluation.queries.benchmarks import scored_pairs
 from projects.models import Job
 from relatum.sources.folksonomy.sample import sample_folksonomy
 from tests.data import file_of
@@ -24,7 +24,7 @@ from tests.messages import holds, messages, says
 from tests.study import (
     Person,
     add_source,
-    assert_books_balance,
+    assert_slots_add_up,
     import_sample,
     open_campaign,
     refusal,
@@ -194,7 +194,7 @@ def test_one_button_adds_the_pairs_and_the_next_look_is_stricter(team, benchmark
     )
     old = team.api("editor").request("post", f"benchmarks/{benchmark.id}/extend/", pairs=5)
     assert refusal(old) == (409, "cannot_extend")
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
 
     team.api("editor").post(f"campaigns/{campaign.id}/exclude/", ids=[campaign.raters.first().id])
     third = fill(campaign)

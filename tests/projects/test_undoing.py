@@ -62,12 +62,12 @@ def test_deleting_says_what_depends_on_each_part(
     campaign = campaigns.create_campaign(pair_set=pair_set, name="Rated")
     pilot = campaigns.create_pilot(vocabulary=vocabulary)
 
-    def fates(kind, part):
-        return {(one["kind"], one["fate"]) for one in api.get(f"{kind}/{part.id}/dependents/")}
+    def outcomes(kind, part):
+        return {(one["kind"], one["effect"]) for one in api.get(f"{kind}/{part.id}/dependents/")}
 
-    assert fates("sources", source) == {("vocabulary", "blocks"), ("measure", "deleted")}
-    assert fates("vocabularies", vocabulary) == {("campaign", "blocks"), ("pair set", "kept")}
-    assert fates("pair-sets", pair_set) == {("campaign", "kept")}
+    assert outcomes("sources", source) == {("vocabulary", "blocks"), ("measure", "deleted")}
+    assert outcomes("vocabularies", vocabulary) == {("campaign", "blocks"), ("pair set", "kept")}
+    assert outcomes("pair-sets", pair_set) == {("campaign", "kept")}
     shown = client.get(f"/sources/{source.id}/edit/").text
     assert vocabulary.get_absolute_url() in shown and 'name="delete"' not in shown
     refused = api.request("delete", f"sources/{source.id}/")

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotate.actions import vocabularies
-from evaluation.actions import studies
+from evaluation.actions import analyses
 from evaluation.models import Run
 from privacy.actions import releases
 from projects.actions import projects
@@ -113,11 +113,11 @@ PAGES = {
     "results": ("project", "viewer", None),
     "download-results": ("project", "viewer", None),
     "results-api": ("project", "viewer", None),
-    "studies": ("project", "viewer", None),
-    "new-study": ("source", None, "editor"),
-    "study": ("study", "viewer", None),
-    "delete-study": ("study", None, "editor"),
-    "download-study": ("study", "viewer", None),
+    "analyses": ("project", "viewer", None),
+    "new-analysis": ("source", None, "editor"),
+    "analysis": ("study", "viewer", None),
+    "delete-analysis": ("study", None, "editor"),
+    "download-analysis": ("study", "viewer", None),
     "look-up": ("project", "viewer", None),
     "pair-score": ("measure", "viewer", None),
     "pair-score-api": ("measure", "viewer", None),
@@ -175,7 +175,7 @@ def rows(team, source):
         "benchmark": run.benchmark,
         "run": run,
         "release": releases.create_release(kind="folksonomy", source=source, settings={}),
-        "study": studies.start_study(source=source),
+        "study": analyses.start_analysis(source=source),
     }
 
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from annotate.actions.rehearsal import simulate_raters
+from annotate.actions.simulation import simulate_raters
 from annotate.models import Campaign
 from relatum import WordPair
 from relatum.judgments import kinds
@@ -18,7 +18,7 @@ from tests.everything import crawl
 from tests.study import (
     RATED,
     Person,
-    assert_books_balance,
+    assert_slots_add_up,
     draft_campaign,
     import_table,
     open_campaign,
@@ -83,7 +83,7 @@ def test_it_runs_from_a_draft_to_a_verdict(team, source, way):
         rank(campaign, name)
     sweep()
     work()
-    assert_books_balance(campaign)
+    assert_slots_add_up(campaign)
     assert len(set(campaign.batches.values_list("items__pair_order"))) > 2
     for rater in api.get(path + "raters/")["results"]:
         assert (rater["gold"]["passed"], rater["attention"]["passed"]) == (1, 2)

@@ -11,6 +11,7 @@ import hashlib
 import io
 import json
 import os
+import re
 import sys
 import tempfile
 import zipfile
@@ -180,5 +181,34 @@ def check(record):
     assert len(runs) > 12 and all(run["pairs_scored"] for run in runs), runs
 
 
+def resume(record):
+    """Run the jobs that the site had queued, and freeze its campaigns again."""
+    _start()
+    from evaluation.actions.freezing import content_hash, freeze
+    from evaluation.models import Benchmark
+    from evaluation.queries.benchmarks import frozen_judgments
+    from tests import study
+
+    study.work()
+    api = study.Api(record["secrets"]["token"])
+    results = {
+        a: then for a, then in record["answers"].items() if re.search("/(runs|studies)/$", a)
+    }
+    now = {address: _answer(api.client, address) for address in results}
+    faults = [fault for fault in differences(results, now) if "attempt" not in fault]
+    assert len(results) == 2 and not faults, "\n".join(faults[:20])
+
+    frozen = Benchmark.objects.exclude(campaign=None)
+    assert {benchmark.kind for benchmark in frozen} == {"rating", "comparison"}
+    for benchmark in frozen:
+        assert freeze(campaign=benchmark.campaign) is None  # Its answers give the same hash.
+        assert (
+            content_hash(frozen_judgments(benchmark), benchmark.campaign) == benchmark.content_hash
+        )
+
+
 if __name__ == "__main__":
-    make() if sys.argv[1] == "make" else check(json.loads(Path(sys.argv[2]).read_text()))
+    if sys.argv[1] == "make":
+        make()
+    else:
+        {"check": check, "resume": resume}[sys.argv[1]](json.loads(Path(sys.argv[2]).read_text()))

@@ -1,7 +1,9 @@
 import json
+import sqlite3
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -10,6 +12,8 @@ from tests.data import ROOT
 from tests.site import command, own_site
 from tests.stored.sites import FOLDER, differences, migration_hashes
 
+EMPTIED = "spearman = NULL, pairs_scored = NULL, scores = NULL, result = NULL"
+
 
 @pytest.fixture(params=sorted(FOLDER.glob("*.zip")), ids=lambda path: path.stem)
 def release(request, tmp_path):
@@ -17,9 +21,9 @@ def release(request, tmp_path):
     return tmp_path
 
 
-def check(release, environment):
+def check(release, environment, step="check"):
     done = subprocess.run(
-        [sys.executable, "-m", "tests.stored.sites", "check", release / "record.json"],
+        [sys.executable, "-m", "tests.stored.sites", step, release / "record.json"],
         env=environment | {"CELERY_BROKER_URL": ""},
         cwd=ROOT,
         capture_output=True,
@@ -31,6 +35,14 @@ def check(release, environment):
 def test_its_data_folder_opens_whole(release):
     with own_site(release / "data") as environment:
         check(release, environment | {"DATABASE_URL": ""})
+
+
+def test_its_queued_jobs_run_and_its_benchmarks_keep_their_hashes(release):
+    with closing(sqlite3.connect(release / "data/relatum.sqlite3")) as database, database:
+        database.execute(f"UPDATE evaluation_run SET {EMPTIED}")
+        database.execute("UPDATE projects_job SET state = 'queued' WHERE kind = 'score-measure'")
+    with own_site(release / "data") as environment:
+        check(release, environment | {"DATABASE_URL": ""}, "resume")
 
 
 @pytest.mark.full

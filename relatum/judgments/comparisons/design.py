@@ -57,14 +57,14 @@ def plan_comparisons(
             best = min(near, key=lambda at: met[min(a, others[at]), max(a, others[at])])
         return others.pop(best)
 
-    def neediest_last(among: np.ndarray) -> list[int]:
+    def fewest_last(among: np.ndarray) -> list[int]:
         return among[np.lexsort((rng.random(len(among)), -counts[among]))].tolist()
 
     old, new = np.flatnonzero(counts > 0), np.flatnonzero(counts == 0)
     if len(old):
         waiting: list[int] = []
         for a in np.tile(new, -(-target // 2)).tolist():
-            waiting = waiting or neediest_last(old)
+            waiting = waiting or fewest_last(old)
             add(a, pick(a, waiting))
     elif target >= 2:
         ring = rng.permutation(size).tolist()
@@ -72,9 +72,9 @@ def plan_comparisons(
             add(ring[at], ring[(at + 1) % size])
 
     while len(short := np.flatnonzero(counts < target)):
-        waiting = neediest_last(short)
+        waiting = fewest_last(short)
         if len(waiting) == 1:
-            add(waiting[0], pick(waiting[0], neediest_last(np.delete(np.arange(size), short))))
+            add(waiting[0], pick(waiting[0], fewest_last(np.delete(np.arange(size), short))))
         waiting = waiting[len(waiting) % 2 :]
         while waiting:
             a = waiting.pop()

@@ -35,8 +35,8 @@ class SimulatedRater:
         return int(self.rate_all(np.array([truth]))[0])
 
     def rate_all(self, truth: Floats) -> Floats:
-        doubt = 1.4 - 0.8 * abs(truth - 5) / 5
-        value = 5 + self.offset + self.slope * (truth - 5) + self.rng.normal(0, self.noise * doubt)
+        spread = 1.4 - 0.8 * abs(truth - 5) / 5
+        value = 5 + self.offset + self.slope * (truth - 5) + self.rng.normal(0, self.noise * spread)
         return np.clip(np.rint(value), 0, 10)
 
 

@@ -69,12 +69,12 @@ def _raters(
     benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, noun: str
 ) -> Iterator[str]:
     failed = f" ({procedure.failed_attention:,} after failing the attention checks)"
-    fates = [
+    outcomes = [
         (procedure.failed_comprehension, "failed the comprehension check"),
         (procedure.withdrew, "withdrew"),
     ]
     excluded = f"{procedure.excluded:,}" if procedure.excluded else "none"
-    parts = [f"{count:,} {fate}" for count, fate in fates if count]
+    parts = [f"{count:,} {outcome}" for count, outcome in outcomes if count]
     parts.append(
         f"{excluded} {'were' if procedure.excluded > 1 else 'was'} excluded"
         + failed * bool(procedure.failed_attention)

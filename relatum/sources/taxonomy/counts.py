@@ -78,7 +78,7 @@ def read_counts(file: FileLike) -> WordCounts:
             )
         word, count = (1, 0) if numeric_columns(table) == [0] else (0, 1)
     counts: Counter[str] = Counter()
-    doubtful, fractions = None, False
+    ambiguous, fractions = None, False
     for row in table.rows():
         line, cells = row
         if cause := table.check_width(row, needed=max(word, count) + 1):
@@ -87,12 +87,12 @@ def read_counts(file: FileLike) -> WordCounts:
             raise table.error(f"{quoted(cells[count])} is not a count.", line, code="bad_count")
         counts[cells[word]] += number  # type: ignore[assignment]
         if MAYBE_THOUSANDS.fullmatch(cells[count]):
-            doubtful = doubtful or (line, quoted(cells[count]))
+            ambiguous = ambiguous or (line, quoted(cells[count]))
         else:
             fractions |= not number.is_integer()
-    if doubtful and not fractions:
-        cause = f"the count {doubtful[1]} is ambiguous. Write thousands without a separator."
-        raise table.error(cause, doubtful[0], code="ambiguous_number")
+    if ambiguous and not fractions:
+        cause = f"the count {ambiguous[1]} is ambiguous. Write thousands without a separator."
+        raise table.error(cause, ambiguous[0], code="ambiguous_number")
     return WordCounts(dict(counts))
 
 

@@ -99,20 +99,20 @@ def _read_links(table: Table, child: int, parent: int) -> Taxonomy:
 def _link(outline: Outline, links: list[tuple[str, str, str]], *, by_id: bool) -> None:
     keys = {label_key(concept.name): key for key, concept in outline.concepts.items()}
     keys |= {key: key for key in outline.concepts}
-    strangers: dict[str, None] = {}
+    unlisted: dict[str, None] = {}
     for key, above, called in links:
         # A column of ids with gaps leaves pandas as 1.0, 2.0 and so on.
         found = keys.get(label_key(above)) or keys.get(above.removesuffix(".0"))
         if not found and (called or above.lower() not in _NO_PARENT):
             found = outline.named(above)
             outline.concept(found).name = called or outline.concept(found).name
-            strangers |= {} if called else {above: None}
+            unlisted |= {} if called else {above: None}
         if found:
             outline.link(key, found)
-    if by_id and strangers:
-        first = quoted(next(iter(strangers)))
+    if by_id and unlisted:
+        first = quoted(next(iter(unlisted)))
         outline.note(
-            f"some parents, such as {first}, have no row of their own ({len(strangers):,})."
+            f"some parents, such as {first}, have no row of their own ({len(unlisted):,})."
         )
 
 

@@ -10,10 +10,10 @@ from scipy import stats
 
 import relatum
 from relatum import Benchmark, make_measure
-from relatum.evaluation.study import grounding
-from relatum.evaluation.study.study import MEASURES, Study
+from relatum.evaluation.analysis import grounding
+from relatum.evaluation.analysis.analysis import MEASURES, Analysis
 from relatum.files.results import ResultTable
-from relatum.publishing.study import study_page
+from relatum.publishing.analysis import analysis_page
 from tests.data import file_of, real
 from tests.messages import raising, says
 
@@ -75,15 +75,15 @@ def test_the_study_of_lastfm(study):
 
 def test_a_study_is_stored_whole_and_its_page_stands_alone(study):
     stored = json.loads(json.dumps(study.as_json(), allow_nan=False))
-    page = study_page(Study.from_json(stored))
-    assert page == study_page(study)
+    page = analysis_page(Analysis.from_json(stored))
+    assert page == analysis_page(study)
     assert page.count(b"<table>") == 7
     assert page.count(b'href="data:') == 15 == page.count(b"href=")
     assert page.count(b'src="data:') == 1 == page.count(b"src=")
     assert b"<i>" not in page
     assert b"<b>Set" not in page
     with raising("newer_format"):
-        Study.from_json(stored | {"format_version": 2})
+        Analysis.from_json(stored | {"format_version": 2})
 
 
 NOUNS = [

@@ -7,8 +7,14 @@ from functools import lru_cache
 from typing import Any, cast
 
 from evaluation.models import Benchmark, Run
-from evaluation.queries import SEED, frozen_judgments, leaderboard, pairs_drawn, scored_pairs
-from evaluation.verdicts import ceiling_of, reliability_of, stored_scores
+from evaluation.queries.benchmarks import (
+    SEED,
+    frozen_judgments,
+    leaderboard,
+    pairs_drawn,
+    scored_pairs,
+)
+from evaluation.queries.verdicts import ceiling_of, reliability_of, stored_scores
 from relatum.errors import RelatumError, quoted
 from relatum.evaluation.ranking import Ranking, Standing, rank_measures, rankable
 from relatum.judgments.ratings.icc import one_way_icc, two_way_icc
@@ -69,7 +75,7 @@ def board(
         )
     done = [run for run in runs if run.result and (not measures or run.measure_id in measures)]
     named = tuple((run.id, run.measure.name) for run in done)
-    ranking, ceiling, typical = _rank(benchmark, named, sift=not measures)
+    ranking, ceiling, typical = _rank(benchmark, named, only_rankable=not measures)
     by_name = {run.measure.name: run for run in done}
     ranked = [(by_name[standing.measure], standing) for standing in ranking.standings]
     others = [run for run in runs if run not in dict(ranked)]
@@ -89,10 +95,10 @@ def board_chart(found: Board) -> Chart:
 # Neither a benchmark's scores nor a finished run ever change.
 @lru_cache(maxsize=32)
 def _rank(
-    benchmark: Benchmark, runs: tuple[tuple[str, str], ...], *, sift: bool
+    benchmark: Benchmark, runs: tuple[tuple[str, str], ...], *, only_rankable: bool
 ) -> tuple[Ranking, float | None, float | None]:
     scores = stored_scores(runs)
-    if sift:
+    if only_rankable:
         scores = {name: scores[name] for name in rankable(scores)}
     ranking = rank_measures(scores, scored_pairs(benchmark), seed=SEED)
 

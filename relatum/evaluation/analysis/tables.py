@@ -1,12 +1,12 @@
-"""The study's tables, numbered as in the paper."""
+"""The analysis's tables, numbered as in the paper."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
 
 import numpy as np
 
+from relatum.evaluation.analysis.grounding import TOP_TAGS, Grounded, Grounding
 from relatum.evaluation.compare import comparison_table, outcomes
-from relatum.evaluation.study.grounding import TOP_TAGS, Grounded, Grounding
 from relatum.files.results import ResultTable
 from relatum.files.write import Cell
 from relatum.judgments.benchmarks.benchmark import Benchmark

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from evaluation.models import Benchmark, Run
-from evaluation.queries import SEED, leaderboard, pairs_drawn, scored_pairs
+from evaluation.queries.benchmarks import SEED, leaderboard, pairs_drawn, scored_pairs
 from projects.models import Job
 from relatum.errors import Message
 from relatum.evaluation.verdict import Candidate, Verdict, choose_measure

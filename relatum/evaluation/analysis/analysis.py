@@ -1,4 +1,4 @@
-"""Running the study, and storing its result."""
+"""Running the analysis, and storing its result."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
@@ -8,8 +8,8 @@ import numpy as np
 
 from relatum.errors import Message, RelatumError
 from relatum.estimate import number_or_none
-from relatum.evaluation.study import tables
-from relatum.evaluation.study.grounding import Grounding, Tabled
+from relatum.evaluation.analysis import tables
+from relatum.evaluation.analysis.grounding import Grounding, Tabled
 from relatum.files.results import ResultTable
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.measures.registry import make_measure
@@ -23,7 +23,7 @@ MEASURES = ("tag-cosine", "tag-cosine-diagonal", "resource-cosine", "user-cosine
 
 
 @dataclass(frozen=True)
-class Study:
+class Analysis:
     name: str
     tables: Sequence[ResultTable]
     figures: Sequence[Benchmark]
@@ -51,7 +51,7 @@ class Study:
         return {"format_version": FORMAT_VERSION, **vars(self), **parts}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Study":
+    def from_json(cls, stored: dict[str, Any]) -> "Analysis":
         if stored["format_version"] > FORMAT_VERSION:
             raise RelatumError(
                 "This analysis was made by a newer Relatum. Upgrade to open it.",
@@ -79,7 +79,7 @@ def study_folksonomy(
     *,
     name: str = "The folksonomy",
     progress: Callable[[float, str], None] = lambda share, step: None,
-) -> Study:
+) -> Analysis:
     """Repeat the analysis of the Bib100 paper on a folksonomy.
 
     Args:
@@ -109,7 +109,7 @@ def study_folksonomy(
         tables.wordnet_grounding(grounding, grounded),
     ]
     if not benchmarks:
-        return Study(
+        return Analysis(
             name,
             results,
             [],
@@ -128,4 +128,4 @@ def study_folksonomy(
     ]
     figures = [b for b in benchmarks if b.deviations is not None and (b.deviations >= 0).any()]
     lacking = "Figure 1 needs ratings, or a benchmark that gives each pair's deviation."
-    return Study(name, results, figures, [] if figures else [lacking])
+    return Analysis(name, results, figures, [] if figures else [lacking])

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Collection, Sequence
 
 from evaluation.models import Benchmark, BenchmarkPair
-from evaluation.queries import (
+from evaluation.queries.benchmarks import (
     frozen_judgments,
     pairs_drawn,
     pairs_of,
     refuse_if_retired,
     scored_pairs,
 )
-from evaluation.rankings import board
-from evaluation.verdicts import find_verdict
+from evaluation.queries.rankings import board
+from evaluation.queries.verdicts import find_verdict
 from projects.errors import Refusal
 from relatum.estimate import Estimate
 from relatum.evaluation.evaluate import CORRELATIONS

@@ -64,9 +64,9 @@ class ImportSettingsSerializer(LayoutSerializer):
 
     def to_internal_value(self, data: Any) -> Any:
         # A misspelt filter must not pass as no filter.
-        if isinstance(data, dict) and (strange := data.keys() - self.fields.keys()):
+        if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
             raise serializers.ValidationError(
-                {name: ["No such setting."] for name in islice(strange, 20)}, code="unknown_setting"
+                {name: ["No such setting."] for name in islice(unknown, 20)}, code="unknown_setting"
             )
         return super().to_internal_value(data)
 
@@ -101,14 +101,14 @@ class SourceSerializer(serializers.ModelSerializer):
             )
             raise serializers.ValidationError({"kind": cause})
         known = [one.name for one in kind.settings] if kind.convert else import_settings.DEFAULTS
-        strange = attrs.get("settings", {}).keys() - known
+        unknown = attrs.get("settings", {}).keys() - known
         if kind.convert:
-            strange |= {
+            unknown |= {
                 name for name in ("names_upload", "resource_uploads") if attrs.pop(name, None)
             }
-        if strange:
+        if unknown:
             raise serializers.ValidationError(
-                dict.fromkeys(strange, f"Not for the kind {kind.key}.")
+                dict.fromkeys(unknown, f"Not for the kind {kind.key}.")
             )
         return attrs
 

@@ -6,8 +6,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from measures import kinds, queries, serializers
+from measures import kinds, queries
 from measures.actions import folksonomies, measures, sources
+from measures.api import serializers
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import ProjectViewSet, file_download, no_content
 from projects.api.parts import NamedPartViewSet
@@ -77,11 +78,11 @@ class Sources(NamedPartViewSet):
         return download_stream(queries.skipped_rows_file(self.get_object()), "skipped-rows.csv")
 
     @file_download
-    @action(detail=True, url_path=f"frequency/(?P<style>{CHART_FILE_FORMATS})")
-    def frequency(self, request: Request, pk: str, style: str) -> HttpResponse:
+    @action(detail=True, url_path=f"frequency/(?P<file_format>{CHART_FILE_FORMATS})")
+    def frequency(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The frequency curve, as svg, pdf, png or csv."""
         chart = queries.source_frequency_chart(self.get_object())
-        return chart_response(request, chart, name="frequency", file_format=style)
+        return chart_response(request, chart, name="frequency", file_format=file_format)
 
 
 class Measures(ProjectViewSet):

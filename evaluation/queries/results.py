@@ -1,19 +1,15 @@
-"""A project's results across its benchmarks, and its studies, as tables and files."""
+"""A project's results across its benchmarks, and its analyses, as tables and files."""
 
 from dataclasses import dataclass
 
-from django.http import Http404, HttpRequest, HttpResponse
-
-from evaluation.models import Benchmark, Run, Study
-from evaluation.queries import current_benchmarks, short_name
+from evaluation.models import Analysis, Benchmark, Run
+from evaluation.queries.benchmarks import current_benchmarks, short_name
 from measures.models import RegisteredMeasure
-from projects.downloads import chart_response, download, table_response
 from projects.errors import Refusal
 from projects.models import Project
+from relatum.evaluation.analysis import analysis as library
 from relatum.evaluation.compare import NO_OUTCOME, comparison_table
-from relatum.evaluation.study import study as library
 from relatum.files.results import ResultTable
-from relatum.publishing.study import figures, study_page
 
 
 @dataclass(frozen=True)
@@ -50,22 +46,7 @@ def project_results(project: Project) -> Results:
     )
 
 
-def study_result(study: Study) -> library.Study:
-    if study.result is None:
+def analysis_result(analysis: Analysis) -> library.Analysis:
+    if analysis.result is None:
         raise Refusal("not_done", "This analysis has not been run yet.")
-    return library.Study.from_json(study.result)
-
-
-def study_response(request: HttpRequest, study: Study, part: str, file_format: str) -> HttpResponse:
-    """A table or figure by its key, or the whole `study` as `html`."""
-    result, name = study_result(study), f"{study.source} {part}"
-    if (part, file_format) == ("study", "html"):
-        return download(
-            study_page(result), name=name, file_format=file_format, simulated=result.simulated
-        )
-    if figure := figures(result).get(part):
-        return chart_response(request, figure[1], name=name, file_format=file_format)
-    for table in result.tables:
-        if table.key == part:
-            return table_response(table, name=name, file_format=file_format)
-    raise Http404
+    return library.Analysis.from_json(analysis.result)

@@ -1,9 +1,9 @@
-"""A study's files: each table and figure alone, and all of them as one page that needs no other."""
+"""The files of an analysis: each table and figure alone, and all on one self-contained page."""
 
 from base64 import b64encode
 from html import escape
 
-from relatum.evaluation.study.study import Study
+from relatum.evaluation.analysis.analysis import Analysis
 from relatum.files.results import ResultTable
 from relatum.publishing.charts.agreement import deviation_chart
 from relatum.publishing.charts.chart import ACCENT, GRID, INK, MUTED, Chart
@@ -36,24 +36,24 @@ def label(table: ResultTable) -> str:
     return table.key.replace("-", " ").capitalize()
 
 
-def figures(study: Study) -> dict[str, tuple[str, Chart]]:
+def figures(analysis: Analysis) -> dict[str, tuple[str, Chart]]:
     """By key, the name of each figure's benchmark and its chart."""
     return {
         "figure-1" + f"-{at}" * (at > 1): (benchmark.name, deviation_chart(benchmark))
-        for at, benchmark in enumerate(study.figures, 1)
+        for at, benchmark in enumerate(analysis.figures, 1)
     }
 
 
-def study_page(study: Study) -> bytes:
-    title = escape(f"Study of {study.name}")
+def analysis_page(analysis: Analysis) -> bytes:
+    title = escape(f"Analysis of {analysis.name}")
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title><style>{_STYLE}</style><main><h1>{title}</h1>",
-        f"<p>{escape(INTRODUCTION)} Made with Relatum {escape(study.library_version)}.</p>",
-        *(f"<p><b>{escape(note)}</b></p>" for note in study.notes),
-        *map(_table, study.tables),
-        *(_figure(key, *figure) for key, figure in figures(study).items()),
+        f"<p>{escape(INTRODUCTION)} Made with Relatum {escape(analysis.library_version)}.</p>",
+        *(f"<p><b>{escape(note)}</b></p>" for note in analysis.notes),
+        *map(_table, analysis.tables),
+        *(_figure(key, *figure) for key, figure in figures(analysis).items()),
         "</main></html>\n",
     ]
     return "\n".join(parts).encode()

@@ -5,9 +5,9 @@ import io
 
 import pytest
 
+from evaluation.actions.analyses import start_analysis
 from evaluation.actions.importing import import_benchmark_file
-from evaluation.actions.studies import start_study
-from evaluation.models import Benchmark, Run, Study
+from evaluation.models import Analysis, Benchmark, Run
 from projects.access import fetch
 from projects.actions import projects
 from relatum import read_benchmark
@@ -102,7 +102,7 @@ def test_the_study_in_one_click(with_wordnet):
     assert editor.get(address + "figure-1.pdf").content.startswith(b"%PDF")
     for missing in ("table-7.csv", "table-5.pdf", "figure-1.tex", "study.csv"):
         assert editor.get(address + missing).status_code == 404
-    stored = team.api("viewer").get(f"studies/{Study.objects.get().id}/")["result"]
+    stored = team.api("viewer").get(f"studies/{Analysis.objects.get().id}/")["result"]
     assert (stored["format_version"], len(stored["tables"])) == (1, 7)
 
 
@@ -113,7 +113,7 @@ def test_without_wordnet_the_study_says_how_to_get_it(team, source):
 
 
 def test_a_page_sees_a_job_and_its_result_at_one_moment(team, source):
-    seen = fetch(Study, team.users["viewer"], start_study(source=source).id)
+    seen = fetch(Analysis, team.users["viewer"], start_analysis(source=source).id)
     work()
-    assert not Study.objects.get().job.is_active
+    assert not Analysis.objects.get().job.is_active
     assert (seen.result, seen.job.is_active) == (None, True)

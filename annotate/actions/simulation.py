@@ -16,7 +16,7 @@ def simulate_raters(
 ) -> int:
     """Let them join and rate until no pair is short, or `most` have. Return how many did.
 
-    They follow the band that each pair was drawn from, so what they give is no finding.
+    They follow the band that each pair was drawn from, so what they give is not a real result.
     """
     if not campaign.simulated:
         cause = "Only a campaign that is marked as simulated can take simulated raters."
