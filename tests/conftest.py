@@ -70,6 +70,13 @@ def team(db, no_wordnet):
 
 
 @pytest.fixture
+def wordnet_team(db, wordnet):
+    made = study.make_team()
+    study.work()
+    return made
+
+
+@pytest.fixture
 def toy_team(db, monkeypatch, tmp_path):
     """A team on a site that has a WordNet of nine words."""
     folder = write_toy_wordnet(tmp_path)

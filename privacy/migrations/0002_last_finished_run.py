@@ -1,3 +1,5 @@
+"""A release keeps the file of its last finished run."""
+
 from django.apps.registry import Apps
 from django.db import migrations, models
 
@@ -12,9 +14,7 @@ def fill_in(apps: Apps, _: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("privacy", "0001_initial"),
-    ]
+    dependencies = [("privacy", "0001_initial")]
 
     operations = [
         migrations.AddField(
@@ -41,6 +41,13 @@ class Migration(migrations.Migration):
             name="settings",
             field=models.JSONField(
                 default=dict, help_text="Of the latest run, which may have failed."
+            ),
+        ),
+        migrations.AlterField(
+            model_name="release",
+            name="report",
+            field=models.JSONField(
+                help_text="It describes the original data, so do not share it.", null=True
             ),
         ),
         migrations.RunPython(fill_in, migrations.RunPython.noop),

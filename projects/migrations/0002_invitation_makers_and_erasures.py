@@ -1,12 +1,12 @@
+"""Who made an invitation, what to erase from disk, and the code of a job's error."""
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("projects", "0001_initial"),
-    ]
+    dependencies = [("projects", "0001_initial")]
 
     operations = [
         migrations.CreateModel(
@@ -30,5 +30,10 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
             ),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="error_code",
+            field=models.CharField(blank=True, help_text="The kind of that error.", max_length=40),
         ),
     ]

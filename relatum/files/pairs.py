@@ -143,8 +143,7 @@ def _wordy_columns(table: Table, among: Sequence[int]) -> list[int]:
 
 def read_pair(table: Table, row: Row, columns: tuple[int, int], *, needed: int) -> WordPair:
     line, cells = row
-    if cause := table.check_width(row, needed=needed):
-        raise table.error(cause, line, code="wrong_cell_count")
+    table.require_width(row, needed=needed)
     words = [normalise(cells[at], lowercase=False) for at in columns]
     for word, at in zip(words, columns, strict=True):
         if fault := word_fault(word):

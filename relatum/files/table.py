@@ -179,6 +179,21 @@ class Table:
             ahead.popleft()
         return cells
 
+    def find_two(
+        self, first: str, second: str, *, otherwise: tuple[int, int] = (0, 1)
+    ) -> tuple[int, int]:
+        """The columns of two roles: by their headers. A table of just two needs no headers."""
+        if (one := self.find(first)) is not None and (other := self.find(second)) is not None:
+            return one, other
+        if self.width != 2:
+            cause = f"give two columns the headers “{first}” and “{second}”."
+            raise self.error(f"{cause} {self.describe_columns()}", code="unclear_columns")
+        return otherwise
+
+    def require_width(self, row: Row, *, needed: int) -> None:
+        if cause := self.check_width(row, needed=needed):
+            raise self.error(cause, row[0], code="wrong_cell_count")
+
     def check_width(self, row: Row, *, needed: int) -> str | None:
         """Why a row's cells cannot be trusted to be in their columns, or None if they can."""
         count = len(row[1])

@@ -75,8 +75,7 @@ def read_microdata(
     """
     table, rows = open_microdata(file, table_format, names=names), []
     for row in table.all_rows():
-        if cause := table.check_width(row, needed=table.width):
-            raise table.error(cause, row[0], code="wrong_cell_count")
+        table.require_width(row, needed=table.width)
         rows.append(
             [cell if cell.isascii() else normalise(cell, lowercase=False) for cell in row[1]]
         )

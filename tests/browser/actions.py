@@ -1,6 +1,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Page, expect
 
+from tests.site import EMAIL, PASSWORD
+
 BOUNCE = 400  # Just past the time in which the page takes a repeated answer for a slip.
 READING = 320  # Just past the time for which a pair that has appeared takes no answer.
 GRAVE = ("serious", "critical")
@@ -14,6 +16,12 @@ def button(page, name):
 def click(page, name):
     link = page.get_by_role("link", name=name, exact=True)
     page.get_by_role("button", name=name, exact=True).or_(link).first.click()
+
+
+def sign_in(page):
+    page.get_by_label("Email").fill(EMAIL)
+    page.get_by_label("Password").fill(PASSWORD)
+    click(page, "Sign in")
 
 
 def start(page):

@@ -4,9 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import click, fits
+from tests.browser.actions import click, fits, sign_in
 from tests.data import real
-from tests.site import EMAIL, PASSWORD
 from tests.study import FOLKSONOMY
 
 
@@ -15,9 +14,7 @@ def test_other_sources_and_the_study(site, visitor, tmp_path):
     page = visitor(site.url, phone=True)
     page.on("load", lambda: visited.add(page.url))
     visited = set()
-    page.get_by_label("Email").fill(EMAIL)
-    page.get_by_label("Password").fill(PASSWORD)
-    click(page, "Sign in")
+    sign_in(page)
     page.get_by_label("Project name").fill("Published data")
     click(page, "Create project")
     click(page, "Import a benchmark")

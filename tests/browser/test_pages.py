@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import Page, expect
 
 from relatum_site.demo.client import Client
-from tests.browser.actions import click
+from tests.browser.actions import click, sign_in
 from tests.data import lastfm_files
-from tests.site import EMAIL, PASSWORD, LiveSite
+from tests.site import LiveSite
 
 Visit = Callable[..., Page]
 
@@ -20,9 +20,7 @@ def admin(site: LiveSite, visitor: Visit) -> Visit:
 
     def visit(path: str, **options: object) -> Page:
         page = visitor(f"{site.url}/sign-in/?next={path}", **options)
-        page.get_by_label("Email").fill(EMAIL)
-        page.get_by_label("Password").fill(PASSWORD)
-        click(page, "Sign in")
+        sign_in(page)
         page.wait_for_url(site.url + path)
         return page
 

@@ -9,8 +9,7 @@ from annotate.material.templates import default_comprehension
 from annotate.material.wording import COMMON, fill
 from annotate.models import Campaign
 from relatum.judgments.material import QUESTIONS
-from tests.browser.actions import BOUNCE, button, click, fits, on, press
-from tests.site import EMAIL, PASSWORD
+from tests.browser.actions import BOUNCE, button, click, fits, on, press, sign_in
 from tests.study import pid
 
 PAID = {"recruiter": "prolific", "consent": "We store your answers.\n\nYou can withdraw."}
@@ -204,9 +203,7 @@ def test_comparing(site, visitor, phone):
 
 def test_a_researcher_sets_up_a_prolific_study_and_reviews_a_rater(site, visitor):
     page = visitor(f"{site.url}/pair-sets/{site.open_campaign(1)['pair_set']}/")
-    page.get_by_label("Email").fill(EMAIL)
-    page.get_by_label("Password").fill(PASSWORD)
-    click(page, "Sign in")
+    sign_in(page)
     click(page, "Set up a campaign")
     page.get_by_label("Raters come from").select_option("prolific")
     click(page, "Save and review")

@@ -5,9 +5,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from relatum_site.demo.client import Client
-from tests.browser.actions import click, fits
+from tests.browser.actions import click, fits, sign_in
 from tests.data import real
-from tests.site import EMAIL, PASSWORD
 
 COMMENTS = ["As a midwife in Leeds, I found it hard.", "Fine. Write to anna@example.org"]
 
@@ -25,9 +24,7 @@ def test_comments_and_a_table_are_released(site, visitor, tmp_path):
     site.api.wait_for_job(wordnet["job"])
     releases = f"{site.url}/projects/{campaign['project']}/releases/"
     page = visitor(releases, phone=True)
-    page.get_by_label("Email").fill(EMAIL)
-    page.get_by_label("Password").fill(PASSWORD)
-    click(page, "Sign in")
+    sign_in(page)
 
     click(page, "Comments")
     page.get_by_label("Sensitive terms").fill("midwife")

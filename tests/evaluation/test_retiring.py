@@ -9,7 +9,6 @@ from django.utils import timezone
 from annotate.actions import outcomes
 from evaluation.actions.analyses import start_analysis
 from evaluation.models import Benchmark, Bundle, Publication, Run
-from tests import study
 from tests.messages import says
 from tests.study import RATED, Person, open_campaign, sweep, work
 
@@ -22,10 +21,8 @@ ROUTES = (
 
 
 @pytest.fixture
-def team(db, wordnet):
-    made = study.make_team()
-    work()
-    return made
+def team(wordnet_team):
+    return wordnet_team
 
 
 @pytest.fixture
@@ -137,7 +134,7 @@ def test_a_version_that_an_earlier_release_retired_is_emptied_on_upgrading(team,
     made = start_analysis(source=source)
     work()
     Benchmark.objects.update(retired_at=timezone.now())
-    migration = import_module("evaluation.migrations.0004_empty_retired_versions")
+    migration = import_module("evaluation.migrations.0003_earlier_results")
     migration.empty_retired_versions(apps, None)
     made.refresh_from_db()
     assert made.result is None and made.job.is_active

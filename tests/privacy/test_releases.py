@@ -25,10 +25,8 @@ PEOPLE = [
 
 
 @pytest.fixture
-def team(db, wordnet):
-    made = study.make_team()
-    work()
-    return made
+def team(wordnet_team):
+    return wordnet_team
 
 
 @pytest.fixture

@@ -92,21 +92,13 @@ def assignments_in(file: InputFile) -> InputFile:
 def read_tag_names(file: FileLike) -> dict[str, str]:
     """Read a table of tag ids and names, such as HetRec's `tags.dat`."""
     table = open_table(file, roles=_TAG_NAME_ROLES, min_width=2, lenient=True)
-    key, name = table.find("id"), table.find("name")
-    if key is None or name is None:
-        if table.width != 2:
-            raise table.error(
-                f"it should hold a tag's id and name. {table.describe_columns()}",
-                code="bad_tag_names",
-            )
-        key, name = 0, 1
+    key, name = table.find_two("id", "name")
     if table.separator == "\t" and table.header in (["tagID", "tagValue"], ["id", "value"]):
         table = replace(table, split=split_tabs if table.form == "text" else None)
     names: dict[str, str] = {}
     for row in table.rows():
         line, cells = row
-        if cause := table.check_width(row, needed=max(key, name) + 1):
-            raise table.error(cause, line, code="wrong_cell_count")
+        table.require_width(row, needed=max(key, name) + 1)
         if names.setdefault(cells[key], cells[name]) != cells[name]:
             raise table.error(
                 f"the id {quoted(cells[key])} already has another name.",

@@ -69,20 +69,13 @@ def read_counts(file: FileLike) -> WordCounts:
     if next((line for _, line in text_lines(file) if line.strip()), "").startswith("wnver::"):
         return _read_synset_counts(file)
     table = open_table(file, roles=_ROLES, min_width=2)
-    word, count = table.find("word"), table.find("count")
-    if word is None or count is None:
-        if table.width != 2:
-            raise table.error(
-                f"give two columns the headers “word” and “count”. {table.describe_columns()}",
-                code="unclear_columns",
-            )
-        word, count = (1, 0) if numeric_columns(table) == [0] else (0, 1)
+    usual = (1, 0) if numeric_columns(table) == [0] else (0, 1)
+    word, count = table.find_two("word", "count", otherwise=usual)
     counts: Counter[str] = Counter()
     ambiguous, fractions = None, False
     for row in table.rows():
         line, cells = row
-        if cause := table.check_width(row, needed=max(word, count) + 1):
-            raise table.error(cause, line, code="wrong_cell_count")
+        table.require_width(row, needed=max(word, count) + 1)
         if not 0 <= (number := read_number(table, row, count, what="count")) < 1e18:
             raise table.error(f"{quoted(cells[count])} is not a count.", line, code="bad_count")
         counts[cells[word]] += number  # type: ignore[assignment]

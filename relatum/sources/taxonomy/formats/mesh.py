@@ -70,8 +70,7 @@ def read_tree(file: InputFile) -> Taxonomy:
     outline, places = Outline(file.name, "MeSH"), {}
     for row in table.rows():
         line, cells = row
-        if cause := table.check_width(row, needed=max(tree, name, id or 0) + 1):
-            raise table.error(cause, line, code="wrong_cell_count")
+        table.require_width(row, needed=max(tree, name, id or 0) + 1)
         if not _TREE_NUMBER.fullmatch(cells[tree]):
             raise table.error(
                 f"{quoted(cells[tree])} is not a MeSH tree number.", line, code="bad_tree_number"

@@ -70,8 +70,7 @@ def _read_links(table: Table, child: int, parent: int) -> Taxonomy:
     links = []
     for row in table.rows():
         line, cells = row[0], [*row[1], *[""] * table.width]
-        if cause := table.check_width(row, needed=child + 1):
-            raise table.error(cause, line, code="wrong_cell_count")
+        table.require_width(row, needed=child + 1)
         if not cells[child]:
             if child < parent or not cells[parent]:
                 raise table.error("the row names no concept.", line, code="no_concept")

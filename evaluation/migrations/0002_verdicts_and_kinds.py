@@ -1,14 +1,12 @@
+"""New tables and fields. The next migration fills them in."""
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("evaluation", "0001_initial"),
-        ("projects", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-    ]
+    dependencies = [("evaluation", "0001_initial"), ("projects", "0001_initial")]
 
     operations = [
         migrations.AddField(
@@ -90,5 +88,53 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AlterField(
+            model_name="benchmark",
+            name="retired_at",
+            field=models.DateTimeField(
+                help_text="When a rater withdrew, and its pairs and results were deleted.",
+                null=True,
+            ),
+        ),
+        migrations.AddField(
+            model_name="publication",
+            name="leaderboard",
+            field=models.JSONField(
+                editable=False, help_text="On the shared pairs; kept as the verdict is.", null=True
+            ),
+        ),
+        migrations.AddField(
+            model_name="benchmark",
+            name="kind",
+            field=models.CharField(
+                default="rating", help_text="The kind of judgment.", max_length=12
+            ),
+        ),
+        migrations.AddField(
+            model_name="frozenrating",
+            name="other_pairs",
+            field=models.JSONField(
+                help_text="The ids of those judged with it, in order.", null=True
+            ),
+        ),
+        migrations.AlterField(model_name="frozenrating", name="value", field=models.FloatField()),
+        migrations.AlterField(
+            model_name="publication",
+            name="authors",
+            field=models.TextField(help_text="One per line.", max_length=2000),
+        ),
+        migrations.RenameModel("Study", "Analysis"),
+        migrations.AlterModelOptions(
+            "analysis", {"ordering": ["-created_at"], "verbose_name_plural": "analyses"}
+        ),
+        migrations.AlterField(
+            model_name="analysis",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="analyses",
+                to="measures.source",
+            ),
         ),
     ]

@@ -1,8 +1,10 @@
+"""A unit's pairs are now in a table of their own."""
+
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotate", "0007_fill_unit_pairs")]
+    dependencies = [("annotate", "0003_earlier_campaigns")]
 
     operations = [
         migrations.RemoveField(model_name="unit", name="pair"),
