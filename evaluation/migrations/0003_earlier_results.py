@@ -1,5 +1,7 @@
 """What 0.1.0 stored, in the new form. PostgreSQL cannot change a table after these writes."""
 
+from typing import Any
+
 import numpy as np
 from django.apps.registry import Apps
 from django.db import migrations, models
@@ -52,7 +54,7 @@ def empty_retired_versions(apps: Apps, _: object) -> None:
         apps.get_model("projects", "Erasure").objects.create()
 
 
-def name_comparisons(apps: Apps, _: object) -> None:
+def name_comparisons(apps: Any, _: object) -> None:
     benchmarks = apps.get_model("evaluation", "Benchmark").objects
     benchmarks.filter(comparative=True).update(kind="comparison")
     frozen = apps.get_model("evaluation", "FrozenRating").objects
