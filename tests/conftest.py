@@ -12,6 +12,7 @@ from tests.plugins import install_plugins
 from tests.site import running
 
 FULL_FOLDERS = {"browser", "operations"}
+LONGEST = {*FULL_FOLDERS, "relatum_site", "stored", "test_docs", "test_install"}
 FULL_FIXTURES = {"lastfm", "wordnet", "mesh", "brown", "glove", "site"}
 
 
@@ -122,3 +123,5 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("all") and config.args_source != pytest.Config.ArgsSource.ARGS:
         config.hook.pytest_deselected(items=others)
         items[:] = quick
+    # The longest files go first, so that no worker is left alone with one at the end.
+    items.sort(key=lambda item: not {item.path.parent.name, item.path.stem} & LONGEST)

@@ -216,7 +216,7 @@ def test_the_dashboard_of_a_sparse_campaign_from_six_raters_to_the_end(team):
 
     early = after(6)
     assert early.context["outlook"].answer == "unclear"
-    assert says(early, "unclear") and early.context["forecast"].more_raters > 0
+    assert says(early, "unclear") and early.context["forecast"] is None
     assert "\N{MINUS SIGN}1.000" not in early.text
     team.api("editor").request("patch", f"campaigns/{campaign.id}/", target_reliability=0.7)
     last = after(30)

@@ -175,7 +175,7 @@ def test_a_restore_leaves_tables_that_are_not_its_own(alone, postgresql, stored)
         database.execute("ALTER TABLE auth_user RENAME TO evaluation_notes")
         assert command("migrate", environment=alone).returncode == 0
         assert says(
-            refused("restore", stored, environment=alone), "foreign_tables", "evaluation_notes"
+            refused("restore", stored, environment=alone), "site_not_empty", "evaluation_notes"
         )
         database.execute("ALTER TABLE evaluation_notes RENAME TO notes")
         assert run("restore", stored, environment=alone)["projects"] == 1

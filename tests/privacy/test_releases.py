@@ -12,6 +12,7 @@ from measures.models import Source
 from privacy.models import Release
 from projects.actions import projects
 from projects.models import Upload
+from relatum.privacy.sanitise import NO_GUARANTEE
 from tests import study
 from tests.messages import says
 from tests.study import RATED, Person, add_source, open_campaign, sweep, upload, work
@@ -106,7 +107,7 @@ def test_comments_are_released_only_after_their_review(team, campaign):
     shown = editor.get(page)
     assert "<mark>Leeds</mark>" in shown.text
     assert "&lt;b&gt;" in shown.text
-    assert says(shown, "no_guarantee")
+    assert NO_GUARANTEE in shown.text
     answer = {"job": Release.objects.get().job_id, "first": 0}
     for one in shown.context["forms"]:
         answer |= {field.html_name: field.field.choices[0][0] for field in one.choices}
@@ -278,7 +279,7 @@ def test_unknown_values_are_shown_under_the_name_items(team, kind):
     form = {"k": 2, "method": "mdav", "taxonomy": hierarchy.id, "use_1": hierarchy.id}
     page = editor.post(set_up, form).url
     work()
-    assert all("<summary>Items: " in editor.get(path).text for path in (page, set_up))
+    assert all(says(editor.get(path), "unknown_values", "Items") for path in (page, set_up))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 import relatum
 from relatum import Sanitiser, apply_changes, microaggregate_documents
+from relatum.privacy.sanitise import NO_GUARANTEE
 from relatum_site.cli import main
 from tests.data import file_of
 from tests.messages import raising
@@ -87,7 +88,7 @@ def test_the_command_changes_only_what_the_review_leaves(wordnet, tmp_path, monk
     (tmp_path / "changes.csv").write_text("\n".join(line for line in lines if ",Anna," not in line))
     capsys.readouterr()
     main(["anonymise", "text", "in.txt", "--apply", "changes.csv", "--out", "out.csv", "--json"])
-    assert "no guarantee" in json.loads(capsys.readouterr().out)["warnings"][0]
+    assert json.loads(capsys.readouterr().out)["warnings"] == [NO_GUARANTEE]
     assert sorted((tmp_path / "out.csv").read_text().splitlines()) == [
         "Call Anna on [removed]",
         "I live in England",
