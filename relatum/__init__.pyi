@@ -1,4 +1,5 @@
 # The public names. `lazy_loader` reads this file, and so do type checkers.
+from .design.duplicates import likely_duplicates as likely_duplicates
 from .design.pairs import generate_pairs as generate_pairs
 from .design.planning import Assumptions as Assumptions
 from .design.planning import best_design as best_design
@@ -9,10 +10,13 @@ from .errors import InputError as InputError
 from .errors import RelatumError as RelatumError
 from .estimate import Estimate as Estimate
 from .evaluation.analysis.analysis import study_folksonomy as study_folksonomy
+from .evaluation.blending import fit_blend as fit_blend
 from .evaluation.evaluate import Evaluation as Evaluation
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.evaluate import worst_pairs as worst_pairs
 from .evaluation.ranking import rank_measures as rank_measures
+from .evaluation.tag_prediction import TagPrediction as TagPrediction
+from .evaluation.tag_prediction import predict_tags as predict_tags
 from .evaluation.verdict import Verdict as Verdict
 from .evaluation.verdict import choose_measure as choose_measure
 from .files.table import TableFormat as TableFormat
@@ -27,9 +31,12 @@ from .judgments.ratings.rater_model import fit_rater_model as fit_rater_model
 from .judgments.ratings.ratings import Ratings as Ratings
 from .judgments.ratings.read import read_ratings as read_ratings
 from .judgments.ratings.screening import screen_ratings as screen_ratings
+from .measures.blend import Blend as Blend
 from .measures.given_scores import read_scores as read_scores
 from .measures.neighbours import nearest_neighbours as nearest_neighbours
+from .measures.neighbours import related_words as related_words
 from .measures.outside.outside import OutsideMeasure as OutsideMeasure
+from .measures.predictors import suggest_tags as suggest_tags
 from .measures.protocol import Measure as Measure
 from .measures.registry import make_measure as make_measure
 from .privacy.columns import Protected as Protected

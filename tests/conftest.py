@@ -8,6 +8,7 @@ from relatum.sources.taxonomy import wordnet as wordnet_module
 from tests import study
 from tests.data import lastfm_files, real
 from tests.everything import write_toy_wordnet
+from tests.models import stand_in_server
 from tests.plugins import install_plugins
 from tests.site import running
 
@@ -58,6 +59,12 @@ def plugins(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     return tmp_path
+
+
+@pytest.fixture
+def stand_in():
+    with stand_in_server() as server:
+        yield server
 
 
 @pytest.fixture

@@ -42,9 +42,13 @@ class Contest:
         values = np.array([weighted_spearman(row, people, whole)[0] for row in scores]).round(12)
         resampled = resampled_spearmans(scores, people, np.random.default_rng(seed))
         # A sample in which a measure does not vary shows no correlation.
-        deviations = np.nan_to_num(resampled) - values
+        return cls.of_deviations(len(people), values, np.nan_to_num(resampled) - values)
+
+    @classmethod
+    def of_deviations(cls, pairs: int, values: Floats, deviations: Floats) -> "Contest":
+        """For any statistic on so many `pairs`, given its `values` and their `deviations`."""
         errors = np.array([(deviations - own[:, None]).std(axis=0) for own in deviations.T])
-        return cls(len(people), values, deviations, errors)
+        return cls(pairs, values, deviations, errors)
 
     def margins(self, level: float) -> Floats:
         """How far, by chance alone, the column's measure can get ahead of the row's."""

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
+from relatum.errors import InputError
 from relatum.files.cells import parse_number
 from relatum.files.detect import TableKind
 from relatum.files.input_file import FileLike
@@ -35,6 +37,29 @@ def read_words(file: FileLike, *, table_format: TableFormat | None = None) -> li
 def read_names(file: FileLike) -> list[str]:
     """Read users' names from a list, or from the user column of a table."""
     return _read_list(TableKind({"user": _USERS}, 1, _guess).open(file))
+
+
+def read_merges(file: FileLike) -> list[tuple[str, str]]:
+    """Read a tag and the tag to merge it into from each row of `file`. An empty cell means none."""
+    try:
+        table = _MERGES.open(file)
+    except InputError as error:
+        if error.code == "only_a_header":  # As when no duplicates were found.
+            return []
+        raise
+    tag, into = _guess_merges(table).values()
+    rows = (cells for _, cells in table.all_rows() if len(cells) > max(tag, into))
+    return [(cells[tag], cells[into]) for cells in rows if cells[tag] and cells[into]]
+
+
+def _guess_merges(table: Table) -> dict[str, Any]:
+    tag, into = table.find("tag"), table.find("merge into")
+    return {"tag": 0, "merge into": 1} if None in (tag, into) else {"tag": tag, "merge into": into}
+
+
+_MERGES = TableKind(
+    {"tag": (*_WORDS, "from"), "merge into": ("mergeinto", "into", "to")}, 2, _guess_merges
+)
 
 
 def _read_list(table: Table) -> list[str]:

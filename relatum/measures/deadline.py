@@ -8,6 +8,7 @@ from relatum.arrays import Floats
 from relatum.errors import RelatumError
 from relatum.measures.outside.outside import OutsideMeasure, time_limit
 from relatum.measures.protocol import Measure, Pairs
+from relatum.measures.served.metered import MeteredMeasure
 
 
 def timed_scores(measure: Measure, pairs: Pairs, *, limited: bool = True) -> tuple[Floats, float]:
@@ -16,12 +17,14 @@ def timed_scores(measure: Measure, pairs: Pairs, *, limited: bool = True) -> tup
     A quick measure is timed three times, since its first time is mostly loading and chance.
     If `limited`, it is stopped at the time limit.
     """
+    is_metered = isinstance(measure, MeteredMeasure)  # Its server has time limits of its own.
+    limited, is_once = limited and not is_metered, is_metered or isinstance(measure, OutsideMeasure)
     seconds: list[float] = []
     while True:
         start = time.perf_counter()
         scores = score_in_time(measure, pairs) if limited else measure.score(pairs)
         seconds.append(time.perf_counter() - start)
-        if len(seconds) == 3 or seconds[-1] > 1 or isinstance(measure, OutsideMeasure):
+        if len(seconds) == 3 or seconds[-1] > 1 or is_once:
             return scores, min(seconds)
 
 

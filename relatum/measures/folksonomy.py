@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from relatum.arrays import Floats, Ints, dot_products, entries
-from relatum.measures.protocol import Pairs, number_words
+from relatum.measures.protocol import Matrix, Pairs, number_words, spread_out
 from relatum.measures.weights import EmbeddingMeasure, ppmi
 from relatum.sources.folksonomy.folksonomy import Folksonomy
 
@@ -19,6 +19,7 @@ Table = Callable[[Ints, Ints], Floats]
 """Scores of some tags against others, by their rows. A tag's score with itself is undefined."""
 _DENSE_SHARE = 0.05
 _DENSE_CONTEXTS = 10_000
+_DENSE_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,24 @@ class TagMeasure(ABC):
 
     @abstractmethod
     def score_rows(self, a: Ints, b: Ints) -> Floats: ...
+
+    @abstractmethod
+    def table(self) -> Table: ...
+
+    def matrix(self, words: list[str]) -> Matrix:
+        """Whole rows of scores among the `words`, far faster than pair by pair."""
+        rows, table = _rows(self.folksonomy, words, self.covers), self.table()
+        known = rows >= 0
+        columns = rows[known]
+
+        def scores(some: Ints) -> Floats:
+            these = rows[some][known[some]]
+            found = table(these, columns)
+            same = np.nonzero(these[:, None] == columns)
+            found[same] = self.score_rows(these[same[0]], columns[same[1]])
+            return spread_out(found, known[some], known)
+
+        return scores
 
     def score(self, pairs: Pairs) -> Floats:
         words, first, second = number_words(pairs)
@@ -52,7 +71,7 @@ class Cooccurrence(TagMeasure):
         return _together(self.folksonomy, a, b)
 
     def table(self) -> Table:
-        return lambda a, b: self.folksonomy.by_tag[a][:, b].toarray().astype(np.float64)
+        return partial(_all_together, self.folksonomy)
 
 
 @dataclass(frozen=True)
@@ -69,16 +88,38 @@ class Jaccard(TagMeasure):
             both, sizes = dot_products(held, a, b), np.diff(held.indptr)
         return both / (sizes[a] + sizes[b] - both)
 
+    def table(self) -> Table:
+        shared: Table
+        if self.context == "post":
+            shared, sizes = partial(_all_together, self.folksonomy), self.folksonomy.uses
+        else:
+            held = getattr(self.folksonomy, f"by_{self.context}").sign().astype(np.float64)
+            shared, sizes = _products(held), np.diff(held.indptr)
+
+        def scores(a: Ints, b: Ints) -> Floats:
+            both = shared(a, b)
+            return both / (sizes[a, None] + sizes[b] - both)
+
+        return scores
+
 
 @dataclass(frozen=True)
 class NormalisedPmi(TagMeasure):
     """ln(p(both) / (p1 p2)) / -ln p(both) over posts (Bouma 2009), from -1 to 1."""
 
     def score_rows(self, a: Ints, b: Ints) -> Floats:
-        both, shares = (
-            count / self.folksonomy.posts
-            for count in (_together(self.folksonomy, a, b), self.folksonomy.uses)
-        )
+        return self._from_counts(_together(self.folksonomy, a, b), a, b)
+
+    def table(self) -> Table:
+        def scores(a: Ints, b: Ints) -> Floats:
+            both, found = self.folksonomy.by_tag[a][:, b].tocoo(), np.full((len(a), len(b)), -1.0)
+            found[both.coords] = self._from_counts(both.data, a[both.row], b[both.col])
+            return found
+
+        return scores
+
+    def _from_counts(self, together: Floats, a: Ints, b: Ints) -> Floats:
+        both, shares = (count / self.folksonomy.posts for count in (together, self.folksonomy.uses))
         with np.errstate(divide="ignore", invalid="ignore"):
             value = np.log(shares[a] * shares[b]) / np.log(both) - 1
         inseparable = (both == shares[a]) & (both == shares[b])
@@ -122,25 +163,8 @@ class ContextCosine(TagMeasure):
         return np.where(a == b, 1, np.minimum(dot_products(self._vectors, a, b) / lengths, 1))
 
     def table(self) -> Table:
-        """Contexts that many tags share are multiplied as dense matrices, which is far faster."""
-        vectors = self._vectors
-        filled = np.zeros(vectors.shape[1], dtype=np.int64)
-        np.add.at(filled, vectors.indices, 1)
-        fullest = np.argsort(-filled, kind="stable")[:_DENSE_CONTEXTS]
-        heavy = np.zeros(len(filled), dtype=bool)
-        heavy[fullest] = filled[fullest] > _DENSE_SHARE * vectors.shape[0]
-
-        def split(rows: Ints) -> tuple[Floats, csr_array]:
-            these = vectors[rows]
-            return these[:, heavy].toarray(), these[:, ~heavy]
-
-        def scores(a: Ints, b: Ints) -> Floats:
-            dense, light = split(a)
-            other_dense, other_light = (dense, light) if b is a else split(b)
-            products = dense @ other_dense.T + (light @ other_light.T).toarray()
-            return products / np.sqrt(np.outer(self._squares[a], self._squares[b]))
-
-        return scores
+        products = _products(self._vectors)
+        return lambda a, b: products(a, b) / np.sqrt(np.outer(self._squares[a], self._squares[b]))
 
 
 @dataclass(frozen=True)
@@ -185,3 +209,31 @@ def _rows(folksonomy: Folksonomy, words: list[str], usable: np.ndarray) -> Ints:
 def _together(folksonomy: Folksonomy, a: Ints, b: Ints) -> Floats:
     both = np.where(a == b, folksonomy.uses[a], entries(folksonomy.by_tag, a, b))
     return both.astype(np.float64)
+
+
+def _all_together(folksonomy: Folksonomy, a: Ints, b: Ints) -> Floats:
+    return folksonomy.by_tag[a][:, b].astype(np.float64).toarray()
+
+
+def _products(vectors: csr_array) -> Table:
+    """Contexts that many tags share are multiplied as dense matrices, which is far faster."""
+    filled = np.zeros(vectors.shape[1], dtype=np.int64)
+    np.add.at(filled, vectors.indices, 1)
+    fullest = np.argsort(-filled, kind="stable")[:_DENSE_CONTEXTS]
+    heavy = np.zeros(len(filled), dtype=bool)
+    heavy[fullest] = filled[fullest] > _DENSE_SHARE * vectors.shape[0]
+    step = _DENSE_CELLS // max(int(heavy.sum()), 1)
+
+    def split(rows: Ints) -> tuple[Floats, csr_array]:
+        these = vectors[rows]
+        return these[:, heavy].toarray(), these[:, ~heavy]
+
+    def products(a: Ints, b: Ints) -> Floats:
+        (dense, light), found = split(a), np.empty((len(a), len(b)))
+        for start in range(0, len(b), step):
+            is_same = b is a and len(b) <= step
+            other_dense, other_light = (dense, light) if is_same else split(b[start : start + step])
+            found[:, start : start + step] = dense @ other_dense.T + light @ other_light.T
+        return found
+
+    return products

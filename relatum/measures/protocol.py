@@ -1,6 +1,6 @@
 """What every relatedness measure is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -10,6 +10,8 @@ from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError
 
 Pairs = Sequence[tuple[str, str]]
+Matrix = Callable[[Ints], Floats]
+"""For a list of words: from the places of some of them, to their scores with every one."""
 
 
 class Measure(Protocol):
@@ -43,3 +45,12 @@ def number_words(pairs: Pairs) -> tuple[list[str], Ints, Ints]:
     numbered = [words.setdefault(word, len(words)) for pair in pairs for word in pair]
     first, second = np.array(numbered, dtype=np.int64).reshape(-1, 2).T
     return list(words), first, second
+
+
+def spread_out(found: Floats, rows: np.ndarray, columns: np.ndarray) -> Floats:
+    """Put the scores `found` in the `rows` and `columns` that are marked, and NaN elsewhere."""
+    if rows.all() and columns.all():
+        return found
+    scores = np.full((len(rows), len(columns)), np.nan)
+    scores[np.ix_(rows, columns)] = found
+    return scores

@@ -8,11 +8,15 @@ from typing import Any
 from relatum.errors import RelatumError, unknown
 from relatum.measures import first_order
 from relatum.measures import folksonomy as tags
+from relatum.measures.blend import BlendedMeasure
 from relatum.measures.given_scores import GivenScores
 from relatum.measures.options import Option, OptionValue
 from relatum.measures.outside.outside import OutsideMeasure
 from relatum.measures.protocol import Measure
 from relatum.measures.second_order import ContextVectors, gloss_vectors
+from relatum.measures.served.embeddings import ServerCosine
+from relatum.measures.served.judge import Judge
+from relatum.measures.served.metered import MeteredMeasure
 from relatum.measures.taxonomy import formulas
 from relatum.measures.taxonomy.information import INTRINSIC, Counts
 from relatum.measures.taxonomy.measures import InformationMeasure, TaxonomyMeasure
@@ -24,7 +28,15 @@ from relatum.sources.taxonomy.wordnet import CORPORA
 from relatum.sources.vectors.vectors import Vectors
 
 Source = (
-    Folksonomy | Taxonomy | Sequence[Taxonomy] | Corpus | Vectors | GivenScores | OutsideMeasure
+    Folksonomy
+    | Taxonomy
+    | Sequence[Taxonomy]
+    | Corpus
+    | Vectors
+    | GivenScores
+    | OutsideMeasure
+    | BlendedMeasure
+    | MeteredMeasure
 )
 NEEDS: dict[str, tuple[type, str]] = {
     "folksonomy": (Folksonomy, "a folksonomy"),
@@ -34,6 +46,9 @@ NEEDS: dict[str, tuple[type, str]] = {
     "scores": (GivenScores, "a file of scores"),
     "plugin": (OutsideMeasure, "a plug-in"),
     "model": (OutsideMeasure, "an embedding model"),
+    "server-model": (ServerCosine, "calls to a model server"),
+    "judge": (Judge, "a call to a model server for each pair"),
+    "blend": (BlendedMeasure, "all the measures in it"),
 }
 
 
@@ -50,9 +65,14 @@ class MeasureKind:
     """Whether it is too slow, or too sparse, to try a word against a whole vocabulary."""
 
     @property
+    def is_metered(self) -> bool:
+        """Whether it makes calls that may cost money."""
+        return issubclass(NEEDS[self.needs][0], MeteredMeasure)
+
+    @property
     def running_cost(self) -> str:
         """What it takes to use the measure, to follow the word “needs”."""
-        is_slow = self.costly and self.needs != "scores"
+        is_slow = self.costly and self.needs not in ("scores", "blend") and not self.is_metered
         return NEEDS[self.needs][1] + " and more time" * is_slow
 
     def takes(self, option: str) -> bool:
@@ -212,8 +232,11 @@ _KINDS = (
     _own("scores", "Scores that were computed elsewhere."),
     _own("plugin", "A measure from an installed Python package."),
     _own("model", "The cosine of the two words' embeddings in a pretrained model."),
+    _own("server-model", "The cosine of the two words' embeddings from a model server."),
+    _own("judge", "A language model's rating, given the raters' instructions: model-labelled."),
+    _own("blend", "Several measures, weighted to follow the ratings."),
 )
-OWN = ("scores", "plugin", "model")
+OWN = ("scores", "plugin", "model", "server-model", "judge", "blend")
 """The kinds whose source is itself the measure."""
 MEASURE_KINDS = {kind.name: kind for kind in _KINDS}
 

@@ -1,12 +1,14 @@
 """What all vector-space measures share: PPMI weights, and cosines of dense rows."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from relatum.arrays import Floats, Ints
-from relatum.measures.protocol import Pairs, number_words
+from relatum.errors import RelatumError
+from relatum.measures.protocol import Matrix, Pairs, number_words
 
 _CELLS_AT_ONCE = 1_000_000
 
@@ -43,6 +45,25 @@ def cosines(vectors: np.ndarray, a: Ints, b: Ints) -> Floats:
     return np.clip(products(a, b) / np.sqrt(squares[a] * squares[b]), -1, 1)
 
 
+def stacked(vectors: Sequence[bytes | None]) -> np.ndarray:
+    """A row for each of the `vectors`, which are packed float32, and zeros for each None."""
+    sizes = {len(vector) for vector in vectors if vector}
+    if len(sizes) > 1:
+        cause = "The model gave vectors of different lengths, so it has changed since its last use."
+        raise RelatumError(cause, code="measure_changed")
+    zeros = bytes(max(sizes, default=4))
+    joined = b"".join(vector or zeros for vector in vectors)
+    return np.frombuffer(joined, "<f4").reshape(len(vectors), len(zeros) // 4)
+
+
+def cosine_matrix(vectors: np.ndarray) -> Matrix:
+    """The cosines among the rows of `vectors`; NaN where one is all zeros."""
+    units = vectors.astype(np.float64)
+    lengths = np.sqrt(np.einsum("ij,ij->i", units, units))
+    units /= np.where(lengths > 0, lengths, np.nan)[:, None]
+    return lambda some: units[some] @ units.T
+
+
 class EmbeddingMeasure(ABC):
     """The cosine, from -1 to 1, of two words' vectors."""
 
@@ -53,3 +74,7 @@ class EmbeddingMeasure(ABC):
     def score(self, pairs: Pairs) -> Floats:
         words, a, b = number_words(pairs)
         return cosines(self.embed(words), a, b) if words else np.empty(0)
+
+    def matrix(self, words: list[str]) -> Matrix:
+        """Whole rows of scores among the `words`, far faster than pair by pair."""
+        return cosine_matrix(self.embed(words))

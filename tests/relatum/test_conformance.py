@@ -10,14 +10,21 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import relatum
 from relatum import OutsideMeasure, make_measure
+from relatum.measures.matrix import matrix_of
 from relatum.measures.registry import MEASURE_KINDS, OWN
-from tests.data import embedding_model, file_of
+from relatum.measures.served.embeddings import ServerCosine
+from relatum.measures.served.judge import Judge
+from relatum.measures.served.metered import MeteredMeasure
+from relatum.sources.models.replies import FileReplies
+from relatum.sources.models.server import ServerModel
+from tests.data import file_of
+from tests.models import tiny_model
 
 KNOWN = ["rock", "pop", "jazz", "guitar", "piano", "love", "Blues", "metal"]
 WORDS = [*KNOWN, "hip-hop", "myocardial ischemia", "qqq zzz", ""]
 PAIRS = [(a, b) for a in WORDS for b in WORDS]
 # Nothing in their definitions puts a word closest to itself.
-NO_SELF_RULE = {"scores", "leacock-chodorow across", "resnik across", "li across"}
+NO_SELF_RULE = {"scores", "judge", "blend", "leacock-chodorow across", "resnik across", "li across"}
 CASES = [(name, name, {}) for name in MEASURE_KINDS]
 CASES += [(f"lin {ic}", "lin", {"ic": ic}) for ic in ("seco", "zhou", "sanchez")]
 CASES += [(f"jaccard {over}", "jaccard", {"context": over}) for over in ("resource", "user")]
@@ -66,7 +73,20 @@ def source_for(label, needs, fixture):
         fixture("plugins")
         return OutsideMeasure("plugin", "letters")
     if needs == "model":
-        return OutsideMeasure("model", embedding_model())
+        return OutsideMeasure("model", tiny_model(fixture("tmp_path")))
+    if needs in ("server-model", "judge"):
+        server = ServerModel(fixture("stand_in").address, "any")
+        given = server, FileReplies(fixture("tmp_path") / "kept"), "Rate."
+        return (Judge if needs == "judge" else ServerCosine)(*given, calls_allowed=100)
+    if needs == "blend":
+        sources = fixture("made_up")
+        parts = {
+            n: make_measure(n, sources[s]) for n, s in [("path", "wordnet"), ("npmi", "lastfm")]
+        }
+        pairs = [relatum.WordPair(*pair) for pair in combinations_with_replacement(KNOWN, 2)][:25]
+        benchmark = relatum.Benchmark(pairs, np.array([len(a + b) for a, b in pairs], dtype=float))
+        scores = {name: part.score(pairs) for name, part in parts.items()}
+        return relatum.fit_blend(scores, benchmark).measure(parts)
     usual = {"folksonomy": "lastfm", "taxonomy": "wordnet", "corpus": "brown", "vectors": "glove"}
     return fixture(usual[needs])
 
@@ -75,7 +95,7 @@ def cases():
     """Every measure on made-up data and on real data, if it is computed from any."""
     for label, name, options in CASES:
         for data in ["real"] if name in OWN else ["made-up", "real"]:
-            is_full = data == "real" and name not in ("scores", "plugin")
+            is_full = data == "real" and name not in OWN
             marks = [pytest.mark.full] * is_full
             yield pytest.param(label, name, options, data, marks=marks, id=f"{label}, {data}")
 
@@ -85,14 +105,13 @@ def test_conformance(label, name, options, data, made_up, request):
     fixture = made_up.get if data == "made-up" else request.getfixturevalue
     source = source_for(label, MEASURE_KINDS[name].needs, fixture)
     measure = make_measure(name, source, **options)
-    # A network's sums depend in their last digits on the batch, and each call loads it again.
-    tolerance, step = (1e-5, 100) if name == "model" else (0, 12 if name == "plugin" else 1)
+    step = {"model": 100, "plugin": 12}.get(name, 1)  # Each of their calls starts a process.
     batches = [PAIRS[::-1], *(PAIRS[at : at + step] for at in range(0, len(PAIRS), step))]
     with ThreadPoolExecutor(4) as threads:  # First, so that they race to fill any cache.
         backwards, *parts = threads.map(measure.score, batches)
     scores = measure.score(PAIRS)
-    assert_allclose(backwards[::-1], scores, rtol=0, atol=tolerance)
-    assert_allclose(np.concatenate(parts), scores, rtol=0, atol=tolerance)
+    assert_array_equal(backwards[::-1], scores)
+    assert_array_equal(np.concatenate(parts), scores)
 
     table = scores.reshape(len(WORDS), -1)
     assert scores.dtype == np.float64
@@ -100,6 +119,9 @@ def test_conformance(label, name, options, data, made_up, request):
     assert not np.isinf(table).any()
     assert np.isfinite(np.diag(table)).sum() >= 5
     assert np.isnan(table[-1]).all()
-    assert np.isnan(table[-2]).all() or isinstance(source, OutsideMeasure)
+    assert np.isnan(table[-2]).all() or isinstance(source, OutsideMeasure | MeteredMeasure)
     assert label in NO_SELF_RULE or not (table > np.diag(table) + 1e-12).any()
     assert measure.score([]).shape == (0,)
+    if name != "judge":
+        rows = np.arange(len(WORDS))[::-1]
+        assert_allclose(matrix_of(measure, WORDS, rows)(rows), table[rows], rtol=0, atol=1e-12)

@@ -60,10 +60,13 @@ def pairs_shared(ratings: Ratings, trusted: np.ndarray) -> Floats:
     return ratings.sum_by_rater((others > 0).astype(np.float64))
 
 
-def spearman_against_rest(ratings: Ratings, trusted: np.ndarray | None = None) -> Floats:
+def spearman_against_rest(
+    ratings: Ratings, trusted: np.ndarray | None = None, *, stand_in: Floats | None = None
+) -> Floats:
     """Each rater's correlation with the mean of the others; NaN under ten shared pairs.
 
-    If `trusted` marks some of the raters, only those count among the others.
+    If `trusted` marks some of the raters, only those count among the others. With a
+    `stand_in`, which has a score for each pair, that takes each rater's place in turn.
     """
     counted = ratings if trusted is None else ratings.where(trusted[ratings.rater])
     own = 1 if trusted is None else trusted[ratings.rater]
@@ -74,7 +77,8 @@ def spearman_against_rest(ratings: Ratings, trusted: np.ndarray | None = None) -
     rest = total[keep] / others[keep]
     result = np.full(len(ratings.raters), np.nan)
     # Rounding keeps means that are equal on paper tied, whatever the order of their sums.
-    found = grouped_spearman(ratings.rater[keep], ratings.value[keep], rest.round(10))
+    given = ratings.value if stand_in is None else stand_in[ratings.pair]
+    found = grouped_spearman(ratings.rater[keep], given[keep], rest.round(10))
     result[np.unique(ratings.rater[keep])] = found
     return result
 
@@ -85,6 +89,21 @@ def spearman_rest(ratings: Ratings) -> Estimate:
         return Estimate.undefined(reason)
     reason = f"No rater has varied ratings on {MIN_SHARED_PAIRS} pairs that others rated too."
     return _mean(spearman_against_rest(ratings), reason)
+
+
+def beside_raters(ratings: Ratings, scores: Floats) -> dict[str, float] | None:
+    """How a `measure` and one typical `rater` follow the other raters, on equal terms.
+
+    The measure, with its `scores` for the pairs of `ratings`, takes each rater's place: it gets
+    those of their pairs that it covers, and meets the same means. None if that defines nothing.
+    """
+    covered = ratings.where(~np.isnan(scores)[ratings.pair])
+    both = np.array([spearman_against_rest(covered, stand_in=one) for one in (scores, None)])
+    both = both[:, ~np.isnan(both[1])]
+    if not both.size:
+        return None
+    # Where the measure gives all of a rater's pairs one score, it follows nobody.
+    return dict(zip(("measure", "rater"), np.nan_to_num(both).mean(axis=1).tolist(), strict=True))
 
 
 def _mean(values: Floats, reason: str) -> Estimate:

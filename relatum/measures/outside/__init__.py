@@ -1,1 +1,1 @@
-"""Plug-ins and embedding models, which run in a process of their own."""
+"""Plug-ins and pretrained models, which run in a process of their own."""

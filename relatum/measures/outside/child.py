@@ -8,17 +8,27 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from relatum.errors import RelatumError
 from relatum.estimate import number_or_none
-from relatum.measures.outside.models import load_model
 from relatum.measures.outside.plugins import load_plugin
 from relatum.measures.protocol import checked_scores
+from relatum.measures.weights import EmbeddingMeasure
 from relatum.words import WordPair
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
+    """Score the `pairs`. If the measure has vectors, save those of the `words` as `vectors`."""
+    if request["kind"] == "plugin":
+        measure, version = load_plugin(request["name"])
+    else:
+        from relatum.measures.outside.models import load_model  # A plug-in need not wait for it.
+
+        measure, version = load_model(request["name"], request["prefix"], request["version"])
+    if request["words"] and isinstance(measure, EmbeddingMeasure):
+        np.save(request["vectors"], measure.embed(request["words"]))
     pairs = [WordPair(*pair) for pair in request["pairs"]]
-    measure, version = (load_plugin if request["kind"] == "plugin" else load_model)(request["name"])
     scores = checked_scores(measure.score(pairs), len(pairs))
     return {"version": version, "scores": [number_or_none(score) for score in scores]}
 

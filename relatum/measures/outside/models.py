@@ -1,46 +1,71 @@
-"""Hugging Face embedding models, through the optional extra `models`."""
+"""A pretrained model as a measure: the cosine of two embeddings, or a cross-encoder's score."""
 
-import hashlib
-import json
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from relatum.errors import RelatumError
-from relatum.measures.protocol import Measure
-from relatum.measures.weights import EmbeddingMeasure
+from relatum.arrays import Floats
+from relatum.files.cache import cache_folder
+from relatum.measures.protocol import Measure, Pairs
+from relatum.measures.weights import EmbeddingMeasure, stacked
+from relatum.sources.models.hub import find_model
+from relatum.sources.models.network import Network
+from relatum.sources.models.onnx import VERSION_PREFIX, OnnxNetwork
+from relatum.sources.models.pytorch import PyTorchNetwork
+from relatum.sources.models.replies import FileReplies, ask_once, reply_key
 from relatum.words import normalise
 
+_KEPT_AT_ONCE = 200
 
+
+@dataclass(frozen=True)
 class ModelCosine(EmbeddingMeasure):
-    def __init__(self, model: Any) -> None:
-        self.model = model
+    """Each word is embedded once, and kept in the cache folder."""
+
+    network: Network
+    prefix: str
+    settings: str
+    """What else decides the vectors, besides the network's version."""
 
     def embed(self, words: list[str]) -> np.ndarray:
         texts = [normalise(word, lowercase=False) for word in words]
-        vectors = self.model.encode(texts, batch_size=64, show_progress_bar=False)
-        return vectors * np.array([bool(text) for text in texts])[:, None]
+        model = reply_key(self.network.version, self.settings, self.prefix)
+        kept = FileReplies(cache_folder() / "embeddings" / f"{model}.sqlite3")
+        wanted = {reply_key(text): text for text in texts if text}
+        found = ask_once(kept, wanted, self._vectors, at_once=_KEPT_AT_ONCE)
+        return stacked([found.get(reply_key(text)) for text in texts])
+
+    def _vectors(self, texts: list[str]) -> list[bytes]:
+        return [self.network.embed(text, self.prefix).astype("<f4").tobytes() for text in texts]
 
 
-def load_model(name: str) -> tuple[Measure, str]:
-    """The measure, and the SHA-256 of the weights. No code of the model's own is run."""
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError as error:
-        cause = 'Embedding models need an extra. In the checkout, run: pip install ".[models]"'
-        raise RelatumError(cause, code="missing_extra") from error
-    # The library trusts whatever code a folder on this machine names.
-    listing = Path(name, "modules.json")
-    for module in json.loads(listing.read_text(encoding="utf-8")) if listing.exists() else ():
-        if not module["type"].startswith("sentence_transformers."):
-            raise RelatumError(
-                f"The model needs to run its own code ({module['type']}).", code="model_has_code"
-            )
-    model = SentenceTransformer(
-        name, device="cpu", trust_remote_code=False, model_kwargs={"use_safetensors": True}
-    )
-    digest = hashlib.sha256()
-    for _, weights in sorted(model.state_dict().items()):
-        digest.update(weights.float().numpy().tobytes())
-    return ModelCosine(model), digest.hexdigest()
+@dataclass(frozen=True)
+class CrossEncoderScore:
+    """The mean of the model's scores for the two orders of the words."""
+
+    network: Network
+    prefix: str
+
+    def score(self, pairs: Pairs) -> Floats:
+        texts = ([normalise(word, lowercase=False) for word in pair] for pair in pairs)
+        return np.array([self._both_ways(a, b) if a and b else np.nan for a, b in texts])
+
+    def _both_ways(self, a: str, b: str) -> float:
+        compare = self.network.compare
+        return (compare(self.prefix + a, b) + compare(self.prefix + b, a)) / 2
+
+
+def load_model(name: str, prefix: str | None, version: str | None) -> tuple[Measure, str]:
+    """The measure for a model's `name` or folder, and the model's version.
+
+    `prefix` replaces the folder's own prompt. A `version` that came from PyTorch keeps the model on
+    PyTorch, so that it goes on giving the scores that it was registered with.
+    """
+    may_use_onnx = version is None or version.startswith(VERSION_PREFIX)
+    folder = find_model(name, onnx=may_use_onnx)
+    is_cross_encoder, file = folder.is_cross_encoder, may_use_onnx and folder.onnx_file
+    network: Network = OnnxNetwork(folder, file) if file else PyTorchNetwork(folder)
+    prefix = folder.prompt if prefix is None else prefix
+    if is_cross_encoder:
+        return CrossEncoderScore(network, prefix), network.version
+    return ModelCosine(network, prefix, folder.summary), network.version

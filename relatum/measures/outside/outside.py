@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -33,7 +34,10 @@ def time_limit() -> int:
 
 @dataclass(frozen=True)
 class OutsideMeasure:
-    """A plug-in by its entry point, or an embedding model by its name on the hub or its folder.
+    """A plug-in by its entry point, or a pretrained model by its name on the hub or its folder.
+
+    A model is downloaded when it is first used. Its `prefix`, such as `query: `, goes before each
+    word, in place of the prompt that its folder names.
 
     Examples:
         >>> relatum.OutsideMeasure("plugin", "letters").name
@@ -45,6 +49,7 @@ class OutsideMeasure:
     version: str | None = None
     """A plug-in's package and version, or the hash of a model's weights. Another is refused."""
     seconds: int | None = None
+    prefix: str | None = None
 
     def pinned(self) -> "OutsideMeasure":
         """Try it once, and tie it to the version that is installed."""
@@ -56,15 +61,23 @@ class OutsideMeasure:
         scores = dict(zip(distinct, self._call(distinct)["scores"], strict=True)) if pairs else {}
         return np.array([scores[WordPair(*pair).key] for pair in pairs], dtype=np.float64)
 
-    def _call(self, pairs: Pairs) -> dict[str, Any]:
+    def vectors(self, words: Sequence[str]) -> np.ndarray | None:
+        """A row for each of the `words`, or None if the measure is not an embedding model."""
+        return self._call([], words).get("vectors") if self.kind == "model" else None
+
+    def _call(self, pairs: Pairs, words: Sequence[str] = ()) -> dict[str, Any]:
         seconds = self.seconds or time_limit()
         what = f"The {'plug-in' if self.kind == 'plugin' else 'model'} {self.name}"
         with tempfile.TemporaryDirectory(prefix="relatum-") as folder:
             request, reply = Path(folder, "request.json"), Path(folder, "reply.json")
-            asked = {"kind": self.kind, "name": self.name, "pairs": pairs, "seconds": seconds}
+            vectors = Path(folder, "vectors.npy")
+            asked = vars(self) | {"pairs": pairs, "words": words, "vectors": str(vectors)}
+            asked["seconds"] = seconds
             request.write_text(json.dumps(asked))
             code = _run(["relatum.measures.outside.child", str(request), str(reply)], seconds)
             answer = json.loads(reply.read_text()) if code == 0 and reply.exists() else None
+            if answer and vectors.exists():
+                answer["vectors"] = np.load(vectors)
         if code in (None, -signal.SIGALRM):
             raise RelatumError(
                 f"{what} was stopped, as it took more than {seconds} seconds.", code="too_slow"

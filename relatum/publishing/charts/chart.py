@@ -85,6 +85,10 @@ class Chart:
 
 
 def shortened(name: str, length: int) -> str:
+    """Cut `name` to `length`. A mark on where a measure's scores come from gets a line below."""
+    for mark in ("(model-labelled)", "(simulated ratings)"):
+        if name.endswith(f" {mark}"):
+            return f"{shortened(name.removesuffix(mark).strip(), length)}\n{mark}"
     return name if len(name) <= length else name[: length - 1] + "…"
 
 

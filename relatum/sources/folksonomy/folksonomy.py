@@ -1,18 +1,21 @@
 """An imported folksonomy: its kept tags, and their three contexts."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from relatum.arrays import File, Floats, Ints, load_arrays, save_arrays
+from relatum.errors import RelatumError
+from relatum.sources.folksonomy.held_out import HeldOut
 from relatum.sources.folksonomy.maturity import maturity
 from relatum.sources.taxonomy.counts import WordCounts
 from relatum.sources.taxonomy.taxonomy import Taxonomy
 from relatum.words import normalise
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has no held-out posts."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class Folksonomy:
     """How alike each tag's company is between random halves of the users, from 0 to 1."""
     lowercase: bool
     report: ImportReport
+    held_out: HeldOut | None = None
+    """Some of its posts, for `predict_tags`. The matrices count them too."""
 
     @cached_property
     def uses(self) -> Ints:
@@ -107,10 +112,27 @@ class Folksonomy:
         uses = dict(zip(self.tags, self.uses.tolist(), strict=True))
         return WordCounts(uses).concept_counts(taxonomy)
 
+    def for_training(self) -> "Folksonomy":
+        """The same tags, with the counts of all posts but the held-out ones."""
+        if (held := self.held_out) is None:
+            cause = "This folksonomy was imported without posts to test on. Import it again."
+            raise RelatumError(cause, code="no_held_out_posts")
+        return replace(
+            self,
+            by_tag=self.by_tag - held.by_tag(),
+            by_resource=self.by_resource
+            - held.by_column(held.resources, self.by_resource.shape[1]),
+            by_user=self.by_user - held.by_column(held.users, self.by_user.shape[1]),
+            posts=self.posts - len(held.users),
+            held_out=None,
+        )
+
     def save(self, file: File) -> None:
         facts = {"tags": self.tags, "posts": self.posts, "lowercase": self.lowercase}
         facts["report"] = asdict(self.report)
         arrays = {n: getattr(self, n) for n in ("by_tag", "by_resource", "by_user", "stability")}
+        if self.held_out:
+            arrays |= {f"held_{name}": array for name, array in vars(self.held_out).items()}
         save_arrays(file, kind="folksonomy", version=FORMAT_VERSION, facts=facts, arrays=arrays)
 
     @classmethod
@@ -126,4 +148,7 @@ class Folksonomy:
             name: [tuple(entry) for entry in report[name]]
             for name in ("skipped_examples", "frequency_curve")
         }
+        if "held_posts" in arrays:
+            parts = [arrays.pop(f"held_{name}") for name in ("posts", "users", "resources")]
+            arrays["held_out"] = HeldOut(*parts)
         return cls(**facts, **arrays, report=ImportReport(**report))

@@ -115,14 +115,17 @@ def _number_names(db: Scratch, filters: Filters, tick: Callable[[], None]) -> No
         )
         columns = dict.fromkeys(("spelling", "form", "written"), "VARCHAR")
         db.load("INSERT INTO foreign_forms", columns, forms)
+    db.sql.execute("CREATE TABLE merges (tag VARCHAR, other VARCHAR)")
+    db.load("INSERT INTO merges", {"tag": "VARCHAR", "other": "VARCHAR"}, filters.merged.items())
     plain = "lower(spelling)" if filters.lowercase else "spelling"
     db.run(
         f"""CREATE TABLE tags AS
             SELECT spelling, form, (dense_rank() OVER (ORDER BY form) - 1)::INTEGER AS id,
                    (dense_rank() OVER (ORDER BY form, written) - 1)::INTEGER AS cased
-            FROM (SELECT spelling, coalesce(form, {plain}) AS form,
+            FROM (SELECT spelling, coalesce(other, form, {plain}) AS form,
                          coalesce(written, spelling) AS written
-                  FROM spellings LEFT JOIN foreign_forms USING (spelling));
+                  FROM spellings LEFT JOIN foreign_forms USING (spelling)
+                  LEFT JOIN merges ON tag = coalesce(form, {plain}));
             DROP TABLE spellings""",
         tick,
     )

@@ -21,6 +21,7 @@ from relatum.sources.folksonomy.dumps import (
 )
 from relatum.sources.folksonomy.filters import Filters
 from relatum.sources.folksonomy.folksonomy import Folksonomy, ImportReport, Sizes
+from relatum.sources.folksonomy.held_out import HeldOut
 from relatum.sources.folksonomy.layout import Columns, Layout, open_assignments, plan_rows
 from relatum.sources.folksonomy.maturity import context_stability
 from relatum.sources.folksonomy.numbering import Numbered, number_assignments, top_tags
@@ -40,6 +41,7 @@ def read_folksonomy(
     table_format: TableFormat | None = None,
     progress: Report | None = None,
     on_skip: Callable[[int, str], object] | None = None,
+    seed: int = 0,
 ) -> Folksonomy:
     """Read a user, a resource and one or more tags a row, or a known dump.
 
@@ -54,6 +56,7 @@ def read_folksonomy(
         table_format: Corrections to what the reader detects.
         progress: Called with the share that is done, and the step under way.
         on_skip: Called with the line of each skipped row, and the reason.
+        seed: For drawing the posts on which `predict_tags` tests. No count depends on it.
 
     Returns:
         The kept tags, with their contexts.
@@ -87,7 +90,7 @@ def read_folksonomy(
             cause = "the filters leave no tags. Loosen the pattern or exclude fewer users."
             raise layout.table.error(cause, code="no_tags_left")
         db.sql.close()  # The matrices need its memory.
-        contexts = _count(numbered, list(top), filters, report)
+        contexts = _count(numbered, list(top), filters, report, seed)
         by_resource, by_user = contexts.by_resource(), contexts.by_user
         stability = context_stability(contexts.by_group)
         by_tag = sum(contexts.by_group[1:], contexts.by_group[0])
@@ -117,6 +120,7 @@ def read_folksonomy(
             contexts.long_posts,
             numbered.as_written,
         ),
+        held_out=HeldOut.joined(contexts.held_out),
     )
 
 
@@ -132,11 +136,17 @@ def companions(
     return tags, resources, [f"{file.name} was read with it." for file in found]
 
 
-def _count(numbered: Numbered, top: list[int], filters: Filters, report: Report) -> Contexts:
+def _count(
+    numbered: Numbered, top: list[int], filters: Filters, report: Report, seed: int
+) -> Contexts:
     ranks = np.full(numbered.raw.tags, -1, dtype=np.int32)
     ranks[top] = np.arange(len(top))
     contexts = Contexts(
-        tags=len(top), users=numbered.raw.users, max_post_tags=filters.max_post_tags
+        tags=len(top),
+        users=numbered.raw.users,
+        posts=numbered.posts,
+        max_post_tags=filters.max_post_tags,
+        seed=seed,
     )
     for done, path in enumerate(numbered.slices):
         report(0.7 + 0.25 * done / len(numbered.slices), "Counting the tags' contexts")

@@ -9,9 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from relatum.errors import RelatumError
+from relatum.files.cache import cache_folder
 from relatum.files.input_file import InputFile
 from relatum.sources.taxonomy.lexicon import Lexicon
 from relatum.sources.taxonomy.outline import Outline
@@ -54,7 +53,7 @@ def load_wordnet() -> Taxonomy:
     counts = {c: found for c in CORPORA if (found := _find("wordnet_ic", f"ic-{c}.dat"))}
     stamps = {name: _stamp(found) for name, found in (files | counts).items()}
     digest = hashlib.sha256(repr(stamps).encode()).hexdigest()
-    cached = _cache_folder() / f"wordnet-{FORMAT_VERSION}-{digest[:16]}.npz"
+    cached = cache_folder() / f"wordnet-{FORMAT_VERSION}-{digest[:16]}.npz"
     with suppress(OSError, RelatumError):
         return Taxonomy.load(cached)
     taxonomy = _compile(files, counts)
@@ -83,11 +82,6 @@ def fetch_wordnet() -> Path:
             code="download_failed",
         ) from error
     return folder
-
-
-def _cache_folder() -> Path:
-    data = os.environ.get("RELATUM_DATA_DIR")
-    return Path(data).expanduser() / "cache" if data else user_cache_path("relatum")
 
 
 def data_folders() -> list[str]:

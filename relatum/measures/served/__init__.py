@@ -1,0 +1,1 @@
+"""Measures that call a model server, where each call may cost money."""

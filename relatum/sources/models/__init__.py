@@ -1,0 +1,1 @@
+"""Pretrained models: in a folder, on the Hugging Face hub, or behind a server."""
