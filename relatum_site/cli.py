@@ -20,6 +20,8 @@ COMMANDS = {
     "demo": "Take a folksonomy through a whole study, with simulated raters.",
     "folksonomy": "Show a folksonomy file's sizes and top tags.",
     "score": "Score measures against a benchmark file, and say which to use.",
+    "tag-prediction": "Test how well measures predict a post's hidden tag. It needs no raters.",
+    "related": "List words' closest words under a measure, or write a synonyms file.",
     "compare": "Tabulate many measures against many benchmark files.",
     "study": "Repeat the Bib100 paper's analysis on a folksonomy file.",
     "agreement": "Show how far the raters in a ratings file agree.",
@@ -42,6 +44,8 @@ COMMANDS = {
 _CLEAN_UP = (
     "folksonomy",
     "score",
+    "tag-prediction",
+    "related",
     "compare",
     "study",
     "source",

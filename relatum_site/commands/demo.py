@@ -10,7 +10,7 @@ from relatum.sources.folksonomy.layout import Columns, open_assignments, plan_ro
 from relatum.sources.folksonomy.read import companions
 from relatum.sources.folksonomy.sample import BOT, sample_folksonomy
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, print_verdict, say
+from relatum_site.commands.output import print_json, print_prediction, print_verdict, say
 from relatum_site.demo.client import Client
 from relatum_site.demo.study import Data, Outcome, run_study
 from relatum_site.processes import wait_for_interrupt
@@ -55,7 +55,7 @@ def run(args: Namespace) -> None:
             outcome = run_study(client, data, seed=args.seed, say=say)
         finally:
             accounts.revoke_api_token(token=token)
-        _report(outcome, data.caveat, as_json=args.json)
+        _report(outcome, data, as_json=args.json)
         if not args.exit:
             link = site.url + accounts.create_sign_in_link(user=user) + f"?next={outcome.path}"
             say("", f"Look around as the demo's researcher (the link works once):\n  {link}")
@@ -89,7 +89,8 @@ def readable_name(file: InputFile, dump: str | None) -> str:
     return f"{words[:50].strip().capitalize() or dump or 'Your'} tags"
 
 
-def _report(outcome: Outcome, caveat: str, *, as_json: bool) -> None:
+def _report(outcome: Outcome, data: Data, *, as_json: bool) -> None:
+    caveat = data.caveat
     if as_json:
         shown = {name: value for name, value in vars(outcome).items() if name != "path"}
         print_json(shown | {"simulated": True, "note": caveat})
@@ -98,3 +99,7 @@ def _report(outcome: Outcome, caveat: str, *, as_json: bool) -> None:
     print(f"\n{outcome.pairs:,} pairs, {outcome.ratings:,} simulated ratings\n")
     print_verdict(outcome.verdict)
     print(f"\n{fill(caveat, 100)}", flush=True)
+    if outcome.tag_prediction:
+        real = "" if data.is_sample else ", so this is a real result"
+        print(f"\nTag prediction needs no raters{real}:\n")
+        print_prediction(outcome.tag_prediction)

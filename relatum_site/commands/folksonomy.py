@@ -1,14 +1,18 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, astuple
 
+from relatum.design.duplicates import duplicates_table, likely_duplicates
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, print_table
+from relatum_site.commands.output import print_json, print_table, save_file
 
 _TAGS_PRINTED = 20
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a user, a tag and a resource on each row")
+    parser.add_argument(
+        "--duplicates", metavar="FILE", help="list likely duplicate tags there as CSV, for --merge"
+    )
     options.add_json(parser)
     options.add_folksonomy(parser)
     options.add_table_format(parser)
@@ -17,6 +21,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     options.refuse_overwriting(args)
     folksonomy = options.read_folksonomy(args.file, args, options.table_format(args))
+    if args.duplicates:
+        save_file(duplicates_table(likely_duplicates(folksonomy), "csv"), args.duplicates)
     report = folksonomy.report
     header = ("tag", "assignments", "users", "stability", "maturity")
     columns = (folksonomy.uses, folksonomy.users, folksonomy.stability, folksonomy.maturity)

@@ -17,21 +17,25 @@ from relatum.sources.corpus.read import DOCUMENTS
 from relatum.sources.taxonomy.taxonomy import Taxonomy
 from relatum.sources.taxonomy.wordnet import CORPORA
 from relatum_site.commands import options
-from relatum_site.commands.output import say, warn
+from relatum_site.commands.output import progress_bar, say, warn
 
 T = TypeVar("T")
 Maker = Callable[[], Measure]
 _NAMED_IC = ("auto", *INTRINSIC, *CORPORA)
+_OWN_FLAGS = ("scores", "plugin", "model")
 
 
-def add_measures(parser: ArgumentParser) -> None:
+def add_measures(parser: ArgumentParser, *, folksonomy: bool = True) -> None:
+    """Without `folksonomy`, the command names one in an argument of its own."""
+
     def repeated(flag: str, metavar: str, help: str) -> None:
         group.add_argument(flag, action="append", default=[], metavar=metavar, help=help)
 
     group = parser.add_argument_group("measures, and what they are computed from")
     names = ", ".join(name for name in MEASURE_KINDS if name not in OWN)
     repeated("--measure", "NAME", f"{names}; with options, as in lin:ic=seco,senses=first")
-    group.add_argument("--folksonomy", metavar="FILE")
+    if folksonomy:
+        group.add_argument("--folksonomy", metavar="FILE")
     repeated("--taxonomy", "wordnet|FILE", "give several to use them together (wordnet)")
     group.add_argument(
         "--ic",
@@ -45,13 +49,17 @@ def add_measures(parser: ArgumentParser) -> None:
     group.add_argument("--vectors", metavar="FILE", help="word2vec, GloVe or fastText")
     repeated("--scores", "FILE[:COLUMN]", "a measure's own score for each pair")
     repeated("--plugin", "NAME", "an installed plug-in")
-    repeated("--model", "NAME|FOLDER", "a Hugging Face embedding model")
+    repeated("--model", "NAME|FOLDER", "a Hugging Face embedding model or cross-encoder")
+    group.add_argument(
+        "--prefix", metavar="TEXT", help="put before each word for --model, such as 'query: '"
+    )
     options.add_folksonomy(parser)
 
 
 class Sources:
-    def __init__(self, args: Namespace, words: Collection[str]) -> None:
+    def __init__(self, args: Namespace, words: Collection[str] | None) -> None:
         self.args, self.words = args, words
+        """Of a file of vectors, only these words are read. None means all."""
         self.kinds: dict[str, MeasureKind] = {}
         """The kind of each label that `asked_for` has given."""
 
@@ -61,8 +69,11 @@ class Sources:
         With `apart`, several taxonomies also give a measure on each of them alone.
         """
         makers: dict[str, Maker] = {}
-        for spec in (*specs, *(name for name in OWN if getattr(self.args, name))):
+        for spec in (*specs, *(name for name in _OWN_FLAGS if getattr(self.args, name))):
             kind, given = _parse(spec)
+            if kind.name in OWN and kind.name not in _OWN_FLAGS:
+                how = "with score --blend" if kind.name == "blend" else "in a project on the site"
+                raise RelatumError(f"The measure {kind.name} is made {how}.", code="not_on_files")
             if kind.needs != "taxonomy" and not getattr(self.args, kind.needs):
                 raise RelatumError(
                     f"The measure {kind.name} needs --{kind.needs}.", code="flag_needs_another"
@@ -120,7 +131,10 @@ class Sources:
         if kind.name == "scores":
             path, column = options.with_column(name)
             return _noted(relatum.read_scores(path, score_column=column))
-        return relatum.OutsideMeasure("plugin" if kind.name == "plugin" else "model", name)
+        if kind.name == "plugin":
+            return relatum.OutsideMeasure("plugin", name)
+        fetch_model(name)
+        return relatum.OutsideMeasure("model", name, prefix=self.args.prefix)
 
     def _counts(self, name: str) -> str | Counts:
         if name in ("corpus", "folksonomy"):
@@ -132,6 +146,17 @@ class Sources:
         if name.replace("-", "").isalnum() and not Path(name).exists():
             raise unknown("file or information content", name, (*_NAMED_IC, "corpus", "folksonomy"))
         return relatum.read_counts(name)
+
+
+def fetch_model(name: str) -> None:
+    """Download the model `name` if it is not here, with a progress bar and no time limit."""
+    from relatum.sources.models.hub import find_model  # Slow to import.
+
+    try:
+        with progress_bar() as progress:
+            find_model(name, progress)
+    except RelatumError as error:
+        raise RelatumError(f"The model {name} failed. {error}", code=error.code) from error
 
 
 def try_each(

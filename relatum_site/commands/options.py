@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 import relatum
 from relatum.errors import RelatumError
 from relatum.files.cells import SEPARATORS, parse_number
-from relatum.files.lists import read_names
+from relatum.files.lists import read_merges, read_names
 from relatum.files.table import TableFormat
 from relatum.files.write import skipped_rows_writer
 from relatum.sources.folksonomy.dumps import RESOURCE_FILES, TAG_NAMES_FILE
@@ -34,9 +34,9 @@ if TYPE_CHECKING:
 READ = (
     *("file", "files", "what", "folksonomy", "tags", "resources", "exclude_users", "benchmark"),
     *("ratings", "overlay", "taxonomy", "ic", "corpus", "vectors", "scores", "model", "measure"),
-    *("column", "map", "apply", "consent"),
+    *("column", "map", "apply", "consent", "merge", "words"),
 )
-WRITTEN = ("out", "chart", "review", "skipped")
+WRITTEN = ("out", "chart", "review", "skipped", "duplicates")
 _SKIPPED_SHOWN = 10
 
 
@@ -193,6 +193,9 @@ def add_folksonomy(parser: ArgumentParser) -> None:
     group.add_argument("--keep-case", action="store_true", help="do not lower-case tags")
     group.add_argument("--exclude-user", action="append", default=[], metavar="NAME")
     group.add_argument("--exclude-users", metavar="FILE", help="a list of users to leave out")
+    group.add_argument(
+        "--merge", metavar="FILE", help="on each row, a tag and the tag to count it as"
+    )
 
 
 def filters(args: Namespace) -> "relatum.Filters":
@@ -204,6 +207,7 @@ def filters(args: Namespace) -> "relatum.Filters":
         pattern=args.pattern or preset.pattern,
         top=args.top,
         max_post_tags=args.max_post_tags,
+        merges=tuple(read_merges(args.merge)) if args.merge else (),
     )
 
 
@@ -224,6 +228,7 @@ def read_folksonomy(
             columns=columns(args),
             table_format=corrections,
             progress=progress,
+            seed=getattr(args, "seed", 0),
             on_skip=skipped_rows_writer(skipped) if args.skipped else None,
         )
         if args.skipped:

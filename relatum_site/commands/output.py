@@ -106,6 +106,15 @@ def print_verdict(verdict: Mapping[str, Any]) -> None:
         print(f"{name} is not ranked. {why}")
 
 
+def print_prediction(found: Mapping[str, Any]) -> None:
+    """`found` is as `TagPrediction.as_json` gives it."""
+    print(fill(found["sentence"], 100, break_on_hyphens=False), end="\n\n")
+    header = ("measure", f"recall at 5 on {found['posts_tested']:,} posts", "95% interval")
+    columns = ("measure", "recall_at_5", "recall_at_5_ci", "over_conditional_ci", "mrr")
+    rows = ([one[name] for name in columns] for one in found["results"])
+    print_table([(*header, "against conditional", "MRR"), *rows])
+
+
 def _cell(value: object) -> str:
     if value is None:
         return "-"

@@ -5,21 +5,28 @@ from functools import partial
 
 import numpy as np
 
+from relatum.errors import RelatumError
 from relatum.estimate import number_or_none
+from relatum.evaluation.blending import fit_blend
 from relatum.evaluation.evaluate import Evaluation, evaluate_scores, worst_pairs
 from relatum.evaluation.ranking import Ranking, rank_measures, rankable
 from relatum.evaluation.verdict import TOLERANCE, Verdict, choose_measure
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.measures.deadline import timed_scores
+from relatum.measures.registry import MEASURE_KINDS
 from relatum.publishing.charts.decision import verdict_chart
 from relatum_site.commands import measuring, options
 from relatum_site.commands.output import print_json, print_table, print_verdict, save_chart, warn
+
+BLEND = "blend"
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="PAIRS", help="two words and people's score on each row")
     options.add_benchmark(parser)
-    parser.add_argument("--seed", type=options.whole_number(0), default=0, help="for the bootstrap")
+    parser.add_argument(
+        "--seed", type=options.whole_number(0), default=0, help="for the bootstrap and the folds"
+    )
     parser.add_argument(
         "--look",
         type=options.whole_number(1, 100),
@@ -33,6 +40,9 @@ def configure(parser: ArgumentParser) -> None:
         default=TOLERANCE,
         metavar="LOSS",
         help=f"a loss in Spearman that does not matter to you ({TOLERANCE})",
+    )
+    parser.add_argument(
+        "--blend", action="store_true", help="also fit a blend of the measures, scored out of fold"
     )
     parser.add_argument("--chart", metavar="FILE", help="draw the ranking: svg, pdf or png")
     options.add_json(parser)
@@ -49,8 +59,21 @@ def run(args: Namespace) -> None:
         makers, partial(timed_scores, pairs=benchmark.pairs, limited=False)
     )
     found = {name: scores for name, (scores, _) in timed.items()}
+    costs = {name: sources.kinds[name].running_cost for name in makers}
+    blend = None
+    if args.blend:
+        if BLEND in makers:
+            raise RelatumError(
+                f"Rename the file {BLEND}: --blend uses that name.", code="name_taken"
+            )
+        blend = fit_blend(found, benchmark, args.seed)
+        found[BLEND], costs[BLEND] = (
+            blend.combine(found, benchmark.pairs),
+            MEASURE_KINDS[BLEND].running_cost,
+        )
+        timed[BLEND] = found[BLEND], sum(timed[name][1] for name in blend.weights)
     nothing = np.full(len(benchmark.pairs), np.nan)
-    results = {n: evaluate_scores(found.get(n, nothing), benchmark, seed=args.seed) for n in makers}
+    results = {n: evaluate_scores(found.get(n, nothing), benchmark, seed=args.seed) for n in costs}
     warn(f"{name}: {why}" for name in found if (why := results[name].spearman.reason))
     scores = {name: result.scores for name, result in results.items()}
     ranking = rank_measures(
@@ -60,13 +83,16 @@ def run(args: Namespace) -> None:
     verdict = replace(
         verdict,
         left_out={**verdict.left_out, **dict.fromkeys(failures, "It could not be scored.")},
-        running_costs={name: sources.kinds[name].running_cost for name in makers},
+        running_costs=costs,
     )
     if args.chart:
         save_chart(verdict_chart(verdict, simulated=benchmark.simulated), args.chart)
     if args.json:
-        names = args.measure if set(args.measure) == set(results) else list(results)
+        names = args.measure if set(args.measure) == set(makers) else list(makers)
+        names = [*names, BLEND] if blend else names
         listed = [_as_json(name, results[name], benchmark) for name in names]
+        if blend:
+            listed[-1] |= {"weights": blend.weights, "gap_weights": blend.gap_weights}
         answer = verdict.as_json() | {"simulated": benchmark.simulated}
         detail = {"ranking": ranking.as_json(), "failures": failures}
         print_json({"results": listed, "verdict": answer, **detail})
@@ -76,6 +102,12 @@ def run(args: Namespace) -> None:
                 verdict, {name: seconds for name, (_, seconds) in timed.items()}, benchmark
             )
         _print_plain(results, ranking)
+        if blend:
+            print("\nThe blend's weights on the measures' ranks:\n")
+            weights = (
+                (name, weight, blend.gap_weights[name]) for name, weight in blend.weights.items()
+            )
+            print_table([("measure", "weight", "added if not covered"), *weights])
     if failures:
         sys.exit(1)
 

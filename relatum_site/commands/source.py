@@ -11,6 +11,7 @@ from relatum.measures.outside.outside import OutsideMeasure
 from relatum.measures.outside.plugins import installed_plugins
 from relatum.sources.folksonomy.layout import ROLES, Columns
 from relatum_site.commands import options
+from relatum_site.commands.measuring import fetch_model
 from relatum_site.commands.output import (
     print_json,
     print_table,
@@ -35,6 +36,7 @@ def configure(parser: ArgumentParser) -> None:
         takes: dict[str, Any] = {"action": "store_true"} if setting.is_flag else {"choices": values}
         help_text = f"{kind.key}: {setting.label.lower()}"
         add.add_argument(f"--{name.replace('_', '-')}", help=help_text, **takes)
+    add.add_argument("--prefix", metavar="TEXT", help="model: put before each word")
     options.add_json(add)
     options.add_folksonomy(add)
     options.add_table_format(add)
@@ -90,7 +92,10 @@ def _add(args: Namespace) -> None:
             save_file(skipped_rows_file(source), args.skipped)
     elif kind.is_for_operators:
         is_folder = args.kind == "model" and path.is_dir()
-        measure = OutsideMeasure(args.kind, str(path.resolve()) if is_folder else args.what)
+        if args.kind == "model":
+            fetch_model(args.what)
+        name = str(path.resolve()) if is_folder else args.what
+        measure = OutsideMeasure(args.kind, name, prefix=args.prefix)
         source = sources.add_outside(measure=measure, project=project, name=args.name)
     else:
         settings = {one.name: value for one in kind.settings if (value := getattr(args, one.name))}

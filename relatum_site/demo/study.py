@@ -41,6 +41,8 @@ class Outcome:
     ratings: int
     leaderboard: list[dict[str, Any]]
     verdict: dict[str, Any]
+    tag_prediction: dict[str, Any] | None
+    """It needs no raters, so on a real file it is a real result."""
     path: str
 
 
@@ -94,7 +96,11 @@ def run_study(api: Client, data: Data, *, seed: int, say: Callable[[str], None])
     leaderboard = _leaderboard(api, benchmark["id"])
     say(f"7. Results      {len(leaderboard)} measures scored")
     verdict = api.get(f"benchmarks/{benchmark['id']}/verdict/")
-    return Outcome(len(pairs), agreement["ratings"], leaderboard, verdict, f"/projects/{project}/")
+    address = f"sources/{source['id']}/tag-prediction/"
+    if error := api.wait_for_job(api.get(address)["job"]):
+        say(f"   Going on without tag prediction. {error}")
+    predicted, path = api.get(address)["result"], f"/projects/{project}/"
+    return Outcome(len(pairs), agreement["ratings"], leaderboard, verdict, predicted, path)
 
 
 def _beliefs(pairs: list[dict[str, Any]], data: Data, seed: int) -> dict[tuple[str, str], float]:
