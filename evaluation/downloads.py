@@ -5,7 +5,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from evaluation.actions import publishing
 from evaluation.models import Analysis, Benchmark
 from evaluation.queries.results import analysis_result
-from projects.downloads import chart_response, download, table_response
+from evaluation.queries.word_lists import SYNONYMS, word_list_file
+from measures.models import RegisteredMeasure
+from projects.downloads import chart_response, download, table_file_format, table_response
 from projects.pages import site_address
 from relatum.publishing.analysis import analysis_page, figures
 
@@ -31,3 +33,15 @@ def analysis_response(
         if table.key == part:
             return table_response(table, name=name, file_format=file_format)
     raise Http404
+
+
+def word_list_response(
+    measure: RegisteredMeasure, file_format: str, threshold: float | None
+) -> HttpResponse:
+    """The closest words under `measure` as a table or, in txt, as synonyms above `threshold`."""
+    is_table = file_format != SYNONYMS
+    content = word_list_file(
+        measure, table_file_format(file_format) if is_table else SYNONYMS, threshold
+    )
+    name = f"{measure.name} {'closest words' if is_table else 'synonyms'}"
+    return download(content, name=name, file_format=file_format)

@@ -1,8 +1,14 @@
+from typing import Any
+
 from django import forms
 
+from annotate.models import Campaign
 from annotate.models.words import MAX_PAIRS
+from evaluation.actions.models import usual_campaign
 from evaluation.actions.publishing import as_address
+from evaluation.actions.word_lists import MOST_NEIGHBOURS
 from evaluation.models import Publication
+from projects.models import Project
 from relatum.words import MAX_WORD_LENGTH
 
 
@@ -28,6 +34,47 @@ class LookupForm(forms.Form):
     word2 = forms.CharField(
         label="Another, if you like", max_length=MAX_WORD_LENGTH, required=False
     )
+
+
+class CallsForm(forms.Form):
+    calls = forms.IntegerField(min_value=0, max_value=10**7)
+
+
+class ModelForm(forms.Form):
+    model = forms.CharField(error_messages={"required": "Choose a model."})
+
+    def __init__(self, *args: Any, project: Project, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["prefix"] = forms.CharField(
+            label="Put before each word, for embeddings from a server",
+            max_length=200,
+            required=False,
+            help_text="Some models expect one, such as “query:” for E5.",
+        )
+        self.fields["campaign"] = forms.ModelChoiceField(
+            Campaign.objects.filter(project=project, pilot_of=None),
+            label="A judge gets the instructions of",
+            empty_label=f"The campaign “{usual}”"
+            if (usual := usual_campaign(project))
+            else "A new campaign",
+            required=False,
+        )
+
+
+class WordListForm(forms.Form):
+    words = forms.CharField(required=False)
+    count = forms.IntegerField(
+        label="Closest words for each", initial=10, min_value=1, max_value=MOST_NEIGHBOURS
+    )
+
+
+class ThresholdForm(forms.Form):
+    threshold = forms.FloatField(required=False)
+
+
+class SuggestionForm(forms.Form):
+    tags = forms.CharField(label="A post's tags, with commas between them", max_length=5000)
+    by = forms.CharField(required=False)
 
 
 class AddressField(forms.URLField):

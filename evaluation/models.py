@@ -82,6 +82,9 @@ class Run(ProjectPart):
     pairs_scored = models.PositiveIntegerField(null=True)
     scores = models.JSONField(null=True, help_text="In the benchmark's order; null if not covered.")
     provenance = models.JSONField(null=True, help_text="All that the result depends on.")
+    calls_allowed = models.PositiveIntegerField(
+        default=0, help_text="To a model server, as an editor confirmed them."
+    )
 
     class Meta(ProjectPart.Meta):
         constraints = [models.UniqueConstraint("benchmark", "measure", name="one_run")]
@@ -122,6 +125,34 @@ class Analysis(ProjectPart):
 
     def get_absolute_url(self) -> str:
         return reverse("analysis", args=[self.id])
+
+
+class TagPrediction(models.Model):
+    """How well the project's measures predict one folksonomy's hidden tags."""
+
+    source = models.OneToOneField(Source, models.CASCADE, related_name="+")
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
+    measures = models.JSONField(default=dict, help_text="The id of each tested one, by its name.")
+    result = models.JSONField(null=True, help_text="With a format version.")
+
+    def __str__(self) -> str:
+        return f"Tag prediction on {self.source}"
+
+
+class WordList(models.Model):
+    """Every word of a vocabulary with its closest words, under one measure."""
+
+    measure = models.OneToOneField(RegisteredMeasure, models.CASCADE, related_name="+")
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
+    format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
+    searched = models.CharField(max_length=200, help_text="Which words these are.")
+    words = models.JSONField()
+    count = models.PositiveSmallIntegerField(help_text="The most close words that a word gets.")
+    calls_allowed = models.PositiveIntegerField(default=0)
+    related = models.JSONField(null=True, help_text="Each word, with its close words and scores.")
+
+    def __str__(self) -> str:
+        return f"Closest words under {self.measure}"
 
 
 class Publication(models.Model):

@@ -4,10 +4,10 @@ from django.dispatch import receiver
 
 from annotate.models import Campaign, Rater
 from annotate.signals import campaign_settled, rater_withdrew
-from evaluation.actions import freezing, publishing, retiring, scoring
+from evaluation.actions import freezing, predicting, publishing, retiring, scoring
 from measures.models import RegisteredMeasure
-from measures.signals import measure_registered
-from projects.models import User
+from measures.signals import measure_registered, measure_removed
+from projects.models import Project, User
 from projects.signals import sweep
 
 
@@ -24,6 +24,12 @@ def forget_rater(campaign: Campaign, rater: Rater, by: User | None, **_: object)
 @receiver(measure_registered)
 def score_new_measure(measure: RegisteredMeasure, **_: object) -> None:
     scoring.create_missing_runs(project=measure.project)
+    predicting.update_predictions(project=measure.project, also=measure.source)
+
+
+@receiver(measure_removed)
+def predict_without_it(project: Project, **_: object) -> None:
+    predicting.update_predictions(project=project)
 
 
 @receiver(sweep)

@@ -1,6 +1,8 @@
-from evaluation.actions import analyses, extending, scoring
+from evaluation.actions import analyses, extending, predicting, scoring, word_lists
 from projects.jobs import job_handler
 
 job_handler(scoring.SCORE_MEASURE)(scoring.score_measure)
 job_handler(extending.EXTEND_CAMPAIGN)(extending.extend)
 job_handler(analyses.RUN_ANALYSIS)(analyses.run_analysis)
+job_handler(predicting.PREDICT_TAGS)(predicting.run_prediction)
+job_handler(word_lists.LIST_WORDS)(word_lists.list_words)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from evaluation.views import analyses, benchmarks, lookup, publishing, results
+from evaluation.views import analyses, benchmarks, lookup, models, publishing, results, using
 
 urlpatterns = [
     path("benchmarks/<id:id>/", benchmarks.benchmark_page, name="benchmark"),
@@ -46,6 +46,16 @@ urlpatterns = [
         "studies/<id:id>/<slug:part>.<slug:file_format>",
         analyses.download_analysis,
         name="download-analysis",
+    ),
+    path("projects/<id:id>/models/new/", models.add_model, name="add-model"),
+    path("runs/<id:id>/calls/", models.confirm_calls, name="confirm-calls"),
+    path("benchmarks/<id:id>/blend/", models.fit_blend, name="fit-blend"),
+    path("folksonomies/<id:id>/tag-prediction/", using.tag_prediction_page, name="tag-prediction"),
+    path("measures/<id:id>/use/", using.use_measure, name="use-measure"),
+    path(
+        "measures/<id:id>/related.<slug:file_format>",
+        using.download_word_list,
+        name="download-related",
     ),
     path("projects/<id:id>/look-up/", lookup.lookup_page, name="look-up"),
     path("measures/<id:id>/score/", lookup.pair_score, name="pair-score"),

@@ -21,6 +21,7 @@ DEFAULTS: Mapping[str, Any] = {
     "excluded_users": [],
     "top": Filters.top,
     "max_post_tags": Filters.max_post_tags,
+    "merges": [],
 }
 
 
@@ -40,6 +41,7 @@ def filters(settings: Mapping[str, Any]) -> Filters:
         pattern=settings["pattern"],
         top=settings["top"],
         max_post_tags=settings["max_post_tags"],
+        merges=tuple((tag, into) for tag, into in settings.get("merges", ())),
     )
 
 

@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
 from measures import kinds
 from measures.kinds.base import SourceKind
-from projects.models import Job, ProjectPart, StorageKey, Upload
+from projects.models import Job, Project, ProjectPart, PublicModel, SecretField, StorageKey, Upload
 from relatum.measures.registry import MEASURE_KINDS, MeasureKind, measure_kind
 
 
@@ -16,6 +18,9 @@ class Source(ProjectPart):
     names_upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
     resource_uploads = models.ManyToManyField(Upload, related_name="+")
     parts = models.ManyToManyField("self", symmetrical=False, related_name="wholes")
+    blended: "models.ManyToManyField[RegisteredMeasure, Any]" = models.ManyToManyField(
+        "RegisteredMeasure", related_name="blends", help_text="The measures in a blend."
+    )
     settings = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.RESTRICT, null=True, related_name="+")
     artefact = StorageKey(max_length=255, blank=True)
@@ -67,6 +72,11 @@ class RegisteredMeasure(ProjectPart):
         return measure_kind(self.kind)
 
     @property
+    def model_labelled(self) -> bool:
+        """Whether its scores are a language model's judgments."""
+        return self.kind == kinds.JUDGE.provides
+
+    @property
     def changed_options(self) -> str:
         changed = [
             f"{option.name}={str(value).lower()}"
@@ -74,3 +84,66 @@ class RegisteredMeasure(ProjectPart):
             if (value := self.options.get(option.name, option.default)) != option.default
         ]
         return ", ".join([f"ic={self.counts}", *changed] if self.counts else changed)
+
+
+class OfferedModel(PublicModel):
+    """A pretrained model that any editor may have this site download and run."""
+
+    name = models.CharField(
+        max_length=200,
+        help_text="On the Hugging Face hub, such as Xenova/all-MiniLM-L6-v2, or a folder that "
+        "every worker can read. Nothing is downloaded until an editor picks it.",
+    )
+    note = models.CharField(
+        max_length=200, blank=True, help_text="For editors, such as “English, 90 MB”."
+    )
+    prefix = models.CharField(
+        max_length=200,
+        blank=True,
+        help_text="Put before each word, such as “query:” for E5. A space follows it.",
+    )
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ModelServer(PublicModel):
+    """A server with OpenAI's interface, whose listed models any editor may call."""
+
+    name = models.CharField(max_length=40, unique=True, help_text="What editors see.")
+    address = models.CharField(
+        max_length=200, help_text="Such as https://api.openai.com/v1 or http://localhost:11434/v1."
+    )
+    key = SecretField(blank=True, editable=False, serialize=False)
+    embedding_models = models.TextField(blank=True, max_length=2000, help_text="One per line.")
+    chat_models = models.TextField(
+        blank=True, max_length=2000, help_text="One per line. Editors can use these as judges."
+    )
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def models_for(self, kind: str) -> list[str]:
+        """The models that it offers for a `kind` of source."""
+        listed = self.chat_models if kind == kinds.JUDGE.key else self.embedding_models
+        return list(dict.fromkeys(filter(None, map(str.strip, listed.splitlines()))))
+
+
+class Reply(models.Model):
+    """What a model server answered. It outlasts its source, so adding that again is free."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=64, help_text="A hash of the question and a format version.")
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("project", "key", name="one_reply")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,6 +1,6 @@
 """From stored sources to the library's objects."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -15,6 +15,7 @@ from measures.models import RegisteredMeasure, Source
 from projects.errors import Refusal
 from projects.models import Project, Upload
 from projects.previews import Preview
+from relatum.design.duplicates import Duplicate, likely_duplicates
 from relatum.errors import InputError
 from relatum.measures.protocol import Measure
 from relatum.measures.registry import MeasureKind, make_measure
@@ -110,11 +111,29 @@ def load_source(source: Source) -> Any:
         raise
 
 
+def build_measure(measure: RegisteredMeasure, **metering: Any) -> Measure:
+    """The library's object. One that calls a server takes `calls_allowed` and `progress`."""
+    if measure.definition.is_metered:  # An admin may have changed its server or its key.
+        return replace(load_source(measure.source), **metering)
+    return _build(measure)
+
+
+def build_from(measure: RegisteredMeasure, load: Callable[[Source], Any]) -> Measure:
+    """The `measure` on what `load` gives for its sources."""
+    counted = {"ic": load(measure.counts)} if measure.counts else {}
+    return make_measure(measure.kind, load(measure.source), **measure.options | counted)
+
+
 # A measure never changes, so each process keeps the last few.
 @lru_cache(maxsize=8)
-def build_measure(measure: RegisteredMeasure) -> Measure:
-    counted = {"ic": load_source(measure.counts)} if measure.counts else {}
-    return make_measure(measure.kind, load_source(measure.source), **measure.options | counted)
+def _build(measure: RegisteredMeasure) -> Measure:
+    return build_from(measure, load_source)
+
+
+@lru_cache(maxsize=4)
+def duplicate_tags(source: Source) -> list[Duplicate]:
+    """The likely duplicates among the tags of the folksonomy `source`."""
+    return likely_duplicates(load_folksonomy(source))
 
 
 def source_frequency_chart(source: Source) -> Chart:

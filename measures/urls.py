@@ -1,6 +1,6 @@
 from django.urls import path
 
-from measures.views import folksonomies, measures
+from measures.views import duplicates, folksonomies, measures
 
 urlpatterns = [
     path(
@@ -24,6 +24,12 @@ urlpatterns = [
         name="frequency",
     ),
     path("folksonomies/<id:id>/skipped.csv", folksonomies.skipped_rows, name="skipped-rows"),
+    path("folksonomies/<id:id>/duplicates/", duplicates.duplicates_page, name="duplicates"),
+    path(
+        "folksonomies/<id:id>/duplicates.<slug:file_format>",
+        duplicates.download_duplicates,
+        name="download-duplicates",
+    ),
     path("projects/<id:id>/measures/", measures.measure_list, name="measures"),
     path("measures/<id:id>/remove/", measures.remove_measure, name="remove-measure"),
     path("projects/<id:id>/sources/new/", measures.add_source, name="add-source"),

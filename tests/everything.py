@@ -128,6 +128,8 @@ def fill_project(team, text=str):
     sweep()
     work()
     api.post("studies/", source=folksonomy)
+    for measure in api.get(f"measures/?project={project.id}")["results"][:2]:
+        api.post(f"measures/{measure['id']}/related/")
 
     columns = [
         {"name": text("Age"), "use": "protect"},

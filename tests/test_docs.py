@@ -20,6 +20,7 @@ from tests.data import ROOT, real
 from tests.study import FOLKSONOMY
 
 RUN = {"agreement", "anonymise", "compare", "folksonomy", "plan", "score", "study"}
+RUN |= {"related", "tag-prediction"}
 # These serve, download, or need a site. Django's own commands may be listed too.
 ONLY_PARSED = {
     *("serve", "demo", "web", "worker", "sweep", "fetch"),

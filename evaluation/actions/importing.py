@@ -7,6 +7,7 @@ import numpy as np
 from django.db import transaction
 
 from annotate.models.words import MAX_PAIRS
+from evaluation.actions.blending import delete_blends
 from evaluation.actions.scoring import create_missing_runs
 from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair
 from projects.errors import Refusal
@@ -75,9 +76,12 @@ def import_benchmark(
     return benchmark
 
 
+@transaction.atomic
 def delete_benchmark(*, benchmark: Benchmark) -> None:
     if benchmark.campaign_id:
         raise Refusal("frozen", "A campaign's benchmark versions are kept.")
+    lock(benchmark.project)
+    delete_blends(benchmark=benchmark)
     benchmark.delete()
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotate.models import Campaign
 from evaluation.actions.analyses import repeat_analyses
+from evaluation.actions.blending import delete_blends
 from evaluation.actions.freezing import freeze_judgments
 from evaluation.actions.publishing import require_owner_if_public
 from evaluation.models import Benchmark, Bundle, Extension, FrozenRating, Publication
@@ -52,6 +53,7 @@ def _reissue(campaign: Campaign, latest: Benchmark, *, without: str) -> None:
 
 def _retire(benchmark: Benchmark) -> None:
     lock(benchmark)  # As publishing does.
+    delete_blends(benchmark=benchmark)
     benchmark.runs.all().delete()
     benchmark.attachments.all().delete()
     FrozenRating.objects.filter(pair__benchmark=benchmark).delete()

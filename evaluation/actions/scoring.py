@@ -1,19 +1,24 @@
 """Scoring measures against benchmarks."""
 
+from typing import cast
+
 from django.db import transaction
 from django.db.models import F, OuterRef
 
+from evaluation.actions.metering import measure_for_job, require_enough_calls
 from evaluation.models import Benchmark, Run
-from evaluation.queries.benchmarks import SEED, scored_pairs
+from evaluation.queries.benchmarks import SEED, calls_needed, frozen_judgments, scored_pairs
 from measures.models import RegisteredMeasure
-from measures.queries import build_measure
 from projects import jobs
 from projects.counting import count_of
+from projects.errors import Refusal
 from projects.locks import lock
-from projects.models import Project
+from projects.models import Job, Project
 from projects.sweep import isolated
 from relatum.estimate import number_or_none
 from relatum.evaluation.evaluate import evaluate_scores
+from relatum.judgments.ratings.rank_agreement import beside_raters
+from relatum.judgments.ratings.ratings import Ratings
 from relatum.measures.deadline import timed_scores
 from relatum.version import __version__
 
@@ -45,6 +50,21 @@ def sweep_runs() -> None:
             create_missing_runs(project=project)
 
 
+@transaction.atomic
+def confirm_calls(*, run: Run, calls: int) -> Run:
+    """Let the measure of `run` make so many `calls` to its model server, and score it."""
+    run = lock(run)
+    if run.job.state != Job.State.FAILED or not run.measure.definition.is_metered:
+        raise Refusal("nothing_to_confirm", "This measure is not waiting for a confirmation.")
+    require_enough_calls(calls, needed=calls_needed(run))
+    waiting = run.job
+    run.job = jobs.enqueue(project=run.project, kind=SCORE_MEASURE, is_long=True)
+    run.calls_allowed = calls
+    run.save(update_fields=["job", "calls_allowed"])
+    waiting.delete()
+    return run
+
+
 def score_measure(attempt: jobs.Attempt) -> None:
     run = Run.objects.filter(job=attempt.job_id).first()
     fields = {} if run is None else _result(run, attempt)  # Its measure may have been removed.
@@ -53,16 +73,20 @@ def score_measure(attempt: jobs.Attempt) -> None:
 
 
 def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:
-    attempt.report(0.2, "Scoring")
-    measure = run.measure
-    built, benchmark = build_measure(measure), scored_pairs(run.benchmark)
+    attempt.report(0, "Scoring")
+    measure, benchmark = run.measure, scored_pairs(run.benchmark)
+    built = measure_for_job(measure, attempt, subject=run, calls=run.calls_allowed)
     scores, seconds = timed_scores(built, benchmark.pairs)
     result = evaluate_scores(scores, benchmark, seed=SEED)
+    shown = result.as_json()
+    if measure.model_labelled and run.benchmark.campaign_id and run.benchmark.judgment.has_scale:
+        ratings = cast(Ratings, frozen_judgments(run.benchmark))
+        shown["beside_raters"] = beside_raters(ratings, result.scores)
     return {
         "seconds": seconds,
         "spearman_all": result.spearman_all.value,
         "spearman": result.spearman.value,
-        "result": result.as_json(),
+        "result": shown,
         "pairs_scored": result.pairs_scored,
         "scores": [number_or_none(score) for score in result.scores],
         "provenance": {

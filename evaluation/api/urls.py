@@ -1,6 +1,6 @@
 from django.urls import path
 
-from evaluation.api import benchmarks, results
+from evaluation.api import benchmarks, models, results, using
 
 VIEWSETS = {
     "benchmarks": benchmarks.Benchmarks,
@@ -15,4 +15,15 @@ ROUTES = [
     ),
     path("measures/<id:id>/score/", results.PairScore.as_view(), name="pair-score-api"),
     path("measures/<id:id>/neighbours/", results.Neighbours.as_view(), name="neighbours-api"),
+    path("measures/<id:id>/related/", using.Related.as_view(), name="related-api"),
+    path(
+        "measures/<id:id>/related/<slug:file_format>/",
+        using.RelatedFile.as_view(),
+        name="related-file-api",
+    ),
+    path("sources/<id:id>/tag-prediction/", using.Prediction.as_view(), name="tag-prediction-api"),
+    path("sources/<id:id>/suggest-tags/", using.SuggestTags.as_view(), name="suggest-tags-api"),
+    path("projects/<id:id>/models/", models.Models.as_view(), name="models-api"),
+    path("runs/<id:id>/calls/", models.Calls.as_view(), name="calls-api"),
+    path("benchmarks/<id:id>/blend/", models.Blend.as_view(), name="blend-api"),
 ]

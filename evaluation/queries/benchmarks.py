@@ -2,17 +2,20 @@
 
 from collections.abc import Collection
 from http import HTTPStatus
+from typing import cast
 
 import numpy as np
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from evaluation.models import Benchmark, BenchmarkPair, FrozenRating, Run
+from measures.queries import build_measure
 from projects.counting import count_of
 from projects.errors import Refusal
 from projects.models import Project
 from relatum.evaluation.evaluate import Miss, worst_pairs
 from relatum.judgments.benchmarks import benchmark as library
 from relatum.judgments.kinds import Judgments
+from relatum.measures.served.metered import MeteredMeasure
 from relatum.publishing.charts.chart import Chart
 from relatum.publishing.charts.plots import scatter_chart
 
@@ -96,6 +99,14 @@ def leaderboard(benchmark: Benchmark) -> QuerySet[Run]:
     return (
         with_details(Run.objects.filter(benchmark=benchmark)).defer("scores").order_by(*best_first)
     )
+
+
+def calls_needed(run: Run) -> int:
+    """How many calls to a model server it would take to finish `run` now."""
+    if not run.measure.definition.is_metered or run.result:
+        return 0
+    measure = cast(MeteredMeasure, build_measure(run.measure))
+    return measure.calls_for([pair.words for pair in pairs_of(run.benchmark)])
 
 
 def run_misses(run: Run) -> list[Miss]:

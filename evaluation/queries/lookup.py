@@ -17,8 +17,11 @@ _SECONDS = 60
 _MOST_WORDS = 5_000
 
 
-def pair_score(measure: RegisteredMeasure, word1: str, word2: str) -> float | None:
-    return number_or_none(_prompt(measure).score([(word1, word2)])[0])
+def pair_score(
+    measure: RegisteredMeasure, word1: str, word2: str, *, calls: int = 0
+) -> float | None:
+    """`calls` is how many the user allows to a model server. Kept replies need none."""
+    return number_or_none(_prompt(measure, calls).score([(word1, word2)])[0])
 
 
 def neighbours(measure: RegisteredMeasure, word: str) -> tuple[list[tuple[str, float]], str]:
@@ -27,8 +30,8 @@ def neighbours(measure: RegisteredMeasure, word: str) -> tuple[list[tuple[str, f
     return nearest_neighbours(_prompt(measure), word, words), searched
 
 
-def _prompt(measure: RegisteredMeasure) -> Measure:
-    built = build_measure(measure)
+def _prompt(measure: RegisteredMeasure, calls: int = 0) -> Measure:
+    built = build_measure(measure, calls_allowed=calls)
     if isinstance(built, OutsideMeasure):
         return replace(built, seconds=min(_SECONDS, time_limit()))
     return built
@@ -38,11 +41,12 @@ def _candidates(measure: RegisteredMeasure) -> tuple[Iterable[str], str]:
     own_words = measure.source.definition.words
     if own_words and (measure.kind in OWN or not measure.definition.costly):
         return own_words(load_source(measure.source))
-    words = _project_words(measure.project_id)
+    words = project_words(measure.project_id)
     return words, f"{len(words):,} words of the project's vocabularies and benchmarks"
 
 
-def _project_words(project: str) -> list[str]:
+def project_words(project: str) -> list[str]:
+    """The words of the vocabularies and benchmarks in the project with the id `project`."""
     chosen = Word.objects.filter(vocabulary__project=project).values_list("text", flat=True)
     rated = BenchmarkPair.objects.filter(benchmark__project=project).values_list("word1", "word2")
     words = dict.fromkeys([*chosen.order_by("pk"), *(word for pair in rated for word in pair)])

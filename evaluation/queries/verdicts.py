@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -9,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from evaluation.models import Benchmark, Run
-from evaluation.queries.benchmarks import SEED, leaderboard, pairs_drawn, scored_pairs
+from evaluation.queries.benchmarks import SEED, calls_needed, leaderboard, pairs_drawn, scored_pairs
 from projects.models import Job
-from relatum.errors import Message
+from relatum.errors import Message, RelatumError
 from relatum.evaluation.verdict import Candidate, Verdict, choose_measure
+from relatum.measures.served.metered import NOT_CONFIRMED
 from relatum.publishing.charts.chart import Chart
 from relatum.publishing.charts.decision import verdict_chart
 
@@ -41,6 +43,25 @@ class Finding:
     @property
     def left_out(self) -> list[tuple[Run, str]]:
         return [(self.runs[name], why) for name, why in self.verdict.left_out.items()]
+
+    @property
+    def unconfirmed(self) -> list[tuple[Run, int]]:
+        """The runs that wait for an editor to allow calls to a model server, with their number."""
+        found = []
+        for run in self.runs.values():
+            with suppress(RelatumError):  # The admin may have withdrawn its model.
+                if run.job.state == Job.State.FAILED and run.measure.definition.is_metered:
+                    found.append((run, calls_needed(run)))
+        return found
+
+    @property
+    def blendable(self) -> list[Run]:
+        """The ranked measures that can score any pair, and do so for free."""
+        return [
+            run
+            for run, _ in self.rows
+            if run.measure.kind not in ("scores", "blend") and not run.measure.definition.is_metered
+        ]
 
     @property
     def ceiling(self) -> float | None:
@@ -78,14 +99,39 @@ def find_verdict(benchmark: Benchmark) -> Finding:
         pairs = benchmark.summary["pairs"]
         return Finding(benchmark, Verdict([], {}, pairs, None, waiting=waiting), runs)
     verdict = _choose(benchmark, tuple((run.id, name) for name, run in runs.items() if run.result))
-    failed = {name: "It could not be scored." for name, run in runs.items() if not run.result}
+    failed = {name: _why_unscored(run) for name, run in runs.items() if not run.result}
     verdict = replace(
         verdict,
         left_out={**verdict.left_out, **failed},
         running_costs={name: run.measure.definition.running_cost for name, run in runs.items()},
-        cautions=tuple(_of_score_files(verdict, runs)),
+        cautions=(*_of_score_files(verdict, runs), *_of_blends(verdict, runs), *_of_judges(runs)),
     )
     return Finding(benchmark, verdict, runs)
+
+
+def _why_unscored(run: Run) -> str:
+    is_waiting = run.job.error_code == NOT_CONFIRMED
+    return "It has not been scored yet." if is_waiting else "It could not be scored."
+
+
+def _of_blends(verdict: Verdict, runs: dict[str, Run]) -> Iterator[str]:
+    for name in verdict.contenders:
+        if runs[name].measure.kind == "blend":
+            yield Message(
+                "out_of_fold",
+                f"{name} is fitted to ratings, so each pair was scored by weights that were "
+                "fitted without it.",
+            )
+
+
+def _of_judges(runs: dict[str, Run]) -> Iterator[str]:
+    for name, run in runs.items():
+        if both := (run.result or {}).get("beside_raters"):
+            yield Message(
+                "beside_raters",
+                f"In a rater's place, {name} follows the other raters at a Spearman of "
+                f"{both['measure']:.2f}. One typical rater reaches {both['rater']:.2f}.",
+            )
 
 
 def _of_score_files(verdict: Verdict, runs: dict[str, Run]) -> Iterator[str]:

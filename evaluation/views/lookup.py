@@ -1,6 +1,7 @@
 """Each measure answers in a request of its own, so that a slow or failing one holds up no other."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
@@ -10,7 +11,7 @@ from evaluation.queries import lookup
 from measures.models import RegisteredMeasure
 from projects.access import fetch
 from projects.models import Project
-from projects.pages import Request, first_error, page
+from projects.pages import Request, first_error, page, role_for
 from relatum.errors import RelatumError
 
 
@@ -34,7 +35,9 @@ def lookup_page(request: Request, id: str) -> HttpResponse:
 
 
 def pair_score(request: Request, id: str) -> HttpResponse:
-    return _answer(request, id, "evaluation/lookup_score.html", lookup.pair_score, "word1", "word2")
+    """An editor's POST allows the one call that a measure on a model server needs."""
+    ask = partial(lookup.pair_score, calls=int(request.method == "POST"))
+    return _answer(request, id, "evaluation/lookup_score.html", ask, "word1", "word2")
 
 
 def neighbours(request: Request, id: str) -> HttpResponse:
@@ -44,7 +47,8 @@ def neighbours(request: Request, id: str) -> HttpResponse:
 def _answer(
     request: Request, id: str, template: str, ask: Callable[..., Any], *fields: str
 ) -> HttpResponse:
-    measure, form = fetch(RegisteredMeasure, request.user, id), LookupForm(request.GET)
+    measure = fetch(RegisteredMeasure, request.user, id, role_for(request))
+    form = LookupForm(request.GET)
     try:
         if not form.is_valid():
             raise first_error(form)

@@ -10,13 +10,14 @@ from django.views.decorators.http import require_POST
 
 from annotate.queries.design import project_design
 from evaluation.actions import extending
+from evaluation.actions.blending import blends_of
 from evaluation.forms import ExtensionForm
 from evaluation.models import Benchmark
-from evaluation.queries import rankings
+from evaluation.queries import predictions, rankings
 from evaluation.queries.benchmarks import leading_benchmark
 from evaluation.queries.exports import leaderboard_file
 from evaluation.queries.results import project_results
-from evaluation.queries.verdicts import find_verdict
+from evaluation.queries.verdicts import Finding, find_verdict
 from measures.queries import wordnet_source
 from projects.access import fetch
 from projects.downloads import chart_response, download, table_file_format, table_response
@@ -31,7 +32,7 @@ def project_results_page(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id)
     if benchmark := leading_benchmark(project):
         return _results_page(request, benchmark)
-    return page(request, "evaluation/no_results.html", project)
+    return page(request, "evaluation/no_results.html", project, **_on_tags(project))
 
 
 def benchmark_results_page(request: Request, id: str) -> HttpResponse:
@@ -106,9 +107,18 @@ def _results_page(request: Request, benchmark: Benchmark) -> HttpResponse:
         scored=scored,
         plotted=plotted[0] if plotted else None,
         wordnet=wordnet_source(benchmark.project),
+        blend=blends_of(benchmark).first(),
+        **_on_tags(benchmark.project, finding),
         **_on_shared_pairs(benchmark, request.GET),
         **_on_every_benchmark(benchmark.project),
     )
+
+
+def _on_tags(project: Project, finding: Finding | None = None) -> dict[str, Any]:
+    source = predictions.leading_folksonomy(project, finding)
+    prediction = predictions.prediction_of(source) if source else None
+    both = predictions.side_by_side(finding, prediction) if finding else []
+    return {"source": source, "prediction": prediction, "side_by_side": both}
 
 
 def _on_shared_pairs(benchmark: Benchmark, query: QueryDict) -> dict[str, Any]:

@@ -1,5 +1,5 @@
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from pathlib import PurePath
@@ -21,6 +21,7 @@ from relatum.errors import RelatumError
 from relatum.files.table import SAMPLE_ROWS
 from relatum.files.write import skipped_rows_writer
 from relatum.sources.folksonomy.dumps import read_resources, read_tag_names
+from relatum.sources.folksonomy.folksonomy import Folksonomy
 from relatum.sources.folksonomy.layout import plan_rows
 from relatum.sources.folksonomy.read import read_folksonomy
 
@@ -109,16 +110,27 @@ def start_import(*, source: Source, settings: Mapping[str, Any], name: str = "")
     return source
 
 
+@transaction.atomic
+def merge_tags(*, source: Source, merges: Sequence[Sequence[str]]) -> Source:
+    """Import a copy of `source` in which the first tag of each of the `merges` is the second."""
+    if not merges:
+        raise RelatumError("Choose at least one tag to merge.", code="nothing_chosen")
+    settings = {"merges": [*source.settings.get("merges", ()), *map(list, merges)]}
+    name = f"{source.name.removesuffix(', merged')[:52]}, merged"
+    return start_import(source=copy_folksonomy(source=source), settings=settings, name=name)
+
+
 def import_folksonomy(attempt: jobs.Attempt) -> None:
     source = Source.objects.get(job=attempt.job_id)
-    _read_and_store(
-        source,
-        attempt.commit(),
-        file=_upload(source).input_file,
-        tags=source.names_upload.input_file if source.names_upload else None,
-        resources=[upload.input_file for upload in source.resource_uploads.all()],
-        progress=attempt.report,
-    )
+    _read_and_store(source, attempt.commit(), **_uploaded_files(source), progress=attempt.report)
+
+
+def with_held_out_posts(source: Source, progress: Callable[[float, str], None]) -> Folksonomy:
+    """The folksonomy of `source`. One that was stored without such posts is read again."""
+    stored = queries.load_folksonomy(source)
+    if stored.held_out or not source.upload:
+        return stored
+    return _read(source, **_uploaded_files(source), progress=progress)
 
 
 def import_from_path(
@@ -132,13 +144,7 @@ def import_from_path(
 
 def _read_and_store(source: Source, commit: AbstractContextManager, **files: Any) -> None:
     with tempfile.TemporaryFile() as skipped:
-        folksonomy = read_folksonomy(
-            filters=import_settings.filters(source.settings),
-            columns=import_settings.columns(source.settings),
-            table_format=import_settings.table_format(source.settings),
-            on_skip=skipped_rows_writer(skipped),
-            **files,
-        )
+        folksonomy = _read(source, on_skip=skipped_rows_writer(skipped), **files)
 
         def write(out: IO[bytes]) -> Report:
             folksonomy.save(out)
@@ -146,6 +152,23 @@ def _read_and_store(source: Source, commit: AbstractContextManager, **files: Any
 
         listed = skipped if folksonomy.report.skipped_rows else None
         store_artefact(source, write, commit=commit, skipped=listed)
+
+
+def _read(source: Source, **files: Any) -> Folksonomy:
+    return read_folksonomy(
+        filters=import_settings.filters(source.settings),
+        columns=import_settings.columns(source.settings),
+        table_format=import_settings.table_format(source.settings),
+        **files,
+    )
+
+
+def _uploaded_files(source: Source) -> dict[str, Any]:
+    return {
+        "file": _upload(source).input_file,
+        "tags": source.names_upload.input_file if source.names_upload else None,
+        "resources": [upload.input_file for upload in source.resource_uploads.all()],
+    }
 
 
 def _upload(source: Source) -> Upload:

@@ -13,6 +13,8 @@ from relatum.errors import RelatumError, quoted
 from relatum.measures.registry import NEEDS, OWN, MeasureKind, measure_kind
 
 _IDENTITY = ("source_id", "kind", "options", "counts_id")
+MODEL_LABELLED = " (model-labelled)"
+"""Ends a judge's name, so that every page and export that shows its scores says what they are."""
 
 
 def register_measure(
@@ -63,9 +65,15 @@ def register_other_measures(*, source: Source) -> list[RegisteredMeasure]:
     return _register_plain(source, missing_kinds(source))
 
 
+@transaction.atomic
 def remove_measure(*, measure: RegisteredMeasure) -> None:
     """Remove a measure and its results. Registering it again gives the same ones."""
+    project = lock(measure.project)
+    if blend := Source.objects.filter(blended=measure).first():
+        cause = f"{quoted(measure.name)} is part of {quoted(blend.name)}. Delete that blend first."
+        raise Refusal("in_use", cause)
     measure.delete()
+    signals.measure_removed.send(RegisteredMeasure, project=project)
 
 
 def _register_plain(source: Source, kinds: list[MeasureKind]) -> list[RegisteredMeasure]:
@@ -81,6 +89,8 @@ def _save(measure: RegisteredMeasure) -> RegisteredMeasure:
         if all(getattr(other, part) == getattr(measure, part) for part in _IDENTITY):
             raise Refusal("registered", f"This measure is registered as {quoted(other.name)}.")
     taken = {other.name for other in others}
+    if measure.name and measure.model_labelled and not measure.name.endswith(MODEL_LABELLED):
+        measure.name = measure.name[:100] + MODEL_LABELLED
     if measure.name in taken:
         raise Refusal("name_taken", f"Another measure is called {quoted(measure.name)}.")
     if not measure.name:
@@ -98,5 +108,6 @@ def _names(measure: RegisteredMeasure) -> Iterator[str]:
     is_plain = source.definition.provides != "taxonomy" or source.definition.is_built_in
     if measure.kind not in OWN and is_plain:
         yield base
-    yield full
-    yield from (f"{full} {number}" for number in count(2))
+    mark = MODEL_LABELLED * measure.model_labelled
+    yield full + mark
+    yield from (f"{full} {number}{mark}" for number in count(2))

@@ -11,7 +11,7 @@ from django.db import transaction
 from measures import kinds
 from measures.actions.artefacts import delete_artefacts, store_artefact
 from measures.actions.folksonomies import lock_unimported
-from measures.actions.measures import register_default_measures
+from measures.actions.measures import register_default_measures, remove_measure
 from measures.kinds.base import Conversion, Report
 from measures.kinds.own import store_scores
 from measures.models import Source
@@ -29,7 +29,7 @@ from relatum.measures.outside.outside import OutsideMeasure
 
 IMPORT_SOURCE = "import-source"
 MOST_TOGETHER = 5
-_NAME_LENGTH = 60
+NAME_LENGTH = 60
 
 
 @transaction.atomic
@@ -73,12 +73,13 @@ def add_server_path(
 def add_outside(*, project: Project, measure: OutsideMeasure, name: str = "") -> Source:
     """For the operator alone: a plug-in or a model, tried once and tied to its version."""
     version = measure.pinned().version or ""
-    return _create_ready(
+    prefix = {} if measure.prefix is None else {"prefix": measure.prefix}
+    return create_ready(
         project=project,
         kind=measure.kind,
-        name=(name or PurePath(measure.name).name)[:_NAME_LENGTH],
-        settings={"name": measure.name, "version": version},
-        checksum=_digest([measure.kind, measure.name, version]),
+        name=(name or PurePath(measure.name).name)[:NAME_LENGTH],
+        settings={"name": measure.name, "version": version, **prefix},
+        checksum=digest([measure.kind, measure.name, version, measure.prefix]),
         report={"version": version},
     )
 
@@ -100,12 +101,12 @@ def combine_taxonomies(*, parts: Sequence[Source], name: str = "") -> Source:
             raise RelatumError(
                 f"{part.name} is not a single, imported taxonomy.", code="not_a_single_taxonomy"
             )
-    return _create_ready(
+    return create_ready(
         project=parts[0].project,
         parts=parts,
         kind=kinds.COMBINED.key,
-        name=(name or " + ".join(part.name for part in parts))[:_NAME_LENGTH],
-        checksum=_digest([part.checksum for part in parts]),
+        name=(name or " + ".join(part.name for part in parts))[:NAME_LENGTH],
+        checksum=digest([part.checksum for part in parts]),
         report={},
     )
 
@@ -130,7 +131,8 @@ def delete_source(*, source: Source) -> None:
         source = lock_unimported(source)
     require_unused(source)
     files = {source.upload, source.names_upload, *source.resource_uploads.all()}
-    source.measures.all().delete()
+    for measure in source.measures.all():
+        remove_measure(measure=measure)
     source.delete()
     transaction.on_commit(partial(delete_artefacts, source))
     for upload in filter(None, files):
@@ -138,7 +140,8 @@ def delete_source(*, source: Source) -> None:
 
 
 @transaction.atomic
-def _create_ready(*, project: Project, parts: Sequence[Source] = (), **fields: Any) -> Source:
+def create_ready(*, project: Project, parts: Sequence[Source] = (), **fields: Any) -> Source:
+    """A source of `project` that needs no import, with these `parts` and `fields`."""
     if same := Source.objects.filter(project=lock(project), checksum=fields["checksum"]).first():
         raise Refusal("registered", f"The project has this already, as {quoted(same.name)}.")
     require_present(*parts)
@@ -164,8 +167,9 @@ def _converter(source: Source, file: FileLike, progress: Progress) -> Callable[[
 
 
 def _name(given: str, file: str) -> str:
-    return (given or PurePath(file).stem or file or "Source")[:_NAME_LENGTH]
+    return (given or PurePath(file).stem or file or "Source")[:NAME_LENGTH]
 
 
-def _digest(parts: list[str]) -> str:
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+def digest(parts: Sequence[str | None]) -> str:
+    """A checksum for a source that has no file, from the `parts` that define it."""
+    return hashlib.sha256("\n".join(filter(None, parts)).encode()).hexdigest()

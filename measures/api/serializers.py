@@ -38,6 +38,24 @@ def _optional_text(help_text: str) -> serializers.CharField:
     )
 
 
+def _merges(*, required: bool) -> LimitedList:
+    pair = LimitedList(child=serializers.CharField(max_length=1000), min_length=2, max_length=2)
+    help_text = "Each a tag, and the tag that it is counted as."
+    return LimitedList(child=pair, max_length=50_000, required=required, help_text=help_text)
+
+
+class MergesSerializer(serializers.Serializer):
+    merges = _merges(required=True)
+
+
+class DuplicateSerializer(serializers.Serializer):
+    tag = serializers.CharField()
+    merge_into = serializers.CharField()
+    uses = serializers.IntegerField()
+    uses_of_other = serializers.IntegerField()
+    differs_in = serializers.CharField(help_text="punctuation, ending or letter.")
+
+
 class LayoutSerializer(FormatSerializer):
     layout = serializers.ChoiceField(LAYOUTS, required=False, allow_null=True)
 
@@ -54,6 +72,7 @@ class ImportSettingsSerializer(LayoutSerializer):
     pattern = _optional_text("A regular expression that tags must match.")
     excluded_users = LimitedList(child=serializers.CharField(), required=False)
     top = serializers.IntegerField(required=False, min_value=1, max_value=10**7)
+    merges = _merges(required=False)
 
     def get_fields(self) -> dict[str, serializers.Field]:
         return super().get_fields() | {
@@ -96,9 +115,7 @@ class SourceSerializer(serializers.ModelSerializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         kind = kinds.SOURCE_KINDS[attrs["kind"]]
         if not (kind.convert or kind is kinds.FOLKSONOMY):
-            cause = (
-                "This kind is not made from an upload. Only the operator adds plug-ins and models."
-            )
+            cause = "This kind is not made from an upload."
             raise serializers.ValidationError({"kind": cause})
         known = [one.name for one in kind.settings] if kind.convert else import_settings.DEFAULTS
         unknown = attrs.get("settings", {}).keys() - known
@@ -172,7 +189,7 @@ class MeasureSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = RegisteredMeasure
-        fields = ["id", "project", "name", "kind", "source", "options", "counts"]
+        fields = ["id", "project", "name", "kind", "source", "options", "counts", "model_labelled"]
         read_only_fields = ["project"]
 
 

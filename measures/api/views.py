@@ -77,6 +77,20 @@ class Sources(NamedPartViewSet):
         """Every row that the import skipped, with its line and the reason."""
         return download_stream(queries.skipped_rows_file(self.get_object()), "skipped-rows.csv")
 
+    @extend_schema(responses=serializers.DuplicateSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def duplicates(self, request: Request, pk: str) -> Response:
+        """A folksonomy's tags that are probably other spellings of a more used one."""
+        found = queries.duplicate_tags(self.get_object())
+        return Response(serializers.DuplicateSerializer(found, many=True).data)
+
+    @extend_schema(request=serializers.MergesSerializer, responses={201: serializer_class})
+    @action(["POST"], detail=True)
+    def merge(self, request: Request, pk: str) -> Response:
+        """Import a copy of a folksonomy in which some tags are merged."""
+        source, fields = self.get_object(), self.checked(serializers.MergesSerializer)
+        return self.created(folksonomies.merge_tags(source=source, **fields))
+
     @file_download
     @action(detail=True, url_path=f"frequency/(?P<file_format>{CHART_FILE_FORMATS})")
     def frequency(self, request: Request, pk: str, file_format: str) -> HttpResponse:

@@ -4,11 +4,21 @@ from collections.abc import Callable
 
 from measures.kinds.base import SourceKind
 from measures.kinds.folksonomy import FOLKSONOMY
-from measures.kinds.own import MODEL, PLUGIN, SCORES
+from measures.kinds.own import BLEND, JUDGE, MODEL, PLUGIN, SCORES, SERVER_MODEL
 from measures.kinds.taxonomies import COMBINED, TAXONOMY, WORDNET
 from measures.kinds.text import CORPUS, COUNTS, VECTORS
 
-__all__ = ["COMBINED", "CORPUS", "FOLKSONOMY", "SCORES", "WORDNET"]
+__all__ = [
+    "BLEND",
+    "COMBINED",
+    "CORPUS",
+    "FOLKSONOMY",
+    "JUDGE",
+    "MODEL",
+    "SCORES",
+    "SERVER_MODEL",
+    "WORDNET",
+]
 
 SOURCE_KINDS: dict[str, SourceKind] = {}
 
@@ -25,8 +35,14 @@ def keys_where(test: Callable[[SourceKind], object]) -> list[str]:
     return [key for key, kind in SOURCE_KINDS.items() if test(kind)]
 
 
+def addable() -> list[SourceKind]:
+    """The kinds that the page “Add a source” lists."""
+    return [kind for kind in SOURCE_KINDS.values() if kind.help or kind is COMBINED]
+
+
 def single_taxonomies() -> list[str]:
     return keys_where(lambda kind: kind.is_single_taxonomy)
 
 
 register(FOLKSONOMY, WORDNET, TAXONOMY, CORPUS, VECTORS, SCORES, COUNTS, COMBINED, PLUGIN, MODEL)
+register(SERVER_MODEL, JUDGE, BLEND)

@@ -54,6 +54,8 @@ class SourceKind:
     """From the loaded object: the words among which to seek neighbours, and what they are."""
     route: str = "source"
     """The name of its page."""
+    add_route: str = ""
+    """The name of the page on which a project adds one, if it has a page of its own."""
     gives_counts: bool = False
     """It can give information content to a taxonomy measure."""
     is_single_taxonomy: bool = False

@@ -1,10 +1,12 @@
-"""Sources that are themselves a measure: scores, plug-ins and embedding models."""
+"""Sources that are themselves a measure: scores, plug-ins, models and blends."""
 
-from typing import IO
+from typing import IO, Any
 
 from measures.kinds.base import EXAMPLES, Conversion, Report, Setting, SourceKind, from_artefact
+from relatum.measures.blend import Blend, BlendedMeasure
 from relatum.measures.given_scores import GivenScores, read_scores
 from relatum.measures.outside.outside import OutsideMeasure
+from relatum.measures.served.metered import MeteredMeasure
 
 
 def store_scores(scores: GivenScores, out: IO[bytes]) -> Report:
@@ -17,6 +19,23 @@ def store_scores(scores: GivenScores, out: IO[bytes]) -> Report:
 def _scores(task: Conversion) -> Report:
     column = task.settings.get("score_column")
     return store_scores(read_scores(task.file, score_column=column), task.out)
+
+
+def _served(source: Any) -> MeteredMeasure:
+    from measures.servers import served_measure  # It needs the tables, which need these kinds.
+
+    return served_measure(source)
+
+
+def _read_blend(file: IO[bytes]) -> Blend:
+    return Blend.from_json(file.read())
+
+
+def _blended(source: Any) -> BlendedMeasure:
+    from measures.queries import build_measure  # Likewise.
+
+    parts = {measure.name: build_measure(measure) for measure in source.blended.all()}
+    return from_artefact(_read_blend)(source).measure(parts)
 
 
 SCORES = SourceKind(
@@ -42,10 +61,13 @@ PLUGIN = SourceKind(
 )
 MODEL = SourceKind(
     "model",
-    "Embedding model",
+    "Model",
     provides="model",
     load=lambda source: OutsideMeasure("model", **source.settings),
-    help="A Hugging Face embedding model, by its name or its folder, scores a pair by the cosine "
-    "of the two embeddings.",
+    help="A pretrained model that this site runs, or one on a model server.",
+    add_route="add-model",
     is_for_operators=True,
 )
+SERVER_MODEL = SourceKind("server-model", "Embeddings from a server", "server-model", _served)
+JUDGE = SourceKind("judge", "Language model as a judge", "judge", _served)
+BLEND = SourceKind("blend", "Blend", "blend", _blended)

@@ -17,6 +17,8 @@ from projects.views.parts import rename_or_delete
 from relatum.measures.registry import MEASURE_KINDS, NEEDS, OWN
 
 _FACTS = {
+    "server": "Server",
+    "model": "Model",
     "format": "Read as",
     "concepts": "Concepts",
     "labels": "Labels",
@@ -73,8 +75,10 @@ def add_other_measures(request: Request, id: str) -> HttpResponse:
 
 def add_source(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, Role.EDITOR)
-    tabs = [one for one in kinds.SOURCE_KINDS.values() if one.help or one is kinds.COMBINED]
+    tabs = kinds.addable()
     kind = next((tab for tab in tabs if tab.key == request.GET.get("kind")), tabs[0])
+    if kind.add_route:
+        return redirect(kind.add_route, project.id)
     form: SourceForm | CombineForm | None = None
     if kind.convert:
         initial = {"no_measures": "hierarchy" in request.GET}

@@ -1,5 +1,5 @@
 from projects.models.accounts import ApiToken, SignInLink, User
-from projects.models.base import PublicModel, StorageKey
+from projects.models.base import PublicModel, SecretField, StorageKey
 from projects.models.jobs import Job
 from projects.models.projects import Invitation, Membership, Project, ProjectPart, Role, Upload
 from projects.models.upkeep import DeletedFolder, Erasure, Pulse
@@ -16,6 +16,7 @@ __all__ = [
     "PublicModel",
     "Pulse",
     "Role",
+    "SecretField",
     "SignInLink",
     "StorageKey",
     "Upload",

@@ -17,3 +17,7 @@ class PublicModel(models.Model):
 
 class StorageKey(models.CharField):
     """Names a file in storage. A backup takes the files that fields of this kind name."""
+
+
+class SecretField(models.TextField):
+    """Holds what `projects.encryption` has encrypted. A backup leaves it out."""

@@ -14,9 +14,10 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
+from django.db.models import Model, Value
 from django.utils import timezone
 
+from projects.models import SecretField
 from projects.storage.folder import require_room
 from relatum.errors import RelatumError
 from relatum.version import __version__
@@ -109,9 +110,13 @@ def _snapshot() -> Iterator[None]:
 
 def _write_table(model: type[Model], out: IO[bytes]) -> int:
     columns = [field.attname for field in model._meta.concrete_fields]
+    taken = [
+        Value("") if isinstance(field, SecretField) else field.attname
+        for field in model._meta.concrete_fields
+    ]
     encode, count = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode, 0
     out.write(f"{encode(columns)}\n".encode())
-    rows = model._base_manager.order_by("pk").values_list(*columns)
+    rows = model._base_manager.order_by("pk").values_list(*taken)
     for row in rows.iterator(chunk_size=200):
         out.write(f"{encode(row)}\n".encode())
         count += 1

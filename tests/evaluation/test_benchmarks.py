@@ -3,7 +3,7 @@ from scipy.stats import spearmanr
 
 import relatum
 from annotate.actions import states
-from evaluation.actions import scoring
+from evaluation.actions import metering
 from evaluation.models import Benchmark, Run
 from measures.queries import load_folksonomy
 from relatum.files.input_file import InputFile
@@ -60,9 +60,9 @@ def test_a_measure_removed_while_it_waits_ends_quietly(team, source, benchmark):
 
 
 def test_a_failing_measure_marks_its_own_run_only(team, source, monkeypatch):
-    build = scoring.build_measure
+    build = metering.build_measure
     monkeypatch.setattr(
-        scoring, "build_measure", lambda m: None if m.kind == "tag-cosine" else build(m)
+        metering, "build_measure", lambda m, **_: None if m.kind == "tag-cosine" else build(m)
     )
     finished_campaign(team.project)
     assert sorted(Run.objects.values_list("job__state", flat=True)) == ["done"] * 3 + ["failed"]

@@ -126,7 +126,7 @@ def test_not_even_an_admin_registers_code_through_the_site(team, kind, plugins):
         team.api("admin").request("post", "sources/", kind=kind, upload=upload).status_code == 400
     )
     address = f"/projects/{team.project.id}/sources/new/?kind={kind}"
-    assert team.client("admin").post(address, {"name": "letters"}).status_code == 200
+    assert team.client("admin").post(address, {"name": "letters"}, follow=True).status_code == 200
     assert Source.objects.count() == 2
 
 

@@ -11,6 +11,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from annotate.actions import vocabularies
 from evaluation.actions import analyses
 from evaluation.models import Run
+from measures.models import ModelServer, OfferedModel
 from privacy.actions import releases
 from projects.actions import projects
 from projects.models import Membership, User
@@ -119,10 +120,25 @@ PAGES = {
     "delete-analysis": ("study", None, "editor"),
     "download-analysis": ("study", "viewer", None),
     "look-up": ("project", "viewer", None),
-    "pair-score": ("measure", "viewer", None),
+    "pair-score": ("measure", "viewer", "editor"),
     "pair-score-api": ("measure", "viewer", None),
     "neighbours": ("measure", "viewer", None),
     "neighbours-api": ("measure", "viewer", None),
+    "add-model": ("project", "editor", "editor"),
+    "models-api": ("project", "editor", "editor"),
+    "confirm-calls": ("run", None, "editor"),
+    "calls-api": ("run", "viewer", "editor"),
+    "fit-blend": ("benchmark", None, "editor"),
+    "blend-api": ("benchmark", None, "editor"),
+    "tag-prediction": ("source", "viewer", "editor"),
+    "tag-prediction-api": ("source", "viewer", "editor"),
+    "suggest-tags-api": ("source", "viewer", None),
+    "duplicates": ("source", "viewer", "editor"),
+    "download-duplicates": ("source", "viewer", None),
+    "use-measure": ("measure", "viewer", "editor"),
+    "related-api": ("measure", "viewer", "editor"),
+    "download-related": ("measure", "viewer", None),
+    "related-file-api": ("measure", "viewer", None),
 }
 # In the API, viewers read and editors write, but for these.
 API_EXCEPTIONS = {
@@ -194,7 +210,7 @@ def check(clients, method, url, least):
         if who in ("anonymous", "rater"):
             assert status == 401 or response.url.startswith("/sign-in/"), case
         elif RANKS.index(who) >= RANKS.index(least):
-            assert status in (200, 201, 204, 302, 400, 409, 415), case
+            assert status in (200, 201, 202, 204, 302, 400, 409, 415), case
         else:
             assert status == (404 if who == "outsider" and least != "admin" else 403), case
 
@@ -275,10 +291,13 @@ def test_nothing_can_be_built_on_a_project_that_one_may_not_edit(team, rows, who
 def test_djangos_admin_shows_results_read_only(team, rows):
     client = team.client("admin")
     assert team.client("owner").get("/admin/").status_code == 302
+    settings = (OfferedModel, ModelServer)
+    for model in settings:
+        model.objects.create(name="Any")
     for model in filter(admin.site.is_registered, apps.get_models()):
         base = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
         page = f"{base}{model.objects.first().pk}/"
         assert client.get(base).status_code == client.get(page + "change/").status_code == 200
-        if model._meta.app_label != "projects":
+        if model._meta.app_label != "projects" and model not in settings:
             for url in (base + "add/", page + "change/", page + "delete/"):
                 assert client.post(url).status_code == 403

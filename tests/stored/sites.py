@@ -143,6 +143,8 @@ def check(record):
     secrets = record["secrets"]
     api, browser = study.Api(secrets["token"]), Client()
     now = {address: _answer(api.client, address) for address in record["answers"]}
+    kinds = "/api/v1/measures/kinds/"  # Later releases add to the end of this catalogue.
+    now[kinds] = now[kinds][: len(record["answers"][kinds])]
     faults = list(differences(record["answers"], now))
     assert not faults, "\n".join(faults[:20])
 
