@@ -29,8 +29,8 @@ nav:
   - index.md
   - tutorial.md
   - glossary.md
-  - Running a study: [study.md, verdict.md, campaigns.md, paid-crowds.md, statistics.md]
-  - Measures: [measures.md, own-measures.md, benchmarks.md, results.md]
+  - Running a study: [study.md, verdict.md, using.md, campaigns.md, paid-crowds.md, statistics.md]
+  - Measures: [measures.md, own-measures.md, models.md, benchmarks.md, results.md]
   - Data: [folksonomies.md, files.md, sharing.md, privacy.md]
   - Scripting: [interfaces.md, library.md]
   - Running a site: [deployment.md]
