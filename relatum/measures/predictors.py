@@ -33,7 +33,7 @@ def conditional(folksonomy: Folksonomy) -> Matrix:
 
 
 def regression(folksonomy: Folksonomy) -> Matrix:
-    """Ridge regression of each tag on the others, in closed form (EASE; Steck 2019).
+    """Ridge regression of each tag on the others, in closed form (known as EASE).
 
     So two shown tags that say the same thing do not count twice. The inputs are the thousand most
     used tags of `folksonomy`. A rarer one counts as half of `conditional`.
