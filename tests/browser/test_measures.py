@@ -36,7 +36,7 @@ def test_other_sources_and_the_study(site, visitor, tmp_path):
     click(page, "Measures")
     page.get_by_label("Measures on WordNet").get_by_role("button", name="Add 8 more").click()
     page.get_by_label("Steps").get_by_role("link", name="Results").click()
-    expect(page.get_by_text(re.compile("^(Use|Undecided between) |are so close"))).to_be_visible()
+    expect(page.locator("#verdict")).to_have_text(re.compile("^(Use|Undecided between) |so close"))
     page.get_by_text("Every benchmark in the project").click()
     expect(page.get_by_role("row", name="sanchez WordNet")).to_contain_text("0.783")
 

@@ -200,6 +200,7 @@ def read_results(reader: Reader, folksonomy: relatum.Folksonomy, given: Ratings)
     expect(page.get_by_role("button", name="Remove npmi")).to_be_visible()
     reader.press("Results")
     expect(page.locator("#all-pairs strong")).to_have_count(7)
+    expect(page.locator("[data-code=predicts_tags]")).to_be_visible()  # Until then, it may reload.
     shown = page.locator("#verdict").inner_text()
 
     reader.press("Share")

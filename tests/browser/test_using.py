@@ -42,12 +42,12 @@ def test_models_a_blend_and_using_the_winner(site, visitor, stand_in, tmp_path):
     page.get_by_label("chatty").check()
     click(page, "Add")
     expect(page.locator("#verdict")).to_be_visible()
+    expect(page.locator("[data-code=predicts_tags]")).to_be_visible()
     assert not stand_in.requests
     click(page, "Make 153 calls")
     expect(page.locator("#all-pairs")).to_contain_text("chatty (model-labelled)")
     assert len(stand_in.requests) == 153
 
-    expect(page.locator("[data-code=predicts_tags]")).to_be_visible()
     page.get_by_text("Blend the measures").click()
     page.get_by_role("button", name="Fit a blend").click()
     expect(page.locator("#all-pairs")).to_contain_text("blend")
