@@ -91,9 +91,15 @@ def require_present(*sources: Source | None) -> None:
             raise Refusal("deleted", f"{source.name} has been deleted.")
 
 
-def load_folksonomy(source: Source) -> Folksonomy:
+def require_folksonomy(source: Source) -> None:
+    """Refuse a `source` that is not an imported folksonomy."""
     if source.kind != kinds.FOLKSONOMY.key:
         raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
+    require_ready(source)
+
+
+def load_folksonomy(source: Source) -> Folksonomy:
+    require_folksonomy(source)
     return load_source(source)
 
 

@@ -5,11 +5,9 @@ from django.db.models import Q
 
 from evaluation.models import Analysis
 from evaluation.queries.benchmarks import current_benchmarks, scored_pairs
-from measures import kinds
 from measures.models import Source
-from measures.queries import load_folksonomy, load_project_wordnet, require_ready
+from measures.queries import load_folksonomy, load_project_wordnet, require_folksonomy
 from projects import jobs
-from projects.errors import Refusal
 from projects.models import Job, Project
 from relatum.errors import RelatumError
 from relatum.evaluation.analysis.analysis import study_folksonomy
@@ -20,9 +18,7 @@ RUN_ANALYSIS = "run-study"
 
 @transaction.atomic
 def start_analysis(*, source: Source) -> Analysis:
-    if source.kind != kinds.FOLKSONOMY.key:
-        raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
-    require_ready(source)
+    require_folksonomy(source)
     job = jobs.enqueue(project=source.project, kind=RUN_ANALYSIS, is_long=True)
     return Analysis.objects.create(project=source.project, source=source, job=job)
 

@@ -8,12 +8,10 @@ from django.db import transaction
 from evaluation.models import TagPrediction
 from evaluation.queries.benchmarks import SEED
 from evaluation.queries.predictions import prediction_of, testable_measures
-from measures import kinds
 from measures.actions.folksonomies import with_held_out_posts
 from measures.models import RegisteredMeasure, Source
-from measures.queries import build_from, folksonomies, load_source, require_ready
+from measures.queries import build_from, folksonomies, load_source, require_folksonomy
 from projects import jobs
-from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Job, Project
 from relatum.evaluation.tag_prediction import predict_tags
@@ -26,9 +24,7 @@ PREDICT_TAGS = "predict-tags"
 @transaction.atomic
 def start_prediction(*, source: Source) -> TagPrediction:
     """Test the folksonomy `source`, unless that is done or under way for today's measures."""
-    if source.kind != kinds.FOLKSONOMY.key:
-        raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
-    require_ready(source)
+    require_folksonomy(source)
     lock(source.project)
     prediction = prediction_of(source) or TagPrediction(source=source)
     measures = {name: measure.id for name, measure in testable_measures(source).items()}
