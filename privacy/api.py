@@ -18,7 +18,7 @@ from privacy.models import Release
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content
 from projects.api.limits import LimitedDict, LimitedList
 from projects.api.serializers import JobSerializer
-from projects.api.tables import FormatSerializer
+from projects.api.tables import DecimalSerializer
 from projects.downloads import TABLE_FILE_FORMATS
 from projects.models import Role, Upload
 from relatum.privacy.private import MAX_EPSILON
@@ -30,13 +30,15 @@ def _texts(*, allow_blank: bool = False) -> LimitedList:
 
 class ColumnUseSerializer(serializers.Serializer):
     name = serializers.CharField()
-    use = serializers.CharField(help_text="protect, flat, number, keep, or the id of a taxonomy.")
+    use = serializers.CharField(
+        help_text="protect, flat, number, code, dmy or mdy for dates, keep, or a taxonomy's id."
+    )
     public = serializers.CharField(
         required=False, allow_blank=True, help_text="For the private method: `0, 100` or `a, b, c`."
     )
 
 
-class ReleaseSettingsSerializer(FormatSerializer):
+class ReleaseSettingsSerializer(DecimalSerializer):
     k = serializers.IntegerField(required=False, min_value=2, max_value=10**6)
     method = serializers.CharField(
         required=False,

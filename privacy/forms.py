@@ -19,6 +19,9 @@ USES = {
     "protect": "Protect",
     "flat": "Protect, as categories",
     "number": "Protect, as numbers",
+    "code": "Protect, as postal codes",
+    "dmy": "Protect, as dates, day first",
+    "mdy": "Protect, as dates, month first",
     "keep": "Keep unprotected",
 }
 

@@ -16,16 +16,25 @@ from privacy.models import Release
 from projects.errors import Refusal
 from relatum.errors import Message, RelatumError, quoted
 from relatum.files.cells import parse_number
+from relatum.files.dates import ORDERS
 from relatum.files.lists import split_list
 from relatum.files.table import TableFormat
 from relatum.files.write import write_rows
 from relatum.privacy.columns import Protected
-from relatum.privacy.microdata import Microdata, open_microdata, read_microdata
+from relatum.privacy.microdata import Microdata, open_microdata, people_in, read_microdata
 from relatum.privacy.operators import Semantics
+from relatum.privacy.values import Kind
 from relatum.publishing.charts.chart import Chart
 from relatum.publishing.charts.privacy import trade_off_chart
 
-_NOT_SEMANTIC = {"protect": None, "flat": "text", "number": "number"}
+READING_SETTINGS = ("encoding", "separator", "header", "decimal")
+_NOT_SEMANTIC: dict[str, Kind | None] = {
+    "protect": None,
+    "flat": "text",
+    "number": "number",
+    "code": "code",
+    **dict.fromkeys(ORDERS, "date"),
+}
 _ROWS_CHECKED = 1000
 
 
@@ -35,7 +44,8 @@ def listed(releases: QuerySet[Release]) -> QuerySet[Release]:
 
 
 def table_format(settings: Mapping[str, Any]) -> TableFormat:
-    return TableFormat(settings.get("encoding"), settings.get("separator"), settings.get("header"))
+    given: dict[str, Any] = {name: settings.get(name) for name in READING_SETTINGS}
+    return TableFormat(**given)
 
 
 def questions(release: Release) -> list[str]:
@@ -58,9 +68,9 @@ def first_records(release: Release) -> tuple[Microdata, bool]:
     if not release.upload:
         return microdata(release), True
     table = open_microdata(release.upload.input_file, table_format(release.settings))
-    rows = [cells for _, cells in table.sample(_ROWS_CHECKED)]
-    whole_rows = [cells for cells in rows if len(cells) == table.width]
-    return Microdata(table.columns, whole_rows), len(whole_rows) == len(rows) < _ROWS_CHECKED
+    rows = table.sample(_ROWS_CHECKED)
+    whole_rows = [row for row in rows if len(row[1]) == table.width]
+    return people_in(table, whole_rows), len(whole_rows) == len(rows) < _ROWS_CHECKED
 
 
 def comments(release: Release) -> list[str]:
@@ -110,7 +120,8 @@ def _describe_column(column: Mapping[str, str], method: str) -> Protected:
                 code="bad_bounds",
             )
         return Protected(name, kind="number", bounds=(low, high))
-    return Protected(name, kind=_NOT_SEMANTIC.get(use), values=public)  # type: ignore[arg-type]
+    order = use if use in ORDERS else None
+    return Protected(name, kind=_NOT_SEMANTIC.get(use), values=public, order=order)
 
 
 def report(release: Release) -> dict[str, Any] | None:

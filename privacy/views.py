@@ -23,9 +23,9 @@ from projects.actions.uploads import refuse_if_large, store_upload
 from projects.downloads import chart_response
 from projects.models import Project, Role
 from projects.pages import Request, bind, page, refusals_on, role_for, show_error
-from projects.previews import FileForm, FormatForm, Preview
+from projects.previews import FileForm, FormatForm, Preview, Trial
 from relatum.errors import RelatumError
-from relatum.privacy.microdata import open_microdata
+from relatum.privacy.microdata import open_microdata, people_in
 
 _COMMENTS_A_PAGE = 10
 _ROWS_SHOWN = 8
@@ -80,11 +80,13 @@ def set_up(request: Request, id: str) -> HttpResponse:
     if upload := release.upload:
 
         def read(given: Mapping[str, Any]) -> Preview:
-            return Preview(open_microdata(upload.input_file, queries.table_format(given)), {})
+            table = open_microdata(upload.input_file, queries.table_format(given))
+            return Preview(
+                table, {}, trial=Trial.of(upload, lambda: people_in(table, table.all_rows()))
+            )
 
-        format_form = FormatForm(
-            request.GET or {k: release.settings.get(k) for k in FormatForm.base_fields}
-        )
+        saved = {name: release.settings.get(name) for name in queries.READING_SETTINGS}
+        format_form = FormatForm(request.GET or saved, more=["decimal"])
         preview = format_form.preview(read)
         context |= {"format_form": format_form, "preview": preview}
         columns, corrections = (

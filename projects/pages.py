@@ -1,5 +1,6 @@
 """What the views of all apps share."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from projects.access import role_in
 from projects.models import Project, Role, User
-from relatum.errors import RelatumError
+from relatum.errors import Message, RelatumError, code_of
 
 Form = TypeVar("Form", bound=BaseForm)
 SECRET = messages.SUCCESS + 1
@@ -45,6 +46,11 @@ def bind(form: type[Form], request: HttpRequest, **options: Any) -> Form:
     return form(**options)
 
 
+def without_flags(text: str) -> Message:
+    """A message as a page shows it, where fields stand in for the command's options."""
+    return Message(code_of(text), re.sub(r" \((--[a-z]|NAME=)[^()]*\)", "", text))
+
+
 @contextmanager
 def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
     """Show an action's refusal on the form, which keeps what the user typed."""
@@ -55,7 +61,7 @@ def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
 
 
 def as_form_error(error: RelatumError) -> ValidationError:
-    return ValidationError(str(error), code=error.code)
+    return ValidationError(without_flags(str(error)), code=error.code)
 
 
 def show_error(request: HttpRequest, error: RelatumError) -> None:

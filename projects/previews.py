@@ -1,7 +1,8 @@
 """Importing a table in the browser: upload it, see how it is read, correct that, and go on."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from django import forms
@@ -10,20 +11,45 @@ from django.shortcuts import redirect
 
 from projects.actions.uploads import delete_upload, refuse_if_large, store_upload
 from projects.models import Project, Upload
-from projects.pages import Request, bind, page, refusals_on
+from projects.pages import Request, bind, page, refusals_on, without_flags
+from relatum.errors import RelatumError
 from relatum.files.cells import SEPARATORS
 from relatum.files.detect import TableKind
 from relatum.files.input_file import InputFile
-from relatum.files.table import NO_COLUMN, Row, Table, TableFormat
+from relatum.files.lists import split_list
+from relatum.files.table import NO_COLUMN, Described, Row, Table, TableFormat
+from relatum.judgments.ratings.read import SHAPES
 
 DETECT = ("", "Detect")
 _ROWS_SHOWN = 8
+_NOTES_SHOWN = 10
+_LARGEST_TRIAL = 10_000_000
 _ROLES = {
     "word1": ("First word", None),
     "word2": ("Second word", None),
-    "rater": ("Rater", "None: each has a column"),
+    "rater": ("Rater", "None"),
     "rating": ("Rating", "None: one for each rater"),
 }
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How the whole file is read as things stand, or why it is not."""
+
+    reading: str = ""
+    notes: Sequence[str] = ()
+    refusal: str = ""
+
+    @classmethod
+    def of(cls, upload: Upload, read: Callable[[], Described]) -> "Trial | None":
+        """None for a large upload, which only its import reads to the end."""
+        if upload.size > _LARGEST_TRIAL:
+            return None
+        try:
+            found = read()
+        except RelatumError as error:
+            return cls(refusal=without_flags(error.message))
+        return cls(found.reading, found.notes)
 
 
 @dataclass(frozen=True)
@@ -31,6 +57,18 @@ class Preview:
     table: Table
     guessed: dict[str, int | None]
     """The column, counted from 0, that seems to hold each role."""
+    trial: "Trial | None" = field(default=None, kw_only=True)
+
+    @property
+    def notes(self) -> Sequence[str]:
+        notes = self.trial.notes if self.trial and self.trial.reading else self.table.notes
+        return [without_flags(note) for note in notes[:_NOTES_SHOWN]]
+
+    @property
+    def titles(self) -> list[str]:
+        """The columns' names. A survey's long questions differ only at their ends."""
+        titles = (" ".join(self.table.title(at).split()) for at in range(self.table.width))
+        return [one if len(one) <= 40 else f"{one[:12]}…{one[-27:]}" for one in titles]
 
     @property
     def rows(self) -> list[Row]:
@@ -38,6 +76,14 @@ class Preview:
 
 
 Read = TypeVar("Read", bound=Preview)
+
+
+class _ListField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(required=False, **kwargs)
+
+    def clean(self, value: Any) -> list[str]:
+        return split_list(super().clean(value))
 
 
 class FormatForm(forms.Form):
@@ -59,6 +105,30 @@ class FormatForm(forms.Form):
         coerce=lambda value: value == "True",
         choices=[DETECT, ("True", "Names the columns"), ("False", "Is data")],
     )
+    shape = forms.TypedChoiceField(
+        required=False,
+        empty_value=None,
+        choices=[DETECT, *((key, shape.title) for key, shape in reversed(SHAPES.items()))],
+    )
+    missing = _ListField(
+        label="Missing codes", widget=forms.TextInput({"placeholder": "-99, 999 or none"})
+    )
+    without = _ListField(
+        label="Leave out columns", widget=forms.TextInput({"placeholder": "Names or numbers"})
+    )
+    decimal = forms.TypedChoiceField(
+        label="Decimal mark",
+        required=False,
+        empty_value=None,
+        choices=[DETECT, ("point", "Point: 1,204.5"), ("comma", "Comma: 1.204,5")],
+    )
+
+    def __init__(self, *args: Any, more: Collection[str] = (), **kwargs: Any) -> None:
+        """`more` names those of the fields after the first three that apply to the file."""
+        super().__init__(*args, **kwargs)
+        self.fields = {
+            name: self.fields[name] for name in ("encoding", "separator", "header", *more)
+        }
 
     def preview(self, read: Callable[[Mapping[str, Any]], Read]) -> Read | None:
         """Read the file as this form says. If that fails, the form says why."""
@@ -80,7 +150,7 @@ class ColumnsForm(forms.Form):
             first = (NO_COLUMN, absent) if absent else ("", "Choose a column")
             self.fields[role] = forms.ChoiceField(
                 label=label,
-                choices=[first, *enumerate(preview.table.columns, 1)],
+                choices=[first, *enumerate(preview.titles, 1)],
                 initial=first[0] if at is None else at + 1,
             )
 
@@ -90,6 +160,8 @@ class TableImport:
     """One kind of import, and the words on its pages."""
 
     kind: TableKind
+    read: Callable[..., Described]
+    """Takes the file and its `table_format`, and stores nothing."""
     title: str
     lead: str
     file_help: str
@@ -112,13 +184,20 @@ class TableImport:
             delete_upload(upload=upload)
             return redirect(request.path)
         # The format travels in the address, so that the preview and the import read the same table.
-        format_form, options = FormatForm(request.GET), bind(self.options, request)
+        format_form = FormatForm(request.GET, more=self.kind.corrections)
+        options = bind(self.options, request)
         preview = format_form.preview(
             lambda corrections: self._preview(upload.input_file, corrections)
         )
         columns = preview and bind(ColumnsForm, request, preview=preview)
-        if columns and columns.is_valid() and options.is_valid():
-            corrections = TableFormat(**format_form.cleaned_data, columns=columns.cleaned_data)
+        chosen = columns.cleaned_data if columns and columns.is_valid() else None
+        corrections = TableFormat(**format_form.cleaned_data, columns=chosen or {})
+        if preview and (request.method == "GET" or "check" in request.POST):
+            trial = Trial.of(
+                upload, partial(self.read, upload.input_file, table_format=corrections)
+            )
+            preview = replace(preview, trial=trial)
+        elif chosen is not None and options.is_valid():
             with refusals_on(options):
                 response = perform(
                     file=upload.input_file, table_format=corrections, **options.cleaned_data

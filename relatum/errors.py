@@ -1,8 +1,9 @@
 """The errors that a user can put right, each with a sentence fit to show them."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from typing import Self
+from typing import Protocol, Self, TypeVar
 
 
 class Message(str):
@@ -56,6 +57,21 @@ class InputError(RelatumError):
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}, line {self.line}"
         return f"{place}: {self.cause}"
+
+
+class Noted(Protocol):
+    @property
+    def notes(self) -> Sequence[str]: ...
+
+
+N = TypeVar("N", bound=Noted)
+
+
+def warned(read: N) -> N:
+    """Turn the notes on a table into warnings, for a caller who never sees what was `read`."""
+    for note in read.notes:
+        warnings.warn(note, stacklevel=4)
+    return read
 
 
 def code_of(text: str) -> str:

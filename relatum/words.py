@@ -52,6 +52,11 @@ class WordPair(NamedTuple):
         return self.word1 == self.word2
 
 
+def counted(number: int, noun: str) -> str:
+    """As in `1 pair` and `1,200 pairs`."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def listed(parts: Sequence[str], conjunction: str = "and") -> str:
     """Join them as a sentence does: a, b and c."""
     return f" {conjunction} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count
 from pathlib import PurePath
 from typing import Any
@@ -41,6 +42,37 @@ MAX_RATINGS = 200_000
 MAX_SCALE = 1_000_000
 
 
+@dataclass(frozen=True)
+class ReadJudgments:
+    kind: Kind
+    judgments: Judgments
+    scale: dict[str, Any]
+    """The campaign's settings for it, if the kind has one."""
+    simulated: bool
+    reading: str
+    notes: list[str]
+
+
+def read_judgments(
+    file: InputFile,
+    *,
+    table_format: TableFormat | None = None,
+    scale_min: int | None = None,
+    scale_max: int | None = None,
+) -> ReadJudgments:
+    """Read ratings or choices that a campaign can hold. An end of the scale may be left open."""
+    table = RATINGS.open(file, table_format)
+    if kind := choices_in(table):
+        notes = list(table.notes)
+        choices, reading = read_choices(table, kind, notes)
+        read = ReadJudgments(kind, choices, {}, table.simulated, reading, notes)
+    else:
+        ratings, scale, notes = _read_on_scale(file, table_format, scale_min, scale_max)
+        read = ReadJudgments(RATING, ratings, scale, table.simulated, ratings.reading, notes)
+    _check(file, read.judgments)
+    return read
+
+
 def import_ratings(
     *,
     project: Project,
@@ -51,17 +83,10 @@ def import_ratings(
     simulated: bool = False,
     table_format: TableFormat | None = None,
     by: User | None = None,
-) -> tuple[Campaign, list[str]]:
-    """Return the campaign, which is frozen at once, and notes on how the file was read."""
-    table = RATINGS.open(file, table_format)
-    kind: Kind = choices_in(table) or RATING
-    judgments: Judgments
-    if kind.has_scale:
-        judgments, scale, notes = _read_on_scale(file, table_format, scale_min, scale_max)
-    else:
-        notes = list(table.notes)
-        judgments, scale = read_choices(table, kind, notes), {}
-    _check(file, judgments)
+) -> tuple[Campaign, ReadJudgments]:
+    """Return the campaign, which is frozen at once, and what was read."""
+    read = read_judgments(file, table_format=table_format, scale_min=scale_min, scale_max=scale_max)
+    kind, judgments = read.kind, read.judgments
     rows = list(kind.rows(judgments))
     uses = Counter(pair for _, pairs, _ in rows for pair in pairs)
     with transaction.atomic():
@@ -70,17 +95,17 @@ def import_ratings(
             name=(name or PurePath(file.name).stem)[:100],
             state=Campaign.State.CLOSED,
             imported=True,
-            simulated=simulated or table.simulated,
+            simulated=simulated or read.simulated,
             ratings_per_pair=min(max(uses.values()), 10_000),
             pairs_per_rater=round(len(rows) / len(judgments.raters)),
             kind=kind.key,
-            **scale,
+            **read.scale,
         )
         _store(campaign, judgments, rows)
         Event.objects.create(campaign=campaign, by=by, action="imported", detail=file.name)
         settle(campaign)
     campaign.refresh_from_db()
-    return campaign, notes
+    return campaign, read
 
 
 def _read_on_scale(
@@ -92,7 +117,11 @@ def _read_on_scale(
         raise RelatumError(
             f"The scale must end above where it starts, within ±{MAX_SCALE:,}.", code="bad_scale"
         )
-    ratings = read_ratings(file, scale=(low, high), table_format=table_format)
+    ends = (-math.inf if scale_min is None else low, math.inf if scale_max is None else high)
+    ratings = read_ratings(file, scale=ends, table_format=table_format)
+    if (largest := abs(ratings.value).max()) > MAX_SCALE:
+        cause = f"a rating of {largest:g} is off any scale, which lies within ±{MAX_SCALE:,}."
+        raise InputError(file.name, cause, code="off_the_scale")
     notes = list(ratings.notes)
     if scale_min is None:
         low = min(math.floor(ratings.value.min()), high - 1)

@@ -85,6 +85,7 @@ class ImportSerializer(TableFileSerializer):
 
 class ImportedSerializer(serializers.Serializer):
     campaign = CampaignSerializer()
+    reading = serializers.CharField(help_text="One line on how the file was read.")
     notes = serializers.ListField(child=serializers.CharField())
 
 

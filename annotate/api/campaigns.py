@@ -61,8 +61,9 @@ class Campaigns(PeopleRoutes):
     def import_ratings(self, request: Request) -> Response:
         """Make a closed campaign from long or wide ratings that were gathered elsewhere."""
         given = self.checked(serializers.ImportSerializer)
-        campaign, notes = imports.import_ratings(by=self.user, **given)
-        return Response({"campaign": self.shown(campaign).data, "notes": notes}, HTTPStatus.CREATED)
+        campaign, read = imports.import_ratings(by=self.user, **given)
+        told = {"reading": read.reading, "notes": read.notes}
+        return Response({"campaign": self.shown(campaign).data, **told}, HTTPStatus.CREATED)
 
     @extend_schema(request=None, responses={201: serializers.CampaignSerializer})
     @action(["POST"], detail=True)

@@ -41,9 +41,10 @@ AddPairs = Callable[..., list[str]]
 _PAIRS_A_PAGE = 200
 _PAIRS = TableImport(
     PAIRS,
+    read_pairs,
     title="Upload pairs",
     lead="For pairs that you chose elsewhere. Repeats, and words with themselves, are left out.",
-    file_help="Two words on each row. Other columns are ignored.",
+    file_help="Two words on each row, in two cells or in one. Other columns are ignored.",
     step="pairs",
 )
 

@@ -19,9 +19,11 @@ from relatum.judgments.ratings.read import RATINGS
 
 _RATINGS = TableImport(
     RATINGS,
+    imports.read_judgments,
     title="Import ratings",
     lead="Ratings from elsewhere get the full dashboard, a benchmark and a verdict.",
-    file_help="Long (rater, word1, word2, rating) or wide (two words, then one column per rater).",
+    file_help="A row for each rating, pair or rater. Exports from Google Forms, Qualtrics, "
+    "LimeSurvey, jsPsych, Label Studio and Mechanical Turk load as they are.",
     step="campaign",
     options=ImportForm,
 )
@@ -95,9 +97,10 @@ def import_ratings(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, Role.EDITOR)
 
     def perform(**given: Any) -> HttpResponse:
-        campaign, notes = imports.import_ratings(project=project, by=request.user, **given)
-        if notes:
-            messages.warning(request, listed(notes), "notes")
+        campaign, read = imports.import_ratings(project=project, by=request.user, **given)
+        messages.success(request, f"Read {read.reading}", "reading")
+        if read.notes:
+            messages.warning(request, listed(read.notes), "notes")
         return redirect("dashboard", campaign.id)
 
     return _RATINGS.respond(request, project, perform)

@@ -22,12 +22,13 @@ from projects.previews import TableImport
 from projects.views.parts import rename_or_delete
 from relatum.errors import quoted
 from relatum.files.input_file import InputFile
-from relatum.files.lists import WORDS, read_words, split_list
+from relatum.files.lists import WORDS, read_word_list, read_words, split_list
 from relatum.files.table import TableFormat
 
 _TAGS_A_PAGE = 50
 _WORDS = TableImport(
     WORDS,
+    read_word_list,
     title="Upload words",
     lead="Those that are among the folksonomy's tags join the vocabulary.",
     file_help="One word per line, or a table with a column of words.",

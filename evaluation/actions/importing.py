@@ -65,6 +65,7 @@ def import_benchmark(
             "scale": kept.bounds,
             "credit": known and known.credit,
             "notes": notes,
+            "reading": read.reading,
         },
     )
     deviations, counts = (_sound(column, len(rows)) for column in (kept.deviations, kept.counts))

@@ -15,11 +15,13 @@ from projects.downloads import chart_response, download, table_file_format
 from projects.models import Project, Role
 from projects.pages import Request, page
 from projects.previews import TableImport
-from relatum.files.pairs import SCORED_PAIRS
+from relatum.files.scores import SCORED_PAIRS
+from relatum.judgments.benchmarks.read import read_benchmark
 
 _PAIRS_A_PAGE = 200
 _BENCHMARK = TableImport(
     SCORED_PAIRS,
+    read_benchmark,
     title="Import a benchmark",
     lead="Every measure in the project is scored against it. If you have each rater's answers, "
     "import those as ratings instead.",

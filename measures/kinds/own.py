@@ -18,7 +18,8 @@ def store_scores(scores: GivenScores, out: IO[bytes]) -> Report:
 
 def _scores(task: Conversion) -> Report:
     column = task.settings.get("score_column")
-    return store_scores(read_scores(task.file, score_column=column), task.out)
+    scores = read_scores(task.file, score_column=column)
+    return store_scores(scores, task.out) | {"reading": scores.reading}
 
 
 def _served(source: Any) -> MeteredMeasure:

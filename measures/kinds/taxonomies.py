@@ -25,7 +25,8 @@ def store_taxonomy(taxonomy: Taxonomy, out: IO[bytes]) -> Report:
 
 
 def _taxonomy(task: Conversion) -> Report:
-    return store_taxonomy(read_taxonomy(task.file), task.out)
+    taxonomy = read_taxonomy(task.file)
+    return store_taxonomy(taxonomy, task.out) | {"reading": f"{taxonomy.reading}."}
 
 
 WORDNET = SourceKind(

@@ -29,20 +29,30 @@ def _corpus(task: Conversion) -> Report:
         "tokens": len(corpus.tokens),
         "words": len(corpus.words),
     }
-    return sizes | {"examples": list(corpus.words[:EXAMPLES]), "notes": list(corpus.notes)}
+    shown = {"examples": list(corpus.words[:EXAMPLES]), "notes": list(corpus.notes)}
+    return sizes | shown | {"reading": f"{corpus.reading}."}
 
 
 def _vectors(task: Conversion) -> Report:
     facts = convert_vectors(task.file, task.out, progress=task.progress)
     sizes = {"words": facts["count"], "dimensions": facts["dimensions"]}
-    return sizes | {"examples": facts["words"][:EXAMPLES], "notes": facts["notes"]}
+    return sizes | {
+        "examples": facts["words"][:EXAMPLES],
+        "notes": facts["notes"],
+        "reading": facts["reading"],
+    }
 
 
 def _counts(task: Conversion) -> Report:
     counted = read_counts(task.file)
     counted.save(task.out)
     examples = [f"{word}: {count:g}" for word, count in list(counted.counts.items())[:EXAMPLES]]
-    return {"words": len(counted.counts), "examples": examples, "notes": []}
+    return {
+        "words": len(counted.counts),
+        "examples": examples,
+        "notes": list(counted.notes),
+        "reading": counted.reading,
+    }
 
 
 def _most_common_words(corpus: Corpus) -> tuple[list[str], str]:

@@ -66,7 +66,7 @@ def check_settings(release: Release) -> None:
         data, is_whole = queries.first_records(release)
         protect, options = _table_arguments(release)
         del options["whole_taxonomy"]
-        table.check_settings(data, protect, **options)
+        table.check_settings(data, protect, **options, is_whole=is_whole)
         if is_whole:
             check_k(settings["k"], len(data.rows))
 

@@ -10,10 +10,12 @@ from itertools import combinations
 import numpy as np
 
 from relatum.design.vocabulary import spelling_key
+from relatum.files.input_file import TableLike
 from relatum.files.write import write_table
 from relatum.measures.folksonomy import ContextCosine
 from relatum.measures.predictors import MOST_TAGS
 from relatum.sources.folksonomy.folksonomy import Folksonomy
+from relatum.sources.folksonomy.given import as_folksonomy
 
 MIN_COSINE = 0.6
 _SHORTEST_MISSPELT, _LONGEST_MISSPELT = 7, 40
@@ -43,14 +45,14 @@ class Duplicate:
         return REASONS[self.differs_in]
 
 
-def likely_duplicates(folksonomy: Folksonomy) -> list[Duplicate]:
+def likely_duplicates(folksonomy: Folksonomy | TableLike) -> list[Duplicate]:
     """Find tags that could be merged into a more used one, among the 10,000 most used.
 
     Tags that differ in more than spacing, punctuation or accents must also be posted with the same
     other tags, which keeps `blue` apart from `blues`.
 
     Args:
-        folksonomy: Where the tags come from.
+        folksonomy: Where the tags come from. A data frame or a list of tuples will do.
 
     Returns:
         Each such tag with the one that it could join, most used first.
@@ -59,6 +61,7 @@ def likely_duplicates(folksonomy: Folksonomy) -> list[Duplicate]:
         >>> relatum.likely_duplicates(relatum.read_folksonomy("tags.csv"))
         []
     """
+    folksonomy = as_folksonomy(folksonomy)
     tags, uses = folksonomy.tags[:MOST_TAGS], folksonomy.uses
     candidates = sorted(_candidates(tags).items())
     a, b = np.array([pair for pair, _ in candidates], dtype=np.int64).reshape(-1, 2).T

@@ -14,6 +14,7 @@ import numpy as np
 from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError
 from relatum.judgments.correlation import average_ranks
+from relatum.measures.adapters import MeasureLike, as_measure
 from relatum.measures.protocol import Measure, checked_scores
 from relatum.words import WordPair
 
@@ -39,7 +40,7 @@ class ChosenPair:
 
 def generate_pairs(
     words: Sequence[str],
-    measures: Mapping[str, Measure],
+    measures: Mapping[str, MeasureLike],
     *,
     count: int = 100,
     max_uses: int = 3,
@@ -73,7 +74,7 @@ def generate_pairs(
         >>> len(relatum.generate_pairs(folksonomy.tags, measures, count=5))
         5
     """
-    words = sorted(set(words))
+    words, usable = sorted(set(words)), {name: as_measure(one) for name, one in measures.items()}
     check_pair_count(words, count=count, max_uses=max_uses, present=present)
     rng = np.random.default_rng(seed)
     candidates = _candidates(len(words), rng)
@@ -82,7 +83,7 @@ def generate_pairs(
         is_new = [pair.key not in known for pair in pairs]
         candidates, pairs = candidates[is_new], list(compress(pairs, is_new))
     pools = {
-        name: _band_pools(checked_scores(measures[name].score(pairs), len(pairs)), rng)
+        name: _band_pools(checked_scores(usable[name].score(pairs), len(pairs)), rng)
         for name in sorted(measures)
     }
     pools = {name: bands for name, bands in pools.items() if any(map(len, bands))}
@@ -91,7 +92,7 @@ def generate_pairs(
             "None of the measures can tell these words' pairs apart.", code="no_measure_draws"
         )
     if min_coverage:
-        coverage = {name: word_coverage(measures[name], words) for name in pools}
+        coverage = {name: word_coverage(usable[name], words) for name in pools}
         pools = {name: pools[name] for name in widely_covering(coverage, least=min_coverage)}
 
     # Near the limit of reuse, a greedy draw can end with only used-up partners left.

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from relatum.design.batches import batches_needed
 from relatum.errors import RelatumError
 from relatum.estimate import Estimate
+from relatum.files.input_file import TableLike
 from relatum.judgments.ratings.icc import one_way_icc, step_up
 from relatum.judgments.ratings.intervals import Uncertainty, jackknife
 from relatum.judgments.ratings.precision import margins
 from relatum.judgments.ratings.ratings import Ratings
+from relatum.judgments.ratings.read import as_ratings
 from relatum.judgments.ratings.totals import one_way_of
 
 MIN_RATINGS = 10
@@ -88,7 +90,7 @@ def reliability_curve(
 
 
 def forecast(
-    ratings: Ratings,
+    ratings: Ratings | TableLike,
     *,
     reliability: float = 0.95,
     pairs_per_rater: int = 50,
@@ -97,7 +99,7 @@ def forecast(
     """Find the fewest ratings per pair at which ICC(1,k) reaches a reliability.
 
     Args:
-        ratings: Those gathered so far.
+        ratings: Those gathered so far. A data frame or a list of tuples will do.
         reliability: The one to reach.
         pairs_per_rater: The size of one rater's batch.
         reward: The pay for one batch.
@@ -113,6 +115,7 @@ def forecast(
         >>> relatum.forecast(ratings, reliability=0.95).ratings_per_pair
         5
     """
+    ratings = as_ratings(ratings)
     if not 0 < reliability < 1:
         raise RelatumError(
             "A reliability to aim for lies between 0 and 1, such as 0.95.", code="bad_reliability"

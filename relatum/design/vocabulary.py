@@ -8,7 +8,9 @@ from difflib import SequenceMatcher
 import numpy as np
 import regex
 
+from relatum.files.input_file import TableLike
 from relatum.sources.folksonomy.folksonomy import Folksonomy
+from relatum.sources.folksonomy.given import as_folksonomy
 
 MIN_USERS = 3
 MAX_SHARE_OF_ONE_USER = 0.6
@@ -69,7 +71,7 @@ def _reason(folksonomy: Folksonomy, row: int) -> str | None:
 
 
 def suggest_vocabulary(
-    folksonomy: Folksonomy,
+    folksonomy: Folksonomy | TableLike,
     *,
     size: int = 122,
     top: int = 3000,
@@ -82,7 +84,7 @@ def suggest_vocabulary(
     taken.
 
     Args:
-        folksonomy: Where the tags come from.
+        folksonomy: Where the tags come from. A data frame or a list of tuples will do.
         size: How many words to return, with those of `keep`.
         top: Only so many of the most used tags are considered.
         keep: Words that are chosen already.
@@ -96,6 +98,7 @@ def suggest_vocabulary(
         >>> len(relatum.suggest_vocabulary(folksonomy, size=4))
         4
     """
+    folksonomy = as_folksonomy(folksonomy)
     chosen, spellings = list(keep), _Spellings([*keep, *avoid])
     for row in _by_maturity(folksonomy, top):
         if len(chosen) >= size:

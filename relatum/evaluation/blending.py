@@ -1,14 +1,14 @@
 """Fitting a blend of measures to a benchmark, by ridge regression on ranks."""
 
-from collections.abc import Mapping
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from relatum.arrays import Floats
 from relatum.errors import RelatumError
 from relatum.evaluation.evaluate import spearman_on_all
+from relatum.evaluation.given import ScoresLike, as_scores
+from relatum.files.input_file import TableLike
 from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.judgments.benchmarks.read import as_benchmark
 from relatum.judgments.correlation import average_ranks
 from relatum.measures.blend import Blend, RankScale, pair_key
 from relatum.measures.protocol import checked_scores
@@ -18,7 +18,7 @@ MIN_PAIRS = 10
 _PENALTIES = np.geomspace(0.1, 30, 11)
 
 
-def fit_blend(scores: Mapping[str, ArrayLike], benchmark: Benchmark, seed: int = 0) -> Blend:
+def fit_blend(scores: ScoresLike, benchmark: Benchmark | TableLike, seed: int = 0) -> Blend:
     """Weight several measures so that together they follow people's scores.
 
     The pairs are split into ten folds, and each fold is scored by weights from the other nine.
@@ -27,7 +27,8 @@ def fit_blend(scores: Mapping[str, ArrayLike], benchmark: Benchmark, seed: int =
     Args:
         scores: Each measure's scores by name, in the order of the benchmark's pairs, with NaN
             where it does not cover a pair. A measure that cannot be ranked is left out.
-        benchmark: The pairs, with people's scores.
+            Or the measures themselves, or a data frame with a column for each.
+        benchmark: The pairs, with people's scores. A data frame or a list of tuples will do.
         seed: For the split into folds.
 
     Returns:
@@ -43,6 +44,8 @@ def fit_blend(scores: Mapping[str, ArrayLike], benchmark: Benchmark, seed: int =
         >>> relatum.evaluate(blend.measure({"path": path}), benchmark).pairs_scored
         12
     """
+    benchmark = as_benchmark(benchmark)
+    scores = as_scores(scores, benchmark)
     keys = [pair_key(pair) for pair in benchmark.pairs]
     distinct = sorted(set(keys))
     if len(distinct) < MIN_PAIRS:

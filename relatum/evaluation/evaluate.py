@@ -5,20 +5,24 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from relatum.arrays import Floats
+from relatum.display import Displayed
 from relatum.errors import Message
 from relatum.estimate import Estimate, Interval, estimates_as_json
 from relatum.evaluation import resampling
+from relatum.files.input_file import TableLike
 from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.judgments.benchmarks.read import as_benchmark
 from relatum.judgments.correlation import average_ranks, spearman
-from relatum.measures.protocol import Measure, checked_scores
+from relatum.measures.adapters import MeasureLike, as_measure
+from relatum.measures.protocol import checked_scores
 
 MIN_PAIRS = 3
 MIN_PAIRS_FOR_INTERVAL = 10
 CORRELATIONS = ("spearman", "pearson", "kendall", "weighted_spearman")
 
 
-@dataclass(frozen=True)
-class Evaluation:
+@dataclass(frozen=True, repr=False)
+class Evaluation(Displayed):
     """How well one measure follows one benchmark, as `evaluate` finds it.
 
     Examples:
@@ -36,6 +40,7 @@ class Evaluation:
     """The measure's score for each pair, in the benchmark's order; NaN where not covered."""
     spearman_all: Estimate = field(default_factory=lambda: Estimate(None))
     """Spearman on all pairs, where a pair that is not covered gets the measure's middle rank."""
+    benchmark: Benchmark | None = field(default=None, compare=False)
 
     @property
     def spearman_ci(self) -> Interval | None:
@@ -68,14 +73,16 @@ class Miss:
     measure_rank: float
 
 
-def evaluate(measure: Measure, benchmark: Benchmark, *, seed: int = 0) -> Evaluation:
+def evaluate(
+    measure: MeasureLike, benchmark: Benchmark | TableLike, *, seed: int = 0
+) -> Evaluation:
     """Correlate a measure with people's scores, on the pairs that it covers.
 
     Intervals are 95% percentile bootstraps over those pairs, and need ten of them.
 
     Args:
-        measure: Anything with a method `score`.
-        benchmark: The pairs, with people's scores.
+        measure: A function of two words, a gensim model, or anything with a method `score`.
+        benchmark: The pairs, with people's scores. A data frame or a list of tuples will do.
         seed: For the random samples. The same seed gives the same result.
 
     Returns:
@@ -90,6 +97,8 @@ def evaluate(measure: Measure, benchmark: Benchmark, *, seed: int = 0) -> Evalua
         >>> round(result.spearman.value, 2), result.pairs_scored
         (0.71, 12)
     """
+    measure = as_measure(measure)
+    benchmark = as_benchmark(benchmark)
     return evaluate_scores(measure.score(benchmark.pairs), benchmark, seed=seed)
 
 
@@ -100,7 +109,7 @@ def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> E
     on_all = spearman_on_all(scores, benchmark)
     if reason := _why_undefined(ours, theirs):
         undefined = dict.fromkeys(CORRELATIONS, Estimate.undefined(reason))
-        return Evaluation(scores=scores, spearman_all=on_all, **undefined)
+        return Evaluation(scores=scores, spearman_all=on_all, benchmark=benchmark, **undefined)
     samples = np.ones((1, len(ours)))
     if len(ours) >= MIN_PAIRS_FOR_INTERVAL:
         drawn = resampling.draw_samples(len(ours), np.random.default_rng(seed))
@@ -118,6 +127,7 @@ def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> E
         weighted_spearman=weighted,
         scores=scores,
         spearman_all=on_all,
+        benchmark=benchmark,
     )
 
 
@@ -136,12 +146,12 @@ def spearman_on_all(scores: Floats, benchmark: Benchmark) -> Estimate:
     return Estimate(spearman(fill_gaps(scores), benchmark.scores))
 
 
-def worst_pairs(scores: Floats, benchmark: Benchmark, *, count: int = 10) -> list[Miss]:
+def worst_pairs(scores: Floats, benchmark: Benchmark | TableLike, *, count: int = 10) -> list[Miss]:
     """Find the covered pairs that a measure ranks furthest from where people do.
 
     Args:
         scores: The measure's, in the benchmark's order, with NaN where it has none.
-        benchmark: The pairs, with people's scores.
+        benchmark: The pairs, with people's scores. A data frame or a list of tuples will do.
         count: The most to return.
 
     Returns:
@@ -153,6 +163,7 @@ def worst_pairs(scores: Floats, benchmark: Benchmark, *, count: int = 10) -> lis
         >>> worst.word1, worst.word2
         ('bus', 'car')
     """
+    benchmark = as_benchmark(benchmark)
     covered = np.flatnonzero(~np.isnan(scores))
     theirs, ours = average_ranks(-benchmark.scores[covered]), average_ranks(-scores[covered])
     return [
@@ -164,9 +175,11 @@ def worst_pairs(scores: Floats, benchmark: Benchmark, *, count: int = 10) -> lis
 
 def _why_undefined(ours: Floats, theirs: Floats) -> str | None:
     if len(ours) < MIN_PAIRS:
+        advice = "" if len(ours) else " Check that its source spells words as the pairs do."
         return Message(
             "too_few_pairs",
-            f"The measure covers {len(ours)} of the pairs, and a correlation needs {MIN_PAIRS}.",
+            f"The measure covers {len(ours)} of the pairs, and a correlation needs {MIN_PAIRS}."
+            + advice,
         )
     if ours.min() == ours.max():
         return Message("constant_measure", "The measure gives every covered pair the same score.")

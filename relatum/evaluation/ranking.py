@@ -10,9 +10,13 @@ from numpy.typing import NDArray
 from scipy.special import stdtr
 
 from relatum.arrays import Floats
+from relatum.display import Displayed
 from relatum.evaluation.evaluate import MIN_PAIRS_FOR_INTERVAL, Evaluation, evaluate_scores
+from relatum.evaluation.given import ScoresLike, as_scores
 from relatum.evaluation.resampling import draw_samples, weighted_spearman
+from relatum.files.input_file import TableLike
 from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.judgments.benchmarks.read import as_benchmark
 from relatum.judgments.correlation import spearman
 
 LEVEL = 0.05
@@ -36,8 +40,8 @@ class Difference:
     p_holm: float
 
 
-@dataclass(frozen=True)
-class Ranking:
+@dataclass(frozen=True, repr=False)
+class Ranking(Displayed):
     shared: NDArray[np.bool_]
     standings: list[Standing]
     """Best first, by Spearman."""
@@ -58,7 +62,9 @@ class Ranking:
         }
 
 
-def rank_measures(scores: Mapping[str, Floats], benchmark: Benchmark, *, seed: int = 0) -> Ranking:
+def rank_measures(
+    scores: ScoresLike, benchmark: Benchmark | TableLike, *, seed: int = 0
+) -> Ranking:
     """Rank measures, given as each one's scores, on the pairs that all of them cover.
 
     Every two are tested on the same bootstrap samples: the difference of their Spearmans, as
@@ -67,7 +73,8 @@ def rank_measures(scores: Mapping[str, Floats], benchmark: Benchmark, *, seed: i
 
     Args:
         scores: Each measure's scores by name, in the benchmark's order, with NaN where it has none.
-        benchmark: The pairs, with people's scores.
+            Or the measures themselves, or a data frame with a column for each.
+        benchmark: The pairs, with people's scores. A data frame or a list of tuples will do.
         seed: For the random samples. The same seed gives the same result.
 
     Returns:
@@ -80,6 +87,8 @@ def rank_measures(scores: Mapping[str, Floats], benchmark: Benchmark, *, seed: i
         >>> [standing.measure for standing in ranking.standings]
         ['same', 'opposite']
     """
+    benchmark = as_benchmark(benchmark)
+    scores = as_scores(scores, benchmark)
     shared = _shared(scores, len(benchmark.pairs))
     results = {
         name: evaluate_scores(np.where(shared, values, np.nan), benchmark, seed=seed)

@@ -9,14 +9,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relatum.arrays import Floats, Ints
+from relatum.display import Displayed
 from relatum.errors import InputError, RelatumError
 from relatum.estimate import Estimate, estimates_as_json
 from relatum.evaluation.best import LEVEL, Contest, compare_with_best
 from relatum.evaluation.resampling import RESAMPLES
+from relatum.files.input_file import TableLike
+from relatum.measures.adapters import as_measure
 from relatum.measures.matrix import in_blocks
 from relatum.measures.predictors import MOST_TAGS, PREDICTORS, tag_matrix
 from relatum.measures.protocol import Measure
 from relatum.sources.folksonomy.folksonomy import Folksonomy
+from relatum.sources.folksonomy.given import as_folksonomy
 from relatum.words import listed
 
 FORMAT_VERSION = 1
@@ -48,8 +52,8 @@ class Predicted:
         }
 
 
-@dataclass(frozen=True)
-class TagPrediction:
+@dataclass(frozen=True, repr=False)
+class TagPrediction(Displayed):
     """What `predict_tags` found. `sentence` says it in words.
 
     Examples:
@@ -99,7 +103,7 @@ class TagPrediction:
 
 
 def predict_tags(
-    folksonomy: Folksonomy,
+    folksonomy: Folksonomy | TableLike,
     measures: Mapping[str, Callable[[Folksonomy], Measure]] | None = None,
     seed: int = 0,
     *,
@@ -111,6 +115,7 @@ def predict_tags(
 
     Args:
         folksonomy: With the fifth of its posts that `read_folksonomy` drew.
+            A data frame or a list of tuples will do.
         measures: By name, what builds each measure from the other posts alone.
         seed: For choosing the hidden tags.
         progress: Called with the share that is done, and the step under way.
@@ -126,6 +131,7 @@ def predict_tags(
         >>> len(relatum.predict_tags(relatum.read_folksonomy("tags.csv"), makers).results)
         4
     """
+    folksonomy = as_folksonomy(folksonomy)
     training, rng = folksonomy.for_training(), np.random.default_rng(seed)
     assert folksonomy.held_out
     shown, hidden = _hide_one(folksonomy.held_out.posts[:, :MOST_TAGS], rng)
@@ -135,7 +141,7 @@ def predict_tags(
         if progress:
             progress(done / len(names), "Predicting hidden tags")
         try:
-            by = makers[name](training) if name in makers else name
+            by = as_measure(makers[name](training)) if name in makers else name
             outcomes[name] = _outcomes(training, by, shown, hidden)
         except InputError:
             raise

@@ -6,14 +6,17 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from relatum.design.planning import PURPOSES
+from relatum.display import Displayed
 from relatum.errors import Message, RelatumError
 from relatum.estimate import Estimate, Interval, estimates_as_json
 from relatum.evaluation.best import Contest, compare_with_best, level_at
 from relatum.evaluation.evaluate import MIN_PAIRS_FOR_INTERVAL, fill_gaps, spearman_on_all
+from relatum.evaluation.given import ScoresLike, as_scores
+from relatum.files.input_file import TableLike
 from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.judgments.benchmarks.read import as_benchmark
 from relatum.measures.protocol import checked_scores
 from relatum.words import listed
 
@@ -35,8 +38,8 @@ class Candidate:
         return vars(self) | estimates_as_json({"spearman_all": self.spearman_all})
 
 
-@dataclass(frozen=True)
-class Verdict:
+@dataclass(frozen=True, repr=False)
+class Verdict(Displayed):
     """What `choose_measure` found. `sentence` says it in words.
 
     Examples:
@@ -189,8 +192,8 @@ class Verdict:
 
 
 def choose_measure(
-    scores: Mapping[str, ArrayLike],
-    benchmark: Benchmark,
+    scores: ScoresLike,
+    benchmark: Benchmark | TableLike,
     seed: int = 0,
     *,
     look: int = 1,
@@ -201,7 +204,8 @@ def choose_measure(
     Args:
         scores: Each measure's scores by name, in the order of the benchmark's pairs, with NaN
             where it does not cover a pair.
-        benchmark: The pairs, with people's scores.
+            Or the measures themselves, or a data frame with a column for each.
+        benchmark: The pairs, with people's scores. A data frame or a list of tuples will do.
         seed: For the bootstrap.
         look: 1 for a study's first verdict, 2 after it was extended once, and so on. Later looks
             are judged more strictly, so that looking again does not invent a winner.
@@ -220,6 +224,8 @@ def choose_measure(
         >>> relatum.choose_measure(scores, benchmark).best
         'same'
     """
+    benchmark = as_benchmark(benchmark)
+    scores = as_scores(scores, benchmark)
     if look < 1 or not 0.001 <= tolerance <= 2:
         raise RelatumError(
             "The look counts from 1, and the tolerance lies from 0.001 to 2.",

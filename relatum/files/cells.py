@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 # In order of preference: text often holds spaces and commas, and hardly ever tabs.
@@ -19,7 +18,10 @@ SEPARATORS = {
 _ESCAPED_CELL = re.compile(r"((?:[^\t\\]|\\.)*+)\t", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\ufffd"}
-MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+EMPTY_MARKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "."}
+"""What people and programs write, in any case, in a column of numbers where there is none."""
+# The minus sign, and the wide digits and signs of East Asian keyboards.
+_AS_ASCII = {0x2212: "-", **{0xFEE0 + ord(sign): sign for sign in "0123456789+-."}}
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -71,32 +73,9 @@ def filled_width(cells: Sequence[str]) -> int:
     return width
 
 
-def detect_separator(
-    lines: Sequence[str], *, min_width: int, is_header: Callable[[list[str]], bool]
-) -> str | None:
-    """The separator that shows a known header, or else gives the lines the steadiest width."""
-    steadiness = {}
-    for separator in SEPARATORS.values():
-        if separator == " " and min_width < 2:
-            continue  # In a list of words, a space belongs to the word.
-        rows = [split_cells(line, separator) for line in lines]
-        widths = Counter(len(row) for row in rows if len(row) >= max(min_width, 2))
-        if not widths:
-            continue
-        if separator != " " and any(len(row) > 1 and is_header(row) for row in rows):
-            return separator
-        if separator != ":":  # Times and addresses hold colons, so only a header speaks for it.
-            steadiness[separator] = max(widths.values()) / len(lines)
-    best = max(steadiness.values(), default=0)
-    if min_width < 2 and best < 0.9:
-        return None
-    # A few faulty rows must not hand the table to a less likely separator.
-    return next((found for found, share in steadiness.items() if share >= 0.6 * best), None)
-
-
 def parse_number(text: str) -> float | None:
     """Read a finite decimal number, written with a point or a comma."""
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = text if text.isascii() else text.translate(_AS_ASCII)
     if not _NUMBER.fullmatch(text):
         return None
     number = float(text.replace(",", "."))

@@ -104,14 +104,17 @@ def scratch_database() -> Iterator[Scratch]:
             with duckdb.connect(config=settings) as connection:
                 connection.execute("SET enable_progress_bar = false")
                 yield Scratch(connection, folder)
-        except (duckdb.OutOfMemoryException, MemoryError) as error:
+        except (duckdb.OutOfMemoryException, MemoryError, duckdb.IOException, OSError) as error:
+            # DuckDB calls it a lack of memory when there is no room to spill to.
+            if isinstance(error, duckdb.IOException | OSError) or "offload" in str(error):
+                cause = (
+                    f"The import cannot write to {folder.parent}. Free some space, or set TMPDIR."
+                )
+                raise RelatumError(cause, code="cannot_write") from error
             cause = (
                 f"The import needs more than {memory / 1e6:,.0f} MB. Raise RELATUM_IMPORT_MEMORY."
             )
             raise RelatumError(cause, code="out_of_memory") from error
-        except (duckdb.IOException, OSError) as error:
-            cause = f"The import cannot write to {folder.parent}. Free some space, or set TMPDIR."
-            raise RelatumError(cause, code="cannot_write") from error
 
 
 @contextmanager

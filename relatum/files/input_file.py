@@ -1,23 +1,31 @@
 """A user's file as a stream of bytes, unpacked if it is packed."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
+import os
+import shutil
+import tarfile
+import tempfile
+import weakref
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, Any, Protocol, cast
 
 from relatum.errors import InputError, quoted
+from relatum.files.frames import as_csv
 
 MAX_EXPANSION = 200
 ALWAYS_UNPACKED = 100_000_000
 SAVE_AS_TEXT = "Save it as text, or a table as CSV, TSV or xlsx."
+_DAMAGED = "the file is damaged or incomplete, and cannot be read to its end."
 Progress = Callable[[float], None]
 
 
@@ -30,15 +38,26 @@ class InputFile:
     beside: Callable[[str], "InputFile | None"] = lambda name: None
     """Finds another file in the same folder or archive."""
     size: int | None = None
+    form: str | None = None
+    """What it was made from, if that is a table in memory. Its bytes are then CSV."""
+    has_header: bool | None = None
+
+    @cached_property
+    def tar_members(self) -> dict[str, "InputFile"]:
+        """The files in a tar archive, by their paths. Any other file has none."""
+        return _tar_members(self)
 
     @property
     def stem(self) -> str:
         return Path(self.name).stem
 
     @classmethod
-    def of(cls, file: "FileLike") -> "InputFile":
+    def of(cls, file: "TableLike") -> "InputFile":
         if isinstance(file, InputFile):
             return file
+        if not isinstance(file, str | os.PathLike):
+            form, content, has_header = as_csv(file)
+            return cls(f"The {form}", lambda: io.BytesIO(content), form=form, has_header=has_header)
         path = Path(file)
 
         def beside(name: str) -> InputFile | None:
@@ -55,12 +74,29 @@ class InputFile:
         return cls(name, lambda: io.BytesIO(content))
 
 
+class Frame(Protocol):
+    """A data frame of pandas, Polars or any other library that Narwhals knows."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
 FileLike = str | Path | InputFile
+TableLike = FileLike | Frame | Iterable[Any]
+"""A file, a data frame, or rows as tuples or dicts."""
 
 
 @contextmanager
 def unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
-    """Open a file, through gz, bz2, xz or zip if it is one, and tell how much has been read."""
+    """Open a file, through gz, bz2, xz, zip or tar if it is one, and tell how much was read."""
+    if members := file.tar_members:
+        file = members[_only_name(file, list(members))]
+    with _decompressed(file) as opened:
+        yield opened
+
+
+@contextmanager
+def _decompressed(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
     with ExitStack() as stack:
         try:
             raw = stack.enter_context(file.opener())
@@ -87,8 +123,10 @@ def unpacked(file: InputFile) -> Iterator[tuple[IO[bytes], Callable[[], float]]]
                 stream = cast(IO[bytes], io.BufferedReader(bounded))
             yield stream, lambda: raw.tell() / max(size, 1)
         except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-            cause = "the file is damaged or incomplete, and cannot be read to its end."
-            raise InputError(file.name, cause, code="damaged_file") from error
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                cause = "the disk is full. Free some space, or set TMPDIR."
+                raise InputError(file.name, cause, code="cannot_write") from error
+            raise InputError(file.name, _DAMAGED, code="damaged_file") from error
 
 
 def refuse_expansion(file: InputFile, *, packed: int, unpacked: int) -> None:
@@ -102,20 +140,21 @@ def refuse_expansion(file: InputFile, *, packed: int, unpacked: int) -> None:
 
 
 def archive_members(file: InputFile) -> dict[str, InputFile]:
-    """The files in a zip, by their names without folders. Any other file has none."""
+    """The files in a zip or tar, by their names without folders. Any other file has none."""
     try:
         with file.opener() as stream:
-            entries = _entries(zipfile.ZipFile(stream)) if stream.read(2) == b"PK" else []
+            entries = _entries(zipfile.ZipFile(stream)) if stream.read(2) == b"PK" else None
     except (OSError, zipfile.BadZipFile):
         return {}
-
-    def open_entry(name: str) -> IO[bytes]:
-        return _Member(file, name)
-
+    found: list[tuple[str, Callable[[], IO[bytes]], int | None]]
+    if entries is None:
+        found = [(path, one.opener, one.size) for path, one in file.tar_members.items()]
+    else:
+        found = [(e.filename, partial(_Member, file, e.filename), e.file_size) for e in entries]
     members: dict[str, InputFile] = {}
-    for entry in entries:
-        name, opener = PurePosixPath(entry.filename).name, partial(open_entry, entry.filename)
-        members[name] = InputFile(f"{file.name}, {name}", opener, members.get, entry.file_size)
+    for path, opener, size in found:
+        name = PurePosixPath(path).name
+        members[name] = InputFile(f"{file.name}, {name}", opener, members.get, size)
     return members
 
 
@@ -169,13 +208,51 @@ class _Bounded(io.RawIOBase):
         return len(block)
 
 
+def _is_zip(file: InputFile) -> bool:
+    with suppress(OSError), file.opener() as stream:
+        return stream.read(4) == b"PK\x03\x04"
+    return False
+
+
+def _tar_members(file: InputFile) -> dict[str, InputFile]:
+    if _is_zip(file):
+        return {}
+    with _decompressed(file) as (stream, _):
+        start = stream.read(tarfile.BLOCKSIZE)
+        if not (start.startswith(b"ustar", 257) and b"\0" in start):
+            return {}
+        # Going back in a compressed stream means starting again, so members are read from a copy.
+        copy = tempfile.TemporaryFile()  # noqa: SIM115
+        try:
+            copy.write(start)
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            archive = tarfile.TarFile(fileobj=copy, errors="replace")
+            entries = [e for e in archive if e.isreg() and not e.issparse() and _is_data(e.name)]
+        except BaseException as error:
+            copy.close()
+            if isinstance(error, tarfile.TarError):
+                raise InputError(file.name, _DAMAGED, code="damaged_file") from error
+            raise
+    weakref.finalize(archive, copy.close)
+    if not entries:
+        raise InputError(file.name, "the archive is empty.", code="empty_file")
+    open_entry = cast(Callable[[tarfile.TarInfo], IO[bytes]], archive.extractfile)
+    return {
+        path: InputFile(f"{file.name}, {path}", partial(open_entry, entry), size=entry.size)
+        for entry in entries
+        if (path := entry.name.removeprefix("./"))
+    }
+
+
 def _entries(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    return [
-        entry
-        for entry in archive.infolist()
-        if not entry.filename.endswith(("/", ".DS_Store"))
-        and not entry.filename.startswith("__MACOSX/")
-    ]
+    return [entry for entry in archive.infolist() if _is_data(entry.filename)]
+
+
+def _is_data(path: str) -> bool:
+    """Not a folder, nor what macOS adds to an archive."""
+    is_added = path.startswith("__MACOSX/") or PurePosixPath(path).name.startswith("._")
+    return not (is_added or path.endswith(("/", ".DS_Store")))
 
 
 def _only_member(file: InputFile, archive: zipfile.ZipFile) -> IO[bytes]:
@@ -184,10 +261,14 @@ def _only_member(file: InputFile, archive: zipfile.ZipFile) -> IO[bytes]:
         raise InputError(
             file.name, f"this is an office document. {SAVE_AS_TEXT}", code="office_document"
         )
+    return open_member(file, archive, _only_name(file, names))
+
+
+def _only_name(file: InputFile, names: list[str]) -> str:
     papers = ("readme", "licence", "license")
     data = [n for n in names if not PurePosixPath(n).name.lower().startswith(papers)] or names
     if len(data) != 1:
         some = ", ".join(map(quoted, data[:5]))
         cause = f"the archive holds {len(data)} files ({some}). Unpack it and choose one."
         raise InputError(file.name, cause, code="several_files")
-    return open_member(file, archive, data[0])
+    return data[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from relatum.errors import InputError
@@ -9,6 +10,7 @@ from relatum.files.cells import parse_number
 from relatum.files.detect import TableKind
 from relatum.files.input_file import FileLike
 from relatum.files.table import Table, TableFormat
+from relatum.words import counted
 
 _USERS = ("user", "userid", "username", "users", "spammer", "spammers", "name", "id")
 _WORDS = ("word", "words", "tag", "tags", "tagvalue", "tagname", "term", "terms", "vocabulary")
@@ -29,9 +31,24 @@ def _guess(table: Table) -> dict[str, int | None]:
 WORDS = TableKind({"word": _WORDS}, 1, _guess)
 
 
+@dataclass(frozen=True)
+class WordList:
+    words: list[str]
+    notes: tuple[str, ...]
+    reading: str
+
+
 def read_words(file: FileLike, *, table_format: TableFormat | None = None) -> list[str]:
     """Read words from a list, or from the fitting column of a table."""
-    return _read_list(WORDS.open(file, table_format))
+    return read_word_list(file, table_format=table_format).words
+
+
+def read_word_list(file: FileLike, *, table_format: TableFormat | None = None) -> WordList:
+    """As `read_words`, with what there is to say on how `file` was read."""
+    table = WORDS.open(file, table_format)
+    words, used = _read_list(table), [at for at in _guess(table).values() if at is not None]
+    reading = table.describe_reading(counted(len(words), "word"), used or range(table.width))
+    return WordList(words, table.notes, reading)
 
 
 def read_names(file: FileLike) -> list[str]:

@@ -26,8 +26,12 @@ def starts_as_xml(file: InputFile) -> bool:
 
 
 def root_element(file: InputFile) -> str:
-    """The name of the outermost element. What stands before it is checked on the way."""
-    names: list[str] = []
+    return root_element_of(file)[0]
+
+
+def root_element_of(file: InputFile) -> tuple[str, dict[str, str]]:
+    """The outermost element's name and attributes. What stands before it is checked on the way."""
+    found: list[tuple[str, dict[str, str]]] = []
     parser = expat.ParserCreate()
 
     def check_entity(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
@@ -36,12 +40,12 @@ def root_element(file: InputFile) -> str:
             raise InputError(file.name, cause, line=parser.CurrentLineNumber, code="xml_entity")
 
     parser.EntityDeclHandler = check_entity
-    parser.StartElementHandler = lambda name, attributes: names.append(name)
+    parser.StartElementHandler = lambda name, attributes: found.append((name, attributes))
     with _parsing(file) as (stream, _):
         for _ in range(_LONGEST_RECORD // _BLOCK):
             parser.Parse(block := stream.read(_BLOCK), not block)
-            if names:
-                return names[0].rpartition(":")[2]
+            if found:
+                return found[0][0].rpartition(":")[2], found[0][1]
     raise InputError(
         file.name,
         f"the XML has no element in its first {_LONGEST_RECORD:,} bytes.",
@@ -49,8 +53,10 @@ def root_element(file: InputFile) -> str:
     )
 
 
-def records(file: InputFile, progress: Progress | None = None) -> Iterator[ElementTree.Element]:
-    """Yield each child of the outermost element, whole, and then forget it."""
+def records(
+    file: InputFile, progress: Progress | None = None, *, depth: int = 1
+) -> Iterator[ElementTree.Element]:
+    """Yield each element at that `depth` below the outermost, whole, and then forget it."""
     root_element(file)
     open_elements: list[ElementTree.Element] = []
     with _parsing(file) as (stream, share_read):
@@ -62,9 +68,9 @@ def records(file: InputFile, progress: Progress | None = None) -> Iterator[Eleme
                     raise InputError(file.name, _TOO_DEEP, code="nested_too_deeply")
                 continue
             open_elements.pop()
-            if len(open_elements) == 1:
+            if len(open_elements) == depth:
                 yield element
-                open_elements[0].clear()
+                open_elements[-1].clear()
                 count += 1
                 if progress and count % 5000 == 0:
                     progress(share_read())

@@ -2,47 +2,37 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
-from relatum.arrays import Floats
 from relatum.errors import InputError, Message, quoted
-from relatum.files.detect import TableKind
-from relatum.files.input_file import FileLike
-from relatum.files.numbers import numeric_columns, read_number
-from relatum.files.table import Row, Table, TableFormat, column_key
-from relatum.words import WordPair, normalise, word_fault
+from relatum.files.dates import is_date_or_time
+from relatum.files.detect import TableKind, open_table
+from relatum.files.input_file import InputFile, TableLike
+from relatum.files.joined import PAIR_NAMES, JoinedTable, with_split_pairs
+from relatum.files.numbers import is_number, numeric_columns
+from relatum.files.table import Row, Table, TableFormat
+from relatum.files.totals import without_totals
+from relatum.words import WordPair, counted, normalise, word_fault
+
+
+def _names(number: str, letter: str, *others: str) -> tuple[str, ...]:
+    words = [stem + number for stem in ("word", "term", "tag", "w", "concept")]
+    longer = [stem + end for stem in ("phrase", "sentence", "text") for end in (number, letter)]
+    names = (*words, f"word{letter}", f"term{letter}", *others, *longer)
+    return (*names, *(f"input{name}" for name in names))  # As Mechanical Turk calls them.
+
 
 WORD_ROLES = {
-    "word1": (
-        "word1",
-        "term1",
-        "tag1",
-        "w1",
-        "worda",
-        "concept1",
-        "firstword",
-        "left",
-        "inputword1",
-    ),
-    "word2": (
-        "word2",
-        "term2",
-        "tag2",
-        "w2",
-        "wordb",
-        "concept2",
-        "secondword",
-        "right",
-        "inputword2",
-    ),
+    "word1": _names("1", "a", "firstword", "left"),
+    "word2": _names("2", "b", "secondword", "right"),
 }
+PAIR_ROLES = {**WORD_ROLES, "pair": PAIR_NAMES}
 SCORE_NAMES = (
     *("score", "humanmean", "mean", "simlex999", "similarity", "relatedness", "sim"),
     *("rating", "meanrating", "avgscore", "goldstandard", "average", "avg", "gold", "human"),
 )
-_ROLES = {**WORD_ROLES, "score": SCORE_NAMES}
+SCORED_ROLES = {**PAIR_ROLES, "score": SCORE_NAMES}
 _PART_OF_SPEECH = re.compile(r".+-[nvj]")
 
 
@@ -52,32 +42,43 @@ class PairList:
 
     pairs: list[WordPair]
     notes: tuple[str, ...] = ()
+    reading: str = ""
+    """One line on how the file was read."""
 
 
-def read_scored_rows(
-    table: Table,
-    rows: Sequence[Row],
-    word_columns: tuple[str, str] | None,
-    score_column: str | None,
-) -> tuple[list[WordPair], Floats, list[str]]:
-    """The rows' pairs and scores, and notes. Columns that are not named are recognised."""
-    first, second = map(table.locate, word_columns) if word_columns else find_words(table)
-    column = table.locate(score_column) if score_column else find_score(table, (first, second))
-    if len({first, second, column}) < 3:
-        raise table.error(
-            "the two words and the score must be three different columns.", code="same_column"
-        )
-    needed = max(first, second, column) + 1
-    pairs, notes = _read_pair_cells(table, rows, (first, second), needed=needed)
-    return pairs, np.array([read_number(table, row, column, what="score") for row in rows]), notes
+class PairTableKind(TableKind):
+    """Its two words may share a cell."""
+
+    def open(self, file: TableLike, table_format: TableFormat | None = None) -> Table:
+        file = InputFile.of(file)
+
+        def opened(min_width: int) -> Table:
+            return open_table(
+                file, roles=self.roles, min_width=min_width, table_format=table_format
+            )
+
+        def with_a_column_less() -> Table | None:
+            with suppress(InputError):
+                narrow = opened(self.min_width - 1)
+                return with_split_pairs(narrow) if narrow.separator != " " else None
+            return None
+
+        try:
+            table = opened(self.min_width)
+        except InputError as error:
+            if error.code.startswith("too_few") and (found := with_a_column_less()):
+                return found
+            raise
+        is_doubtful = table.separator == " "  # It may be the spaces in `cat - dog`.
+        return (with_a_column_less() if is_doubtful else None) or with_split_pairs(table) or table
 
 
-def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> PairList:
+def read_pairs(file: TableLike, *, table_format: TableFormat | None = None) -> PairList:
     """Read pairs for people to rate, leaving out self, repeated and mirrored ones."""
     table = PAIRS.open(file, table_format)
     words = find_words(table)
-    rows = table.all_rows()
-    pairs, notes = _read_pair_cells(table, rows, words, needed=max(words) + 1)
+    rows, totals = without_totals(table, table.all_rows(), labels=words)
+    pairs, notes = read_pair_cells(table, rows, words, needed=max(words) + 1)
     first_line: dict[tuple[str, str], int] = {}
     kept = []
     for (line, _), pair in zip(rows, pairs, strict=True):
@@ -100,7 +101,8 @@ def read_pairs(file: FileLike, *, table_format: TableFormat | None = None) -> Pa
             kept.append(pair)
     if not kept:
         raise table.error("no row holds two different words.", code="no_pairs")
-    return PairList(kept, tuple(notes))
+    taken = f"{counted(len(kept), 'pair')} {words_from(table, words)}"
+    return PairList(kept, (*notes, *totals), table.describe_reading(taken, used_by(table, words)))
 
 
 def find_words(table: Table, *, taken: Sequence[int] = ()) -> tuple[int, int]:
@@ -115,13 +117,49 @@ def find_words(table: Table, *, taken: Sequence[int] = ()) -> tuple[int, int]:
     text = _wordy_columns(table, free)
     left = iter(text if len(text) >= chosen.count(None) else free)
     first, second = (next(left) if at is None else at for at in chosen)
+    for at in {first, second}.difference(chosen):
+        _refuse_if_no_words(table, at)
     return first, second
+
+
+def guess_words(table: Table, *, taken: Sequence[int] = ()) -> dict[str, int | None]:
+    try:
+        return dict(zip(WORD_ROLES, find_words(table, taken=taken), strict=True))
+    except InputError:
+        return dict.fromkeys(WORD_ROLES)
+
+
+def _refuse_if_no_words(table: Table, at: int) -> None:
+    """`2008` can be a word, but a column of nothing else is something else, unless it is named."""
+    cells = table.cells(at)
+    for what, fits in (("numbers", is_number), ("dates or times", is_date_or_time)):
+        if len(cells) > 2 and sum(map(fits, cells)) > 0.8 * len(cells):
+            cause = (
+                f"no columns are named as the words, and {table.column_label(at)} holds {what}, "
+                f"such as {quoted(next(filter(fits, cells)))}. {table.describe_columns()} Choose "
+                "the two words' columns (--take word1=COLUMN --take word2=COLUMN), or the one "
+                "that holds both (--take pair=COLUMN)."
+            )
+            raise table.error(cause, code="no_word_columns")
+
+
+def words_from(table: Table, words: tuple[int, int]) -> str:
+    """As in `from “word1” and “word2”`."""
+    if isinstance(table, JoinedTable):
+        return f"from {table.short_label(table.joined)}"
+    return f"from {table.short_label(words[0])} and {table.short_label(words[1])}"
+
+
+def used_by(table: Table, words: tuple[int, int]) -> list[int]:
+    """The columns that the pairs come from."""
+    return [*words, table.joined] if isinstance(table, JoinedTable) else list(words)
 
 
 def word_notes(table: Table, words: tuple[int, int]) -> list[str]:
     """A note if the words' columns were a guess among more than two."""
     is_named = None not in map(table.find, WORD_ROLES)
-    if is_named or table.width - len(numeric_columns(table)) <= 2:
+    filled = sum(bool(table.cells(at)) for at in range(table.width))
+    if is_named or filled - len(numeric_columns(table)) <= 2:
         return []
     first, second = (table.column_label(at) for at in words)
     return [f"{table.file.name}: the words were taken from {first} and {second}. See --take."]
@@ -144,16 +182,25 @@ def _wordy_columns(table: Table, among: Sequence[int]) -> list[int]:
 def read_pair(table: Table, row: Row, columns: tuple[int, int], *, needed: int) -> WordPair:
     line, cells = row
     table.require_width(row, needed=needed)
-    words = [normalise(cells[at], lowercase=False) for at in columns]
-    for word, at in zip(words, columns, strict=True):
+    words = [cells[at] for at in columns]
+    if isinstance(table, JoinedTable) and not all(words):
+        cause = f"{quoted(cells[table.joined])} is not two words, joined as in the other rows."
+        raise table.error(cause, line, code="no_joined_pair")
+    return checked_pair(table, line, words, columns)
+
+
+def checked_pair(table: Table, line: int, words: Sequence[str], columns: Sequence[int]) -> WordPair:
+    """A pair of the two `words`, which stand in one or two `columns` of the `line`."""
+    first, second = (normalise(word, lowercase=False) for word in words)
+    for word, at in ((first, columns[0]), (second, columns[-1])):
         if fault := word_fault(word):
             raise table.error(
                 f"the word in {table.column_label(at)} {fault}.", line, code="bad_word"
             )
-    return WordPair(*words)
+    return WordPair(first, second)
 
 
-def _read_pair_cells(
+def read_pair_cells(
     table: Table, rows: Sequence[Row], columns: tuple[int, int], *, needed: int
 ) -> tuple[list[WordPair], list[str]]:
     pairs = [read_pair(table, row, columns, needed=needed) for row in rows]
@@ -164,35 +211,4 @@ def _read_pair_cells(
     return pairs, notes
 
 
-def find_score(table: Table, words: tuple[int, int]) -> int:
-    if (named := table.find("score")) is not None:
-        return named
-    free = [
-        at
-        for at, name in enumerate(table.header or ["?"] * table.width)
-        if at not in words and column_key(name) not in ("id", "index", "pairid")
-    ]
-    numeric = [at for at in numeric_columns(table) if at in free]
-    if len(choices := numeric or free) != 1:
-        raise table.error(
-            f"it is not clear which column holds the score. {table.describe_columns()} "
-            "Name it, on the command line as FILE:COLUMN.",
-            code="unclear_score_column",
-        )
-    return choices[0]
-
-
-def _guess_words(table: Table) -> dict[str, int | None]:
-    return dict(zip(WORD_ROLES, find_words(table), strict=True))
-
-
-def _guess_scored(table: Table) -> dict[str, int | None]:
-    try:
-        score = find_score(table, find_words(table))
-    except InputError:
-        score = None
-    return {**_guess_words(table), "score": score}
-
-
-PAIRS = TableKind(_ROLES, 2, _guess_words)
-SCORED_PAIRS = TableKind(_ROLES, 3, _guess_scored)
+PAIRS = PairTableKind(SCORED_ROLES, 2, guess_words)

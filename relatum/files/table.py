@@ -2,14 +2,18 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
+from typing import Protocol
 
-from relatum.errors import InputError, quoted
+from relatum.errors import InputError, Message, Noted, quoted
 from relatum.files.cells import SEPARATORS, filled_width, split_cells, split_escaped
 from relatum.files.input_file import InputFile, Progress
+from relatum.files.standard import split_records, valid_lines
 from relatum.files.text import lines_of, read_blocks
+from relatum.words import listed
 
 Row = tuple[int, list[str]]
 Roles = Mapping[str, Sequence[str]]
@@ -20,6 +24,15 @@ SAMPLE_ROWS = 200
 MAX_LINES_IN_A_CELL = 500
 MAX_ROWS_IN_MEMORY = 1_000_000
 NO_COLUMN = "none"
+_COLUMNS_NAMED = 8
+_CHARACTERS_TO_VALIDATE = 10_000_000
+
+
+class Described(Noted, Protocol):
+    """What a reader gives: one line on how it read its file, and notes on what to check."""
+
+    @property
+    def reading(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,14 @@ class TableFormat:
     header: bool | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     """For a role such as `word1`, its column by header or by number, or `none`."""
+    shape: str | None = None
+    """For ratings: `long`, `wide`, `survey`, `mturk`, `jspsych` or `label-studio`."""
+    missing: Sequence[str] = ()
+    """Codes that stand for no rating or score, such as `-99`. With `none`, every number counts."""
+    without: Sequence[str] = ()
+    """For ratings: columns to leave out, by header or by number."""
+    decimal: str | None = None
+    """`point` or `comma`, which settles whether `1,204` is a thousand or one."""
 
 
 @dataclass(frozen=True)
@@ -50,15 +71,34 @@ class Table:
     first_line: int
     notes: tuple[str, ...] = ()
     """Guesses that the user should check."""
-    chosen: Mapping[str, str] = field(default_factory=dict)
-    """The user's columns, by role."""
+    told: TableFormat = field(default_factory=TableFormat)
+    """The user's corrections."""
     form: str = "text"
     lenient: bool = False
     """Whether undecodable bytes are left in the cells, for the caller to judge."""
     split: Callable[[str], list[str]] | None = None
     """For a known layout, in which quotes and `#` mean nothing."""
-    keeps_empty_rows: bool = False
-    """Whether a full row of empty cells is a row."""
+    keeps_every_row: bool = False
+    """Whether a full row counts even if it is empty, repeats the header or starts as a comment."""
+    open_column: int | None = None
+    """The only column of text, so that a separator too many in a row must belong to it."""
+    questions: Sequence[str] = ()
+    """A second row of the header, in which survey tools write out each column's question."""
+
+    @property
+    def chosen(self) -> Mapping[str, str]:
+        """The user's columns, by role."""
+        return self.told.columns
+
+    @cached_property
+    def _valid_lines(self) -> int:
+        """How many lines are known to follow RFC 4180: none, or all that were checked."""
+        lines, size, is_cut = list[tuple[int, str]](), 0, False
+        for line in lines_of(self.blocks()):
+            lines.append(line)
+            if is_cut := (size := size + len(line[1]) + 1) > _CHARACTERS_TO_VALIDATE:
+                break
+        return valid_lines(split_records(lines, self.separator, is_cut=is_cut))
 
     @property
     def columns(self) -> list[str]:
@@ -100,26 +140,59 @@ class Table:
     def column_label(self, at: int) -> str:
         return f"column {quoted(self.header[at]) if self.header and self.header[at] else at + 1}"
 
+    def short_label(self, at: int) -> str:
+        """As in `“score”`, or `column 3` if it has no name."""
+        is_named = self.header and (self.header[at] or self.questions)
+        return quoted(self.title(at), limit=30) if is_named else f"column {at + 1}"
+
     def describe_format(self) -> str:
         """As in `utf-8, comma-separated, with a header`."""
         parts = [self.form]
         if self.form == "text":
             cells = f"{self.separator_name}-separated" if self.separator else "one column"
             parts = [self.encoding, cells]
+        if self.file.form:
+            return f"a {self.file.form}"
         if self.form in ("text", "Excel"):
             parts.append(f"{'with' if self.header and self.first_line > 1 else 'without'} a header")
         return ", ".join(parts)
+
+    def describe_reading(self, taken: str, used: Iterable[int]) -> Message:
+        """One line on how it was read: what was `taken`, and the columns beside those `used`."""
+        used = set(used)
+        left = [
+            self.short_label(at) for at in range(self.width) if at not in used and self.cells(at)
+        ]
+        if len(left) > _COLUMNS_NAMED + 1:
+            left[_COLUMNS_NAMED:] = [f"{len(left) - _COLUMNS_NAMED:,} more"]
+        left_out = f"; left out: {listed(left)}" if left else ""
+        return self.note("reading", f"{taken}{left_out} ({self.describe_format()}).")
+
+    def title(self, at: int) -> str:
+        """A column's question, or else its name."""
+        return "".join(self.questions[at : at + 1]) or self.columns[at]
+
+    def cells(self, at: int) -> list[str]:
+        """The filled cells of a column, in the first rows."""
+        return [cells[at] for _, cells in self._first_rows if at < len(cells) and cells[at]]
 
     def describe_columns(self) -> str:
         if self.header is None:
             return f"The file has {self.width} columns and no header."
         return f"The columns are {', '.join(quoted(name) for name in self.columns[:20])}."
 
+    def note(self, code: str, text: str) -> Message:
+        return Message(code, f"{self.file.name}: {text}")
+
     def error(self, cause: str, line: int | None = None, *, code: str) -> InputError:
         return InputError(self.file.name, cause, line=line, code=code)
 
     def sample(self, count: int = SAMPLE_ROWS) -> list[Row]:
-        return list(islice(self.rows(), count))
+        return list(self._first_rows if count == SAMPLE_ROWS else islice(self.rows(), count))
+
+    @cached_property
+    def _first_rows(self) -> list[Row]:
+        return list(islice(self.rows(), SAMPLE_ROWS))
 
     def all_rows(self) -> list[Row]:
         rows = self.sample(MAX_ROWS_IN_MEMORY + 1)
@@ -151,30 +224,53 @@ class Table:
             cells = split_cells(line, separator)
             if '"' in line and line.count('"') % 2 and any(c[:1] == '"' for c in cells):
                 ahead.extend(islice(lines, MAX_LINES_IN_A_CELL - len(ahead)))
-                cells = self._continued(line, ahead) or cells
+                cells = self._continued(current, ahead) or cells
             if len(cells) > width:
                 del cells[max(width, filled_width(cells)) :]
-            is_empty = not any(cells)
-            if is_empty and not (self.keeps_empty_rows and len(cells) == width and line.strip()):
-                continue
-            if cells == header or (line[0] == "#" and is_comment(cells, width)):
-                continue
-            yield number, cells
+                if self.open_column is not None and len(cells) > width:
+                    cells = self._rejoined(line, cells, self.open_column)
+            if not any(cells) or cells == header:
+                if self.keeps_every_row and len(cells) == width and line.strip():
+                    yield number, cells
+            elif line[0] not in "#`" or not self._is_comment(line, cells):
+                yield number, cells
 
-    def _continued(self, line: str, ahead: deque[tuple[int, str]]) -> list[str] | None:
-        """Complete a quoted cell that spans lines, unless most of them look like rows."""
+    def _rejoined(self, line: str, cells: list[str], at: int) -> list[str]:
+        pieces, end = line.split(self.separator), at + 1 + len(cells) - self.width
+        if self.separator is None or any(cell.startswith('"') for cell in pieces[:end]):
+            return cells
+        return [*cells[:at], self.separator.join(pieces[at:end]).strip(), *cells[end:]]
+
+    def _is_comment(self, line: str, cells: list[str]) -> bool:
+        """The standard knows no comments, so in a valid file a row of values is a row."""
+        if line[0] == "`":  # The fence around a table that was copied from Markdown.
+            return line.strip() == "```"
+        may_be_row = self.keeps_every_row or filled_width(cells) > 1
+        if not is_comment(cells, self.width):
+            return False
+        return not (may_be_row and len(cells) >= self.width and self._valid_lines)
+
+    def _continued(self, start: tuple[int, str], ahead: deque[tuple[int, str]]) -> list[str] | None:
+        """Complete a quoted cell that spans lines. In a faulty file, the quote may be a stray."""
+        number, line = start
         first, parts = split_cells(line, self.separator), [line]
         for _, following in ahead:
             parts.append(following)
             if following.count('"') % 2:
                 break
         else:
+            if len(ahead) == MAX_LINES_IN_A_CELL and number <= self._valid_lines:
+                cause = f"a quoted cell runs over more than {MAX_LINES_IN_A_CELL} lines."
+                raise self.error(cause, number, code="cell_too_long")
             return None
         cells = split_cells("\n".join(parts), self.separator)
         others = [split_cells(part, self.separator) for part in parts[1:] if part.strip()]
         alike = sum(len(first) >= self.width <= len(one) and _is_like(one, first) for one in others)
-        if 2 * alike > len(others) or not filled_width(cells) <= self.width <= len(cells):
-            return None
+        fits = filled_width(cells) <= self.width and len(cells) >= min(self.width, len(first) + 1)
+        if 2 * alike > len(others) or not fits:
+            record = next(split_records(enumerate(parts, 1), self.separator, is_cut=False))
+            if not (record.is_valid and len(record.cells) >= self.width and self._valid_lines):
+                return None
         for _ in parts[1:]:
             ahead.popleft()
         return cells

@@ -4,7 +4,10 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import cast
+
+import chardet
 
 from relatum.errors import InputError, Message, quoted
 from relatum.files.input_file import SAVE_AS_TEXT, InputFile, Progress, unpacked
@@ -14,8 +17,15 @@ NOT_IN_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 UNDECODABLE = "\uffff"
 """Stands for bytes that mean nothing in the encoding. It is no character, so no text holds it."""
 _BLOCK = 1 << 20
-_DETECT_WITHIN = 32 << 20
-_WESTERN = "windows-1252"
+_BLOCKS_TO_DETECT = 32
+_LINES_TO_DETECT = 300
+# What spreadsheets and editors save. Each further candidate makes wrong guesses likelier.
+_ENCODINGS = (
+    *("utf-8", "utf-16-le", "utf-16-be", "utf-16", "utf-32-le", "utf-32-be", "utf-32", "utf-8-sig"),
+    *(f"cp125{digit}" for digit in range(8)),
+    *("iso8859-1", "iso8859-2", "iso8859-7", "iso8859-9", "koi8-r", "cp874"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+)
 _NOT_FOR_FILES = ("unicode-escape", "raw-unicode-escape", "utf-7", "idna", "punycode")
 _NOT_TEXT = {
     b"\x89PNG": "a PNG image",
@@ -31,25 +41,40 @@ _ARCHIVES = {b"7z\xbc\xaf": (0, "7z"), b"Rar!\x1a": (0, "rar"), b"ustar": (257, 
 
 
 def detect_encoding(file: InputFile) -> str:
-    """UTF-16 by its mark or its zero bytes; else UTF-8 if the first 32 MB are; else Western."""
+    """The encoding that chardet names. Binary data has none, and is refused where it is read."""
+    found = chardet.detect(_sample(file), include_encodings=_ENCODINGS, prefer_superset=True)
+    return (found["encoding"] or "utf-8").lower()
+
+
+def encoding_notes(file: InputFile, encoding: str) -> list[str]:
+    """Show a word in the detected `encoding`, unless that is Unicode. Any other is a guess."""
+    if encoding.startswith("utf"):
+        return []
+    words = re.split(r"[\s,;|\"]+", _sample(file)[:10_000].decode(encoding, "replace"))
+    some = ", ".join(map(quoted, islice(dict.fromkeys(w for w in words if not w.isascii()), 3)))
+    advice = "If that is wrong, name the encoding (--encoding), or save the file as UTF-8."
+    note = f"{file.name}: it is not UTF-8, and was read as {encoding}, as in {some}. {advice}"
+    return [Message("encoding_guessed", note)]
+
+
+def _sample(file: InputFile) -> bytes:
+    """The first lines that are more than ASCII, since chardet weighs only the first 16 kB."""
+
+    def is_telling(text: bytes) -> bool:
+        return not text.isascii() or b"\0" in text
+
     with unpacked(file) as (stream, _):
-        block = stream.read(_BLOCK)
-        refuse_other_formats(file, block)
-        if wide := wide_encoding(block):
-            return wide
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        broken = sound = seen = 0
-        while True:
-            text = decoder.decode(block, final=not block)
-            if not text.isascii():
-                faults = text.count("\ufffd") - block.count("\ufffd".encode())
-                broken += faults
-                sound += len(text) - len(text.encode("ascii", "ignore")) - faults
-            seen += len(block)
-            if not block or seen >= _DETECT_WITHIN:
-                # UTF-8 with a few broken bytes stays UTF-8, so that reading it names their line.
-                return _WESTERN if broken > sound else "utf-8"
-            block = stream.read(_BLOCK)
+        blocks: Iterator[bytes] = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
+        start = next(blocks, b"")
+        refuse_other_formats(file, start)
+        blocks = chain([start], islice(blocks, _BLOCKS_TO_DETECT - 1))
+        lines = (
+            line
+            for block in blocks
+            if is_telling(block)
+            for line in block.splitlines(keepends=True)
+        )
+        return b"".join(islice((line for line in lines if is_telling(line)), _LINES_TO_DETECT))
 
 
 def refuse_other_formats(file: InputFile, start: bytes) -> None:
@@ -132,18 +157,6 @@ def writable(text: str) -> str:
 def undecodable(encoding: str) -> Message:
     advice = "Save the file as UTF-8, or name its encoding."
     return Message("bad_character", f"a character is not valid {encoding}. {advice}")
-
-
-def wide_encoding(start: bytes) -> str | None:
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if start.startswith("\ufeff".encode(encoding)):
-            return encoding
-    even, odd = start[0:2000:2], start[1:2000:2]
-    if odd.count(0) > 0.6 * len(odd) and 0 not in even:
-        return "utf-16-le"
-    if even.count(0) > 0.6 * len(even) and 0 not in odd:
-        return "utf-16-be"
-    return None
 
 
 def _decoder(file: InputFile, encoding: str) -> codecs.IncrementalDecoder:

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from relatum.errors import InputError, quoted
+from relatum.errors import InputError, RelatumError, quoted
 from relatum.files.input_file import InputFile, refuse_expansion, write_zip
 from relatum.files.text import NOT_IN_XML
 
 MAX_UNPACKED = 500_000_000
 _MAX_TEXT = 200_000_000
-_MAX_ROWS = 1_048_576
+_MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 1_048_576, 16_384, 32_767
 _TOO_LARGE = "the workbook is too large to be read as one. Save it as CSV."
 _STAMP = re.compile(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>")
 
@@ -61,7 +61,8 @@ def write_workbook(sheets: Mapping[str, Iterable[Sequence[str | int | float | No
     book = Workbook(write_only=True)
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
-        for row in rows:
+        for number, row in enumerate(rows, 1):
+            _refuse_overflow(sheet, number, row)
             texts = (NOT_IN_XML.sub("\ufffd", x) if isinstance(x, str) else x for x in row)
             cells = [WriteOnlyCell(sheet, value) for value in texts]
             for cell in cells:
@@ -74,6 +75,20 @@ def write_workbook(sheets: Mapping[str, Iterable[Sequence[str | int | float | No
         parts = {name: archive.read(name) for name in archive.namelist()}
     parts["docProps/core.xml"] = _STAMP.sub(b"", parts["docProps/core.xml"])
     return write_zip(parts)
+
+
+def _refuse_overflow(sheet: Any, number: int, row: Sequence[object]) -> None:
+    """Excel would open such a workbook with the rest cut off."""
+    longest = max((len(cell) for cell in row if isinstance(cell, str)), default=0)
+    for size, most, what in (
+        (number, _MAX_ROWS, "rows"),
+        (len(row), _MAX_COLUMNS, "columns"),
+        (longest, _MAX_CELL, "characters in a cell"),
+    ):
+        if size > most:
+            sheet.close()
+            cause = f"An Excel sheet holds at most {most:,} {what}, and this has more. Take CSV."
+            raise RelatumError(cause, code="too_large_for_excel")
 
 
 def _check_size(file: InputFile, archive: zipfile.ZipFile) -> None:

@@ -16,8 +16,8 @@ MEDIA_TYPES = {
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 # Where a spreadsheet would start a formula: in the cell, or after a mark that it may split at.
 _FORMULA = {
-    ",": re.compile(r'(^|; ?)(?=[=+\-@"])'),
-    "\t": re.compile(r'(^|[;,] ?)(?=[=+\-@"])'),
+    ",": re.compile(r'(^|; ?|\n)(?=[=+\-@"])'),
+    "\t": re.compile(r'(^|[;,] ?|\n)(?=[=+\-@"])'),
 }
 
 
@@ -34,7 +34,7 @@ def write_table(
     A table that comes from simulated raters gets a last column that says so on every row.
     Strangers' `free_text` is not data to be kept exact: in `tsv` and `csv`, an apostrophe goes
     before whatever a spreadsheet could run, whether it splits at commas or at semicolons, and tabs
-    and line breaks become spaces. Plain numbers stay numbers.
+    become spaces. Plain numbers stay numbers.
     """
     if simulated:
         header, rows = [*header, "simulated"], ([*row, True] for row in rows)
@@ -77,5 +77,6 @@ def _format(cell: Cell) -> str:
 
 def _as_text(cell: Cell, separator: str) -> str:
     if isinstance(cell, str) and not _NUMBER.fullmatch(cell):
-        cell = _FORMULA[separator].sub(r"\1'", " ".join(cell.split()))
+        lines = (" ".join(line.split()) for line in cell.strip().splitlines())
+        cell = _FORMULA[separator].sub(r"\1'", "\n".join(lines))
     return _exact(cell, separator)

@@ -8,7 +8,7 @@ from relatum.files.table import Row, Table, column_key
 from relatum.files.write import Cell, write_table
 from relatum.judgments.kinds import KINDS, J, Judgment, JudgmentKind, Kind
 from relatum.judgments.material import word_names
-from relatum.words import WordPair, listed
+from relatum.words import WordPair, counted, listed
 
 
 def write_judgments(
@@ -39,8 +39,8 @@ def choices_in(table: Table) -> Kind | None:
     return None
 
 
-def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> J:
-    """Read either file of a kind without a scale, and add to `notes` what was left out."""
+def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> tuple[J, str]:
+    """Read either file of a kind without a scale, and say how. What is left out joins `notes`."""
     is_as_shown = not _has_own_columns(table, kind)
     columns = [table.locate(n) for n in (answer_columns(kind) if is_as_shown else kind.columns)]
     if (rater := table.find("rater")) is None:
@@ -64,7 +64,10 @@ def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> J:
         rows.append((cells[rater], judged, int(choice)))
     if not rows:
         raise table.error(f"there are no {kind.terms.noun}s in it.", code="no_judgments")
-    return kind.collect([pair for _, pair in index.values()], rows)
+    raters = counted(len({who for who, _, _ in rows}), "rater")
+    taken = f"{counted(len(rows), kind.terms.noun)} of {counted(len(index), 'pair')} by {raters}"
+    reading = table.describe_reading(taken, (rater, *columns))
+    return kind.collect([pair for _, pair in index.values()], rows), reading
 
 
 def counted_rows(table: Table, notes: list[str]) -> Iterator[Row]:

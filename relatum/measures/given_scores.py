@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from relatum.arrays import File, Floats, load_arrays, save_arrays
-from relatum.files.input_file import FileLike
-from relatum.files.pairs import SCORED_PAIRS, find_score, find_words, read_scored_rows
+from relatum.files.input_file import TableLike
+from relatum.files.pairs import find_words
+from relatum.files.scores import SCORED_PAIRS, find_score, read_scored_rows
 from relatum.files.table import TableFormat
 from relatum.measures.protocol import Pairs
 from relatum.words import WordPair, label_key
@@ -27,6 +28,8 @@ class GivenScores:
     pairs: Sequence[WordPair]
     values: Floats
     notes: Sequence[str] = ()
+    reading: str = ""
+    """One line on how its file was read. It is not stored."""
 
     def score(self, pairs: Pairs) -> Floats:
         exact, folded = self._means
@@ -55,12 +58,12 @@ class GivenScores:
 
 
 def read_scores(
-    file: FileLike, *, score_column: str | None = None, table_format: TableFormat | None = None
+    file: TableLike, *, score_column: str | None = None, table_format: TableFormat | None = None
 ) -> GivenScores:
     """Read two words and a measure's score a row. An empty score or `NaN` is a pair not covered.
 
     Args:
-        file: A path, as text or a `Path`.
+        file: A path, a data frame, or a list of tuples.
         score_column: By header, or by number from 1. By default it is recognised.
         table_format: Corrections to what the reader detects.
 
@@ -75,20 +78,14 @@ def read_scores(
         [8.0]
     """
     table = SCORED_PAIRS.open(file, table_format)
-    column = (
-        table.locate(score_column)
-        if score_column
-        else find_score(replace(table, roles=_NO_SCORE_NAMES), find_words(table))
-    )
-    rows = [
-        row for row in table.all_rows() if "".join(row[1][column : column + 1]).lower() not in _GAPS
-    ]
-    if not rows:
-        raise table.error("no row has a score.", code="no_scores")
-    pairs, values, notes = read_scored_rows(table, rows, None, str(column + 1))
+    words = find_words(table)
+    nameless = replace(table, roles=_NO_SCORE_NAMES)
+    column = table.locate(score_column) if score_column else find_score(nameless, words)
+    read = read_scored_rows(table, words, column, gaps=_GAPS)
+    pairs, values, notes = read.pairs, read.scores, read.notes
     if count := int((~np.isclose(GivenScores(pairs, values).score(pairs), values)).sum()):
         notes.append(f"{table.file.name}: rows that disagree on a pair were averaged ({count}).")
-    return GivenScores(pairs, values, notes)
+    return GivenScores(pairs, values, notes, table.describe_reading(read.taken, read.used))
 
 
 def _folded(pair: tuple[str, str]) -> tuple[str, str]:

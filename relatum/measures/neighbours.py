@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from relatum.arrays import Floats
+from relatum.measures.adapters import MeasureLike, as_measure
 from relatum.measures.matrix import in_blocks, matrix_of
-from relatum.measures.protocol import Measure, checked_scores
+from relatum.measures.protocol import checked_scores
 from relatum.words import label_key
 
 Related = dict[str, list[tuple[str, float]]]
 
 
 def nearest_neighbours(
-    measure: Measure, word: str, candidates: Iterable[str], *, count: int = 10
+    measure: MeasureLike, word: str, candidates: Iterable[str], *, count: int = 10
 ) -> list[tuple[str, float]]:
     """The closest candidates with their scores, ties alphabetically.
 
@@ -21,7 +22,7 @@ def nearest_neighbours(
     is what measures give to words that have nothing in common.
 
     Args:
-        measure: Anything with a method `score`.
+        measure: A function of two words, a gensim model, or anything with a method `score`.
         word: The word to start from.
         candidates: The words to search.
         count: The most to return.
@@ -37,6 +38,7 @@ def nearest_neighbours(
         >>> relatum.nearest_neighbours(measure, "cat", ["pet", "dog", "car"], count=1)
         [('pet', 0.5)]
     """
+    measure = as_measure(measure)
     own = label_key(word)
     others = sorted({other for other in candidates if label_key(other) != own})
     scores = checked_scores(measure.score([(word, other) for other in others]), len(others))
@@ -45,7 +47,7 @@ def nearest_neighbours(
 
 
 def related_words(
-    measure: Measure,
+    measure: MeasureLike,
     vocabulary: Iterable[str],
     *,
     words: Iterable[str] | None = None,
@@ -57,7 +59,7 @@ def related_words(
     Folksonomy and vector measures do this as matrix products, so 10,000 words take seconds.
 
     Args:
-        measure: Anything with a method `score`.
+        measure: A function of two words, a gensim model, or anything with a method `score`.
         vocabulary: The words to search.
         words: The words to start from. By default, the whole vocabulary.
         count: The most to return for each.
@@ -75,6 +77,7 @@ def related_words(
         >>> relatum.related_words(measure, folksonomy.tags, count=1)["bus"][0][0]
         'car'
     """
+    measure = as_measure(measure)
     given = list(dict.fromkeys(vocabulary))
     asked = given if words is None else list(dict.fromkeys(words))
     candidates, related = sorted(given), {word: list[tuple[str, float]]() for word in asked}

@@ -7,9 +7,12 @@ import numpy as np
 
 from relatum.arrays import Floats, Ints
 from relatum.errors import unknown
+from relatum.files.input_file import TableLike
+from relatum.measures.adapters import as_measure
 from relatum.measures.matrix import matrix_of
 from relatum.measures.protocol import Matrix, Measure
 from relatum.sources.folksonomy.folksonomy import Folksonomy
+from relatum.sources.folksonomy.given import as_folksonomy
 
 MOST_TAGS = 10_000
 """Only so many of the most used tags are predicted."""
@@ -86,12 +89,17 @@ def tag_matrix(folksonomy: Folksonomy, by: str | Measure, shown: Ints) -> Matrix
 
 
 def suggest_tags(
-    folksonomy: Folksonomy, tags: Iterable[str], *, by: str | Measure = "regression", count: int = 5
+    folksonomy: Folksonomy | TableLike,
+    tags: Iterable[str],
+    *,
+    by: str | Measure = "regression",
+    count: int = 5,
 ) -> list[tuple[str, float]]:
     """Suggest further tags for a post, by their summed score to those that it has.
 
     Args:
         folksonomy: Where the suggestions come from: its 10,000 most used tags.
+            A data frame or a list of tuples will do.
         tags: The post's tags. Those that are not among these are passed over.
         by: `popular`, `conditional`, `regression` or a measure. `predict_tags` finds the best.
         count: The most to return.
@@ -107,9 +115,10 @@ def suggest_tags(
         >>> relatum.suggest_tags(folksonomy, ["bus"], count=1)[0][0]
         'car'
     """
+    folksonomy = as_folksonomy(folksonomy)
     rows = (folksonomy.find(tag) for tag in tags)
     shown = np.unique([row for row in rows if row is not None and row < MOST_TAGS]).astype(np.int64)
-    matrix = tag_matrix(folksonomy, by, shown)
+    matrix = tag_matrix(folksonomy, by if isinstance(by, str) else as_measure(by), shown)
     if not len(shown):
         return []
     scores = matrix(shown).sum(axis=0).round(12)

@@ -31,7 +31,10 @@ class Measure(Protocol):
 
 def checked_scores(given: ArrayLike, count: int) -> Floats:
     """What a measure gave for `count` pairs, as an array. A user's own may give a list."""
-    scores = np.asarray(given, dtype=np.float64)
+    try:
+        scores = np.asarray(given, dtype=np.float64)
+    except (TypeError, ValueError):
+        scores = np.array(np.nan)
     if scores.shape != (count,) or np.isinf(scores).any():
         raise RelatumError(
             "A measure must give one finite number, or NaN, for each pair.", code="bad_scores"

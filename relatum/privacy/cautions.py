@@ -1,24 +1,26 @@
 """What the user should know about the release of a table."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from relatum.errors import Message, quoted
-from relatum.privacy.columns import Protected, read_numbers
+from relatum.privacy.columns import Protected
 from relatum.privacy.microdata import Microdata
 from relatum.privacy.release import SECOND_RELEASE, smallest_group
+from relatum.privacy.values import Kind, given, is_date, read_numbers
 
 
 def table_warnings(
     data: Microdata,
-    protect: Sequence[Protected],
+    protect: Sequence[tuple[Protected, Kind]],
     keep: Sequence[str],
     texts: list[list[str]],
     k: int,
 ) -> list[str]:
     """`texts` are the released values of the protected columns."""
     kept = _kept_warnings(data, keep, texts, k)
-    mixed = [found for one in protect for found in _mixed_warnings(data, one)]
+    mixed = [found for one, kind in protect for found in _kind_warnings(data, one, kind)]
     return [*kept, *mixed, *_empty_warnings(data), SECOND_RELEASE]
 
 
@@ -53,19 +55,25 @@ def _empty_warnings(data: Microdata) -> list[str]:
     return [f"Records that are empty in every column: {empty:,}. {advice}"] if empty else []
 
 
-def _mixed_warnings(data: Microdata, one: Protected) -> list[str]:
+def _kind_warnings(data: Microdata, one: Protected, kind: Kind) -> list[str]:
     if one.kind or not one.semantics.is_flat:
         return []
-    counts = Counter(data.column(one.name))
-    numbers = read_numbers(counts)
-    not_numbers = [cell for cell, number in numbers.items() if number is None]
-    if (
-        not 0
-        < 2 * sum(counts[cell] for cell in not_numbers)
-        < sum(counts[cell] for cell in numbers)
-    ):
+    counts, name = Counter(data.column(one.name)), quoted(one.name)
+    cells = given(counts)
+    if kind == "number" and all(re.fullmatch(r"[0-9]{5}", cell) for cell in cells):
+        advice = "If they are postal codes, protect the column as codes (NAME=code)."
+        is_round = 2 * sum(cell.endswith("0") for cell in cells) > len(cells)
+        note = f"All values of {name} have five digits, and were averaged as numbers. {advice}"
+        return [] if is_round else [Message("maybe_codes", note)]
+    if kind != "text":
         return []
-    cause = f"Most values of {quoted(one.name)} are numbers, but {quoted(not_numbers[0])} is not."
-    return [
-        Message("mixed_column", f"{cause} So it was protected as categories, which loses more.")
-    ]
+    no_dates = [cell for cell in cells if not is_date(cell)]
+    for what, others in (
+        ("numbers", read_numbers(cells, data.notation).others),
+        ("dates", no_dates),
+    ):
+        if 0 < 2 * sum(counts[cell] for cell in others) < sum(counts[cell] for cell in cells):
+            cause = f"Most values of {name} are {what}, but {quoted(others[0])} is not."
+            note = f"{cause} So it was protected as categories, which loses more."
+            return [Message("mixed_column", note)]
+    return []

@@ -1,20 +1,21 @@
 """A table's protected columns as arrays, each with its distance and centroid."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from datetime import date
+from typing import Any
 
 import numpy as np
 
 from relatum.arrays import Floats, Ints
-from relatum.errors import RelatumError, quoted
-from relatum.files.cells import MAYBE_THOUSANDS, parse_number
+from relatum.errors import RelatumError, quoted, unknown
+from relatum.files.dates import ORDERS, parse_date, possible_orders
+from relatum.files.numbers import SAY_WHICH
+from relatum.privacy.codes import CodeColumn
+from relatum.privacy.microdata import Microdata
 from relatum.privacy.operators import MISSING, SUPPRESSED, Domain, Semantics
-
-_NO_NUMBER = ("", "?", "-", "na", "n/a", "nan", "null", "none")
-_LARGEST = 1e100
+from relatum.privacy.values import Kind, Numbers, given, is_date, kind_of, read_numbers
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,13 @@ class Protected:
 
     name: str
     semantics: Semantics = field(default_factory=Semantics)
-    kind: Literal["text", "number"] | None = None
-    """Left open, a flat column of numbers is numeric, unless one starts with 0, as codes do."""
+    kind: Kind | None = None
+    """`text`, `number`, `date` or `code`. Left open, a flat column's name and values decide."""
     bounds: tuple[float, float] | None = None
     values: Sequence[str] = ()
     """These two are what the private method may know of a column without looking at it."""
+    order: str | None = None
+    """For dates such as 01/02/2024: `dmy` or `mdy`."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,7 @@ class NumberColumn:
     values: np.ndarray
     span: float
     decimals: int
+    unit: tuple[str, str] = ("", "")
 
     def between(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         with np.errstate(invalid="ignore"):
@@ -94,32 +98,93 @@ class NumberColumn:
         return values.round(self.decimals) + 0.0
 
     def label(self, value: Any) -> str:
-        return MISSING if np.isinf(value) else np.format_float_positional(value, trim="-")
+        if np.isinf(value):
+            return MISSING
+        return np.format_float_positional(value, trim="-").join(self.unit)
 
     def by_labels(self) -> "NumberColumn":
         return self
 
 
-Column = TextColumn | NumberColumn
+class DateColumn(NumberColumn):
+    """Days are counted, and written as in 2024-12-31."""
+
+    def label(self, value: Any) -> str:
+        return MISSING if np.isinf(value) else date.fromordinal(int(value)).isoformat()
 
 
-def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy: bool) -> Column:
-    counts = Counter(cells)
-    numbers = read_numbers(counts)
-    not_numbers = _not_numbers(numbers)
-    if spec.kind == "number" and not_numbers:
-        check_numbers(spec, cells)
-    could_be = spec.semantics.is_flat and not any(re.match(r"0\d", cell) for cell in numbers)
-    if spec.kind == "number" or (spec.kind is None and could_be and numbers and not not_numbers):
-        if ambiguous := _with_thousands(numbers):
-            cause = "is ambiguous. Write thousands without a separator."
-            raise _refusal(spec, cells.index(ambiguous), cause, "ambiguous_number")
-        values = np.array([numbers.get(cell, np.inf) for cell in cells], dtype=np.float64)
-        given = values[np.isfinite(values)]
-        digits = (len(np.format_float_positional(x).partition(".")[2]) for x in np.unique(given))
-        return NumberColumn(
-            values, float(np.ptp(given)) or 1 if len(given) else 1, max(digits, default=0) + 2
+Column = TextColumn | NumberColumn | CodeColumn
+
+
+def find_kind(spec: Protected, data: Microdata) -> Kind:
+    """How the column `spec` of the `data` is to be protected. If it cannot be, it is refused."""
+    if spec.kind == "text" or not (spec.kind or spec.semantics.is_flat):
+        return "text"
+    cells = data.column(spec.name)
+    numbers = read_numbers(cells, data.notation)
+    kind = spec.kind or kind_of(data.header[data.place(spec.name)], given(cells), numbers)
+    if kind == "number" and numbers.others:
+        cause = "is not a number. Protect it as categories."
+        raise _refusal(spec, cells.index(numbers.others[0]), cause, "bad_number")
+    if kind == "number" and numbers.doubtful:
+        cause = f"may have a separator for thousands. {SAY_WHICH}"
+        raise _refusal(spec, cells.index(numbers.doubtful), cause, "ambiguous_number")
+    if kind == "date":
+        _date_order(spec, cells)
+    return kind
+
+
+def make_column(
+    spec: Protected, data: Microdata, *, k: int, whole_taxonomy: bool
+) -> tuple[Kind, Column]:
+    cells = data.column(spec.name)
+    match kind := find_kind(spec, data):
+        case "number":
+            return kind, _number_column(cells, read_numbers(cells, data.notation))
+        case "date":
+            order = _date_order(spec, cells)
+            days = {x: day.toordinal() for x in given(cells) if (day := parse_date(x, order))}
+            values = np.array([days.get(cell, np.inf) for cell in cells], dtype=np.float64)
+            return kind, DateColumn(values, _span(values), 0)
+        case "code":
+            return kind, CodeColumn.of(cells)
+    return kind, _text_column(spec, cells, k, whole_taxonomy)
+
+
+def _number_column(cells: Sequence[str], numbers: Numbers) -> NumberColumn:
+    values = np.array([numbers.values.get(cell, np.inf) for cell in cells], dtype=np.float64)
+    finite = np.unique(values[np.isfinite(values)])
+    digits = (len(np.format_float_positional(x).partition(".")[2]) for x in finite)
+    return NumberColumn(values, _span(values), max(digits, default=0) + 2, numbers.unit)
+
+
+def _span(values: Floats) -> float:
+    finite = values[np.isfinite(values)]
+    return float(np.ptp(finite)) or 1 if len(finite) else 1
+
+
+def _date_order(spec: Protected, cells: Sequence[str]) -> str:
+    if spec.order and spec.order not in ORDERS:
+        raise unknown("order of dates", spec.order, ORDERS)
+    distinct = given(cells)
+    orders = [spec.order] if spec.order else possible_orders(distinct)
+    if len(orders) > 1:
+        raise RelatumError(
+            f"In the column {quoted(spec.name)}, the dates may have the day or the month first. "
+            "Say which (NAME=date:dmy or NAME=date:mdy).",
+            code="ambiguous_date",
         )
+    order = next(iter(orders), "dmy")
+    for cell in distinct:
+        if not parse_date(cell, order):
+            how = f" with the {ORDERS[order]}" if is_date(cell) else ""
+            cause = f"is not a date{how}. Correct it, or protect the column as categories."
+            raise _refusal(spec, cells.index(cell), cause, "bad_date")
+    return order
+
+
+def _text_column(spec: Protected, cells: Sequence[str], k: int, whole_taxonomy: bool) -> TextColumn:
+    counts = Counter(cells)
     # A rare value's own spelling could be a name, so its term stands in for it.
     cells = [spec.semantics.mapping.get(x, x) if counts[x] < k else x for x in cells]
     counts = Counter(cells)
@@ -136,36 +201,6 @@ def make_column(spec: Protected, cells: Sequence[str], *, k: int, whole_taxonomy
     code = {label: at for at, label in enumerate(labels)}
     codes = np.array([code[cell] for cell in cells], dtype=np.int64)
     return TextColumn(codes, domain, rare & ~domain.is_known, whole_taxonomy)
-
-
-def check_numbers(spec: Protected, cells: Sequence[str]) -> None:
-    """Refuse the `cells` of a column if one of them is neither a number nor missing."""
-    if not_numbers := _not_numbers(read_numbers(dict.fromkeys(cells))):
-        raise _refusal(
-            spec,
-            cells.index(not_numbers[0]),
-            "is not a number. Protect it as categories.",
-            "bad_number",
-        )
-
-
-def _not_numbers(numbers: dict[str, float | None]) -> list[str]:
-    return [cell for cell, x in numbers.items() if x is None or abs(x) > _LARGEST]
-
-
-def read_numbers(cells: Iterable[str]) -> dict[str, float | None]:
-    """Each cell's number, or None if it is none. Those that mean "missing" are left out."""
-    return {cell: parse_number(cell) for cell in cells if cell.lower() not in _NO_NUMBER}
-
-
-def _with_thousands(cells: Collection[str]) -> str | None:
-    """One like 1,200, unless others show that the mark is decimal. A point usually is."""
-    ambiguous = [cell for cell in cells if MAYBE_THOUSANDS.fullmatch(cell.lstrip("+-"))]
-    others = set(cells).difference(ambiguous)
-    if not ambiguous or any(ambiguous[0][-4] in other for other in others):
-        return None
-    has_hundreds = any(len(other) > 2 and other.isdigit() for other in others)
-    return ambiguous[0] if "," in ambiguous[0] or has_hundreds else None
 
 
 def _refusal(spec: Protected, at: int, cause: str, code: str) -> RelatumError:

@@ -1,17 +1,26 @@
 """A table of records about people, as it is read."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from relatum.errors import RelatumError, quoted, unknown
-from relatum.files.detect import open_table
-from relatum.files.input_file import FileLike
-from relatum.files.table import Table, TableFormat, column_key
-from relatum.words import normalise
+from relatum.display import Displayed
+from relatum.errors import RelatumError, quoted, unknown, warned
+from relatum.files.cells import EMPTY_MARKS
+from relatum.files.detect import open_table, require_rows
+from relatum.files.headers import is_value, with_questions
+from relatum.files.input_file import FileLike, TableLike
+from relatum.files.numbers import DECIMAL_MARKS, parse_with_mark
+from relatum.files.table import Row, Table, TableFormat, column_key
+from relatum.files.totals import without_totals
+from relatum.privacy.values import Notation
+from relatum.words import counted, normalise
+
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
-@dataclass(frozen=True)
-class Microdata:
+@dataclass(frozen=True, repr=False)
+class Microdata(Displayed):
     """A table with a record about one person on each row. Every cell is text.
 
     Examples:
@@ -22,9 +31,12 @@ class Microdata:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+    reading: str = ""
+    """One line on how its file was read."""
+    notation: Notation = field(default_factory=Notation)
 
     def place(self, name: str) -> int:
-        """A column's place by its name, exact or but for case and punctuation."""
+        """A column's place by its name, exact or but for case and punctuation, or its number."""
         for form in (str, column_key):
             found = [at for at, one in enumerate(self.header) if form(one) == form(name)]
             if len(found) > 1:
@@ -34,6 +46,8 @@ class Microdata:
                 )
             if found:
                 return found[0]
+        if name in (numbers := [str(at) for at in range(1, len(self.header) + 1)]):
+            return numbers.index(name)
         raise unknown("column", name, self.header[:50])
 
     def column(self, name: str) -> list[str]:
@@ -42,29 +56,92 @@ class Microdata:
 
 
 def open_microdata(
-    file: FileLike, table_format: TableFormat | None = None, *, names: Sequence[str] = ()
+    file: TableLike, table_format: TableFormat | None = None, *, names: Sequence[str] = ()
 ) -> Table:
     """Unless told otherwise, it has a header. Known `names` help to find that under a title."""
-    corrections = table_format or TableFormat()
-    corrections = replace(corrections, header=corrections.header is not False)
+    told = table_format or TableFormat()
     roles = {name: [column_key(name)] for name in names} or {"any": []}
-    table = open_table(file, roles=roles, min_width=1, table_format=corrections)
-    return replace(table, keeps_empty_rows=True)  # A person may have answered nothing.
+    assumed = replace(told, header=told.header is not False)
+    table = open_table(file, roles=roles, min_width=1, table_format=assumed)
+    table = with_questions(replace(table, told=told, keeps_every_row=True))
+    require_rows(table)
+    is_named = table.file.has_header or table.form not in ("text", "Excel")
+    if told.header is None and not is_named and _is_a_person(table):
+        cause = (
+            "the header is missing, for this row looks like a person's record. If it is one, say "
+            "that the first row is data (--no-header). If it names the columns, say so (--header)."
+        )
+        raise table.error(cause, table.first_line - 1, code="no_header")
+    return table
+
+
+def _is_a_person(table: Table) -> bool:
+    """Whether the header's cells are like those below them. They would be published."""
+    alike = repeated = unlike = 0
+    for at, name in enumerate(table.header or ()):
+        cells = [cell for cell in table.cells(at) if cell.lower() not in EMPTY_MARKS]
+        if name.lower() in EMPTY_MARKS or not cells:
+            continue
+        if 2 * sum(map(is_value, cells)) > len(cells):
+            is_alike = is_value(name) and _is_in_range(name, cells)
+            alike, unlike = alike + is_alike, unlike + (not is_alike)
+        elif name in cells:
+            repeated += 1
+        elif _pattern(name) != name:
+            alike += 2 * sum(_pattern(cell) == _pattern(name) for cell in cells) > len(cells)
+    return alike + repeated > unlike and (alike > 0 or 3 * repeated >= table.width)
+
+
+def _is_in_range(name: str, cells: list[str]) -> bool:
+    """A year as a column's name is seldom among the column's numbers."""
+    numbers = [x for cell in cells if (x := parse_with_mark(cell, None)) is not None]
+    if (number := parse_with_mark(name, None)) is None or not numbers or not _YEAR.fullmatch(name):
+        return True
+    return min(numbers) / 3 <= number <= 3 * max(numbers)
+
+
+def _pattern(cell: str) -> str:
+    """What ids of one kind, or email addresses, have in common."""
+    return "@" if re.fullmatch(r"[^@\s]+@\S+", cell) else re.sub(r"\d+", "#", cell)
+
+
+def people_in(table: Table, rows: list[Row]) -> Microdata:
+    """The records among the `rows` of a `table` from `open_microdata`."""
+    kept, notes = without_totals(table, [row for row in rows if row[1] != table.header])
+    if again := [line for line, cells in rows if cells == table.header]:
+        text = (
+            f"rows that repeat the header were left out ({len(again):,}, first on line {again[0]})."
+        )
+        notes.append(table.note("more_header", text))
+    for row in kept:
+        table.require_width(row, needed=table.width)
+    records = [
+        [x if x.isascii() else normalise(x, lowercase=False) for x in row] for _, row in kept
+    ]
+    taken = f"{counted(len(records), 'record')} in {counted(table.width, 'column')}"
+    usual = {",": ".", ";": ","}.get(table.separator or "") if table.form == "text" else "."
+    return Microdata(
+        table.columns,
+        records,
+        (*table.notes, *notes),
+        table.describe_reading(taken, range(table.width)),
+        Notation(DECIMAL_MARKS.get(table.told.decimal or ""), usual),
+    )
 
 
 def read_microdata(
-    file: FileLike, *, table_format: TableFormat | None = None, names: Sequence[str] = ()
+    file: TableLike, *, table_format: TableFormat | None = None, names: Sequence[str] = ()
 ) -> Microdata:
     """Read a table with a record about one person on each row.
 
     Args:
-        file: A path, as text or a `Path`.
+        file: A path, a data frame, or a list of tuples.
         table_format: Corrections to what the reader detects. Unless it says otherwise, the first
-            row is the header.
+            row is the header, and one that looks like a person's record is refused.
         names: Columns that it should have, which helps to find the header.
 
     Returns:
-        The header and the rows, as text.
+        The header and the rows, as text. Further rows of the header, and totals, are left out.
 
     Raises:
         InputError: If the file cannot be read. The message names the line and the cause.
@@ -73,13 +150,13 @@ def read_microdata(
         >>> list(relatum.read_microdata("people.csv").header)
         ['likes', 'age']
     """
-    table, rows = open_microdata(file, table_format, names=names), []
-    for row in table.all_rows():
-        table.require_width(row, needed=table.width)
-        rows.append(
-            [cell if cell.isascii() else normalise(cell, lowercase=False) for cell in row[1]]
-        )
-    return Microdata(table.columns, rows, table.notes)
+    table = open_microdata(file, table_format, names=names)
+    return people_in(table, table.all_rows())
+
+
+def as_microdata(given: Microdata | TableLike) -> Microdata:
+    """Records as they are, or those read from a table, with a warning for each note."""
+    return given if isinstance(given, Microdata) else warned(read_microdata(given))
 
 
 def read_mapping(file: FileLike) -> dict[str, str]:

@@ -10,11 +10,12 @@ from random import SystemRandom
 import numpy as np
 
 from relatum.errors import RelatumError, quoted
-from relatum.files.cells import parse_number
+from relatum.files.numbers import parse_with_mark
 from relatum.privacy.columns import Protected
 from relatum.privacy.microdata import Microdata
 from relatum.privacy.operators import MAX_KNOWN_VALUES, MISSING, Domain, Semantics
 from relatum.privacy.release import Release, shuffled, smallest_group
+from relatum.privacy.values import Notation, without_unit
 from relatum.words import label_key
 
 MAX_EPSILON = 100
@@ -39,7 +40,7 @@ def private_release(
         raise RelatumError(
             f"Epsilon must be above 0, and at most {MAX_EPSILON}.", code="bad_epsilon"
         )
-    columns = [_public(one) for one in protect]
+    columns = [_public(one, data.notation) for one in protect]
     codes = []
     for one, column in zip(protect, columns, strict=True):
         cells = data.column(one.name)
@@ -87,10 +88,10 @@ def check_candidates(one: Protected) -> None:
         )
 
 
-def _public(one: Protected) -> PublicColumn:
+def _public(one: Protected, notation: Notation) -> PublicColumn:
     check_candidates(one)
     if one.bounds:
-        return _numbers(*one.bounds)
+        return _numbers(*one.bounds, notation)
     semantics, taxonomy = one.semantics, one.semantics.taxonomy
     names = one.values or (taxonomy.names if taxonomy else ())
     labels = [*dict.fromkeys(filter(None, names)), MISSING]
@@ -107,7 +108,7 @@ def _public(one: Protected) -> PublicColumn:
     return PublicColumn(domain, code, int(domain.costs(real, np.ones(len(real)))[:-1].argmax()))
 
 
-def _numbers(low: float, high: float) -> PublicColumn:
+def _numbers(low: float, high: float, notation: Notation) -> PublicColumn:
     """A grid between the bounds: whole numbers, if there are few enough."""
     is_whole = low % 1 == high % 1 == 0 and 5 <= high - low <= 10 * STEPS
     steps = int(high - low) if is_whole else STEPS
@@ -117,7 +118,11 @@ def _numbers(low: float, high: float) -> PublicColumn:
     labels = [*(f"{x:z.12g}" for x in np.linspace(low, high, steps + 1)), MISSING]
 
     def code(cell: str) -> int:
-        if (number := parse_number(cell)) is None:
+        digits = without_unit(cell)[0]
+        # No other cell may settle what `21,500` means, but the bounds can.
+        may_be_grouped = max(-low, high) > 1000 and ("," in digits or notation.usual == ",")
+        by_bounds = ("," if "." in digits else ".") if may_be_grouped else None
+        if (number := parse_with_mark(digits, notation.told or by_bounds)) is None:
             return steps + 1
         return round((min(max(number, low), high) - low) / (high - low) * steps)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from random import SystemRandom
 from typing import Any
 
+from relatum.display import Displayed
 from relatum.files.write import write_rows
 
 USUAL_KS = (2, 3, 5, 10, 20)
@@ -15,8 +16,8 @@ SECOND_RELEASE = (
 )
 
 
-@dataclass(frozen=True)
-class Release:
+@dataclass(frozen=True, repr=False)
+class Release(Displayed):
     r"""Anonymised data, with a report.
 
     Only `header` and `rows` are for publishing. The rest tells of the original data.

@@ -1,34 +1,36 @@
 """k-anonymity for tables of textual and numeric columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError, quoted, unknown
+from relatum.files.input_file import TableLike
 from relatum.privacy import assessment, grouping
 from relatum.privacy.cautions import table_warnings
 from relatum.privacy.columns import (
     Column,
-    NumberColumn,
     Protected,
     Records,
-    check_numbers,
     distinct,
+    find_kind,
     make_column,
 )
-from relatum.privacy.microdata import Microdata
+from relatum.privacy.microdata import Microdata, as_microdata
 from relatum.privacy.private import check_candidates, private_release
 from relatum.privacy.release import Release, shuffled, smallest_group
+from relatum.privacy.values import KIND_NAMES, Notation
 
 METHODS = ("mdav", "recoding", "resampling", "private")
 _LINKAGE_COMPARISONS = 200_000_000
 
 
 def anonymise_table(
-    data: Microdata,
-    protect: Sequence[Protected],
+    data: Microdata | TableLike,
+    protect: Sequence[Protected | str],
     *,
     k: int,
     keep: Sequence[str] = (),
@@ -41,8 +43,8 @@ def anonymise_table(
     """Make each row share its protected values with k - 1 others. Columns not named are dropped.
 
     Args:
-        data: The table.
-        protect: The columns to protect.
+        data: The table, which may be a data frame.
+        protect: The columns to protect, or their names.
         k: The size of the smallest group.
         keep: The names of columns to release as they are.
         method: `mdav`, `recoding`, `resampling` or `private`.
@@ -65,17 +67,17 @@ def anonymise_table(
         >>> sorted(age for (age,) in release.rows)
         ['32', '32', '60', '60']
     """
-    check_settings(data, protect, keep=keep, method=method, epsilon=epsilon)
+    data = as_microdata(data)
+    chosen = [Protected(one) if isinstance(one, str) else one for one in protect]
+    check_settings(data, chosen, keep=keep, method=method, epsilon=epsilon)
     grouping.check_k(k, len(data.rows))
     if epsilon is not None:
-        return private_release(data, sorted(protect, key=lambda c: data.place(c.name)), k, epsilon)
+        return private_release(data, sorted(chosen, key=lambda c: data.place(c.name)), k, epsilon)
 
-    places = [data.place(name) for name in (*(one.name for one in protect), *keep)]
-    cells = [data.column(one.name) for one in protect]
-    columns = [
-        make_column(one, values, k=k, whole_taxonomy=whole_taxonomy)
-        for one, values in zip(protect, cells, strict=True)
-    ]
+    places = [data.place(name) for name in (*(one.name for one in chosen), *keep)]
+    cells = [data.column(one.name) for one in chosen]
+    made = (make_column(one, data, k=k, whole_taxonomy=whole_taxonomy) for one in chosen)
+    kinds, columns = zip(*made, strict=True)
     by_labels = [column.by_labels() for column in columns]
     released = _protect(Records(columns if semantic else by_labels), k, method, tick)
     texts = [_labels(column, values) for column, values in zip(columns, released, strict=True)]
@@ -92,15 +94,14 @@ def anonymise_table(
         clustering_distance=_clustering_distance(columns, released),
         unknown={
             name: unknown_values
-            for name, one, values in zip(names, protect, cells, strict=False)
+            for name, one, values in zip(names, chosen, cells, strict=False)
             if (unknown_values := one.semantics.unknown(sorted(set(values))))
         },
-        warnings=table_warnings(data, protect, keep, texts, k),
+        warnings=table_warnings(data, list(zip(chosen, kinds, strict=True)), keep, texts, k),
         details={
             "loss_by_column": dict(zip(names, losses, strict=False)),
-            "numeric": [
-                n for n, c in zip(names, columns, strict=False) if isinstance(c, NumberColumn)
-            ],
+            "numeric": [n for n, kind in zip(names, kinds, strict=False) if kind == "number"],
+            "protected_as": {n: KIND_NAMES[kind] for n, kind in zip(names, kinds, strict=False)},
             "dropped": [name for at, name in enumerate(data.header) if at not in every],
         },
     )
@@ -113,8 +114,13 @@ def check_settings(
     keep: Sequence[str],
     method: str,
     epsilon: float | None,
+    is_whole: bool = False,
 ) -> None:
-    """Refuse arguments that `anonymise_table` cannot follow. `data` may be just the first rows."""
+    """Refuse arguments that `anonymise_table` cannot follow.
+
+    `data` may be just the first rows. If it `is_whole`, so that later rows can settle nothing,
+    numbers and dates that can be read in two ways are refused too.
+    """
     if method not in METHODS:
         raise unknown("method", method, METHODS)
     places = [data.place(name) for name in (*(one.name for one in protect), *keep)]
@@ -137,8 +143,10 @@ def check_settings(
     for one in protect:
         if method == "private":
             check_candidates(one)
+        elif is_whole:
+            find_kind(one, data)
         elif one.kind == "number":
-            check_numbers(one, data.column(one.name))
+            find_kind(one, replace(data, notation=Notation(".")))
 
 
 def _protect(records: Records, k: int, method: str, tick: grouping.Tick) -> list[np.ndarray]:

@@ -9,17 +9,28 @@ from relatum.errors import RelatumError
 from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS
 from relatum.judgments.ratings.published import SPREAD_CAVEAT
 from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
+from relatum.judgments.ratings.read import RATINGS
 from relatum.judgments.summary import PairSummary
 from relatum.publishing.charts.agreement import deviation_chart
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, print_records, print_table, save_chart, warn
+from relatum_site.commands.output import (
+    print_json,
+    print_records,
+    print_table,
+    save_chart,
+    tell,
+    warn,
+)
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="RATINGS",
-        help="long (rater, word1, word2, rating) or wide (two words, then a column per rater)",
+        help="with a row for each rating, pair or rater, or as a survey or crowd tool exports them",
+    )
+    parser.add_argument(
+        "--scale", type=float, nargs=2, metavar=("LOW", "HIGH"), help="refuse any other rating"
     )
     parser.add_argument("--pairs", action="store_true", help="also print each pair")
     parser.add_argument(
@@ -32,7 +43,7 @@ def configure(parser: ArgumentParser) -> None:
     group.add_argument("--reliability", type=float, default=0.95, help="the goal (0.95)")
     options.add_pay(group)
     options.add_json(parser)
-    options.add_table_format(parser)
+    options.add_table_format(parser, RATINGS.corrections)
 
 
 def run(args: Namespace) -> None:
@@ -40,7 +51,9 @@ def run(args: Namespace) -> None:
     if args.overlay and not args.chart:
         raise RelatumError("--overlay goes with --chart.", code="flag_needs_another")
     gc.set_threshold(1_000_000)  # A large file makes many small objects, and no cycles to collect.
-    ratings = relatum.read_ratings(args.file, table_format=options.table_format(args))
+    scale = args.scale and (args.scale[0], args.scale[1])
+    corrections = options.table_format(args)
+    ratings = tell(relatum.read_ratings(args.file, scale=scale, table_format=corrections))
     ahead = forecast(
         ratings,
         reliability=args.reliability,
@@ -53,7 +66,6 @@ def run(args: Namespace) -> None:
         for name, estimate in result.statistics.items()
         if ratings.is_complete or name not in FOR_COMPLETE_DESIGNS
     }
-    warn(ratings.notes)
     warn(dict.fromkeys(estimate.reason for estimate in shown.values() if estimate.reason))
     if args.chart:
         overlay = options.open_means(args.overlay) if args.overlay else None

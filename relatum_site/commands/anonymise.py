@@ -3,6 +3,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import relatum
 from relatum.errors import InputError, RelatumError, quoted
@@ -17,6 +18,7 @@ from relatum.privacy.sets import SetAnonymiser
 from relatum.privacy.table import METHODS, anonymise_table
 from relatum.publishing.charts.privacy import trade_off_chart
 from relatum.sources.folksonomy.layout import ROLES, open_assignments
+from relatum.words import listed
 from relatum_site.commands import anonymise_text, options
 from relatum_site.commands.output import (
     file_format_of,
@@ -25,6 +27,8 @@ from relatum_site.commands.output import (
     print_table,
     save_chart,
     save_file,
+    say,
+    tell,
     warn,
 )
 
@@ -39,8 +43,8 @@ def configure(parser: ArgumentParser) -> None:
         action="append",
         required=True,
         metavar="NAME[=HOW]",
-        help="protect it; HOW is a hierarchy's file, wordnet, flat or number, and for the private "
-        "method also number:LOW:HIGH or values:A,B,C",
+        help="protect it; HOW is a hierarchy's file, wordnet, flat, number, code, date, "
+        "date:dmy or date:mdy, and for the private method also number:LOW:HIGH or values:A,B,C",
     )
     table.add_argument(
         "--keep", action="extend", nargs="+", default=[], metavar="NAME", help="copy it unprotected"
@@ -76,7 +80,7 @@ def configure(parser: ArgumentParser) -> None:
             help="keep text exact, even if a spreadsheet would run it as a formula",
         )
         options.add_json(command)
-        options.add_table_format(command)
+        options.add_table_format(command, ["decimal"] if command is table else [])
 
 
 def run(args: Namespace) -> None:
@@ -90,6 +94,8 @@ def run(args: Namespace) -> None:
         some = ", ".join(map(quoted, values[:10]))
         advice = "Give them terms that it has, with --map."
         warn([f"{column}: {len(values):,} values are not in the taxonomy: {some}. {advice}"])
+    if kinds := release.details.get("protected_as"):
+        say(f"protected {listed([f'{quoted(name)} as {kind}' for name, kind in kinds.items()])}.")
     warn(release.warnings)
     report = release.as_json()
     if args.json:
@@ -120,8 +126,7 @@ def _semantics(args: Namespace) -> Callable[[str | None], Semantics]:
 
 def _table(args: Namespace) -> Release:
     names = [name for spec in (*args.column, *args.keep) for name in {spec, spec.partition("=")[0]}]
-    data = read_microdata(args.file, table_format=options.table_format(args), names=names)
-    warn(data.notes)
+    data = tell(read_microdata(args.file, table_format=options.table_format(args), names=names))
     semantics = _semantics(args)
     protect = [_protected(spec, spec in data.header, semantics) for spec in args.column]
     if args.chart and args.method == "private":
@@ -149,6 +154,8 @@ def _protected(spec: str, is_name: bool, semantics: Callable[[str | None], Seman
                 f"Give the bounds of {quoted(name)} as in number:0:100.", code="bad_bounds"
             )
         return Protected(name, kind="number", bounds=(ends[0] or 0, ends[1] or 0) if rest else None)
+    if kind in ("code", "date") and not Path(how).exists():
+        return Protected(name, kind="code" if kind == "code" else "date", order=rest or None)
     if kind in ("flat", "values"):
         return Protected(
             name, kind="text", values=[x.strip() for x in rest.split(",") if x.strip()]
@@ -159,15 +166,13 @@ def _protected(spec: str, is_name: bool, semantics: Callable[[str | None], Seman
 def _sets(args: Namespace) -> Release:
     corrections = options.table_format(args)
     if args.by:
-        sets = grouped_sets(
-            read_microdata(args.file, table_format=corrections, names=args.by), *args.by
-        )
+        data = tell(read_microdata(args.file, table_format=corrections, names=args.by))
+        sets = grouped_sets(data, *args.by)
     elif args.columns or args.tags or args.layout or _is_folksonomy(args):
         sets = tag_sets(options.read_folksonomy(args.file, args, corrections))
         warn([f"{args.file} was read as a folksonomy, with a set of tags for each user."])
     else:
-        sets = read_baskets(args.file, table_format=corrections)
-        warn([f"Each line of {args.file} was read as one set. For a table, see --by."])
+        sets = tell(read_baskets(args.file, table_format=corrections)).sets
     check_k(args.k, len(sets))
     benchmarks = [options.open_benchmark(file) for file in args.benchmark]
     anonymiser = SetAnonymiser(sets, _semantics(args)(args.taxonomy))

@@ -7,16 +7,16 @@ import relatum
 from relatum.errors import InputError, RelatumError
 from relatum.files.cells import parse_number
 from relatum.files.input_file import InputFile
-from relatum.files.text import text_lines
+from relatum.files.text import detect_encoding, encoding_notes, text_lines
 from relatum.files.write import write_table
 from relatum.privacy.documents import microaggregate_documents, sanitised_release
 from relatum.privacy.microdata import read_microdata
 from relatum.privacy.release import Release
 from relatum.privacy.sanitise import NO_GUARANTEE, Change, Sanitiser, apply_changes
 from relatum.sources.corpus.read import DOCUMENTS
-from relatum.words import normalise
+from relatum.words import counted, normalise
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, save_file, warn
+from relatum_site.commands.output import print_json, save_file, say, tell, warn
 
 _REVIEW = ("document", "start", "end", "original", "replacement", "reason", "context")
 
@@ -79,9 +79,13 @@ def _read(args: Namespace) -> list[str]:
         data = read_microdata(
             args.file, table_format=options.table_format(args), names=[args.column]
         )
-        texts = data.column(args.column)
+        texts = tell(data).column(args.column)
     else:
-        texts = [line for _, line in text_lines(InputFile.of(args.file), encoding=args.encoding)]
+        file = InputFile.of(args.file)
+        encoding = args.encoding or detect_encoding(file)
+        texts = [line for _, line in text_lines(file, encoding=encoding) if line.strip()]
+        say(f"read {args.file}: {counted(len(texts), 'document')}, one a line ({encoding}).")
+        warn(() if args.encoding else encoding_notes(file, encoding))
     if not (documents := [text.strip() for text in texts if text.strip()]):
         raise InputError(args.file, "it holds no text.", code="no_text")
     return documents

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
+from relatum.files.scores import SCORED_PAIRS
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json
 from relatum_site.startup import chosen_project, prepare_site, site_url
@@ -12,7 +13,7 @@ def configure(parser: ArgumentParser) -> None:
     imported.add_argument("--project", metavar="ID", help="(a new project, which admins see)")
     options.add_benchmark(imported)
     options.add_json(imported)
-    options.add_table_format(imported)
+    options.add_table_format(imported, SCORED_PAIRS.corrections)
 
 
 def run(args: Namespace) -> None:

@@ -10,8 +10,9 @@ from relatum.errors import InputError, RelatumError, quoted
 from relatum.files.input_file import InputFile
 from relatum.files.pairs import read_pairs
 from relatum.files.text import text_lines
+from relatum.judgments.ratings.read import RATINGS
 from relatum_site.commands import options
-from relatum_site.commands.output import print_json, warn
+from relatum_site.commands.output import print_json, say, tell, warn
 from relatum_site.startup import chosen_project, prepare_site, site_url
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def configure(parser: ArgumentParser) -> None:
     create.set_defaults(action=_create)
 
     imported = commands.add_parser("import", help="make a campaign of ratings from elsewhere")
-    imported.add_argument("file", metavar="RATINGS", help="long or wide")
+    imported.add_argument("file", metavar="RATINGS", help="as for `relatum agreement`")
     imported.set_defaults(action=_import)
     for command in (create, imported):
         command.add_argument("--scale", type=int, nargs=2, metavar=("LOW", "HIGH"))
@@ -74,7 +75,8 @@ def configure(parser: ArgumentParser) -> None:
         command.add_argument("--project", metavar="ID", help="(a new project, which admins see)")
         command.add_argument("--simulated", action="store_true", help="its raters are not people")
         options.add_json(command)
-        options.add_table_format(command)
+    options.add_table_format(create)
+    options.add_table_format(imported, RATINGS.corrections)
 
     ratings = commands.add_parser("ratings", help="print the counted ratings as CSV")
     ratings.add_argument("id", metavar="ID")
@@ -96,6 +98,7 @@ def run(args: Namespace) -> None:
 
 def _create(args: Namespace) -> None:
     listed = read_pairs(args.file, table_format=options.table_format(args))
+    say(f"read {listed.reading}")
     low, high = args.scale or (0, 10)
     if not 0 <= low < high <= 10:
         raise RelatumError(
@@ -160,7 +163,7 @@ def _import(args: Namespace) -> None:
 
     low, high = args.scale or (None, None)
     with transaction.atomic():
-        campaign, notes = import_ratings(
+        campaign, read = import_ratings(
             project=chosen_project(args.project, name=_name(args)),
             file=InputFile.of(args.file),
             name=_name(args),
@@ -169,7 +172,7 @@ def _import(args: Namespace) -> None:
             simulated=args.simulated,
             table_format=options.table_format(args),
         )
-    warn(notes)
+    tell(read)
     url = site_url() + campaign.get_absolute_url()
     if args.json:
         print_json({"id": campaign.id, "url": url, "project": campaign.project_id})

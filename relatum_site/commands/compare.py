@@ -5,6 +5,7 @@ from dataclasses import asdict
 from relatum.errors import unknown
 from relatum.evaluation.compare import NO_OUTCOME, comparison_table, outcomes
 from relatum.files.results import STYLES
+from relatum.files.scores import SCORED_PAIRS
 from relatum_site.commands import measuring, options
 from relatum_site.commands.output import file_format_of, print_json, print_results, save_file
 
@@ -16,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", help="also write the table: csv or tex")
     options.add_json(parser)
     measuring.add_measures(parser)
-    options.add_table_format(parser)
+    options.add_table_format(parser, SCORED_PAIRS.corrections)
 
 
 def run(args: Namespace) -> None:

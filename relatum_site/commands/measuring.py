@@ -1,13 +1,16 @@
 """From the command line's options to measures. Each file is read once, and only if it is needed."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 import relatum
+from relatum.arrays import Floats
 from relatum.errors import InputError, RelatumError, quoted, unknown
 from relatum.measures.options import OptionValue
 from relatum.measures.protocol import Measure
@@ -16,12 +19,14 @@ from relatum.measures.taxonomy.information import INTRINSIC, Counts
 from relatum.sources.corpus.read import DOCUMENTS
 from relatum.sources.taxonomy.taxonomy import Taxonomy
 from relatum.sources.taxonomy.wordnet import CORPORA
+from relatum.words import WordPair, listed
 from relatum_site.commands import options
-from relatum_site.commands.output import progress_bar, say, warn
+from relatum_site.commands.output import progress_bar, say, tell, warn
 
 T = TypeVar("T")
 Maker = Callable[[], Measure]
 _NAMED_IC = ("auto", *INTRINSIC, *CORPORA)
+_PAIRS_TO_JUDGE = 5
 _OWN_FLAGS = ("scores", "plugin", "model")
 
 
@@ -105,6 +110,25 @@ class Sources:
             names.remove("gloss-vector")
         return names
 
+    def refuse_no_coverage(self, scores: Mapping[str, Floats], pairs: Sequence[WordPair]) -> None:
+        """Stop if none of the measures with these `scores` covers any of the `pairs`.
+
+        Their file then spells words in another way. Very few pairs may be missing by chance.
+        """
+        needs = {self.kinds[name].needs for name in scores}
+        is_own = needs <= {"folksonomy", "vectors", "corpus", "scores", "taxonomy"} and (
+            "taxonomy" not in needs or any(one.origin != "WordNet" for one in self.taxonomy)
+        )
+        if not is_own or len(pairs) < _PAIRS_TO_JUDGE or not np.isnan([*scores.values()]).all():
+            return
+        flag, own = min(needs), listed([*map(quoted, pairs[0])])
+        has = f"has {listed([*map(quoted, self._first_words(flag)[:3])] or ['others'])}"
+        raise RelatumError(
+            f"No pair is covered. The pairs have words such as {own}, and --{flag} {has}. Spell "
+            "the words alike in both, or choose other columns (--word-columns).",
+            code="no_coverage",
+        )
+
     @cached_property
     def folksonomy(self) -> "relatum.Folksonomy":
         return options.read_folksonomy(self.args.folksonomy, self.args)
@@ -115,11 +139,24 @@ class Sources:
 
     @cached_property
     def corpus(self) -> "relatum.Corpus":
-        return _noted(relatum.read_corpus(self.args.corpus, documents=self.args.documents))
+        corpus = relatum.read_corpus(self.args.corpus, documents=self.args.documents)
+        say(f"read {self.args.corpus}: {corpus.reading}.")
+        warn(corpus.notes)
+        return corpus
 
     @cached_property
     def vectors(self) -> "relatum.Vectors":
-        return _noted(relatum.read_vectors(self.args.vectors, only=self.words))
+        return tell(relatum.read_vectors(self.args.vectors, only=self.words))
+
+    def _first_words(self, flag: str) -> Sequence[str]:
+        match flag:
+            case "folksonomy":
+                return self.folksonomy.tags
+            case "corpus":
+                return self.corpus.words
+            case "taxonomy":
+                return self.taxonomy[0].names
+        return self.vectors.first_keys if flag == "vectors" else ()
 
     def _make(self, kind: MeasureKind, given: dict[str, Any], alone: int | None = None) -> Measure:
         source = getattr(self, kind.needs) if alone is None else self.taxonomy[alone]
@@ -130,7 +167,7 @@ class Sources:
     def _own(self, kind: MeasureKind, name: str) -> Measure:
         if kind.name == "scores":
             path, column = options.with_column(name)
-            return _noted(relatum.read_scores(path, score_column=column))
+            return tell(relatum.read_scores(path, score_column=column))
         if kind.name == "plugin":
             return relatum.OutsideMeasure("plugin", name)
         fetch_model(name)
@@ -145,7 +182,7 @@ class Sources:
             return name
         if name.replace("-", "").isalnum() and not Path(name).exists():
             raise unknown("file or information content", name, (*_NAMED_IC, "corpus", "folksonomy"))
-        return relatum.read_counts(name)
+        return tell(relatum.read_counts(name))
 
 
 def fetch_model(name: str) -> None:
@@ -196,8 +233,3 @@ def _value(text: str) -> OptionValue:
         with suppress(ValueError):
             return convert(text)
     return {"true": True, "false": False}.get(text.lower(), text)
-
-
-def _noted(source: Any) -> Any:
-    warn(source.notes)
-    return source

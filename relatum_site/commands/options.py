@@ -10,8 +10,8 @@ from argparse import (
     Namespace,
     _ActionsContainer,
 )
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import fields, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,12 +20,13 @@ import relatum
 from relatum.errors import RelatumError
 from relatum.files.cells import SEPARATORS, parse_number
 from relatum.files.lists import read_merges, read_names
+from relatum.files.numbers import DECIMAL_MARKS
 from relatum.files.table import TableFormat
 from relatum.files.write import skipped_rows_writer
 from relatum.sources.folksonomy.dumps import RESOURCE_FILES, TAG_NAMES_FILE
 from relatum.sources.folksonomy.layout import LAYOUTS
 from relatum.sources.folksonomy.tag_cells import TAG_SEPARATORS
-from relatum_site.commands.output import progress_bar, save_file, warn
+from relatum_site.commands.output import progress_bar, save_file, say, tell, warn
 
 if TYPE_CHECKING:
     from relatum.sources.folksonomy.folksonomy import ImportReport
@@ -103,7 +104,8 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
-def add_table_format(parser: ArgumentParser) -> None:
+def add_table_format(parser: ArgumentParser, more: Collection[str] = ()) -> None:
+    """`more` names the further fields of `TableFormat` that the command's file can have."""
     group = parser.add_argument_group("if the file is misread")
     group.add_argument("--encoding", help="such as utf-8 or windows-1250")
     group.add_argument("--separator", choices=SEPARATORS)
@@ -114,12 +116,28 @@ def add_table_format(parser: ArgumentParser) -> None:
         default=[],
         type=_role_and_column,
         metavar="ROLE=COLUMN",
-        help="such as word1=3, score=mean, rater=none, first-rater=4 or last-rater=16",
+        help="such as word1=3, pair=item, score=mean, rater=none, first-rater=4 or last-pair=16",
     )
+    if "shape" in more:
+        from relatum.judgments.ratings.read import SHAPES
+
+        group.add_argument("--shape", choices=SHAPES, help="of the ratings")
+    for name, metavar, text in (
+        ("missing", "CODE", "stands for no answer, such as -99; with none, every number counts"),
+        ("without", "COLUMN", "leave it out, by header or by number"),
+    ):
+        if name in more:
+            group.add_argument(f"--{name}", action="append", metavar=metavar, help=text)
+    if "decimal" in more:
+        group.add_argument("--decimal", choices=DECIMAL_MARKS, help="settles what 1,204 means")
 
 
 def table_format(args: Namespace) -> TableFormat:
-    return TableFormat(args.encoding, args.separator, args.header, dict(args.take))
+    given: dict[str, Any] = {
+        field.name: getattr(args, field.name, None) for field in fields(TableFormat)
+    }
+    given["columns"] = dict(args.take)  # --columns is a folksonomy's.
+    return TableFormat(**{name: value for name, value in given.items() if value is not None})
 
 
 def add_benchmark(parser: ArgumentParser) -> None:
@@ -142,15 +160,13 @@ def with_column(file: str, usual: str | None = None) -> tuple[str, str | None]:
 
 def open_benchmark(file: str, column: str | None = None, **reading: Any) -> "relatum.Benchmark":
     path, column = with_column(file, column)
-    benchmark = relatum.read_benchmark(path, score_column=column, **reading)
-    warn(benchmark.notes)
+    benchmark = tell(relatum.read_benchmark(path, score_column=column, **reading))
     return benchmark if path == file else replace(benchmark, name=f"{benchmark.name}, {column}")
 
 
 def open_means(file: str) -> "relatum.Benchmark":
     """A file of raw ratings, as a benchmark."""
-    ratings = relatum.read_ratings(file)
-    warn(ratings.notes)
+    ratings = tell(relatum.read_ratings(file))
     return relatum.Benchmark.of_ratings(ratings, name=Path(file).stem)
 
 
@@ -158,6 +174,7 @@ def read_taxonomy(name: str) -> "relatum.Taxonomy":
     if name.lower() == "wordnet":
         return relatum.load_wordnet()
     taxonomy = relatum.read_taxonomy(name)
+    say(f"read {name}: {taxonomy.reading}.")
     warn(taxonomy.notes)
     return taxonomy
 
@@ -239,7 +256,7 @@ def read_folksonomy(
 
 
 def _warn_of_import(file: str, report: "ImportReport") -> None:
-    warn(report.notes)
+    tell(report)
     examples = report.skipped_examples
     if len(examples) > _SKIPPED_SHOWN:  # Then the first of each reason tells more.
         examples = sorted({reason: (line, reason) for line, reason in examples[::-1]}.values())

@@ -6,16 +6,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import fill
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from tabulate import tabulate
 from tqdm import tqdm
 
+from relatum.display import as_shown
 from relatum.errors import RelatumError, unknown
+from relatum.files.table import Described
 
 if TYPE_CHECKING:
     from relatum.files.results import ResultTable
     from relatum.publishing.charts.chart import Chart
+
+R = TypeVar("R", bound=Described)
 
 
 def say(*lines: str) -> None:
@@ -39,6 +43,13 @@ def warn(notes: Iterable[str]) -> None:
         say(f"note: {note}")
 
 
+def tell(read: R) -> R:
+    """Say how a file was `read`, and the notes on it."""
+    say(f"read {read.reading}")
+    warn(read.notes)
+    return read
+
+
 def print_json(document: object) -> None:
     indent = 2 if sys.stdout.isatty() else None  # Indenting is several times slower.
     print(json.dumps(document, allow_nan=False, indent=indent), flush=True)
@@ -46,7 +57,7 @@ def print_json(document: object) -> None:
 
 def print_table(rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
     """Print aligned columns: text to the left, then numbers to the right."""
-    cells = [[_cell(value) for value in row] for row in rows]
+    cells = [[as_shown(value) for value in row] for row in rows]
     if cells:
         sides = ["left" if at < text_columns else "right" for at in range(len(cells[0]))]
         print(tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True), flush=True)
@@ -113,13 +124,3 @@ def print_prediction(found: Mapping[str, Any]) -> None:
     columns = ("measure", "recall_at_5", "recall_at_5_ci", "over_conditional_ci", "mrr")
     rows = ([one[name] for name in columns] for one in found["results"])
     print_table([(*header, "against conditional", "MRR"), *rows])
-
-
-def _cell(value: object) -> str:
-    if value is None:
-        return "-"
-    if isinstance(value, float):
-        return f"{value:.3f}"
-    if isinstance(value, list | tuple):
-        return " to ".join(map(_cell, value))
-    return f"{value:,}" if isinstance(value, int) else str(value)

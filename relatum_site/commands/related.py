@@ -5,7 +5,7 @@ import numpy as np
 
 from relatum.errors import RelatumError, quoted, unknown
 from relatum.evaluation.threshold import NO_THRESHOLD, suggest_threshold
-from relatum.files.lists import read_words
+from relatum.files.lists import read_word_list
 from relatum.files.write import MEDIA_TYPES
 from relatum.measures.given_scores import GivenScores
 from relatum.measures.neighbours import related_words
@@ -99,7 +99,8 @@ def _vocabulary(
     args: Namespace, sources: measuring.Sources, kind: MeasureKind, measure: Measure
 ) -> Iterable[str]:
     if args.words:
-        return [normalise(word, lowercase=False) for word in read_words(args.words)]
+        listed = output.tell(read_word_list(args.words))
+        return [normalise(word, lowercase=False) for word in listed.words]
     if args.folksonomy:
         return sources.folksonomy.tags
     if kind.needs in ("vectors", "corpus"):

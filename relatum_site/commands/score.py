@@ -11,6 +11,7 @@ from relatum.evaluation.blending import fit_blend
 from relatum.evaluation.evaluate import Evaluation, evaluate_scores, worst_pairs
 from relatum.evaluation.ranking import Ranking, rank_measures, rankable
 from relatum.evaluation.verdict import TOLERANCE, Verdict, choose_measure
+from relatum.files.scores import SCORED_PAIRS
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.measures.deadline import timed_scores
 from relatum.measures.registry import MEASURE_KINDS
@@ -47,7 +48,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--chart", metavar="FILE", help="draw the ranking: svg, pdf or png")
     options.add_json(parser)
     measuring.add_measures(parser)
-    options.add_table_format(parser)
+    options.add_table_format(parser, SCORED_PAIRS.corrections)
 
 
 def run(args: Namespace) -> None:
@@ -59,6 +60,7 @@ def run(args: Namespace) -> None:
         makers, partial(timed_scores, pairs=benchmark.pairs, limited=False)
     )
     found = {name: scores for name, (scores, _) in timed.items()}
+    sources.refuse_no_coverage(found, benchmark.pairs)
     costs = {name: sources.kinds[name].running_cost for name in makers}
     blend = None
     if args.blend:

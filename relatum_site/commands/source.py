@@ -102,6 +102,8 @@ def _add(args: Namespace) -> None:
         source = sources.add_server_path(
             kind=args.kind, path=path, settings=settings, project=project, name=args.name
         )
+    if reading := (source.report or {}).get("reading"):
+        say(f"read {reading}")
     warn((source.report or {}).get("notes", ()))
     url, names = site_url() + source.get_absolute_url(), [m.name for m in source.measures.all()]
     if args.json:

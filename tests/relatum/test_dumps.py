@@ -9,7 +9,7 @@ from dataclasses import astuple
 import duckdb
 import pytest
 
-from relatum import Columns, Filters, read_folksonomy
+from relatum import Columns, Filters, TableFormat, read_folksonomy
 from relatum.files import database, text
 from relatum.sources.folksonomy import numbering, rows
 from tests.data import file_of, real
@@ -155,7 +155,7 @@ def test_broken_bytes_cost_their_row_alone():
     content = (
         "user,tag,resource,note\nu,é,1,\nu,è,1,\nu,ü,1,\nu,a,1,".encode() + b"\xff\nu,\xff,1,\n"
     )
-    report = read_folksonomy(file_of(content)).report
+    report = read_folksonomy(file_of(content), table_format=TableFormat("utf-8")).report
     assert report.raw.tags == 4
     ((line, why),) = report.skipped_examples
     assert line == 6 and says(why, "bad_character", "utf-8")

@@ -7,7 +7,7 @@ import pytest
 import relatum
 from relatum import OutsideMeasure, read_scores
 from tests.data import embedding_model, file_of, real
-from tests.messages import raising
+from tests.messages import raising, says
 from tests.plugins import install_plugins
 
 PAIRS = [("cat", "act"), ("cat", "car")]
@@ -17,7 +17,8 @@ def test_scores_cover_their_pairs_in_any_order_and_case():
     given = read_scores(file_of("word1,word2,score\na,b,1\nb,a,2\nCat,dog,5\nx,y,NaN\nx,z,\n"))
     scores = given.score([("a", "b"), ("dog", "cat"), ("x", "y"), ("a", "dog")])
     assert scores == pytest.approx([1.5, 5, nan, nan], nan_ok=True)
-    assert "averaged" in given.notes[0]
+    assert "averaged" in given.notes[1]
+    assert says(given.notes, "unscored_rows", 2)
     with raising("bad_number", "line 3", "“high”"):
         read_scores(file_of("word1,word2,score\na,b,1\nc,d,high"))
 

@@ -37,7 +37,7 @@ def test_whole_rows_give_what_sorting_pairs_gives(name, monkeypatch):
 
 def test_too_many_single_pairs_are_refused_before_any_is_scored():
     with raising("too_many_pairs", 9_000_000):
-        related_words(object(), map(str, range(3000)))
+        related_words(lambda a, b: pytest.fail("A pair was scored."), map(str, range(3000)))
 
 
 def parse_solr(text):

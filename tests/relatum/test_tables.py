@@ -98,7 +98,10 @@ def test_an_ordinary_file_reads_like_a_clean_one(form):
         (CLEAN + "a,b\n", ("wrong_cell_count", "line 6", 2, 3)),
         (CLEAN + "a,b,7,5\n", ("wrong_cell_count", "line 6", 4, 3)),
         (CLEAN + "a,,1\n", ("bad_word", "line 6", "“word2”", "empty")),
-        ((CLEAN + "é,é,1\n").encode() + b"\xe9,b,1\n", ("bad_character", "line 7", "utf-8")),
+        (
+            (CLEAN + "é,é,1\n" * 400).encode() + b"\xe9,b,1\n",
+            ("bad_character", "line 406", "utf-8"),
+        ),
         ("a,b,1,2\nc,d,3,4\n", ("unclear_score_column",)),
     ],
 )

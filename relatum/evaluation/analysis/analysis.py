@@ -10,10 +10,12 @@ from relatum.errors import Message, RelatumError
 from relatum.estimate import number_or_none
 from relatum.evaluation.analysis import tables
 from relatum.evaluation.analysis.grounding import Grounding, Tabled
+from relatum.files.input_file import TableLike
 from relatum.files.results import ResultTable
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.measures.registry import make_measure
 from relatum.sources.folksonomy.folksonomy import Folksonomy
+from relatum.sources.folksonomy.given import as_folksonomy
 from relatum.sources.taxonomy.taxonomy import Taxonomy
 from relatum.version import __version__
 from relatum.words import WordPair
@@ -73,7 +75,7 @@ class Analysis:
 
 
 def study_folksonomy(
-    folksonomy: Folksonomy,
+    folksonomy: Folksonomy | TableLike,
     wordnet: Taxonomy,
     benchmarks: Sequence[Benchmark] = (),
     *,
@@ -83,7 +85,7 @@ def study_folksonomy(
     """Repeat the analysis of the Bib100 paper on a folksonomy.
 
     Args:
-        folksonomy: The one to analyse.
+        folksonomy: The one to analyse. A data frame or a list of tuples will do.
         wordnet: As `load_wordnet` gives it.
         benchmarks: Without any, only the tables on size and WordNet are made.
         name: What the captions call the folksonomy.
@@ -97,6 +99,7 @@ def study_folksonomy(
         >>> len(relatum.study_folksonomy(folksonomy, relatum.load_wordnet()).tables)
         3
     """
+    folksonomy = as_folksonomy(folksonomy)
     measures = {kind: make_measure(kind, folksonomy) for kind in MEASURES}
     progress(0.1, "Finding the tags in WordNet")
     grounding, grounded = Grounding(folksonomy, wordnet), {}

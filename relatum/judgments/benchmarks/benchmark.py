@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 
 from relatum.arrays import Floats
+from relatum.display import Displayed
 from relatum.judgments.ratings.precision import precision_weights
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.words import WordPair
@@ -13,8 +14,8 @@ from relatum.words import WordPair
 _USUAL_COUNT = 20
 
 
-@dataclass(frozen=True)
-class Benchmark:
+@dataclass(frozen=True, repr=False)
+class Benchmark(Displayed):
     """Word pairs with people's scores. The pairs keep their file's order, and the scores its scale.
 
     Examples:
@@ -35,6 +36,8 @@ class Benchmark:
     counts: Floats | None = None
     """How many ratings each pair had, if it is known."""
     simulated: bool = False
+    reading: str = ""
+    """One line on how its file was read."""
 
     @classmethod
     def of_ratings(

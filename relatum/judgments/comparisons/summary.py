@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from relatum.display import Displayed
 from relatum.errors import Message
 from relatum.estimate import Estimate, number_or_none
 from relatum.judgments.comparisons.bradley_terry import bradley_terry
@@ -22,8 +23,8 @@ STATISTICS = {
 }
 
 
-@dataclass(frozen=True)
-class ComparisonSummary:
+@dataclass(frozen=True, repr=False)
+class ComparisonSummary(Displayed):
     """In `pairs`, `mean` is the share of wins and `adjusted` the Bradley-Terry strength."""
 
     ratings: int

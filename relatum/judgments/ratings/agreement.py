@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from relatum.display import Displayed
 from relatum.estimate import Estimate, number_or_none
+from relatum.files.input_file import TableLike
 from relatum.judgments.ratings.alpha import as_ranks, krippendorff_alpha
 from relatum.judgments.ratings.icc import one_way_icc, two_way_icc
 from relatum.judgments.ratings.intervals import Uncertainty, jackknife
@@ -10,6 +12,7 @@ from relatum.judgments.ratings.precision import margins
 from relatum.judgments.ratings.rank_agreement import spearman_pairwise, spearman_rest
 from relatum.judgments.ratings.rater_model import fit_rater_model
 from relatum.judgments.ratings.ratings import Ratings
+from relatum.judgments.ratings.read import as_ratings
 from relatum.judgments.ratings.split_half import split_half
 from relatum.judgments.ratings.totals import alpha_of, one_way_of
 from relatum.judgments.summary import SPLIT_HALF, PairSummary, summary_as_json
@@ -54,8 +57,8 @@ FOR_COMPLETE_DESIGNS = ("icc_a_1", "icc_c_1", "icc_a_k", "icc_c_k")
 MIN_RATINGS_IN_A_DISPUTE = 3
 
 
-@dataclass(frozen=True)
-class Agreement:
+@dataclass(frozen=True, repr=False)
+class Agreement(Displayed):
     """How far raters agree, as `agreement` finds it. The manual defines each statistic.
 
     Examples:
@@ -78,6 +81,7 @@ class Agreement:
     spearman_pairwise: Estimate
     spearman_rest: Estimate
     pairs: list[PairSummary]
+    simulated: bool = False
 
     @property
     def statistics(self) -> dict[str, Estimate]:
@@ -91,11 +95,11 @@ class Agreement:
         return summary_as_json(self.ratings, self.raters, self.statistics, self.pairs)
 
 
-def agreement(ratings: Ratings, *, seed: int = 0) -> Agreement:
+def agreement(ratings: Ratings | TableLike, *, seed: int = 0) -> Agreement:
     """Compute agreement from whatever is there; sparse and unequal designs use every rating.
 
     Args:
-        ratings: Who gave which rating to which pair.
+        ratings: Who gave which rating to which pair. A data frame or a list of tuples will do.
         seed: For the random samples. The same seed gives the same result.
 
     Returns:
@@ -106,6 +110,7 @@ def agreement(ratings: Ratings, *, seed: int = 0) -> Agreement:
         >>> round(relatum.agreement(ratings).alpha_interval.value, 2)
         0.79
     """
+    ratings = as_ratings(ratings)
     k, is_comparable = ratings.typical_count, not ratings.why_incomparable()
     of_icc, of_alpha = jackknife(ratings, one_way_of, alpha_of)
     (of_ranks,) = jackknife(as_ranks(ratings), alpha_of) if is_comparable else [Uncertainty(None)]
@@ -132,6 +137,7 @@ def agreement(ratings: Ratings, *, seed: int = 0) -> Agreement:
         spearman_pairwise=spearman_pairwise(ratings, seed=seed),
         spearman_rest=spearman_rest(ratings),
         pairs=summarise_pairs(ratings),
+        simulated=ratings.simulated,
         **iccs,
     )
 

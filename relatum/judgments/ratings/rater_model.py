@@ -12,7 +12,9 @@ import numpy as np
 
 from relatum.arrays import Floats
 from relatum.estimate import number_or_none
+from relatum.files.input_file import TableLike
 from relatum.judgments.ratings.ratings import Ratings
+from relatum.judgments.ratings.read import as_ratings
 
 # Fixed priors, for ratings scaled to a variance of 1.
 _OFFSET_VARIANCE = 0.025
@@ -51,13 +53,13 @@ class _Lines:
     covariance: Floats
 
 
-def fit_rater_model(ratings: Ratings) -> RaterModel:
+def fit_rater_model(ratings: Ratings | TableLike) -> RaterModel:
     """Estimate raters and pairs together. A noisy or careless rater ends up weighing little.
 
     Where no rater can be compared with another, the scores are the plain means.
 
     Args:
-        ratings: Who gave which rating to which pair.
+        ratings: Who gave which rating to which pair. A data frame or a list of tuples will do.
 
     Returns:
         Each pair's adjusted score with its standard error, and each rater's offset, slope and
@@ -68,6 +70,7 @@ def fit_rater_model(ratings: Ratings) -> RaterModel:
         >>> len(relatum.fit_rater_model(ratings).scores)
         12
     """
+    ratings = as_ratings(ratings)
     rated, rater, by_rater = ratings.counts > 0, ratings.rater, ratings.sum_by_rater
     if ratings.why_incomparable() or np.ptp(ratings.means[rated]) < 1e-9 * np.ptp(ratings.value):
         unknown = np.full(len(ratings.raters), np.nan)

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relatum.arrays import Floats, Ints
+from relatum.display import Displayed
 from relatum.errors import Message
 from relatum.words import WordPair
 
 
-@dataclass(frozen=True)
-class Ratings:
+@dataclass(frozen=True, repr=False)
+class Ratings(Displayed):
     """Rating `i` is `value[i]`, given by `raters[rater[i]]` to `pairs[pair[i]]`.
 
     A rater rates a pair at most once. A pair may have no ratings yet.
@@ -32,6 +33,8 @@ class Ratings:
     value: Floats
     notes: tuple[str, ...] = ()
     simulated: bool = False
+    reading: str = ""
+    """One line on how its file was read."""
 
     @classmethod
     def from_rows(

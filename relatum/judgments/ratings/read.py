@@ -1,44 +1,51 @@
-"""Files of raw ratings: long, with a row per rating, or wide, with a column per rater."""
+"""Files of raw ratings, in whichever shape they come."""
 
-from array import array
 from dataclasses import replace
 
-import numpy as np
-
-from relatum.arrays import Ints
-from relatum.errors import Message, quoted
-from relatum.files.detect import TableKind
-from relatum.files.input_file import FileLike
-from relatum.files.numbers import numeric_columns
-from relatum.files.pairs import SCORE_NAMES, WORD_ROLES, find_words, read_pair, word_notes
+from relatum.errors import unknown, warned
+from relatum.files.input_file import TableLike
+from relatum.files.pairs import PAIR_ROLES, SCORE_NAMES, PairTableKind
 from relatum.files.table import Table, TableFormat
-from relatum.judgments.files import choices_in, counted_rows
+from relatum.judgments.files import choices_in
 from relatum.judgments.ratings.ratings import Ratings
-from relatum.judgments.ratings.wide import UNRATED, Scale, rater_columns, read_rating, read_wide
-from relatum.words import WordPair
+from relatum.judgments.ratings.shapes.jspsych import JSPSYCH
+from relatum.judgments.ratings.shapes.label_studio import LABEL_STUDIO
+from relatum.judgments.ratings.shapes.long import LONG
+from relatum.judgments.ratings.shapes.mturk import MTURK
+from relatum.judgments.ratings.shapes.shape import Shape
+from relatum.judgments.ratings.shapes.sheet import Scale, Sheet
+from relatum.judgments.ratings.shapes.survey import SURVEY
+from relatum.judgments.ratings.shapes.wide import WIDE
 
+SHAPES = {shape.key: shape for shape in (MTURK, JSPSYCH, LABEL_STUDIO, SURVEY, LONG, WIDE)}
+"""The first that fits a table reads it."""
 _RATER_NAMES = (
     *("rater", "annotator", "participant", "worker", "subject", "judge", "user", "coder"),
     *("subj", "respondent", "pid", "prolificpid"),
 )
+_RATING_NAMES = ("rating", "value", "response", "judgment", "judgement", "answer", *SCORE_NAMES)
 _ROLES = {
-    **WORD_ROLES,
+    **PAIR_ROLES,
     "rater": tuple(name + ending for name in _RATER_NAMES for ending in ("", "id", "name")),
-    "first rater": (),
-    "last rater": (),
-    "chosen1": ("chosen1",),  # So that the header of a file of choices is seen.
-    "rating": ("rating", "value", "response", "judgment", "judgement", "answer", *SCORE_NAMES),
+    "rating": (*_RATING_NAMES, *(f"answer{name}" for name in _RATING_NAMES)),
+    **dict.fromkeys(("first rater", "last rater", "first pair", "last pair"), ()),
+    # So that the headers of a file of choices, and of the tools' exports, are seen.
+    "chosen1": ("chosen1",),
+    "task": ("assignmentid", "trialindex", "annotationid"),
 }
 
 
 def read_ratings(
-    file: FileLike, *, scale: Scale | None = None, table_format: TableFormat | None = None
+    file: TableLike, *, scale: Scale | None = None, table_format: TableFormat | None = None
 ) -> Ratings:
-    """Read long ratings (rater, word1, word2, rating) or wide ones. Empty cells are unrated.
+    """Read ratings with a row for each rating, pair or rater, or as a tool exported them.
+
+    Empty cells are unrated. The result's `reading` says how the table was read.
 
     Args:
-        file: A path, as text or a `Path`.
-        scale: The lowest and highest rating. Any other is then refused.
+        file: A path, a data frame, or a list of tuples.
+        scale: The lowest and highest rating. Any other is then refused. Without it, so are
+            numbers far off the others, such as -99.
         table_format: Corrections to what the reader detects.
 
     Returns:
@@ -58,113 +65,33 @@ def read_ratings(
             f"these are {kind.terms.noun}s. Import them as a campaign, to see their agreement.",
             code="not_ratings",
         )
-    rater = _find_rater(table)
-    ratings = read_wide(table, scale) if rater is None else _read_long(table, rater, scale)
-    if len(ratings) == 0:
-        raise table.error("there are no ratings in it.", code="no_judgments")
-    return replace(ratings, simulated=table.simulated)
+    sheet = Sheet(table, scale)
+    return replace(sheet.finish(_shape_of(table).read(table, sheet)), simulated=table.simulated)
 
 
-def _find_rater(table: Table) -> int | None:
-    """None for a wide table."""
-    if (rater := table.find("rater")) is not None or "rater" in table.chosen:
-        return rater
-    is_long = table.width == 4 and 2 not in numeric_columns(table) and table.find("word1") != 0
-    return 0 if is_long else None
+def as_ratings(given: Ratings | TableLike) -> Ratings:
+    """Ratings as they are, or those read from a table, with a warning for each note."""
+    return given if isinstance(given, Ratings) else warned(read_ratings(given))
+
+
+class _RatingsKind(PairTableKind):
+    def open(self, file: TableLike, table_format: TableFormat | None = None) -> Table:
+        table = super().open(file, table_format)
+        shape = _shape_of(table)
+        table = shape.prepare(table)
+        return replace(table, told=replace(table.told, shape=shape.key))
+
+
+def _shape_of(table: Table) -> Shape:
+    if not (told := table.told.shape):
+        return next(shape for shape in SHAPES.values() if shape.fits(table))
+    if told not in SHAPES:
+        raise unknown("shape", told, SHAPES)
+    return SHAPES[told]
 
 
 def _guess(table: Table) -> dict[str, int | None]:
-    if choices_in(table):
-        return {}
-    rater = _find_rater(table)
-    rating = None if rater is None else table.find("rating")
-    taken = [at for at in (rater, rating) if at is not None]
-    first, second = find_words(table, taken=taken if table.width > 3 else ())
-    if rater is not None and rating is None and table.width == 4:
-        rating = next(at for at in range(4) if at not in (rater, first, second))
-    found = {"rater": rater, "word1": first, "word2": second, "rating": rating}
-    if rater is None and (raters := rater_columns(table, (first, second))[0]):
-        found |= {"first rater": raters[0], "last rater": raters[-1]}
-    return found
+    return {} if choices_in(table) else _shape_of(table).guess(table)
 
 
-RATINGS = TableKind(_ROLES, 3, _guess)
-
-
-def _read_long(table: Table, rater: int, scale: Scale | None) -> Ratings:
-    column = table.find("rating")
-    if table.width < 4:
-        raise table.error(
-            f"it needs a rater, two words and a rating. {table.describe_columns()}",
-            code="too_few_columns",
-        )
-    words = find_words(table, taken=[rater] if column is None else [rater, column])
-    if column is None:
-        others = [at for at in range(table.width) if at not in (rater, *words)]
-        if len(others) != 1:
-            raise table.error(
-                f"no column is named “rating”. {table.describe_columns()}", code="no_rating_column"
-            )
-        column = others[0]
-
-    pairs: list[WordPair] = []
-    index: dict[tuple[str, str], int] = {}
-    # A large file repeats the same few cells, so each is checked and converted once.
-    seen_pairs: dict[tuple[str, str], int] = {}
-    seen_values: dict[str, float] = {}
-    raters: dict[str, int] = {}
-    numbers, values, unrated = array("q"), array("d"), []
-    (first, second), needed = words, max(rater, column, *words) + 1
-    if len({rater, column, *words}) < 4:
-        raise table.error(
-            "the rater, the two words and the rating need a column each.", code="same_column"
-        )
-    notes = [*table.notes, *(word_notes(table, words) if table.width > 4 else ())]
-    for row in counted_rows(table, notes):
-        line, cells = row
-        at = seen_pairs.get((cells[first], cells[second])) if len(cells) == table.width else None
-        if at is None:
-            pair = read_pair(table, row, words, needed=needed)
-        if not cells[rater]:
-            raise table.error("the rater is missing.", line, code="no_rater")
-        if (value := seen_values.get(cells[column])) is None:
-            if cells[column].lower() in UNRATED:
-                unrated.append(line)
-                continue
-            value = seen_values[cells[column]] = read_rating(table, row, column, scale)
-        if at is None:
-            at = seen_pairs[cells[first], cells[second]] = index.setdefault(pair.key, len(pairs))
-            if at == len(pairs):
-                pairs.append(pair)
-        numbers.extend((at, raters.setdefault(cells[rater], len(raters)), line))
-        values.append(value)
-    pair_of, rater_of, lines = np.array(numbers, dtype=np.int64).reshape(-1, 3).T.copy()
-    ratings = Ratings(pairs, list(raters), pair_of, rater_of, np.array(values))
-    _refuse_repeats(table, ratings, lines)
-    spellings: dict[tuple[str, str], WordPair] = {}
-    for pair in pairs:
-        folded = WordPair(*map(str.casefold, pair)).key
-        if (other := spellings.setdefault(folded, pair)) != pair:
-            both = " and ".join(quoted(" / ".join(one)) for one in (other, pair))
-            note = f"{table.file.name}: {both} differ only in case, and count as two pairs."
-            notes.append(Message("differ_in_case", note))
-    if unrated:
-        notes.append(
-            f"{table.file.name}: rows without a rating were left out ({len(unrated)}, "
-            f"the first on line {unrated[0]})."
-        )
-    return replace(ratings, notes=tuple(notes))
-
-
-def _refuse_repeats(table: Table, ratings: Ratings, lines: Ints) -> None:
-    keys = ratings.pair * len(ratings.raters) + ratings.rater
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    for at in np.flatnonzero(lines[first[which]] != lines)[:1]:
-        pair = ratings.pairs[ratings.pair[at]]
-        raise table.error(
-            f"rater {quoted(ratings.raters[ratings.rater[at]])} already rated {quoted(pair.word1)} "
-            f"and {quoted(pair.word2)} on line {lines[first[which[at]]]}. "
-            "Keep one of the two rows.",
-            int(lines[at]),
-            code="rated_twice",
-        )
+RATINGS = _RatingsKind(_ROLES, 3, _guess, ("shape", "missing", "without"))

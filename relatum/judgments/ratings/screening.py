@@ -6,8 +6,10 @@ import numpy as np
 
 from relatum.arrays import Floats
 from relatum.estimate import number_or_none
+from relatum.files.input_file import TableLike
 from relatum.judgments.ratings.rank_agreement import pairs_shared, spearman_against_rest
 from relatum.judgments.ratings.ratings import Ratings
+from relatum.judgments.ratings.read import as_ratings
 from relatum.judgments.screening import (
     Flag,
     Screening,
@@ -21,11 +23,13 @@ MIN_CORRELATION = 0.25
 STANDARD_ERRORS = 2.5
 
 
-def screen_ratings(ratings: Ratings, *, distrusted: Collection[str] = ()) -> dict[str, Screening]:
+def screen_ratings(
+    ratings: Ratings | TableLike, *, distrusted: Collection[str] = ()
+) -> dict[str, Screening]:
     """Look for signs that a rater did not try, by judging each against the others.
 
     Args:
-        ratings: Who gave which rating to which pair.
+        ratings: Who gave which rating to which pair. A data frame or a list of tuples will do.
         distrusted: The names of raters who do not count among the others.
 
     Returns:
@@ -36,6 +40,7 @@ def screen_ratings(ratings: Ratings, *, distrusted: Collection[str] = ()) -> dic
         >>> relatum.screen_ratings(ratings)["simulated1"].flags
         ()
     """
+    ratings = as_ratings(ratings)
     trusted = trusted_raters(ratings.raters, distrusted)
     agreement = spearman_against_rest(ratings, trusted)
     floors = np.minimum(

@@ -52,6 +52,12 @@ class Chart:
     lines: int = 0
     """How many labelled lines it has, one below the other. Many make it taller."""
 
+    def _repr_svg_(self) -> str:
+        return self.render("svg").decode()
+
+    def __repr__(self) -> str:
+        return f"<Chart of {', '.join(self.header)}>"
+
     def render(self, file_format: str, *, narrow: bool = False, themed: bool = False) -> bytes:
         """`svg`, `pdf`, `png`, or the data as `csv`. A themed SVG follows dark mode."""
         if file_format == "csv":

@@ -1,6 +1,6 @@
 """The charts of a study."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -63,6 +63,21 @@ def ranking_chart(
     rows += people_rows(ceiling, typical_rater)
     header = ("measure", "spearman", "low", "high", "groups")
     return Chart(header, rows, draw, simulated, lines=len(ranked))
+
+
+def intervals_chart(named: Mapping[str, Estimate], *, across: str) -> Chart:
+    """Each of the `named` estimates that is defined, with its interval."""
+    defined = {name: one for name, one in named.items() if one.value is not None}
+
+    def draw(axes: "Axes") -> None:
+        draw_intervals(
+            axes, [(one, ACCENT) for one in defined.values()], ceiling=None, typical_rater=None
+        )
+        axes.set_yticks(range(len(defined)), [shortened(name, 24) for name in defined])
+        axes.set_xlabel(across)
+
+    rows = [(name, one.value, *(one.interval or (None, None))) for name, one in defined.items()]
+    return Chart(("name", "value", "low", "high"), rows, draw, lines=len(defined))
 
 
 def draw_intervals(

@@ -11,6 +11,7 @@ import regex
 from relatum.arrays import File, Floats, Ints, load_arrays, save_arrays
 from relatum.sources.taxonomy.counts import WordCounts
 from relatum.sources.taxonomy.taxonomy import Taxonomy
+from relatum.words import counted
 
 FORMAT_VERSION = 1
 _TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)*(?:(?:\+\+|#)(?![\p{L}\p{N}]))?")
@@ -44,6 +45,11 @@ class Corpus:
     @property
     def documents(self) -> int:
         return len(self.bounds) - 1
+
+    @property
+    def reading(self) -> str:
+        """What it holds."""
+        return f"{counted(self.documents, 'document')} with {counted(len(self.tokens), 'word')}"
 
     @cached_property
     def frequencies(self) -> Ints:

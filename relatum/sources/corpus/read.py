@@ -16,7 +16,7 @@ import numpy as np
 
 from relatum.errors import InputError, unknown
 from relatum.files.input_file import FileLike, InputFile, Progress, open_member
-from relatum.files.text import text_lines
+from relatum.files.text import detect_encoding, text_lines
 from relatum.sources.corpus.corpus import Corpus, tokenise
 
 Documents = Literal["line", "paragraph", "file"]
@@ -34,7 +34,7 @@ _LONGEST_LINE = 200_000_000  # Some corpora are a single line.
 def read_corpus(
     source: FileLike, *, documents: Documents | None = None, progress: Progress | None = None
 ) -> Corpus:
-    """Read a text file, or a folder or zip of them. Lines may be JSON with a `text`, or `word/tag`.
+    """Read a text file, or a folder or archive of them. Lines may be JSON with a `text`, or tagged.
 
     Args:
         source: A path, as text or a `Path`.
@@ -88,13 +88,16 @@ def read_corpus(
 
 @contextmanager
 def _members(source: FileLike) -> Iterator[list[InputFile]]:
-    """The texts of a folder or a zip, less any readme and hidden files; or the file itself."""
+    """The texts of a folder, zip or tar, less any readme and hidden files; or the file itself."""
     if not isinstance(source, InputFile) and Path(source).is_dir():
         paths = (path for path in sorted(Path(source).rglob("*")) if path.is_file())
         inside = _texts([path.relative_to(source).as_posix() for path in paths])
         yield [InputFile.of(Path(source, name)) for name in inside]
         return
     file = InputFile.of(source)
+    if members := file.tar_members:
+        yield [members[name] for name in _texts(sorted(members))]
+        return
     with ExitStack() as stack:
         try:
             archive = zipfile.ZipFile(stack.enter_context(file.opener()))
@@ -124,7 +127,9 @@ def _is_text(name: str) -> bool:
 
 
 def _plain_lines(file: InputFile, notes: set[str], progress: Progress | None) -> Iterator[str]:
-    numbered = text_lines(file, progress, longest=_LONGEST_LINE)
+    if not (encoding := detect_encoding(file)).startswith("utf"):
+        notes.add(f"some text is not UTF-8, and was read as {encoding}. If in doubt, convert it.")
+    numbered = text_lines(file, progress, encoding=encoding, longest=_LONGEST_LINE)
     start = list(islice(numbered, _SAMPLE_LINES))
     sample = " ".join(line[:1000] for _, line in start).split()
     lines = chain(start, numbered)

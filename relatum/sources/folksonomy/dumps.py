@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from relatum.errors import quoted
 from relatum.files.cells import split_escaped, split_tabs
 from relatum.files.detect import open_table
-from relatum.files.input_file import FileLike, InputFile, archive_members
+from relatum.files.input_file import FileLike, InputFile, TableLike, archive_members
+from relatum.files.numbers import numeric_columns
 from relatum.files.table import Table, column_key
 from relatum.files.text import detect_encoding
 
@@ -15,7 +16,12 @@ TAG_NAMES_FILE = "tags.dat"
 RESOURCE_FILES = [name + end for name in ("bookmark", "bibtex") for end in ("", ".gz", ".bz2")]
 _DATE = r"\d{4}-\d\d-\d\d"
 _HASH = re.compile(r"[0-9a-f]{32}")
-_ASSIGNMENTS_IN_A_ZIP = (r"user_tagged[a-z]+\.dat", r"tas", r"Posts\.(xml|csv)", r"tags\.(csv|dat)")
+_ASSIGNMENTS_IN_AN_ARCHIVE = (
+    r"user_tagged[a-z]+\.dat",
+    r"tas",
+    r"Posts\.(xml|csv)",
+    r"tags\.(csv|dat)",
+)
 _TAG_NAME_ROLES = {"id": ("tagid", "id"), "name": ("tagvalue", "tagname", "tag", "name", "value")}
 
 
@@ -81,18 +87,23 @@ DUMPS = {
 
 
 def assignments_in(file: InputFile) -> InputFile:
-    """The file of assignments in a dump's zip, or else the file itself."""
+    """The file of assignments in a dump's archive, or else the file itself."""
     members = archive_members(file)
-    for pattern in _ASSIGNMENTS_IN_A_ZIP if len(members) > 1 else ():
+    for pattern in _ASSIGNMENTS_IN_AN_ARCHIVE if len(members) > 1 else ():
         if found := [member for name, member in members.items() if re.fullmatch(pattern, name)]:
             return found[0]
     return file
 
 
-def read_tag_names(file: FileLike) -> dict[str, str]:
-    """Read a table of tag ids and names, such as HetRec's `tags.dat`."""
+def read_tag_names(file: TableLike) -> tuple[dict[str, str], Sequence[str]]:
+    """Read a table of tag ids and names, such as HetRec's `tags.dat`, and notes on it."""
     table = open_table(file, roles=_TAG_NAME_ROLES, min_width=2, lenient=True)
+    if not table.header and table.width > 2:  # Most names may hold the separator.
+        narrow = replace(table, width=2, first_line=1)
+        table = narrow if any(len(cells) == 2 for _, cells in narrow.sample()) else table
     key, name = table.find_two("id", "name")
+    if all(at in (key, name) or at in numeric_columns(table) for at in range(table.width)):
+        table = replace(table, open_column=name)
     if table.separator == "\t" and table.header in (["tagID", "tagValue"], ["id", "value"]):
         table = replace(table, split=split_tabs if table.form == "text" else None)
     names: dict[str, str] = {}
@@ -105,7 +116,7 @@ def read_tag_names(file: FileLike) -> dict[str, str]:
                 line,
                 code="id_named_twice",
             )
-    return names
+    return names, table.notes
 
 
 def read_resources(files: Iterable[FileLike], *, most: int | None = None) -> dict[str, str]:

@@ -41,6 +41,8 @@ class ImportReport:
     """Posts with too many tags to count for co-occurrence."""
     as_written: Sizes | None = None
     """As `raw`, but `Rock` and `rock` are always two tags. Release 0.1.0 did not count this."""
+    reading: str = ""
+    """One line on how the file was read. Release 0.1.0 did not store one."""
 
     @property
     def before(self) -> Sizes:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from relatum.errors import InputError, Message, RelatumError, prefixed, quoted, unknown
 from relatum.files.cells import parse_number
 from relatum.files.detect import first_lines, open_table
-from relatum.files.input_file import FileLike, InputFile
+from relatum.files.input_file import InputFile, TableLike
 from relatum.files.records import open_records
 from relatum.files.table import Table, TableFormat, column_key
-from relatum.files.text import detect_encoding
+from relatum.files.text import detect_encoding, encoding_notes
 from relatum.files.workbook import is_workbook
 from relatum.sources.folksonomy.dumps import DUMPS, assignments_in
 from relatum.sources.folksonomy.tag_cells import TAG_SEPARATORS, detect_tag_separator
+from relatum.words import counted
 
 _RESOURCES = (
     *("resource", "item", "url", "urlhash", "movie", "artist", "article", "bookmark"),
@@ -110,25 +111,39 @@ class Plan:
     tag_separator: str
     notes: list[str]
 
+    def describe(self, assignments: int) -> str:
+        """One line on how the file gave that many `assignments`."""
+        table, columns = self.layout.table, (self.user, self.tag, self.resource)
+        user, tag, resource = map(table.short_label, columns)
+        taken = (
+            f"{counted(assignments, 'assignment')}, with users from {user}, tags from {tag} and "
+            f"resources from {resource}"
+        )
+        return table.describe_reading(taken, columns)
+
 
 def open_assignments(
-    source: FileLike, table_format: TableFormat | None = None, layout: str | None = None
+    source: TableLike, table_format: TableFormat | None = None, layout: str | None = None
 ) -> Layout:
     file, corrections = assignments_in(InputFile.of(source)), table_format or TableFormat()
     if layout and layout not in LAYOUTS:
         raise unknown("layout", layout, LAYOUTS)
-    if layout != "table" and not is_workbook(file) and not open_records(file, ROLES, corrections):
-        corrections = replace(
-            corrections, encoding=(encoding := corrections.encoding or detect_encoding(file))
-        )
+    if (
+        layout != "table"
+        and not file.form
+        and not is_workbook(file)
+        and not open_records(file, ROLES, corrections)
+    ):
+        encoding = corrections.encoding or detect_encoding(file)
         lines = [line for _, line in first_lines(file, encoding, lenient=True)]
         is_open = layout is None and not (corrections.separator or corrections.header)
         for name, dump in DUMPS.items():
             if dump.line and (name == layout or (is_open and dump.fits(lines))):
                 header = list(dump.names)
                 table = Table(file, ROLES, encoding, dump.separator, header, len(header), 1)
-                table = replace(table, chosen=corrections.columns, lenient=True, split=dump.split)
-                return Layout(table, name)
+                table = replace(table, told=corrections, lenient=True, split=dump.split)
+                guessed = () if corrections.encoding else encoding_notes(file, encoding)
+                return Layout(replace(table, notes=tuple(guessed)), name)
     table = open_table(file, roles=ROLES, min_width=3, table_format=corrections, lenient=True)
     fitting = [name for name, dump in DUMPS.items() if dump.heads(table)]
     if layout in DUMPS and layout not in fitting:

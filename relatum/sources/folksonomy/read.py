@@ -10,7 +10,7 @@ import numpy as np
 from relatum.arrays import Ints
 from relatum.errors import Message, quoted
 from relatum.files.database import scratch_database
-from relatum.files.input_file import FileLike, InputFile
+from relatum.files.input_file import FileLike, InputFile, TableLike
 from relatum.files.table import Table, TableFormat
 from relatum.sources.folksonomy.counting import Contexts
 from relatum.sources.folksonomy.dumps import (
@@ -32,9 +32,9 @@ _CURVE_POINTS = 200
 
 
 def read_folksonomy(
-    file: FileLike,
+    file: TableLike,
     *,
-    tags: FileLike | None = None,
+    tags: TableLike | None = None,
     resources: Sequence[FileLike] = (),
     filters: Filters | None = None,
     columns: Columns | None = None,
@@ -48,7 +48,7 @@ def read_folksonomy(
     Faulty rows are skipped, and counted in the result's report.
 
     Args:
-        file: A path, as text or a `Path`.
+        file: A path, a data frame, or a list of tuples.
         tags: A file of names, if tags are given as ids. It is also found beside the file.
         resources: BibSonomy's `bookmark` and `bibtex` tables, which are found likewise.
         filters: Which assignments to keep.
@@ -74,11 +74,12 @@ def read_folksonomy(
     layout = open_assignments(file, table_format, columns.layout)
     tags, resources, notes = companions(layout, tags, resources)
     plan, skipped = plan_rows(layout, columns, has_names=tags is not None), Skipped(on_skip)
+    names, on_names = (None, ()) if tags is None else read_tag_names(tags)
     with scratch_database() as db:
         RowReader(
             plan,
             skipped,
-            names=None if tags is None else read_tag_names(tags),
+            names=names,
             resources=read_resources(resources) if resources else None,
         ).load(db, lambda share: report(0.4 * share, "Reading the rows"))
         _refuse_if_mostly_faulty(
@@ -97,7 +98,8 @@ def read_folksonomy(
 
     users = np.count_nonzero(np.bincount(by_user.indices))
     filtered = Sizes(int(users), len(top), by_resource.shape[1], int(by_user.sum()))
-    notes = [*plan.notes, *notes, *numbered.notes, *_warnings(layout, numbered, contexts, filters)]
+    notes = [*plan.notes, *notes, *on_names, *numbered.notes]
+    notes += _warnings(layout, numbered, contexts, filters)
     if plan.tag_separator == "none" and layout.is_plural(plan.tag) and not columns.tag_separator:
         joined = (quoted(tag) for tag in top.values() if re.search(r"[,;|]|><", tag))
         notes += [f"{tag} was read as one tag. See --tag-separator." for tag in islice(joined, 1)]
@@ -119,14 +121,15 @@ def read_folksonomy(
             curve,
             contexts.long_posts,
             numbered.as_written,
+            plan.describe(numbered.raw.assignments),
         ),
         held_out=HeldOut.joined(contexts.held_out),
     )
 
 
 def companions(
-    layout: Layout, tags: FileLike | None, resources: Sequence[FileLike]
-) -> tuple[FileLike | None, Sequence[FileLike], list[str]]:
+    layout: Layout, tags: TableLike | None, resources: Sequence[FileLike]
+) -> tuple[TableLike | None, Sequence[FileLike], list[str]]:
     """The files of tag names and of resources, given or found, and notes on those found."""
     beside, found = layout.table.file.beside, list[InputFile]()
     if tags is None and layout.name == "hetrec" and (tags := beside(TAG_NAMES_FILE)):

@@ -12,7 +12,7 @@ from relatum.files.table import Row
 from relatum.files.text import UNDECODABLE, undecodable
 from relatum.sources.folksonomy.layout import TRAILING, Plan
 from relatum.sources.folksonomy.tag_cells import MARKS, split_tags
-from relatum.words import word_fault
+from relatum.words import counted, word_fault
 
 MAX_SKIPPED_EXAMPLES = 100
 # Resources are only ever counted, so 64 bits stand in for names that can be long addresses.
@@ -136,6 +136,8 @@ class RowReader:
                 )
             if UNDECODABLE in tag:
                 return undecodable(encoding)
+            if lines := tag.count("\n"):
+                return f"the tag is in quotes that close only {counted(lines, 'line')} further on."
             if fault := word_fault(tag):
                 return f"the tag {fault}."
         return None

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from relatum.errors import InputError, RelatumError, quoted
+from relatum.files.frames import frame_columns
+from relatum.files.input_file import Frame
 from relatum.sources.taxonomy.closure import find_ancestors, find_depths, top_concepts
 from relatum.sources.taxonomy.lexicon import Lexicon
 from relatum.sources.taxonomy.taxonomy import Taxonomy
@@ -91,11 +94,11 @@ class Outline:
         )
 
 
-def build_taxonomy(edges: Iterable[tuple[str, str]]) -> Taxonomy:
+def build_taxonomy(edges: Iterable[tuple[str, str]] | Frame) -> Taxonomy:
     """Make a taxonomy from is-a links.
 
     Args:
-        edges: The names of a child and its parent, for each link.
+        edges: The names of a child and its parent, for each link. Or a frame of those two columns.
 
     Returns:
         The taxonomy, under one root.
@@ -109,7 +112,11 @@ def build_taxonomy(edges: Iterable[tuple[str, str]]) -> Taxonomy:
         (True, False)
     """
     outline = Outline("The taxonomy", "a list of edges")
-    for child, parent in edges:
+    columns = frame_columns(edges)
+    if columns and {"child", "parent"} <= columns.keys():
+        columns = {name: columns[name] for name in ("child", "parent")}
+    links: Any = zip(*columns.values(), strict=True) if columns else edges
+    for child, parent in (map(str, link) for link in links if None not in link):
         outline.link(outline.named(child), outline.named(parent))
     return outline.build()
 

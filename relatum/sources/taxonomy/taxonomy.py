@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from relatum.arrays import File, Floats, Ints, load_arrays, save_arrays
 from relatum.sources.taxonomy.lexicon import Lexicon
-from relatum.words import label_key
+from relatum.words import counted, label_key
 
 FORMAT_VERSION = 1
 _LEXICON_FACTS = ("labels", "irregular", "endings", "guess_number")
@@ -43,6 +43,11 @@ class Taxonomy:
 
     def __len__(self) -> int:
         return len(self.depths)
+
+    @property
+    def reading(self) -> str:
+        """What it holds, and how that was read."""
+        return f"{counted(len(self), 'concept')}, {self.max_depth:,} deep ({self.origin})"
 
     def senses(self, word: str) -> list[int]:
         """The concepts that have the word as a label or, failing that, as their id."""

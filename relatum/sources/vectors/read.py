@@ -5,19 +5,22 @@ import re
 import tempfile
 import weakref
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, cast
 
 import numpy as np
 
-from relatum.errors import InputError, quoted
+from relatum.errors import InputError, Message, quoted
 from relatum.files.cells import parse_number, split_cells
-from relatum.files.input_file import FileLike, InputFile, Progress, unpacked
-from relatum.files.text import MAX_LINE_LENGTH, refuse_other_formats, wide_encoding
+from relatum.files.input_file import InputFile, Progress, TableLike, unpacked
+from relatum.files.text import MAX_LINE_LENGTH, detect_encoding
+from relatum.sources.vectors.keys import find_keys
 from relatum.sources.vectors.vectors import FLOAT, Vectors, write_vectors
-from relatum.words import label_key
+from relatum.words import counted, label_key
 
 Entries = Iterator[tuple[str, np.ndarray]]
 MAX_DIMENSIONS = 20_000
@@ -26,21 +29,27 @@ _LONGEST_WORD = 10_000
 _SAMPLE_LINES = 50
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*([0-9]{1,12})[ \t]+([0-9]{1,9})[ \t]*\r?\n")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_TWO_NUMBERS = re.compile(rb"-?[0-9][-+0-9.,eE]* -?[0-9][-+0-9.,eE]*")
 _STRAY_NUMBER = re.compile(r".*[ \t][+-]?[0-9]+\.[0-9]+(e[+-]?[0-9]+)?")
 _NUMBERED = re.compile(r"[0-9]+[\t ,;][^\W\d]")
 _NO_DIMENSION = {"count", "freq", "frequency", "id", "index", "rank"}
 _MODELS = {
     b"\xba\x16\x4f\x2f": "a fastText model. Bring its .vec file.",
-    b"\x80": "a pickle, which could run code. Save the vectors in word2vec's format.",
+    **{
+        bytes(
+            [0x80, protocol]
+        ): "a pickle, which could run code. Save the vectors in word2vec's format."
+        for protocol in range(2, 6)
+    },
     b"\x93NUMPY": "an array without words. Save the vectors in word2vec's format.",
 }
 
 
-def read_vectors(file: FileLike, *, only: Iterable[str] | None = None) -> Vectors:
+def read_vectors(file: TableLike, *, only: Iterable[str] | None = None) -> Vectors:
     """Read word2vec, GloVe or fastText vectors into a temporary file.
 
     Args:
-        file: A path, as text or a `Path`.
+        file: A path, or a data frame with a word and its numbers on each row.
         only: The words that are needed. Naming them is much faster.
 
     Returns:
@@ -57,17 +66,18 @@ def read_vectors(file: FileLike, *, only: Iterable[str] | None = None) -> Vector
     with tempfile.NamedTemporaryFile(prefix="relatum-", delete=False) as out:
         path = Path(out.name)
         try:
-            convert_vectors(file, out, only=only)
+            facts = convert_vectors(file, out, only=only)
         except BaseException:
             path.unlink()
             raise
     vectors = Vectors.open(lambda: path.open("rb"))
+    vectors = replace(vectors, reading=facts["reading"], first_keys=facts["first_keys"])
     weakref.finalize(vectors, path.unlink, missing_ok=True)
     return vectors
 
 
 def convert_vectors(
-    file: FileLike,
+    file: TableLike,
     out: IO[bytes],
     *,
     only: Iterable[str] | None = None,
@@ -77,37 +87,60 @@ def convert_vectors(
     file = InputFile.of(file)
     with unpacked(file) as (stream, _):
         start = stream.read(_BLOCK)
-    refuse_other_formats(file, start)
+    # These formats are UTF-8 by definition, unless an editor saved them as UTF-16.
+    encoding = found if (found := detect_encoding(file)).startswith("utf") else "utf-8"
     for magic, what in _MODELS.items():
-        if start.startswith(magic):
+        if start.startswith(magic) and not _has_numbers(start):
             raise InputError(file.name, f"this is {what}", code="model_file")
-    with unpacked(file) as (stream, share_read):
-        reader = _Reader(file, only, lambda: progress and progress(share_read()))
-        header = _HEADER.match(start)
-        if header and _is_binary(start[header.end() :]):
-            stream.read(header.end())
-            entries = reader.binary(stream, int(header[1]), int(header[2]))
-        else:
-            entries = reader.text(stream, wide_encoding(start) or "utf-8")
-        first = list(islice(entries, 1))  # Reading it settles the dimensions.
-        return write_vectors(out, chain(first, entries), reader.dimensions, reader.notes)
+    header = _HEADER.match(start)
+    binary = header if header and _is_binary(start[header.end() :]) else None
+
+    def entries(reader: _Reader) -> Generator[tuple[str, np.ndarray], None, None]:
+        with unpacked(file) as (stream, share_read):
+            reader.tick = lambda: progress and progress(share_read())
+            if binary:
+                stream.read(binary.end())
+                yield from reader.binary(stream, int(binary[1]), int(binary[2]))
+            else:
+                yield from reader.text(stream, encoding)
+
+    with closing(entries(probe := _Reader(file, None))) as first:
+        first_keys = [key for key, _ in islice(first, _SAMPLE_LINES)]
+    keys = find_keys(file, first_keys)
+    reader = _Reader(file, only, keys.word_in if keys else None)
+    reader.notes += [keys.note] if keys else []
+    facts = write_vectors(out, entries(reader), probe.dimensions, reader.notes, reader.word_in)
+    taken = f"{counted(reader.seen, 'vector')} of {reader.dimensions:,} dimensions"
+    form = "word2vec's binary form" if binary else "text"
+    reading = Message("reading", f"{file.name}: {taken} ({form}).")
+    return facts | {"reading": reading, "first_keys": first_keys}
+
+
+def _has_numbers(body: bytes) -> bool:
+    """Whether one of the first lines ends in written numbers. Its word may hold any bytes."""
+    lines = body.lstrip().splitlines()[:3]
+    return any(_TWO_NUMBERS.fullmatch(b" ".join(line.split()[1:][-2:])) for line in lines)
 
 
 def _is_binary(body: bytes) -> bool:
     """Floats as bytes hold control characters or, in a tiny file, give no line of numbers."""
     first_line = re.split(rb"[\r\n]", body.lstrip(), maxsplit=1)[0].split()
-    return bool(first_line) and (
-        bool(_CONTROL.search(body[:4096])) or not re.fullmatch(rb"[ -~]+", first_line[-1])
-    )
+    if not first_line or _has_numbers(body):
+        return False
+    return bool(_CONTROL.search(body[:4096])) or not re.fullmatch(rb"[ -~]+", first_line[-1])
 
 
 class _Reader:
     def __init__(
-        self, file: InputFile, only: Iterable[str] | None, tick: Callable[[], object]
+        self,
+        file: InputFile,
+        only: Iterable[str] | None,
+        word_in: Callable[[str], str | None] | None = None,
     ) -> None:
-        self.file, self.tick = file, tick
+        self.file, self.word_in = file, word_in
+        self.tick: Callable[[], object] = lambda: None
         self.dimensions, self.notes = 0, list[str]()
-        self._seen = self._broken = 0
+        self.seen = self._broken = 0
         self._wanted = None
         if only is not None:
             keys = {label_key(word) for word in only}
@@ -122,7 +155,7 @@ class _Reader:
             end = buffer.find(b" ", at, at + _LONGEST_WORD)
             if end < 0 or end + 1 + size > len(buffer):
                 if buffer[at:].strip():
-                    cause = f"the file is damaged or incomplete at vector {self._seen + 1:,}."
+                    cause = f"the file is damaged or incomplete at vector {self.seen + 1:,}."
                     raise InputError(self.file.name, cause, code="damaged_file")
                 break
             word = buffer[at:end].lstrip(b"\r\n").decode(errors="replace")
@@ -184,9 +217,10 @@ class _Reader:
 
     def _can_skip(self, line: str) -> bool:
         """Whether a line's first piece shows that its word is not wanted, without splitting it."""
-        start = label_key(line[:_LONGEST_WORD].partition(" ")[0].partition("\t")[0])
-        skip = bool(start) and start not in (self._wanted or ())
-        self._seen += skip
+        start = line[:_LONGEST_WORD].partition(" ")[0].partition("\t")[0]
+        skip = bool(start.strip("_")) and not self._is_wanted(start)
+        self._broken += skip and "\ufffd" in start
+        self.seen += skip
         return skip
 
     def _parse(self, numbers: list[str], line: int) -> np.ndarray:
@@ -212,14 +246,19 @@ class _Reader:
         self.dimensions = dimensions
 
     def _take(self, word: str) -> bool:
-        self._seen += 1
+        self.seen += 1
         self._broken += "\ufffd" in word
-        if self._seen % 20_000 == 0:
+        if self.seen % 20_000 == 0:
             self.tick()
-        return self._wanted is None or label_key(word) in self._wanted
+        return self._is_wanted(word)
+
+    def _is_wanted(self, key: str) -> bool:
+        if self._wanted is None or label_key(key) in self._wanted:
+            return True
+        return self.word_in is not None and label_key(self.word_in(key) or "") in self._wanted
 
     def _finish(self, count: int | None) -> None:
-        name, seen = self.file.name, self._seen
+        name, seen = self.file.name, self.seen
         if count is not None and count - seen > 1:
             cause = f"the header promises {count:,} vectors, but the file ends after {seen:,}."
             raise InputError(name, cause, code="too_few_vectors")

@@ -36,6 +36,10 @@ class Vectors:
     """The first of them, which in published files are the commonest."""
     notes: Sequence[str]
     _index: dict[str, np.ndarray]
+    reading: str = ""
+    """One line on how its file was read. It is not stored, nor are the next."""
+    first_keys: Sequence[str] = ()
+    """As its file has them, whichever words were kept."""
 
     @classmethod
     def open(cls, opener: Callable[[], IO[bytes]]) -> "Vectors":
@@ -69,24 +73,37 @@ class Vectors:
 
 
 def write_vectors(
-    out: IO[bytes], entries: Iterable[tuple[str, np.ndarray]], dimensions: int, notes: list[str]
+    out: IO[bytes],
+    entries: Iterable[tuple[str, np.ndarray]],
+    dimensions: int,
+    notes: list[str],
+    word_in: Callable[[str], str | None] | None = None,
 ) -> dict[str, Any]:
-    """Store words with their vectors, and return the facts kept. `notes` is read at the end."""
+    """Store keys with their vectors, and return the facts kept. `notes` is read at the end.
+
+    `word_in` gives the plain word in a key, under which its vector is found too.
+    """
     hashes, words = {name: array("Q") for name in _FORMS}, list[str]()
+    plain = array("Q")
     for word, vector in entries:
         out.write(vector.astype(FLOAT, copy=False).tobytes())
         for name, form in _FORMS.items():
             hashes[name].append(_hash(form(word)))
-        if len(words) < _WORDS_KEPT:
-            words.append(word)
+        shown = word_in(word) if word_in else word
+        if word_in:
+            plain.append(_hash(label_key(shown or word)))
+        if shown is not None and len(words) < _WORDS_KEPT:
+            words.append(shown)
+    count = len(hashes["exact"])
+    hashes["folded"] += plain
     index = {}
     for name, values in hashes.items():
         index[name], first = np.unique(np.array(values, dtype=np.uint64), return_index=True)
-        index[f"{name} rows"] = first.astype(np.uint32)
+        index[f"{name} rows"] = (first % max(count, 1)).astype(np.uint32)
     facts = {
-        "count": len(hashes["exact"]),
+        "count": count,
         "dimensions": dimensions,
-        "words": words,
+        "words": list(dict.fromkeys(words)) if word_in else words,
         "notes": notes,
     }
     stored, offset = io.BytesIO(), out.tell()

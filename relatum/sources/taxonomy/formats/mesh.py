@@ -1,15 +1,18 @@
-"""Medical Subject Headings, as tree files and as descriptor XML.
+"""Medical Subject Headings, as tree files, ASCII records and descriptor XML.
 
 A heading that stands in several places is one concept with several parents.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from relatum.errors import quoted
 from relatum.files.detect import open_table
 from relatum.files.input_file import InputFile
 from relatum.files.markup import records
+from relatum.files.text import text_lines
 from relatum.sources.taxonomy.outline import Concept, Outline
 from relatum.sources.taxonomy.taxonomy import Taxonomy
 
@@ -31,6 +34,7 @@ CATEGORIES = {
     "V": "Publication Characteristics",
     "Z": "Geographicals",
 }
+NEW_RECORD = "*NEWRECORD"
 _TREE_NUMBER = re.compile(r"[A-Z][0-9]{2}(\.[0-9]{3})*")
 _DESCRIPTOR = re.compile(r"D[0-9]{6,9}")
 _ROLES = {
@@ -96,6 +100,27 @@ def read_descriptors(file: InputFile) -> Taxonomy:
                 concept.gloss = meaning.findtext("ScopeNote", "").strip()
             else:
                 concept.near_synonyms += terms
+    return _build(outline, places)
+
+
+def read_records(file: InputFile) -> Taxonomy:
+    """NLM's ASCII records, each of which starts with `*NEWRECORD`."""
+    outline, places = Outline(file.name, "MeSH"), dict[str, str]()
+    lines = (line.strip() for _, line in text_lines(file))
+    for _, record in groupby(lines, key=lambda line: line == NEW_RECORD):
+        fields = defaultdict[str, list[str]](list)
+        for key, _, value in (line.partition("=") for line in record):
+            fields[key.strip()].append(value.strip())
+        if not fields["MH"]:
+            continue
+        concept = outline.concept((fields["UI"] or fields["MH"])[0])
+        _name(concept, fields["MH"][0])
+        concept.gloss = "".join(fields["MS"][:1])
+        places |= dict.fromkeys(fields["MN"], concept.id)
+        for entry in (*fields["PRINT ENTRY"], *fields["ENTRY"]):
+            term, *details = entry.split("|")
+            is_near = {"NRW", "BRD", "REL"}.intersection(details)
+            (concept.near_synonyms if is_near else concept.synonyms).append(term)
     return _build(outline, places)
 
 

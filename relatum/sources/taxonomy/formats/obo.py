@@ -12,13 +12,14 @@ from relatum.sources.taxonomy.taxonomy import Taxonomy
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
 _BEFORE_COMMENT = re.compile(r"(?:[^!\\]|\\.)*+")
 _MODIFIERS = re.compile(r"(?<!\\)\{\s*[^\s={}]+\s*=")
+_CONDITION = re.compile(r"^[^!{]*\{(?:[^}]*[,\s])?gci_(relation|filler)\s*=")
 _SYNONYMS = ("synonym", "exact_synonym", "narrow_synonym", "broad_synonym", "related_synonym")
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 
 
 def read_obo(file: InputFile) -> Taxonomy:
-    """Terms with their `is_a` parents and synonyms. Obsolete terms are left out."""
-    outline, obsolete = Outline(file.name, "OBO"), []
+    """Terms with their `is_a` parents and synonyms, less obsolete terms and conditional links."""
+    outline, obsolete, conditional = Outline(file.name, "OBO"), [], 0
     for line, tags in _terms(file):
         id = next((_plain(value) for tag, value in tags if tag == "id"), "")
         if not id:
@@ -27,6 +28,8 @@ def read_obo(file: InputFile) -> Taxonomy:
         for tag, value in tags:
             if tag == "name":
                 concept.name = _plain(value)
+            elif tag == "is_a" and _CONDITION.search(value):
+                conditional += 1
             elif tag == "is_a" and (parent := _plain(value)):
                 outline.link(id, parent.split()[0])
             elif tag == "alt_id":
@@ -38,6 +41,8 @@ def read_obo(file: InputFile) -> Taxonomy:
             elif tag in _SYNONYMS and (text := _QUOTED.match(value)):
                 exact = tag == "exact_synonym" or text[2] == "EXACT"
                 (concept.synonyms if exact else concept.near_synonyms).append(_unescape(text[1]))
+    if conditional:
+        outline.note(f"links that hold only under a condition were left out ({conditional:,}).")
     outline.drop(obsolete, what="obsolete")
     return outline.build(guess_number=True)
 

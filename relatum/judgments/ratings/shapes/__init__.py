@@ -1,0 +1,1 @@
+"""The shapes in which tools export ratings. Each has a reader that recognises it."""
