@@ -68,7 +68,7 @@ class Preview:
     def titles(self) -> list[str]:
         """The columns' names. A survey's long questions differ only at their ends."""
         titles = (" ".join(self.table.title(at).split()) for at in range(self.table.width))
-        return [one if len(one) <= 40 else f"{one[:12]}…{one[-27:]}" for one in titles]
+        return [one if len(one) <= 30 else f"…{one[-24:].split(' ', 1)[-1]}" for one in titles]
 
     @property
     def rows(self) -> list[Row]:
@@ -111,10 +111,16 @@ class FormatForm(forms.Form):
         choices=[DETECT, *((key, shape.title) for key, shape in reversed(SHAPES.items()))],
     )
     missing = _ListField(
-        label="Missing codes", widget=forms.TextInput({"placeholder": "-99, 999 or none"})
+        label="Missing codes", widget=forms.TextInput({"placeholder": "-99, or none"})
     )
     without = _ListField(
-        label="Leave out columns", widget=forms.TextInput({"placeholder": "Names or numbers"})
+        label="Leave out columns", widget=forms.TextInput({"placeholder": "Such as 3, age"})
+    )
+    pair = forms.CharField(
+        label="Both words in column",
+        required=False,
+        max_length=200,
+        widget=forms.TextInput({"placeholder": "Detect"}),
     )
     decimal = forms.TypedChoiceField(
         label="Decimal mark",
@@ -191,7 +197,7 @@ class TableImport:
         )
         columns = preview and bind(ColumnsForm, request, preview=preview)
         chosen = columns.cleaned_data if columns and columns.is_valid() else None
-        corrections = TableFormat(**format_form.cleaned_data, columns=chosen or {})
+        corrections = _table_format(format_form.cleaned_data, chosen or {})
         if preview and (request.method == "GET" or "check" in request.POST):
             trial = Trial.of(
                 upload, partial(self.read, upload.input_file, table_format=corrections)
@@ -220,5 +226,11 @@ class TableImport:
         return page(request, "projects/upload_table.html", project, form=form, words=self)
 
     def _preview(self, file: InputFile, corrections: Mapping[str, Any]) -> Preview:
-        table = self.kind.open(file, TableFormat(**corrections))
+        table = self.kind.open(file, _table_format(corrections, {}))
         return Preview(table, self.kind.guess(table))
+
+
+def _table_format(corrections: Mapping[str, Any], columns: Mapping[str, str]) -> TableFormat:
+    given = dict(corrections)
+    joined = {"pair": pair} if (pair := given.pop("pair", "")) else {}
+    return TableFormat(**given, columns={**joined, **columns})

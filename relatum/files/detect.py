@@ -33,7 +33,7 @@ class TableKind:
     guess: Callable[[Table], dict[str, int | None]]
     """The column that each role would get. None leaves the choice to the user."""
     corrections: Sequence[str] = ()
-    """The fields of `TableFormat` that apply to this kind alone."""
+    """The fields of `TableFormat` that apply to this kind alone, and `pair` for that column."""
 
     def open(self, file: TableLike, table_format: TableFormat | None = None) -> Table:
         return open_table(

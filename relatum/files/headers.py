@@ -15,6 +15,8 @@ _MAX_TITLE_ROWS = 30
 _MAX_TITLES_OF_A_LIST = 4
 _NO_ROW = ("#", "sep=", "```")
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""")
+_QUESTION = re.compile(r"\w\w[\s)]?[?:\uff1f]$")
+_NO_ANSWER = re.compile(r"(?i)unknown|missing|refused|declined|prefer not.*|(do not|don.t) know")
 _FIRST_AND_SECOND = (("1", "2"), ("a", "b"))
 
 
@@ -96,8 +98,10 @@ def with_questions(table: Table) -> Table:
     filled = {at: cell for at, cell in enumerate(first) if cell.lower() not in EMPTY_MARKS}
     if any(table.cells(at).count(cell) > 1 or is_value(cell) for at, cell in filled.items()):
         return table
+    if any(map(_NO_ANSWER.fullmatch, filled.values())):
+        return table
     above_numbers = {filled.get(at) for at in _numeric_columns(below, len(first))} - {None}
-    asked = sum(cell.endswith(("?", ":")) for cell in filled.values())
+    asked = sum(bool(_QUESTION.search(cell)) for cell in filled.values())
     are_units = len(above_numbers) == len(filled) < table.width and bool(filled)
     are_questions = bool(above_numbers and asked) or 2 * asked > len(filled) > 1
     if len(above_numbers) < 2 and not are_units and not are_questions:

@@ -55,7 +55,8 @@ def find_joiner(
     """The first of the `joiners` that splits that `share` of the `texts` into two words."""
 
     def splits(text: str, joiner: re.Pattern[str]) -> bool:
-        words = None if is_date_or_time(text) else split_pair(text, joiner)
+        is_other = is_date_or_time(text) or text.startswith(("{", "[{"))
+        words = None if is_other else split_pair(text, joiner)
         return words is not None and not any(map(is_number, words))
 
     enough = max(share * len(texts), 1)

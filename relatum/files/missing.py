@@ -30,11 +30,14 @@ def wants_check(table: Table) -> bool:
     return NO_COLUMN not in table.told.missing
 
 
+def looks_like_a_code(value: float) -> bool:
+    return _CODE.fullmatch(f"{value:.10g}") is not None
+
+
 def likely_codes(values: Floats) -> list[float]:
     """Those of the `values` that look like codes, and lie far from all the others."""
     distinct = np.unique(values)
-    could_be = distinct[(distinct % 1 == 0) & (np.abs(distinct) < 1e9)].tolist()
-    suspects = [x for x in could_be if _CODE.fullmatch(f"{x:.0f}")]
+    suspects = list(filter(looks_like_a_code, distinct[distinct % 1 == 0].tolist()))
     rest = distinct[~np.isin(distinct, suspects)]
     if len(rest) < 2:
         return []

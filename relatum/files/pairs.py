@@ -211,4 +211,4 @@ def read_pair_cells(
     return pairs, notes
 
 
-PAIRS = PairTableKind(SCORED_ROLES, 2, guess_words)
+PAIRS = PairTableKind(SCORED_ROLES, 2, guess_words, ("pair",))

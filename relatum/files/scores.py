@@ -113,4 +113,4 @@ def _guess(table: Table) -> dict[str, int | None]:
     return {**guess_words(table), "score": score}
 
 
-SCORED_PAIRS = PairTableKind(SCORED_ROLES, 3, _guess, ("missing", "decimal"))
+SCORED_PAIRS = PairTableKind(SCORED_ROLES, 3, _guess, ("pair", "missing", "decimal"))

@@ -230,7 +230,8 @@ class Table:
                 if self.open_column is not None and len(cells) > width:
                     cells = self._rejoined(line, cells, self.open_column)
             if not any(cells) or cells == header:
-                if self.keeps_every_row and len(cells) == width and line.strip():
+                is_blank = not (line.strip(" ") if self.form == "text" else line.strip())
+                if self.keeps_every_row and len(cells) == width and not is_blank:
                     yield number, cells
             elif line[0] not in "#`" or not self._is_comment(line, cells):
                 yield number, cells

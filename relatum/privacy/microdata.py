@@ -68,8 +68,8 @@ def open_microdata(
     is_named = table.file.has_header or table.form not in ("text", "Excel")
     if told.header is None and not is_named and _is_a_person(table):
         cause = (
-            "the header is missing, for this row looks like a person's record. If it is one, say "
-            "that the first row is data (--no-header). If it names the columns, say so (--header)."
+            "the header seems to be missing, since this row looks like a person's record. Say "
+            "whether the first row is data (--no-header) or names the columns (--header)."
         )
         raise table.error(cause, table.first_line - 1, code="no_header")
     return table
@@ -77,9 +77,11 @@ def open_microdata(
 
 def _is_a_person(table: Table) -> bool:
     """Whether the header's cells are like those below them. They would be published."""
+    header, rows = table.header or [], [cells for _, cells in table.sample()]
+    others = [cells for cells in rows if cells != header]
     alike = repeated = unlike = 0
-    for at, name in enumerate(table.header or ()):
-        cells = [cell for cell in table.cells(at) if cell.lower() not in EMPTY_MARKS]
+    for at, name in enumerate(header):
+        cells = [x for row in others for x in row[at : at + 1] if x.lower() not in EMPTY_MARKS]
         if name.lower() in EMPTY_MARKS or not cells:
             continue
         if 2 * sum(map(is_value, cells)) > len(cells):
@@ -89,6 +91,8 @@ def _is_a_person(table: Table) -> bool:
             repeated += 1
         elif _pattern(name) != name:
             alike += 2 * sum(_pattern(cell) == _pattern(name) for cell in cells) > len(cells)
+    # The same row again is a like person, unless the header is plain and files were joined.
+    alike += len(others) < len(rows) and not unlike
     return alike + repeated > unlike and (alike > 0 or 3 * repeated >= table.width)
 
 

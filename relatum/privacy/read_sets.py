@@ -77,7 +77,7 @@ def read_baskets(source: FileLike, *, table_format: TableFormat | None = None) -
         else max(marks, key=marks.__getitem__, default=None)
     )
     every = split_records(lines, separator, is_cut=False)
-    records = [one for one in every if any(one.cells) and one.text.strip() != "```"]
+    records = [one for one in every if any(one.cells) and not one.text.startswith(("# ", "```"))]
     start = start_of_list(records)
     notes = [] if corrections.encoding else encoding_notes(file, encoding)
     notes += (f"{file.name}: {note}" for note in on_titles(records[:start]))

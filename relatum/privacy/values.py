@@ -21,7 +21,8 @@ _POSTAL_NAME = re.compile(
 _ANY_CODE = re.compile(r"(?=.*[0-9])[0-9A-Za-z][0-9A-Za-z -]{1,9}")
 # The United States' with four more digits, the United Kingdom's, Canada's and the Netherlands'.
 _POSTAL_CODE = re.compile(
-    r"\d{5}(-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}"
+    r"\d{5}(-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}",
+    re.I,
 )
 
 

@@ -94,4 +94,4 @@ def _guess(table: Table) -> dict[str, int | None]:
     return {} if choices_in(table) else _shape_of(table).guess(table)
 
 
-RATINGS = _RatingsKind(_ROLES, 3, _guess, ("shape", "missing", "without"))
+RATINGS = _RatingsKind(_ROLES, 3, _guess, ("shape", "pair", "missing", "without"))

@@ -56,6 +56,8 @@ def _labelled(cell: str) -> re.Match[str] | None:
 
 def _answers_in(value: Any, depth: int = 0) -> Iterator[str]:
     """Its plain values, but of an object with a known name for the answer, only those under it."""
+    if isinstance(value, dict) and all(isinstance(inner, bool) for inner in value.values()):
+        value = [key for key, is_chosen in value.items() if is_chosen]  # Radio buttons.
     if isinstance(value, dict):
         named = [inner for key, inner in value.items() if key.lower() in _ANSWER_KEYS]
         are_numbered = len(value) > 1 and "Q1" in value

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from relatum.errors import InputError
 from relatum.files.joined import CLEAR_JOINERS, OTHER_JOINERS, find_joiner, split_pair
@@ -58,15 +59,33 @@ def _slots(table: Table) -> list[tuple[list[int], int]]:
     return []
 
 
+def _buttons(table: Table) -> dict[int, int]:
+    """Radio buttons have a column each, as in `Answer.rating.5`. By their points, those columns."""
+    answers = _starting(table, "answer.")
+    marked = [at for at in answers if set(map(str.lower, table.cells(at))) <= {"true", "false"}]
+    buttons = max(_series(table, marked, -1), key=len, default={})
+    return buttons if len(buttons) > 1 and "rating" not in table.chosen else {}
+
+
+def _with_points(rows: Iterator[Row], buttons: dict[int, int]) -> Iterator[Row]:
+    """Put the points of the chosen button in the first button's column."""
+    for line, cells in rows:
+        chosen = [x for x, at in buttons.items() if "".join(cells[at : at + 1]).lower() == "true"]
+        at = min(buttons.values())
+        yield line, [*cells[:at], " and ".join(map(str, chosen)), *cells[at + 1 :]]
+
+
 def _columns(table: Table) -> Columns:
     others = [at for at in range(table.width) if at not in _inputs(table)]
     words = find_words(table, taken=others if table.width - len(others) > 1 else ())
-    return Columns(table.find("rater") or 0, *words, find_rating(table, _answers(table)))
+    buttons = _buttons(table)
+    rating = min(buttons.values()) if buttons else find_rating(table, _answers(table))
+    return Columns(table.find("rater") or 0, *words, rating)
 
 
 def _guess(table: Table) -> dict[str, int | None]:
     with suppress(InputError):
-        return {} if _slots(table) else _columns(table)._asdict()
+        return {} if _slots(table) or _buttons(table) else _columns(table)._asdict()
     return dict.fromkeys(Columns._fields) | {"rater": table.find("rater")}
 
 
@@ -83,6 +102,11 @@ def _accepted(table: Table, sheet: Sheet) -> Iterator[Row]:
 def _read(table: Table, sheet: Sheet) -> Taken:
     if (rater := table.find("rater")) is None:
         raise table.error("no column is named “WorkerId”.", code="no_rater_column")
+    if buttons := _buttons(table):
+        taken = read_rows(
+            table, sheet, _with_points(_accepted(table, sheet), buttons), _columns(table)
+        )
+        return replace(taken, used=[*taken.used, *buttons.values()], detail=" from radio buttons")
     if not (slots := _slots(table)):
         return read_rows(table, sheet, _accepted(table, sheet), _columns(table))
     used = [rater, *(at for inputs, answer in slots for at in (*inputs, answer))]

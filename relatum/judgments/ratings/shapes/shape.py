@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from relatum.files.missing import wants_check
+from relatum.files.missing import looks_like_a_code, wants_check
 from relatum.files.table import Table
 from relatum.judgments.ratings.shapes.answers import parse_answer
 from relatum.judgments.ratings.shapes.sheet import Sheet, Taken
@@ -32,7 +32,12 @@ def refuse_far_columns(table: Table, columns: list[int], sheet: Sheet) -> None:
     """Refuse a column of ages or durations that would pass for ratings."""
     if not wants_check(table) or math.isfinite(sheet.scale[1]):
         return
-    parsed = {at: [x for x in map(parse_answer, table.cells(at)) if x and x > 0] for at in columns}
+
+    def numbers(at: int) -> list[float]:
+        given = map(parse_answer, table.cells(at))
+        return [x for x in given if x and x > 0 and not (x > 90 and looks_like_a_code(x))]
+
+    parsed = {at: numbers(at) for at in columns}
     middle = {at: float(np.median(values)) for at, values in parsed.items() if values}
     ranked = sorted(middle, key=middle.__getitem__)
     highest = np.maximum.accumulate([np.quantile(parsed[at], 0.9, method="lower") for at in ranked])

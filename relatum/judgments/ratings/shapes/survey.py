@@ -38,7 +38,7 @@ def _prepare(table: Table) -> Table:
 
 def _fits(table: Table) -> bool:
     source = table.source if isinstance(table, JoinedTable) else table
-    if any(source.find(role) is not None for role in ("word1", "word2")):
+    if any(role in source.chosen or source.find(role) is not None for role in ("word1", "word2")):
         return False
     table = _prepare(table)
     pairs = _pair_columns(table)
