@@ -63,6 +63,7 @@ from .sources.taxonomy.taxonomy import Taxonomy as Taxonomy
 from .sources.taxonomy.wordnet import load_wordnet as load_wordnet
 from .sources.vectors.read import read_vectors as read_vectors
 from .sources.vectors.vectors import Vectors as Vectors
+from .terms import Term as Term
 from .version import __version__ as __version__
 from .words import WordPair as WordPair
 

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 MAX_WORD_LENGTH = 200
+MAX_ITEM_LENGTH = 1000
+"""Of what raters judge, which may be a sentence."""
+_FULL_STOPS = ".!?\u3002\uff01\uff1f\u0964\u061f"
 
 
 def normalise(word: str, *, lowercase: bool = True) -> str:
@@ -18,17 +21,30 @@ def label_key(word: str) -> str:
     return " ".join(normalise(word).replace("_", " ").split())
 
 
-def word_fault(word: str) -> str | None:
+def word_fault(word: str, *, longest: int = MAX_WORD_LENGTH) -> str | None:
     """Why a text cannot be shown to raters and exported as a word, or None if it can."""
     if not word:
         return "is empty"
-    if len(word) > MAX_WORD_LENGTH:
-        return f"is longer than {MAX_WORD_LENGTH} characters"
+    if len(word) > longest:
+        return f"is longer than {longest:,} characters"
     if not word.isprintable() and any(
         unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in word
     ):
         return "holds a tab, a line break or another control character"
     return None
+
+
+def item_fault(item: str) -> str | None:
+    """As `word_fault`, for a word, a phrase or a sentence."""
+    return word_fault(item, longest=MAX_ITEM_LENGTH)
+
+
+def are_sentences(items: Sequence[str]) -> bool:
+    """Whether most of the `items` are longer than a phrase, also in scripts without spaces."""
+    long = sum(
+        item.count(" ") >= 4 or (len(item) > 3 and item[-1] in _FULL_STOPS) for item in items
+    )
+    return 2 * long > len(items)
 
 
 class WordPair(NamedTuple):

@@ -15,7 +15,7 @@ from annotate.actions.pair_sets import keep_new_pairs, lock_finished
 from annotate.actions.stopping import apply_rule
 from annotate.actions.units import mark_retired, plan_units
 from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet, Vocabulary
-from annotate.models.words import MAX_PAIRS, PairFields
+from annotate.models.words import MAX_PAIRS, PairFields, pair_columns
 from annotate.queries.checklist import require_workable
 from annotate.queries.design import planned_settings, project_design
 from annotate.recruiters import RECRUITERS
@@ -94,7 +94,7 @@ def create_pilot(*, vocabulary: Vocabulary) -> Campaign:
         pairs_per_rater=design.pairs_per_rater,
         reward=design.reward,
     )
-    return _create(pilot, [CampaignPair(**pair._asdict()) for pair in pairs])
+    return _create(pilot, [CampaignPair(**pair_columns(pair)) for pair in pairs])
 
 
 @transaction.atomic
@@ -182,7 +182,7 @@ def add_campaign_pairs(
     added, left_out = keep_new_pairs(pairs, present=campaign.pairs.all(), origin=campaign.pair_set)
     if added:
         CampaignPair.objects.bulk_create(
-            CampaignPair(campaign=campaign, **pair._asdict()) for pair in added
+            CampaignPair(campaign=campaign, **pair_columns(pair)) for pair in added
         )
         plan_units(campaign, rng=np.random.default_rng())
         if campaign.state != Campaign.State.DRAFT:

@@ -25,7 +25,7 @@ from annotate.models import (
     Unit,
     UnitPair,
 )
-from annotate.models.words import MAX_PAIRS
+from annotate.models.words import MAX_PAIRS, pair_columns
 from projects.bulk import insert_rows, refresh_statistics
 from projects.models import Project, User
 from relatum.errors import InputError, RelatumError, quoted
@@ -152,7 +152,7 @@ def _check(file: InputFile, ratings: Judgments) -> None:
 def _store(campaign: Campaign, judgments: Judgments, rows: list[Judgment]) -> None:
     now = timezone.now()
     pairs = CampaignPair.objects.bulk_create(
-        CampaignPair(campaign=campaign, **pair._asdict()) for pair in judgments.pairs
+        CampaignPair(campaign=campaign, **pair_columns(pair)) for pair in judgments.pairs
     )
     # A rater has a unit once, so choosing among the same pairs again takes a further one.
     times = defaultdict[tuple[str, tuple[int, ...]], Iterator[int]](count)

@@ -3,7 +3,7 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 
 from annotate.models import Pair, PairSet, Vocabulary
-from annotate.models.words import MAX_PAIRS, PairFields
+from annotate.models.words import MAX_PAIRS, PairFields, pair_columns
 from annotate.queries.design import planned_pairs, project_design
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure, load_folksonomy
@@ -15,7 +15,7 @@ from relatum.design.pairs import MIN_COVERAGE, check_pair_count, generate_pairs
 from relatum.errors import Message, RelatumError, quoted
 from relatum.files.pairs import PairList
 from relatum.version import __version__
-from relatum.words import WordPair, normalise, word_fault
+from relatum.words import WordPair, item_fault, normalise
 
 GENERATE_PAIRS = "generate-pairs"
 
@@ -99,7 +99,9 @@ def generate(attempt: jobs.Attempt) -> None:
     )
     with attempt.commit():
         Pair.objects.bulk_create(
-            Pair(pair_set=pair_set, **c.pair._asdict(), chosen_by=c.chosen_by or "", band=c.band)
+            Pair(
+                pair_set=pair_set, **pair_columns(c.pair), chosen_by=c.chosen_by or "", band=c.band
+            )
             for c in chosen
         )
 
@@ -135,7 +137,7 @@ def add_pairs(*, pair_set: PairSet, pairs: Iterable[WordPair]) -> list[str]:
     """Add the pairs that are new, and say why each of the others was left out."""
     pair_set = lock_finished(pair_set)
     added, left_out = keep_new_pairs(pairs, present=pair_set.pairs.all(), origin=pair_set)
-    Pair.objects.bulk_create(Pair(pair_set=pair_set, **pair._asdict()) for pair in added)
+    Pair.objects.bulk_create(Pair(pair_set=pair_set, **pair_columns(pair)) for pair in added)
     return left_out
 
 
@@ -158,7 +160,7 @@ def keep_new_pairs(
     for given in pairs:
         pair = WordPair(*(normalise(word, lowercase=lowercase) for word in given))
         for word in pair:
-            if fault := word_fault(word):
+            if fault := item_fault(word):
                 raise RelatumError(f"The word {quoted(word)} {fault}.", code="bad_word")
         if compared(pair).is_identical:
             left_out.append(

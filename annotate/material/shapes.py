@@ -11,7 +11,7 @@ from projects.api.limits import LimitedDict, LimitedList
 from relatum.errors import quoted
 from relatum.judgments.kinds import KINDS
 from relatum.judgments.material import word_names
-from relatum.words import MAX_WORD_LENGTH
+from relatum.words import MAX_ITEM_LENGTH
 
 MAX_POINT = 10
 MAX_TEXT_LENGTH = 5000
@@ -27,7 +27,7 @@ class WordsSerializer(serializers.Serializer):
     def get_fields(self) -> dict[str, serializers.Field]:
         names = word_names(max(kind.size for kind in KINDS.values()))
         words = {
-            name: serializers.CharField(max_length=MAX_WORD_LENGTH, required=at < 2)
+            name: serializers.CharField(max_length=MAX_ITEM_LENGTH, required=at < 2)
             for at, name in enumerate(names)
         }
         return words | super().get_fields()

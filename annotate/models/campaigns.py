@@ -40,6 +40,10 @@ class Campaign(ProjectPart):
         RELATEDNESS = "relatedness", "Relatedness: any connection"
         SIMILARITY = "similarity", "Similarity: the same kind of thing"
 
+    class Items(models.TextChoices):
+        WORDS = "words", "Words or phrases"
+        SENTENCES = "sentences", "Sentences"
+
     class StopRule(models.TextChoices):
         NONE = "", "When every pair has its target"
         RELIABILITY = "reliability", "As soon as the means are reliable"
@@ -69,6 +73,13 @@ class Campaign(ProjectPart):
 
     kind = models.CharField("task", max_length=12, choices=kinds.choices, default="rating")
     question = models.CharField(max_length=12, choices=Question, default=Question.RELATEDNESS)
+    items = models.CharField(
+        "what is judged",
+        max_length=12,
+        choices=Items,
+        default=Items.WORDS,
+        help_text="Sentences have instructions and examples of their own.",
+    )
     ratings_per_pair = models.PositiveIntegerField(
         default=26,
         validators=between(1, 10_000),

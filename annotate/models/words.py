@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -5,18 +7,46 @@ from django.urls import reverse
 from measures.models import Source
 from projects.models import Job, ProjectPart
 from relatum.design.pairs import BANDS
-from relatum.words import MAX_WORD_LENGTH, WordPair
+from relatum.terms import Meaning, meaning_of, plain, with_meaning
+from relatum.words import MAX_ITEM_LENGTH, WordPair
 
 MAX_WORDS = 10_000
 MAX_PAIRS = 10_000
+PAIR_COLUMNS = ("word1", "word2", "meaning1", "meaning2")
 
 
 def between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
     return [MinValueValidator(low), MaxValueValidator(high)]
 
 
+def stored_pair(
+    word1: str, word2: str, meaning1: Meaning | None, meaning2: Meaning | None
+) -> WordPair:
+    """The pair in the `PAIR_COLUMNS` of a row."""
+    return WordPair(with_meaning(word1, meaning1), with_meaning(word2, meaning2))
+
+
+def pair_columns(pair: WordPair) -> dict[str, Any]:
+    """The reverse of `stored_pair`."""
+    values = (*map(plain, pair), *(meaning_of(word) or None for word in pair))
+    return dict(zip(PAIR_COLUMNS, values, strict=True))
+
+
+def _meaning() -> "models.JSONField[Any]":
+    return models.JSONField(null=True, blank=True, help_text="Its definition, context or concept.")
+
+
 class Vocabulary(ProjectPart):
-    source = models.ForeignKey(Source, models.RESTRICT, related_name="vocabularies")
+    source = models.ForeignKey(
+        Source,
+        models.RESTRICT,
+        null=True,
+        related_name="vocabularies",
+        help_text="Null for a list of one's own.",
+    )
+    branch = models.TextField(
+        blank=True, help_text="Of a taxonomy: the concept that its words are under."
+    )
     name = models.CharField(max_length=100)
 
     class Meta(ProjectPart.Meta):
@@ -30,18 +60,20 @@ class Vocabulary(ProjectPart):
 
     @property
     def texts(self) -> list[str]:
-        return sorted(word.text for word in self.words.all())
+        return sorted(word.term for word in self.words.all())
 
 
 class Word(models.Model):
     vocabulary = models.ForeignKey(Vocabulary, models.CASCADE, related_name="words")
     text = models.TextField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint("vocabulary", "text", name="one_word")]
+    meaning = _meaning()
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def term(self) -> str:
+        return with_meaning(self.text, self.meaning)
 
 
 class PairSet(ProjectPart):
@@ -62,8 +94,9 @@ class PairSet(ProjectPart):
 class PairFields(models.Model):
     """Two words and how they came to be a pair, copied from set to campaign to benchmark."""
 
-    word1 = models.CharField(max_length=MAX_WORD_LENGTH)
-    word2 = models.CharField(max_length=MAX_WORD_LENGTH)
+    word1 = models.CharField(max_length=MAX_ITEM_LENGTH)
+    word2 = models.CharField(max_length=MAX_ITEM_LENGTH)
+    meaning1, meaning2 = _meaning(), _meaning()
     chosen_by = models.CharField(max_length=120, blank=True, help_text="The measure that drew it.")
     band = models.PositiveSmallIntegerField(
         null=True, help_text="Where that measure put it: 0 is unrelated, 4 is closest."
@@ -78,14 +111,14 @@ class PairFields(models.Model):
 
     @property
     def words(self) -> WordPair:
-        return WordPair(self.word1, self.word2)
+        return stored_pair(self.word1, self.word2, self.meaning1, self.meaning2)
 
     @property
     def band_name(self) -> str:
         return "" if self.band is None else BANDS[self.band]
 
     def copy_fields(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in ("word1", "word2", "chosen_by", "band")}
+        return {name: getattr(self, name) for name in (*PAIR_COLUMNS, "chosen_by", "band")}
 
 
 class Pair(PairFields):

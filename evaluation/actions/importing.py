@@ -6,7 +6,7 @@ import json
 import numpy as np
 from django.db import transaction
 
-from annotate.models.words import MAX_PAIRS
+from annotate.models.words import MAX_PAIRS, pair_columns
 from evaluation.actions.blending import delete_blends
 from evaluation.actions.scoring import create_missing_runs
 from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair
@@ -70,7 +70,9 @@ def import_benchmark(
     )
     deviations, counts = (_sound(column, len(rows)) for column in (kept.deviations, kept.counts))
     BenchmarkPair.objects.bulk_create(
-        BenchmarkPair(benchmark=benchmark, **pair._asdict(), mean=score, sd=sd, n=n and round(n))
+        BenchmarkPair(
+            benchmark=benchmark, **pair_columns(pair), mean=score, sd=sd, n=n and round(n)
+        )
         for (pair, score), sd, n in zip(rows, deviations, counts, strict=True)
     )
     create_missing_runs(project=project)

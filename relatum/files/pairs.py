@@ -13,7 +13,7 @@ from relatum.files.joined import PAIR_NAMES, JoinedTable, with_split_pairs
 from relatum.files.numbers import is_number, numeric_columns
 from relatum.files.table import Row, Table, TableFormat
 from relatum.files.totals import without_totals
-from relatum.words import WordPair, counted, normalise, word_fault
+from relatum.words import WordPair, counted, item_fault, normalise
 
 
 def _names(number: str, letter: str, *others: str) -> tuple[str, ...]:
@@ -193,7 +193,7 @@ def checked_pair(table: Table, line: int, words: Sequence[str], columns: Sequenc
     """A pair of the two `words`, which stand in one or two `columns` of the `line`."""
     first, second = (normalise(word, lowercase=False) for word in words)
     for word, at in ((first, columns[0]), (second, columns[-1])):
-        if fault := word_fault(word):
+        if fault := item_fault(word):
             raise table.error(
                 f"the word in {table.column_label(at)} {fault}.", line, code="bad_word"
             )

@@ -1,0 +1,152 @@
+"""Words with a stated meaning: a definition, a sentence in which they stand, or a concept."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
+
+from relatum.words import WordPair, item_fault, normalise
+
+MEANINGS = ("definition", "context", "concept")
+Meaning = Mapping[str, str]
+"""Those of the `MEANINGS` that a term has."""
+_MARKED = re.compile(r"(.*?)\[\[(.+?)\]\](.*)", re.S)
+_USUAL_MARKS = re.compile(
+    r"\*\*([^*]+)\*\*|\*([^*]+)\*|<(?:b|strong|em|i|u|t|target|head|mark)>([^<>]+)</\w+>"
+    r"|\[([^\[\]]+)\]|\{([^{}]+)\}"
+)
+
+
+class Term(str):
+    """A word with its meaning. As text it is the word, but two senses of it are not equal.
+
+    Attributes:
+        definition: What it means, for raters.
+        context: A sentence in which it stands between `[[` and `]]`.
+        concept: The id of what it means in a taxonomy.
+
+    Examples:
+        >>> river = relatum.Term("bank", context="They fished from the bank.")
+        >>> river.context, river == relatum.Term("bank", definition="a firm that lends money")
+        ('They fished from the [[bank]].', False)
+    """
+
+    definition: str
+    context: str
+    concept: str
+
+    def __new__(cls, word: str, definition: str = "", context: str = "", concept: str = "") -> Self:
+        term = super().__new__(cls, plain(word))
+        texts = (
+            " ".join(normalise(x, lowercase=False).split()) for x in (definition, context, concept)
+        )
+        term.definition, context, term.concept = texts
+        term.context = marked(context, plain(word))
+        return term
+
+    def __getnewargs__(self) -> tuple[str, ...]:  # type: ignore[override]
+        return identity(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and identity(self) == identity(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __lt__(self, other: str) -> bool:
+        return identity(self) < identity(other)
+
+    def __le__(self, other: str) -> bool:
+        return identity(self) <= identity(other)
+
+    def __gt__(self, other: str) -> bool:
+        return identity(self) > identity(other)
+
+    def __ge__(self, other: str) -> bool:
+        return identity(self) >= identity(other)
+
+    def __hash__(self) -> int:
+        return hash(identity(self)) if meaning_of(self) else super().__hash__()
+
+    def __repr__(self) -> str:
+        given = "".join(f", {name}={text!r}" for name, text in meaning_of(self).items())
+        return f"Term({plain(self)!r}{given})"
+
+    @property
+    def around(self) -> tuple[str, str, str]:
+        """Its context: before the word, the word as it stands there, and after it."""
+        found = _MARKED.fullmatch(self.context)
+        return (found[1], found[2], found[3]) if found else (self.context, "", "")
+
+
+def plain(word: str) -> str:
+    """The word alone, without any meaning."""
+    return str.__str__(word)
+
+
+def identity(word: str) -> tuple[str, ...]:
+    return (plain(word), *(getattr(word, name, "") for name in MEANINGS))
+
+
+def meaning_of(word: str) -> dict[str, str]:
+    if not isinstance(word, Term):
+        return {}
+    return {name: text for name in MEANINGS if (text := getattr(word, name))}
+
+
+def with_meaning(word: str, meaning: Meaning | None) -> str:
+    """A `Term` if there is a `meaning`, and otherwise the plain `word`."""
+    given = {name: meaning[name] for name in MEANINGS if meaning and meaning.get(name)}
+    return Term(word, **given) if given else plain(word)
+
+
+def respelt(word: str, change: Callable[[str], str]) -> str:
+    """The `word` after a `change` to its spelling, with the same meaning."""
+    return with_meaning(change(word), meaning_of(word)) if isinstance(word, Term) else change(word)
+
+
+def as_stored(word: str) -> Any:
+    """For JSON: a plain word as it is, and a term as an object."""
+    return {"word": plain(word), **meaning} if (meaning := meaning_of(word)) else word
+
+
+def from_stored(stored: Any) -> str:
+    return stored if isinstance(stored, str) else with_meaning(stored["word"], stored)
+
+
+def pair_from_stored(stored: Iterable[Any]) -> WordPair:
+    return WordPair(*map(from_stored, stored))
+
+
+def meaning_fault(word: str) -> str | None:
+    """Why a word's meaning cannot be shown to raters, or None if it can."""
+    for name, text in meaning_of(word).items():
+        if fault := item_fault(text.replace("[[", "").replace("]]", "")):
+            return f"has a {name} that {fault}"
+    if isinstance(word, Term) and word.context and not word.around[1]:
+        return "is not found in its context. Mark it there, as in “the **bank** of a river”"
+    return None
+
+
+def marked(sentence: str, word: str) -> str:
+    """The `sentence` with `[[ ]]` around what is marked in another way, or else around the `word`.
+
+    That may have another ending there. If it is not found, the sentence stays as it is.
+    """
+    if not sentence or _MARKED.fullmatch(sentence):
+        return sentence
+    marks = [(one, next(filter(None, one.groups()))) for one in _USUAL_MARKS.finditer(sentence)]
+    # Brackets may hold a remark, so they count only around something like the word.
+    for mark, inner in marks:
+        if mark[0][0] in "*<" or inner[:3].lower() == word[:3].lower():
+            return f"{sentence[: mark.start()]}[[{inner}]]{sentence[mark.end() :]}"
+    whole, stem = re.escape(word), re.escape(word[:-1] if len(word) > 3 else word)
+    for pattern in (rf"(?<!\w){whole}(?!\w)", rf"(?<!\w){stem}\w{{1,5}}(?!\w)", whole):
+        if word and (found := re.search(pattern, sentence, re.I)):
+            return f"{sentence[: found.start()]}[[{found[0]}]]{sentence[found.end() :]}"
+    return sentence
+
+
+def meaning_columns(words: Iterable[str]) -> list[str]:
+    """Those of the `MEANINGS` that any of the `words` has."""
+    found = {name for word in words if isinstance(word, Term) for name in meaning_of(word)}
+    return [name for name in MEANINGS if name in found]
