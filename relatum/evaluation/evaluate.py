@@ -175,11 +175,9 @@ def worst_pairs(scores: Floats, benchmark: Benchmark | TableLike, *, count: int 
 
 def _why_undefined(ours: Floats, theirs: Floats) -> str | None:
     if len(ours) < MIN_PAIRS:
-        advice = "" if len(ours) else " Check that its source spells words as the pairs do."
         return Message(
             "too_few_pairs",
-            f"The measure covers {len(ours)} of the pairs, and a correlation needs {MIN_PAIRS}."
-            + advice,
+            f"The measure covers {len(ours)} of the pairs, and a correlation needs {MIN_PAIRS}.",
         )
     if ours.min() == ours.max():
         return Message("constant_measure", "The measure gives every covered pair the same score.")

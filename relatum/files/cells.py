@@ -20,6 +20,10 @@ _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\ufffd"}
 EMPTY_MARKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "."}
 """What people and programs write, in any case, in a column of numbers where there is none."""
+NO_ANSWER = re.compile(
+    r"(?i)unknown|missing|refused|declined|no answer|not (applicable|sure)|prefer not.*"
+    r"|(i )?(do not|don.?t) know.*"
+)
 # The minus sign, and the wide digits and signs of East Asian keyboards.
 _AS_ASCII = {0x2212: "-", **{0xFEE0 + ord(sign): sign for sign in "0123456789+-."}}
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")

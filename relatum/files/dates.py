@@ -17,6 +17,7 @@ _FORMS = [
         rf"(?P<day>\d\d?)(st|nd|rd|th|\.)?[ -]?{_NAME},?[ -]?{_YEAR}",
         rf"{_NAME} (?P<day>\d\d?)(st|nd|rd|th)?,? {_YEAR}",
         r"(?P<year>(19|20)\d\d)-(?P<month>0[1-9]|1[0-2])",
+        r"(?P<year>(19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])",
     )
 ]
 _ANY_TIME = re.compile(rf"([a-z]{{3}},? [\w ]{{5,12}} )?{_TIME}( .*)?", re.I | re.A)

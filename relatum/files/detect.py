@@ -118,7 +118,8 @@ def _open_text(
         return list(split_records(lines, separator, is_cut=is_cut))
 
     if told.separator is None:
-        separator = _detect_separator(split_at, min_width=min_width, is_header=is_header)
+        may_be_list = min_width < 2 and told.header is None
+        separator = _detect_separator(split_at, min_width, is_header, may_be_list=may_be_list)
     elif told.separator in SEPARATORS:
         separator = SEPARATORS[told.separator]
     else:
@@ -167,9 +168,10 @@ def _open_text(
 
 def _detect_separator(
     split_at: Callable[[str], list[Record]],
-    *,
     min_width: int,
     is_header: Callable[[list[str]], bool],
+    *,
+    may_be_list: bool,
 ) -> str | None:
     """The one that shows a known header, makes the file valid, or gives the steadiest width."""
     # In a list of words, a space belongs to the word.
@@ -193,7 +195,11 @@ def _detect_separator(
         if found and mark != ":"
     }
     best = max(steadiness.values(), default=0)
-    if min_width < 2 and best < 0.9 and not _ends_steadily(split, steadiness):
+    if (
+        min_width < 2
+        and best < (0.9 if may_be_list else 0.65)
+        and not _ends_steadily(split, steadiness)
+    ):
         return None
     # A few faulty rows must not hand the table to a less likely separator.
     return next((found for found, share in steadiness.items() if share >= 0.6 * best), None)

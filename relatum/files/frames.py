@@ -28,6 +28,7 @@ def as_csv(table: Any) -> tuple[str, bytes, bool | None]:
             rows = [[row.get(name) for name in names] for row in rows]
         elif rows:
             names = list(getattr(rows[0], "_fields", ()))
+            rows = rows if names else map(_flat, rows)
     else:
         raise RelatumError(
             f"This {type(table).__name__} is no table. Give a path, a frame or a list of rows.",
@@ -51,6 +52,8 @@ def frame_columns(table: Any) -> dict[Any, list[Any]] | None:
     except narwhals.exceptions.DuplicateError as error:
         cause = "Two columns of the data frame have the same name. Rename one."
         raise RelatumError(cause, code="same_column_name") from error
+    if narwhals.dependencies.is_pandas_series(table):
+        return frame_columns(table.to_frame(table.name or "value"))
     if isinstance(frame, narwhals.LazyFrame):
         frame = frame.collect()
     if not isinstance(frame, narwhals.DataFrame):
@@ -80,6 +83,15 @@ def make_frame(header: Sequence[str], rows: Sequence[Sequence[Any]], backend: st
         raise RelatumError(f"Install {' or '.join(wanted)} for a data frame.", code="not_installed")
     columns = {name: [row[at] for row in rows] for at, name in enumerate(header)}
     return narwhals.from_dict(columns, backend=import_module(found)).to_native()
+
+
+def _flat(row: Any) -> Any:
+    """A pair that is a tuple of its own, as in `("ann", ("cat", "dog"), 7)`, takes two cells."""
+    if not isinstance(row, tuple | list):
+        return row
+    return [
+        x for cell in row for x in (cell if isinstance(cell, tuple) and len(cell) == 2 else [cell])
+    ]
 
 
 def _as_text(value: Any) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from relatum.errors import Message
-from relatum.files.cells import EMPTY_MARKS, filled_width
+from relatum.files.cells import EMPTY_MARKS, NO_ANSWER, filled_width
 from relatum.files.dates import is_date_or_time
 from relatum.files.numbers import is_number
 from relatum.files.standard import Record
@@ -16,7 +16,7 @@ _MAX_TITLES_OF_A_LIST = 4
 _NO_ROW = ("#", "sep=", "```")
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""")
 _QUESTION = re.compile(r"\w\w[\s)]?[?:\uff1f]$")
-_NO_ANSWER = re.compile(r"(?i)unknown|missing|refused|declined|prefer not.*|(do not|don.t) know")
+_SURVEY_MONKEY = {"Response", "Open-Ended Response"}
 _FIRST_AND_SECOND = (("1", "2"), ("a", "b"))
 
 
@@ -96,9 +96,11 @@ def with_questions(table: Table) -> Table:
         return table
     (line, first), below = rows[0], [cells for _, cells in rows[1:]]
     filled = {at: cell for at, cell in enumerate(first) if cell.lower() not in EMPTY_MARKS}
+    if filled and set(filled.values()) <= _SURVEY_MONKEY:
+        return replace(table, first_line=rows[1][0], questions=[""] * table.width)
     if any(table.cells(at).count(cell) > 1 or is_value(cell) for at, cell in filled.items()):
         return table
-    if any(map(_NO_ANSWER.fullmatch, filled.values())):
+    if any(map(NO_ANSWER.fullmatch, filled.values())):
         return table
     above_numbers = {filled.get(at) for at in _numeric_columns(below, len(first))} - {None}
     asked = sum(bool(_QUESTION.search(cell)) for cell in filled.values())
@@ -107,7 +109,12 @@ def with_questions(table: Table) -> Table:
     if len(above_numbers) < 2 and not are_units and not are_questions:
         return table
     note = table.note("more_header", f"line {line} was read as a second row of the header.")
-    return replace(table, first_line=rows[1][0], questions=first, notes=(*table.notes, note))
+    return replace(
+        table,
+        first_line=rows[1][0],
+        questions=[x * (x not in _SURVEY_MONKEY) for x in first],
+        notes=(*table.notes, note),
+    )
 
 
 def names_numbers(rows: Sequence[list[str]]) -> bool:
@@ -155,7 +162,8 @@ def _names_first_and_second(rows: Sequence[list[str]]) -> bool:
 def _starts_table(record: Record, width: int | None, least: int) -> bool:
     cells = record.cells
     width = width or filled_width(cells)
-    if record.text.startswith("#") and is_comment(cells, width):
+    is_number_sign = cells[0] == "#" and record.text[1:2] != " " and filled_width(cells) == width
+    if record.text.startswith("#") and is_comment(cells, width) and not is_number_sign:
         return False
     return least <= filled_width(cells) <= width <= len(cells)
 

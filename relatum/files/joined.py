@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields, replace
 from relatum.files.dates import is_date_or_time
 from relatum.files.input_file import Progress
 from relatum.files.numbers import is_number, numeric_columns
-from relatum.files.table import NO_COLUMN, Row, Table
+from relatum.files.table import NO_COLUMN, Row, Table, column_key
 from relatum.files.totals import is_total_label
 
 PAIR_NAMES = ("pair", "wordpair", "pairs", "wordpairs", "inputpair", "stimulus", "stimuli")
@@ -25,9 +25,12 @@ CLEAR_JOINERS = tuple(
 OTHER_JOINERS = tuple(map(re.compile, (r"\sand\s", *map(re.escape, "|;,/:_-+"))))
 SPACE = re.compile(r"\s+")
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|td|h[1-6])\b[^<>]*>", re.I)
+_BOLD = re.compile(r"<(?:b|strong)>([^<>]+)</", re.I)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_QUOTES = "\"'\u2018\u2019\u201c\u201d\u201e\xab\xbb"
+QUOTES = "\"'\u2018\u2019\u201c\u201d\u201e\xab\xbb"
 _SHARE = 0.6
+_OF_ITEMS = ("item", "words", "stim")
+_NO_WORDS = re.compile(r".*id|rater|annotator|participant|worker|subject|user|comments?|notes?")
 
 
 def without_markup(text: str) -> str:
@@ -40,6 +43,8 @@ def without_markup(text: str) -> str:
 
 def split_pair(text: str, joiner: re.Pattern[str]) -> tuple[str, str] | None:
     """The two words of `text`. None unless the `joiner` stands in it exactly once."""
+    if len(bold := _BOLD.findall(text)) == 2:
+        return without_markup(bold[0]).strip(), without_markup(bold[1]).strip()
     text = without_markup(text)
     if len(lines := [line for line in text.split("\n") if joiner.search(line)]) == 1:
         text = lines[0]  # The others hold the question.
@@ -100,14 +105,13 @@ def with_split_pairs(table: Table) -> JoinedTable | None:
     every = (*CLEAR_JOINERS, *OTHER_JOINERS)
     named = table.find("pair")
     tries: list[tuple[int, Sequence[re.Pattern[str]], float]] = []
-    if named is not None and (told or not _has_more_words(table, text, named)):
+    is_called_pair = named is not None and "pair" in column_key(table.columns[named])
+    if named is not None and (told or _partners(table, text, named) < 1 + is_called_pair):
         tries = [(named, (*every, SPACE), _SHARE), (named, every if told else CLEAR_JOINERS, 0.2)]
-    if not told:
+    for at in () if told else (at for at in text if not _partners(table, text, at)):
         # In a list, or beside other text, `well-being` is a word. Alone beside numbers, it is two.
-        joiners: Sequence[re.Pattern[str]] = (
-            every if len(text) == 1 < table.width else CLEAR_JOINERS
-        )
-        tries += [(at, joiners, _SHARE) for at in text if not _has_more_words(table, text, at)]
+        is_alone = len(text) == 1 < table.width or column_key(table.columns[at]) in _OF_ITEMS
+        tries.append((at, every if is_alone and table.width > 1 else CLEAR_JOINERS, _SHARE))
     for at, joiners, share in tries:
         if joiner := find_joiner(table.cells(at), joiners, share=share):
             return _split(table, at, joiner)
@@ -126,10 +130,17 @@ def _has_word_columns(table: Table) -> bool:
     )
 
 
-def _has_more_words(table: Table, text: Sequence[int], at: int) -> bool:
-    """Whether two other columns may be the words. Unlike ids and times, words are letters."""
-    columns = (table.cells(other) for other in text if other != at)
-    return sum(2 * len(set(filter(str.isalpha, cells))) > len(cells) for cells in columns) >= 2
+def _partners(table: Table, text: Sequence[int], at: int) -> int:
+    """How many of the columns of `text` may hold the word that goes with the one in column `at`."""
+
+    def may_be_words(other: int) -> bool:
+        cells = {cell for cell in table.cells(other) if not cell.startswith(("{", "[{"))}
+        words = [x for x in cells if re.search(r"[^\W\d]{3}|^\D+$", x) and not is_date_or_time(x)]
+        is_named_otherwise = _NO_WORDS.fullmatch(column_key(table.columns[other]))
+        return 4 * len(words) >= 3 * len(set(table.cells(at))) and not is_named_otherwise
+
+    is_trial = "trial_type" in table.columns
+    return 0 if is_trial else sum(may_be_words(other) for other in text if other != at)
 
 
 def _split(table: Table, at: int, joiner: re.Pattern[str]) -> JoinedTable:
@@ -143,4 +154,4 @@ def _split(table: Table, at: int, joiner: re.Pattern[str]) -> JoinedTable:
 
 
 def _unquoted(word: str) -> str:
-    return word[1:-1] if len(word) > 2 and word[0] in _QUOTES and word[-1] in _QUOTES else word
+    return word[1:-1] if len(word) > 2 and word[0] in QUOTES and word[-1] in QUOTES else word

@@ -23,7 +23,9 @@ from relatum.files.table import Row, Table, column_key
 from relatum.files.totals import without_totals
 from relatum.words import WordPair, counted, listed
 
-_QUESTION = re.compile(r"(mean|avg|human|gold)?(similarity|relatedness)(mean|avg|score|rating)?")
+_QUESTION = re.compile(
+    r"(mean|avg|human|gold)?(similarity|relatedness|sim|rel)(mean|avg|score|rating)?"
+)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ _LINES_TO_DETECT = 300
 # What spreadsheets and editors save. Each further candidate makes wrong guesses likelier.
 _ENCODINGS = (
     *("utf-8", "utf-16-le", "utf-16-be", "utf-16", "utf-32-le", "utf-32-be", "utf-32", "utf-8-sig"),
-    *(f"cp125{digit}" for digit in range(8)),
+    *(f"cp125{digit}" for digit in range(7)),
     *("iso8859-1", "iso8859-2", "iso8859-7", "iso8859-9", "koi8-r", "cp874"),
     *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
 )

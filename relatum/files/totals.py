@@ -1,5 +1,6 @@
 """Rows of totals, means and the like, which spreadsheets have at a table's end or start."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -19,6 +20,7 @@ _LABELS = {
 _STATISTICS: tuple[Callable[[np.ndarray], Any], ...] = (
     *(np.sum, np.mean, np.median, np.std, partial(np.std, ddof=1), np.min, np.max, len),
 )
+_SURE = re.compile(r"total|grandtotal|sum|mean|average|median|gesamt|insgesamt|mittelwert")
 _MOST_ROWS = 8
 _ROWS_FOR_ARITHMETIC = 5
 
@@ -96,7 +98,9 @@ def _sums_up(cells: list[str], others: _Columns, labels: Sequence[int] | None) -
 
     if _may_sum_up(cells, labels):
         if labels is None:
-            return is_new() and (len(given) == 1 or any(map(are, _STATISTICS[:5])))
+            # `Max` and `SD` are people and places too.
+            is_sure = len(given) == 1 and _SURE.match(column_key(next(iter(given.values()))))
+            return is_new() and bool(is_sure or any(map(are, _STATISTICS[:2] + _STATISTICS[3:5])))
         is_alone = len(given) == 1 or column_key(list(given.values())[-1]).startswith("allpairs")
         # One rating may well be the median or the largest, but hardly the sum or the mean.
         return is_alone or any(map(are, _STATISTICS if len(numbers) > 3 else _STATISTICS[:2]))

@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from relatum.errors import Message, quoted
+from relatum.files.missing import likely_codes
 from relatum.privacy.columns import Protected
 from relatum.privacy.microdata import Microdata
 from relatum.privacy.release import SECOND_RELEASE, smallest_group
@@ -65,11 +68,18 @@ def _kind_warnings(data: Microdata, one: Protected, kind: Kind) -> list[str]:
         is_round = 2 * sum(cell.endswith("0") for cell in cells) > len(cells)
         note = f"All values of {name} have five digits, and were averaged as numbers. {advice}"
         return [] if is_round else [Message("maybe_codes", note)]
+    numbers = read_numbers(cells, data.notation)
+    if kind == "number" and (codes := likely_codes(np.array([*numbers.values.values()]))):
+        cause = f"In {name}, {codes[0]:g} was averaged in. If it stands for no answer, delete it."
+        return [Message("maybe_missing", cause)]
     if kind != "text":
         return []
+    if cells and not numbers.others:
+        cause = f"{name} has numbers that start with 0, so it was protected as categories."
+        return [Message("leading_zeros", f"{cause} If they are amounts, say so (NAME=number).")]
     no_dates = [cell for cell in cells if not is_date(cell)]
     for what, others in (
-        ("numbers", read_numbers(cells, data.notation).others),
+        ("numbers", numbers.others),
         ("dates", no_dates),
     ):
         if 0 < 2 * sum(counts[cell] for cell in others) < sum(counts[cell] for cell in cells):

@@ -78,7 +78,8 @@ class CodeColumn:
 def _cleaned(cells: list[str]) -> dict[str, str]:
     """In capitals, and with the zeros that a spreadsheet drops from the start."""
     codes = {
-        cell: " ".join(cell.upper().replace(SUPPRESSED, " ").split())[:_LONGEST] for cell in cells
+        cell: " ".join(cell.removesuffix(".0").upper().replace(SUPPRESSED, " ").split())[:_LONGEST]
+        for cell in cells
     }
     lengths = Counter(len(code) for code in codes.values() if code.isdigit())
     full = 5 if 5 in lengths or not lengths else max(lengths)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from relatum.display import Displayed
 from relatum.errors import RelatumError, quoted, unknown, warned
-from relatum.files.cells import EMPTY_MARKS
+from relatum.files.cells import EMPTY_MARKS, NO_ANSWER
 from relatum.files.detect import open_table, require_rows
 from relatum.files.headers import is_value, with_questions
 from relatum.files.input_file import FileLike, TableLike
@@ -82,26 +82,40 @@ def _is_a_person(table: Table) -> bool:
     alike = repeated = unlike = 0
     for at, name in enumerate(header):
         cells = [x for row in others for x in row[at : at + 1] if x.lower() not in EMPTY_MARKS]
-        if name.lower() in EMPTY_MARKS or not cells:
-            continue
-        if 2 * sum(map(is_value, cells)) > len(cells):
-            is_alike = is_value(name) and _is_in_range(name, cells)
+        is_numeric = 2 * sum(map(is_value, cells)) > len(cells)
+        if name.lower() in EMPTY_MARKS or NO_ANSWER.fullmatch(name):
+            alike += is_numeric and bool(name or at)  # pandas leaves its row numbers unnamed.
+        elif is_numeric:
+            is_alike = is_value(name) and not _is_a_year_column(name, header, cells)
             alike, unlike = alike + is_alike, unlike + (not is_alike)
         elif name in cells:
             repeated += 1
         elif _pattern(name) != name:
             alike += 2 * sum(_pattern(cell) == _pattern(name) for cell in cells) > len(cells)
     # The same row again is a like person, unless the header is plain and files were joined.
-    alike += len(others) < len(rows) and not unlike
+    alike += (len(others) < len(rows) or _is_written_alike(header, others)) and not unlike
     return alike + repeated > unlike and (alike > 0 or 3 * repeated >= table.width)
 
 
-def _is_in_range(name: str, cells: list[str]) -> bool:
-    """A year as a column's name is seldom among the column's numbers."""
+def _is_a_year_column(name: str, header: list[str], cells: list[str]) -> bool:
+    """A year as a column's name comes with the next, or is far from the column's numbers."""
+    if not _YEAR.fullmatch(name):
+        return False
     numbers = [x for cell in cells if (x := parse_with_mark(cell, None)) is not None]
-    if (number := parse_with_mark(name, None)) is None or not numbers or not _YEAR.fullmatch(name):
-        return True
-    return min(numbers) / 3 <= number <= 3 * max(numbers)
+    is_in_range = min(numbers, default=0) / 3 <= int(name) <= 3 * max(numbers, default=0)
+    return not is_in_range or any(str(int(name) + step) in header for step in (-1, 1))
+
+
+def _is_written_alike(header: list[str], rows: list[list[str]]) -> bool:
+    """Names of columns are written in one way. `Ann Lee,teacher,Hull` follows its columns."""
+
+    def style(cell: str) -> tuple[bool, bool]:
+        return cell[:1].isupper(), " " in cell
+
+    styles = [style(name) for name in header]
+    return len(set(styles)) > 2 and 2 * sum([*map(style, row)] == styles for row in rows) > len(
+        rows
+    )
 
 
 def _pattern(cell: str) -> str:

@@ -68,6 +68,7 @@ def anonymise_table(
         ['32', '32', '60', '60']
     """
     data = as_microdata(data)
+    protect = [protect] if isinstance(protect, str) else protect
     chosen = [Protected(one) if isinstance(one, str) else one for one in protect]
     check_settings(data, chosen, keep=keep, method=method, epsilon=epsilon)
     grouping.check_k(k, len(data.rows))

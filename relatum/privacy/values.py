@@ -13,12 +13,13 @@ KIND_NAMES = {"text": "categories", "number": "numbers", "date": "dates", "code"
 _MISSING = ("", "?", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none")
 _LARGEST = 1e100
 _SIGNS = "$%\xa3\xa5\u20ac\u20b9"
-_WITH_UNIT = re.compile(rf"([{_SIGNS}]?)\s?(.*?)\s?([{_SIGNS}]?)", re.S)
+_UNIT = rf"(?:[{_SIGNS}]|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR)"
+_WITH_UNIT = re.compile(rf"({_UNIT}\s?)?(.*?)(\s?{_UNIT})?", re.S)
 _POSTAL_NAME = re.compile(
-    r"(?<![a-z])(zip|zcta|plz|cep|cap|cp|psc)(code)?(?![a-z])|post(al|\W?_?code|leitzahl|nummer|nr)"
+    r"(?<![a-z])(zip|zcta|plz|cep)(code)?(?![a-z])|^(cap|cp|psc)$|post(al|\W?_?code|leitzahl|nummer|nr)"
     r"|pin\W?_?code"
 )
-_ANY_CODE = re.compile(r"(?=.*[0-9])[0-9A-Za-z][0-9A-Za-z -]{1,9}")
+_ANY_CODE = re.compile(r"(?=.*[0-9])[0-9A-Za-z][0-9A-Za-z -]{1,9}(\.0)?")  # pandas adds the .0
 # The United States' with four more digits, the United Kingdom's, Canada's and the Netherlands'.
 _POSTAL_CODE = re.compile(
     r"\d{5}(-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}",
@@ -57,7 +58,7 @@ def given(cells: Iterable[str]) -> list[str]:
 def without_unit(cell: str) -> tuple[str, tuple[str, str]]:
     """A number's digits, and the signs before and after them."""
     found = _WITH_UNIT.fullmatch(cell) if len(cell) < 100 else None
-    return (found[2], (found[1], found[3])) if found else (cell, ("", ""))
+    return (found[2], (found[1] or "", found[3] or "")) if found else (cell, ("", ""))
 
 
 def read_numbers(cells: Iterable[str], notation: Notation) -> Numbers:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from relatum.errors import quoted
+from relatum.errors import code_of, quoted
 from relatum.files.cells import split_escaped, split_tabs
 from relatum.files.detect import open_table
 from relatum.files.input_file import FileLike, InputFile, TableLike, archive_members
@@ -98,8 +98,11 @@ def assignments_in(file: InputFile) -> InputFile:
 def read_tag_names(file: TableLike) -> tuple[dict[str, str], Sequence[str]]:
     """Read a table of tag ids and names, such as HetRec's `tags.dat`, and notes on it."""
     table = open_table(file, roles=_TAG_NAME_ROLES, min_width=2, lenient=True)
-    if not table.header and table.width > 2:  # Most names may hold the separator.
-        narrow = replace(table, width=2, first_line=1)
+    if not table.header:  # The first name, or most, may hold the separator.
+        first = replace(table, first_line=1).sample(1)[0]
+        start = first[0] if first[1][0].isdigit() else table.first_line
+        notes = [note for note in table.notes if code_of(note) or start == table.first_line]
+        narrow = replace(table, width=2, first_line=start, notes=tuple(notes))
         table = narrow if any(len(cells) == 2 for _, cells in narrow.sample()) else table
     key, name = table.find_two("id", "name")
     if all(at in (key, name) or at in numeric_columns(table) for at in range(table.width)):

@@ -9,7 +9,7 @@ from relatum.files.input_file import InputFile, unpacked
 
 _UNIVERSAL = "NOUN|VERB|ADJ|ADV|PROPN|NUM|INTJ|PRON|DET|ADP|AUX|CCONJ|SCONJ|PART|SYM|PUNCT|X"
 _TAGS = f"{_UNIVERSAL}|[NVJR][A-Z]{{0,2}}|[AS]"  # The Penn Treebank's and Mystem's.
-_TAGGED = re.compile(rf"(.+)(?:[_|/]({_TAGS})|[-_#.|/][nvajrs])")
+_TAGGED = re.compile(rf"(.+)(?:[_|/]({_TAGS})|[-_#.|/][nvajrs](?:\.[0-9][0-9])?)")
 _CONCEPTNET = re.compile(r"/c/[a-z-]{2,8}/")
 _SHARE = 0.7
 _BLOCK = 1 << 22

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from relatum.files.cells import EMPTY_MARKS, parse_number
+from relatum.files.cells import EMPTY_MARKS, NO_ANSWER, parse_number
 
 _NUMBER = r"(?P<number>[+\-\u2212]?[0-9]+(?:[.,][0-9]+)?)"
 _LABEL = r"(?P<label>[^\W\d_][^0-9]*?)"
@@ -21,12 +21,14 @@ def parse_answer(cell: str) -> float | None:
     """The rating in `cell`: NaN if it is left empty, and None if it holds anything else."""
     if (number := parse_number(cell)) is not None:
         return number
-    if cell.lower() in EMPTY_MARKS:
+    if cell.lower() in EMPTY_MARKS or NO_ANSWER.fullmatch(cell):
         return math.nan
     if (parsed := parse_json(cell)) is not None:
         given = list(_answers_in(parsed))
         return parse_answer(given[0]) if len(given) == 1 else None if given else math.nan
     labelled = _labelled(cell)
+    if labelled and NO_ANSWER.fullmatch(labelled["label"].strip(" )]")):  # As in `8 - Don't know`.
+        return math.nan
     return labelled and parse_number(labelled["number"])
 
 

@@ -23,11 +23,18 @@ def _fits(table: Table) -> bool:
 
 def _guess(table: Table) -> dict[str, int | None]:
     rater, rating = table.find("rater"), table.find("rating")
+    if "rating" not in table.chosen:  # Before version 7, each kind of trial had its own column.
+        named = (rating, _named(table, "responses"), _named(table, "buttonpressed"))
+        rating = max(
+            (at for at in named if at is not None),
+            key=lambda at: len(table.cells(at)),
+            default=None,
+        )
     words = {role: table.find(role) for role in WORD_ROLES}
     return {
         "rater": _named(table, "runid") if rater is None and "rater" not in table.chosen else rater,
         **({} if None in words.values() else words),
-        "rating": _named(table, "responses", "buttonpressed") if rating is None else rating,
+        "rating": rating,
     }
 
 
@@ -82,7 +89,9 @@ def _rating_trials(
     answers = defaultdict[str, list[str]](list)
     for _, (_, cells) in paired:
         answers[cells[kind]].append(cells[column])
-    kinds = {name for name, cells in answers.items() if hold_answers(cells[:200])}
+    kinds = {name for name, cells in answers.items() if hold_answers(cells[:200])} or {*answers}
+    # Instructions have one button, so their answer never varies.
+    kinds = {name for name in kinds if len(set(answers[name])) > 1} or kinds
     return [trial for trial in paired if trial[1][1][kind] in kinds]
 
 
@@ -93,7 +102,7 @@ def _read_named_answers(
     parsed = [(name, row, parse_json(row[1][column])) for name, row in trials]
     given = [trial for trial in parsed if isinstance(trial[2], dict)]
     keys = list(dict.fromkeys(key for _, _, answers in given for key in answers))
-    pairs = {keys[at]: pair for at, (_, pair) in find_pairs(dict(enumerate(keys))).items()}
+    pairs = {keys[at]: pair for at, pair in find_pairs(dict(enumerate(keys))).items()}
     if not pairs:
         cause = (
             f"the trials name no words. {table.describe_columns()} Choose the two words' columns "

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from relatum.errors import InputError
+from relatum.files.joined import CLEAR_JOINERS, split_pair
 from relatum.files.pairs import WORD_ROLES, checked_pair, find_words
 from relatum.files.table import Table, column_key, find_named
 from relatum.judgments.ratings.shapes.answers import parse_json
@@ -73,7 +74,9 @@ def _words(table: Table, line: int, data: Any) -> list[str]:
     texts = {k: v for k, v in data.items() if isinstance(v, str)} if isinstance(data, dict) else {}
     values = list(texts.values())
     named = (find_named(list(texts), names) for names in WORD_ROLES.values())
-    if len(words := [values[at] for at in named if at is not None] or values) != 2:
+    joined = [pair for text in values for one in CLEAR_JOINERS if (pair := split_pair(text, one))]
+    words = [values[at] for at in named if at is not None]
+    if len(words := words or (list(joined[0]) if len(joined) == 1 else values)) != 2:
         cause = "the task's data need two words, named “word1” and “word2”."
         raise table.error(cause, line, code="no_word_columns")
     return words

@@ -87,7 +87,14 @@ def _find_rater(table: Table) -> int | None:
         is_long = table.source.width == 3 and len(text) == 1 and len(set(pairs)) < len(pairs)
         return text[0] if is_long else None
     is_long = table.width == 4 and not hold_answers(table.cells(2)) and table.find("word1") != 0
-    return 0 if is_long else None
+    rows = [cells for _, cells in table.sample() if len(cells) > 2]
+
+    def pairs_beside(at: int) -> int:
+        return len({(*cells[:at], *cells[at + 1 : 3]) for cells in rows})
+
+    # The rater comes first, unless the first two cells repeat as pairs do and the next two do not.
+    is_third = table.find("word1") is None and 2 * pairs_beside(2) <= pairs_beside(0)
+    return 2 * is_third if is_long else None
 
 
 def _taken(table: Table) -> list[int]:

@@ -35,7 +35,9 @@ def refuse_far_columns(table: Table, columns: list[int], sheet: Sheet) -> None:
 
     def numbers(at: int) -> list[float]:
         given = map(parse_answer, table.cells(at))
-        return [x for x in given if x and x > 0 and not (x > 90 and looks_like_a_code(x))]
+        return [
+            x for x in given if x is not None and x >= 0 and not (x > 90 and looks_like_a_code(x))
+        ]
 
     parsed = {at: numbers(at) for at in columns}
     middle = {at: float(np.median(values)) for at, values in parsed.items() if values}

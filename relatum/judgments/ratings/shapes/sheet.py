@@ -13,11 +13,12 @@ from relatum.files.missing import far_off, likely_codes, likely_slips, missing_t
 from relatum.files.numbers import no_number
 from relatum.files.table import Table
 from relatum.judgments.ratings.ratings import Ratings
-from relatum.judgments.ratings.shapes.answers import parse_answer
+from relatum.judgments.ratings.shapes.answers import parse_answer, parse_json
 from relatum.words import WordPair, counted, normalise
 
 Scale = tuple[float, float]
 ANY_SCALE = (-math.inf, math.inf)
+_SEVERAL_ANSWERS = "If it holds several answers, put the rating in a column of its own."
 _NOT_A_RATING = (
     "If it stands for no answer, name it as a missing code (--missing). If answers are labels, "
     "export them as numbers."
@@ -88,7 +89,8 @@ class Sheet:
         if self._is_missing(cell):
             return None
         if (value := parse_answer(cell)) is None:
-            raise no_number(self.table, line, column, cell, what="rating", advice=_NOT_A_RATING)
+            advice = _SEVERAL_ANSWERS if parse_json(cell) else _NOT_A_RATING
+            raise no_number(self.table, line, column, cell, what="rating", advice=advice)
         if math.isnan(value) or self._is_missing(repr(value)):
             return None
         if not self.scale[0] <= value <= self.scale[1]:

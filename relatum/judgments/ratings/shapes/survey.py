@@ -1,10 +1,10 @@
 """A row for each rater and a column for each pair, as Google Forms and its like export them."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 
 from relatum.errors import code_of, quoted
+from relatum.files.dates import is_date_or_time
 from relatum.files.headers import with_questions
 from relatum.files.joined import JoinedTable
 from relatum.files.table import Row, Table, column_key, find_named
@@ -16,11 +16,15 @@ from relatum.judgments.ratings.shapes.sheet import Sheet, Taken
 from relatum.words import WordPair
 
 # What the tools add to the answers.
+_TIMING = re.compile(
+    r"firstclick|lastclick|pagesubmit|clickcount|displayorder|^(question|group)time"
+)
 _BOOKKEEPING = re.compile(
-    r".*(firstclick|lastclick|pagesubmit|clickcount|displayorder).*|(question|group)time.*"
-    r"|(start|end|total|completion|interview|submit|recorded)(time|date)|lastpage"
+    r"(start|end|total|completion|interview|submit|recorded)(time|date)|lastpage|years\w+"
     r"|(response|respondent|participant|subject|user|session|study|prolific|worker|rater)p?id"
 )
+_PERSONAL = re.compile(r"(?i)\b(name|gender|sex|language|country|e-?mail|comments?|status)\b")
+_OF_SURVEYS = ("timestamp", "startdate", "starttime", "datesubmitted", "responseid")
 _PREVIEWS = {
     "status": ("Survey Preview", "Survey Test"),
     "distributionchannel": ("preview", "test"),
@@ -40,41 +44,50 @@ def _fits(table: Table) -> bool:
     source = table.source if isinstance(table, JoinedTable) else table
     if any(role in source.chosen or source.find(role) is not None for role in ("word1", "word2")):
         return False
-    table = _prepare(table)
+    is_joined, table = isinstance(table, JoinedTable), _prepare(table)
     pairs = _pair_columns(table)
-    # With raters named `Ann-Marie` or `r_a`, the pairs are in the rows.
-    text = [at for at in range(min(pairs, default=0)) if not hold_answers(table.cells(at))]
-    words = [at for at in text if table.cells(at) and all(map(_is_word, table.cells(at)))]
-    is_wide = table.find("pair") is not None or (len(words) > 1 and len(words) == len(text))
+    words = [
+        at
+        for at in range(min(table.width, 100))
+        if not hold_answers(cells := table.cells(at)) and len(set(cells)) > 1
+        if not any(map(is_date_or_time, cells)) and not _is_about_the_rater(table, at)
+    ]
+    has_words = is_joined or len(words) > 1
+    if len(pairs) < 2:  # A survey whose titles name no pair gets this reader's message.
+        return not has_words and find_named(table.header or [], _OF_SURVEYS) is not None
+    # With raters called `Annotator - Ann` or `r_a`, the pairs are in the rows.
+    share_a_word = any(len({pair[side] for pair in pairs.values()}) == 1 for side in (0, 1))
     has_spaces = any(" " in table.title(at) for at in pairs)
-    return len(pairs) > 1 and (has_spaces or not is_wide)
-
-
-def _is_word(cell: str) -> bool:
-    return cell.replace(" ", "").replace("-", "").isalpha()
+    is_before = table.find("pair") is not None or sum(at < min(pairs) for at in words) > 1
+    return not (is_before and (share_a_word or not has_spaces))
 
 
 def _is_bookkeeping(table: Table, at: int) -> bool:
-    return _BOOKKEEPING.fullmatch(column_key(table.title(at))) is not None
+    title = table.title(at)
+    is_own = " - " not in title and _BOOKKEEPING.fullmatch(column_key(title))
+    return bool(is_own or _TIMING.search(column_key(title)))
+
+
+def _is_about_the_rater(table: Table, at: int) -> bool:
+    return _is_bookkeeping(table, at) or bool(_PERSONAL.search(table.title(at)))
 
 
 def _pair_columns(table: Table) -> dict[int, WordPair]:
     first, last = table.find("first pair"), table.find("last pair")
     left_out = left_out_by_user(table) if table.header else set(range(table.width))
     titles = {at: table.title(at) for at in range(table.width) if not _is_bookkeeping(table, at)}
-    found = find_pairs(titles)
-    answered = Counter(asked for at, (asked, _) in found.items() if hold_answers(table.cells(at)))
-    asked_often = Counter(asked for asked, _ in found.values())
-    # A lone question with a dash in it asks for something else, and so does one answered in words.
-    wanted = (
-        {asked for asked, count in answered.items() if count > 1}
-        or set(answered)
-        or {asked for asked, count in asked_often.items() if asked and count > 1}
-    )
+    answered = {
+        at: x for at, x in titles.items() if hold_answers(table.cells(at)) or not table.cells(at)
+    }
+    # If all answers are labels, the message should say so, and not that there are no pairs.
+    found = find_pairs(answered) or {
+        at: pair
+        for at, pair in find_pairs(titles).items()
+        if len(titles[at]) > len("".join(pair)) + 9
+    }
     return {
         at: pair
-        for at, (asked, pair) in found.items()
-        if asked in wanted and (asked or not table.cells(at) or hold_answers(table.cells(at)))
+        for at, pair in found.items()
         if at not in left_out and (first or 0) <= at <= (table.width if last is None else last)
     }
 
@@ -96,10 +109,15 @@ def _guess(table: Table) -> dict[str, int | None]:
 
 def _read(table: Table, sheet: Sheet) -> Taken:
     if not (pairs := _pair_columns(table)):
-        cause = f"no column is named after a pair, as in “cat - dog”. {table.describe_columns()}"
+        cause = (
+            "it looks like a survey, with a row for each rater, but its columns' titles name no "
+            f"pairs. Rename them, as in “cat - dog”. {table.describe_columns()}"
+        )
         raise table.error(cause, code="no_pair_columns")
     _check_repeats(table, pairs, sheet)
-    among = set(range(min(pairs), max(pairs))) - pairs.keys() - left_out_by_user(table)
+    beside = [at for at in (min(pairs) - 1, max(pairs) + 1) if 0 <= at < table.width]
+    beside = [at for at in beside if re.search(r"[-/\[]", table.title(at))]
+    among = {*range(min(pairs), max(pairs)), *beside} - pairs.keys() - left_out_by_user(table)
     unnamed = [
         at
         for at in sorted(among)

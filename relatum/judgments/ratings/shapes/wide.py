@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,7 @@ from relatum.judgments.ratings.shapes.sheet import Sheet, Taken
 _SUMMARY = re.compile(
     r".*(mean|average|median).*|avg.*|sd|std|stdev|stddev|se|sem|variance|var|min|max|range|mode"
     r"|n|count|total|sum|adjusted|id|index|no|nr|number|item|itemid|pair|pairid|row|unnamed0|"
+    r"(n|num|no)(of)?(raters|ratings|annotators)|block|list|set|diff|cosine|consensus|freq(uency)?|"
     + "|".join(name for name in SCORE_NAMES if name != "rating")
 )
 _ROWS_TO_JUDGE = 5
@@ -41,7 +43,7 @@ def _read(table: Table, sheet: Sheet) -> Taken:
     rows, totals = without_totals(table, table.all_rows(), labels=words)
     found = _rater_columns(table, words, rows)
     raters, shapes = found.raters, f"{_SHAPES} {table.describe_columns()}"
-    if not raters and len(rows) == 1:
+    if not (raters or table.header) and len(rows) == 1:
         raise table.error(
             "there is a header, but no row under it.", rows[0][0], code="only_a_header"
         )
@@ -101,6 +103,7 @@ def _rater_columns(table: Table, words: tuple[int, int], rows: list[Row]) -> _Co
         if at not in taken
         and not (header and _SUMMARY.fullmatch(column_key(header[at])) and (header[at] or at == 0))
     ]
+    left = sorted({*left, *_called_max_or_min(table, [at for at in span if at not in taken], left)})
     cells = {at: ["".join(row[at : at + 1]) for _, row in rows[:200]] for at in left}
     numbers = {at: np.array(list(map(parse_answer, cells[at])), dtype=np.float64) for at in left}
     found = {"columns of text": [at for at in left if _is_text(cells[at])]}
@@ -117,6 +120,21 @@ def _rater_columns(table: Table, words: tuple[int, int], rows: list[Row]) -> _Co
         {why: columns for why, columns in found.items() if columns},
         None if header else doubtful,  # A name such as a rater might have settles it.
     )
+
+
+def _called_max_or_min(table: Table, among: list[int], raters: list[int]) -> list[int]:
+    """Max and Min are raters if their answers are not always at the others' ends."""
+
+    def is_rater(at: int, end: Callable[..., float]) -> bool:
+        rows = [
+            [parse_answer("".join(row[x : x + 1])) for x in (at, *raters)]
+            for _, row in table.sample()
+        ]
+        given = [[x for x in row if x is not None and x == x] for row in rows if row[0] is not None]
+        return any(row[0] != end(row) for row in given if row)
+
+    ends = {"Max": max, "Min": min}
+    return [at for at in among if (end := ends.get(table.columns[at])) and is_rater(at, end)]
 
 
 def _summaries(
