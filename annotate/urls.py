@@ -8,6 +8,7 @@ from annotate.views import (
     planner,
     rating,
     settings,
+    simulation,
     vocabularies,
 )
 
@@ -15,6 +16,7 @@ urlpatterns = [
     path(
         "folksonomies/<id:id>/vocabularies/", vocabularies.create_vocabulary, name="new-vocabulary"
     ),
+    path("projects/<id:id>/vocabularies/", vocabularies.choose_source, name="vocabulary-from"),
     path("vocabularies/<id:id>/", vocabularies.picker, name="vocabulary"),
     path("vocabularies/<id:id>/edit/", vocabularies.edit_vocabulary, name="edit-vocabulary"),
     path("vocabularies/<id:id>/generate/", pair_sets.generate_pairs, name="generate-pairs"),
@@ -37,6 +39,7 @@ urlpatterns = [
     path("campaigns/<id:id>/", campaigns.campaign_page, name="campaign"),
     path("campaigns/<id:id>/edit/<slug:section>/", settings.edit_campaign, name="edit-campaign"),
     path("campaigns/<id:id>/state/", campaigns.change_campaign, name="change-campaign"),
+    path("campaigns/<id:id>/simulate/", simulation.simulate, name="simulate"),
     path("campaigns/<id:id>/preview/", rating.preview, name="preview"),
     path("campaigns/<id:id>/agreement/", dashboard.dashboard, name="dashboard"),
     path("campaigns/<id:id>/raters/", people.raters, name="raters"),

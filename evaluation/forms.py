@@ -9,7 +9,7 @@ from evaluation.actions.publishing import as_address
 from evaluation.actions.word_lists import MOST_NEIGHBOURS
 from evaluation.models import Publication
 from projects.models import Project
-from relatum.words import MAX_WORD_LENGTH
+from relatum.words import MAX_ITEM_LENGTH
 
 
 class BenchmarkForm(forms.Form):
@@ -30,9 +30,9 @@ class ExtensionForm(forms.Form):
 
 
 class LookupForm(forms.Form):
-    word1 = forms.CharField(label="A word", max_length=MAX_WORD_LENGTH)
+    word1 = forms.CharField(label="A word", max_length=MAX_ITEM_LENGTH)
     word2 = forms.CharField(
-        label="Another, if you like", max_length=MAX_WORD_LENGTH, required=False
+        label="Another, if you like", max_length=MAX_ITEM_LENGTH, required=False
     )
 
 

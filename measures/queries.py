@@ -1,6 +1,6 @@
 """From stored sources to the library's objects."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,7 +8,7 @@ from io import BytesIO
 from typing import IO, Any
 
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 
 from measures import import_settings, kinds
 from measures.models import RegisteredMeasure, Source
@@ -16,6 +16,7 @@ from projects.errors import Refusal
 from projects.models import Project, Upload
 from projects.previews import Preview
 from relatum.design.duplicates import Duplicate, likely_duplicates
+from relatum.design.sources import Candidate
 from relatum.errors import InputError
 from relatum.measures.protocol import Measure
 from relatum.measures.registry import MeasureKind, make_measure
@@ -66,6 +67,14 @@ def folksonomies(project: Project) -> QuerySet[Source]:
     return Source.objects.filter(project=project, kind=kinds.FOLKSONOMY.key).select_related("job")
 
 
+def vocabulary_sources(project: Project) -> QuerySet[Source]:
+    """Those that can give a vocabulary: folksonomies first and WordNet last, else the newest."""
+    giving = kinds.keys_where(lambda kind: kind.gives_vocabulary)
+    rows = Source.objects.filter(project=project, kind__in=giving).select_related("job")
+    places = (When(kind=kinds.FOLKSONOMY.key, then=0), When(kind=kinds.WORDNET.key, then=2))
+    return rows.order_by(Case(*places, default=1), "-created_at")
+
+
 def wordnet_source(project: Project) -> Source | None:
     return Source.objects.filter(project=project, kind=kinds.WORDNET.key).first()
 
@@ -91,16 +100,16 @@ def require_present(*sources: Source | None) -> None:
             raise Refusal("deleted", f"{source.name} has been deleted.")
 
 
-def require_folksonomy(source: Source) -> None:
+def require_folksonomy(source: Source | None) -> Source:
     """Refuse a `source` that is not an imported folksonomy."""
-    if source.kind != kinds.FOLKSONOMY.key:
-        raise Refusal("not_a_folksonomy", f"{source.name} is not a folksonomy.")
+    if source is None or source.kind != kinds.FOLKSONOMY.key:
+        raise Refusal("not_a_folksonomy", f"{source or 'A word list'} is not a folksonomy.")
     require_ready(source)
+    return source
 
 
-def load_folksonomy(source: Source) -> Folksonomy:
-    require_folksonomy(source)
-    return load_source(source)
+def load_folksonomy(source: Source | None) -> Folksonomy:
+    return load_source(require_folksonomy(source))
 
 
 def load_project_wordnet(project: Project) -> Taxonomy | None:
@@ -134,6 +143,13 @@ def build_from(measure: RegisteredMeasure, load: Callable[[Source], Any]) -> Mea
 @lru_cache(maxsize=8)
 def _build(measure: RegisteredMeasure) -> Measure:
     return build_from(measure, load_source)
+
+
+@lru_cache(maxsize=4)
+def source_candidates(source: Source, branch: str) -> Sequence[Candidate]:
+    """The terms that a `source` other than a folksonomy offers, in a taxonomy under `branch`."""
+    assert source.definition.candidates
+    return source.definition.candidates(load_source(source), branch)
 
 
 @lru_cache(maxsize=4)

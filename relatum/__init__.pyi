@@ -4,6 +4,7 @@ from .design.pairs import generate_pairs as generate_pairs
 from .design.planning import Assumptions as Assumptions
 from .design.planning import best_design as best_design
 from .design.planning import plan_study as plan_study
+from .design.sources import branch_terms as branch_terms
 from .design.stopping import forecast as forecast
 from .design.vocabulary import suggest_vocabulary as suggest_vocabulary
 from .errors import InputError as InputError
@@ -52,6 +53,7 @@ from .privacy.sets import anonymise_sets as anonymise_sets
 from .privacy.table import anonymise_table as anonymise_table
 from .sources.corpus.corpus import Corpus as Corpus
 from .sources.corpus.read import read_corpus as read_corpus
+from .sources.corpus.terms import find_terms as find_terms
 from .sources.folksonomy.filters import Filters as Filters
 from .sources.folksonomy.folksonomy import Folksonomy as Folksonomy
 from .sources.folksonomy.layout import Columns as Columns

@@ -1,5 +1,6 @@
 """Words with a stated meaning: a definition, a sentence in which they stand, or a concept."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
@@ -72,6 +73,11 @@ class Term(str):
         return f"Term({plain(self)!r}{given})"
 
     @property
+    def sentence(self) -> str:
+        """Its context, without the marks."""
+        return "".join(self.around)
+
+    @property
     def around(self) -> tuple[str, str, str]:
         """Its context: before the word, the word as it stands there, and after it."""
         found = _MARKED.fullmatch(self.context)
@@ -104,9 +110,32 @@ def respelt(word: str, change: Callable[[str], str]) -> str:
     return with_meaning(change(word), meaning_of(word)) if isinstance(word, Term) else change(word)
 
 
+def term_key(word: str) -> str:
+    """Plain text that stands for the `word` in a form, and differs between its senses."""
+    if not meaning_of(word):
+        return plain(word)
+    return f"{word} #{hashlib.sha256(repr(identity(word)).encode()).hexdigest()[:8]}"
+
+
 def as_stored(word: str) -> Any:
     """For JSON: a plain word as it is, and a term as an object."""
     return {"word": plain(word), **meaning} if (meaning := meaning_of(word)) else word
+
+
+def as_hashed(word: str) -> str:
+    """For a content hash: a plain word as it is, and a term with its meaning after it."""
+    return "\0".join(identity(word)) if meaning_of(word) else plain(word)
+
+
+def meanings_as_json(words: Iterable[str], *, for_raters: bool = False) -> dict[str, Any]:
+    """Beside `word1`, `word2` and so on: `meaning1` for the first of the `words`, if it has one.
+
+    `for_raters` leaves out the concept, since similar ids would give the answer away.
+    """
+    found = [(at, meaning_of(word)) for at, word in enumerate(words, 1)]
+    for _, meaning in found if for_raters else ():
+        meaning.pop("concept", None)
+    return {f"meaning{at}": meaning for at, meaning in found if meaning}
 
 
 def from_stored(stored: Any) -> str:
@@ -122,8 +151,6 @@ def meaning_fault(word: str) -> str | None:
     for name, text in meaning_of(word).items():
         if fault := item_fault(text.replace("[[", "").replace("]]", "")):
             return f"has a {name} that {fault}"
-    if isinstance(word, Term) and word.context and not word.around[1]:
-        return "is not found in its context. Mark it there, as in “the **bank** of a river”"
     return None
 
 
@@ -144,9 +171,3 @@ def marked(sentence: str, word: str) -> str:
         if word and (found := re.search(pattern, sentence, re.I)):
             return f"{sentence[: found.start()]}[[{found[0]}]]{sentence[found.end() :]}"
     return sentence
-
-
-def meaning_columns(words: Iterable[str]) -> list[str]:
-    """Those of the `MEANINGS` that any of the `words` has."""
-    found = {name for word in words if isinstance(word, Term) for name in meaning_of(word)}
-    return [name for name in MEANINGS if name in found]

@@ -19,6 +19,8 @@ COMMANDS = {
     "serve": "Run the site: migrate, then a web server, workers and the sweep.",
     "demo": "Take a folksonomy through a whole study, with simulated raters.",
     "folksonomy": "Show a folksonomy file's sizes and top tags.",
+    "terms": "List a corpus's typical terms, or the concepts of a taxonomy's branch.",
+    "pairs": "Draw pairs from a list of words, from unrelated to near-synonymous.",
     "score": "Score measures against a benchmark file, and say which to use.",
     "tag-prediction": "Test how well measures predict a post's hidden tag. It needs no raters.",
     "related": "List words' closest words under a measure, or write a synonyms file.",
@@ -43,6 +45,7 @@ COMMANDS = {
 # These have temporary files to remove, or no handler of their own, when they are told to stop.
 _CLEAN_UP = (
     "folksonomy",
+    "pairs",
     "score",
     "tag-prediction",
     "related",

@@ -200,7 +200,13 @@ def set_retired(
     """Stop asking for a pair, such as one that nobody knows, or ask again. Its answers stay."""
     campaign = lock(campaign)
     either_way = Q(word1=pair.word1, word2=pair.word2) | Q(word1=pair.word2, word2=pair.word1)
-    if not campaign.pairs.filter(either_way).update(retired=retired, kept=not retired):
+    senses = list(campaign.pairs.filter(either_way))
+    meant = [one.pk for one in senses if one.words.key == pair.key]
+    if not meant and len(senses) > 1:
+        cause = f"{quoted(' / '.join(pair))} has several senses here. Give its meanings too."
+        raise RelatumError(cause, code="several_senses")
+    named = campaign.pairs.filter(pk__in=meant or [one.pk for one in senses])
+    if not named.update(retired=retired, kept=not retired):
         raise RelatumError(
             f"This campaign has no pair {quoted(' / '.join(pair))}.", code="unknown_pair"
         )

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from django.db import transaction
 
@@ -14,6 +15,7 @@ from projects.models import Project
 from relatum.design.pairs import MIN_COVERAGE, check_pair_count, generate_pairs
 from relatum.errors import Message, RelatumError, quoted
 from relatum.files.pairs import PairList
+from relatum.terms import as_stored, from_stored, meaning_fault, respelt
 from relatum.version import __version__
 from relatum.words import WordPair, item_fault, normalise
 
@@ -28,7 +30,7 @@ def usable_measures(project: Project, vocabulary: Vocabulary | None) -> list[Reg
         for measure in measures
         if not measure.definition.costly
         and (
-            vocabulary is None
+            not (vocabulary and vocabulary.is_of_tags)
             or measure.source_id == vocabulary.source_id
             or measure.source.definition.provides != "folksonomy"
         )
@@ -65,10 +67,10 @@ def start_generation(
     return PairSet.objects.create(
         project=vocabulary.project,
         vocabulary=vocabulary,
-        name=name or f"{vocabulary.source.name}, seed {seed}",
+        name=name or f"{vocabulary.source or vocabulary.name[:80]}, seed {seed}",
         job=jobs.enqueue(project=vocabulary.project, kind=GENERATE_PAIRS),
         recipe={
-            "words": words,
+            "words": list(map(as_stored, words)),
             "measures": {measure.id: measure.name for measure in measures},
             "count": count,
             "max_uses": max_uses,
@@ -90,7 +92,7 @@ def generate(attempt: jobs.Attempt) -> None:
         )
     attempt.report(0.2, "Scoring the possible pairs")
     chosen = generate_pairs(
-        recipe["words"],
+        list(map(from_stored, recipe["words"])),
         {measure.name: build_measure(measure) for measure in registered},
         count=recipe["count"],
         max_uses=recipe["max_uses"],
@@ -149,18 +151,21 @@ def keep_new_pairs(
     `Jazz` and `jazz` are one word, unless that folksonomy was imported with its case.
     """
     vocabulary = origin.vocabulary if origin else None
-    lowercase = vocabulary is not None and load_folksonomy(vocabulary.source).lowercase
+    tags = load_folksonomy(vocabulary.source) if vocabulary and vocabulary.is_of_tags else None
+    spell = partial(normalise, lowercase=tags is not None and tags.lowercase)
 
     def compared(pair: WordPair) -> WordPair:
-        return pair if vocabulary and not lowercase else WordPair(*map(normalise, pair))
+        if tags is not None and not tags.lowercase:
+            return pair
+        return WordPair(*(respelt(word, normalise) for word in pair))
 
     present = list(present)
     keys = {compared(pair.words).key for pair in present}
     added, left_out = [], list[str]()
     for given in pairs:
-        pair = WordPair(*(normalise(word, lowercase=lowercase) for word in given))
+        pair = WordPair(*(respelt(word, spell) for word in given))
         for word in pair:
-            if fault := item_fault(word):
+            if fault := item_fault(word) or meaning_fault(word):
                 raise RelatumError(f"The word {quoted(word)} {fault}.", code="bad_word")
         if compared(pair).is_identical:
             left_out.append(

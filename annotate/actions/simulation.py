@@ -10,6 +10,9 @@ from annotate.queries.admission import current_consent, why_no_batch
 from projects.errors import Refusal
 from relatum.judgments.ratings.simulate import SimulatedRater, rating_of_band, simulated_belief
 
+AT_A_TIME = 3
+"""The raters that one request of a page adds, so that it stays short."""
+
 
 def simulate_raters(
     *, campaign: Campaign, rng: np.random.Generator, most: int | None = None

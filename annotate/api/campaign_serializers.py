@@ -12,6 +12,7 @@ from projects.access import visible
 from projects.api.base import Reference
 from projects.api.serializers import EstimatesSerializer
 from projects.api.tables import TableFileSerializer
+from projects.api.terms import WithMeanings
 from projects.models import Project, Role
 from projects.pages import absolute_url
 from relatum.judgments.kinds import KINDS, choices
@@ -89,7 +90,7 @@ class ImportedSerializer(serializers.Serializer):
     notes = serializers.ListField(child=serializers.CharField())
 
 
-class RetireSerializer(serializers.Serializer):
+class RetireSerializer(WithMeanings):
     word1 = serializers.CharField()
     word2 = serializers.CharField()
     retired = serializers.BooleanField(default=True, help_text="False to ask for it again.")
@@ -138,7 +139,7 @@ def _number() -> serializers.FloatField:
     return serializers.FloatField(allow_null=True)
 
 
-class PairSummarySerializer(serializers.Serializer):
+class PairSummarySerializer(WithMeanings):
     word1 = serializers.CharField()
     word2 = serializers.CharField()
     n = serializers.IntegerField()

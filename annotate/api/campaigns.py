@@ -13,6 +13,7 @@ from annotate.api import campaign_serializers as serializers
 from annotate.api.people import PeopleRoutes
 from annotate.api.word_serializers import LeftOutSerializer, PairsSerializer
 from annotate.models import Campaign
+from annotate.models.words import stored_pair
 from annotate.queries import charts
 from annotate.queries.agreement import campaign_dashboard
 from annotate.queries.checklist import problems
@@ -23,7 +24,6 @@ from annotate.queries.progress import campaign_progress
 from projects.api.base import file_download, no_content
 from projects.downloads import CHART_FILE_FORMATS, TABLE_FILE_FORMATS, chart_response, download
 from projects.pages import absolute_url
-from relatum.words import WordPair
 
 
 class Campaigns(PeopleRoutes):
@@ -76,7 +76,7 @@ class Campaigns(PeopleRoutes):
     def add(self, request: Request, pk: str) -> Response:
         """Add pairs, also while the campaign runs."""
         campaign = self.get_object()
-        pairs = [WordPair(**pair) for pair in self.checked(PairsSerializer)["pairs"]]
+        pairs = [stored_pair(**pair) for pair in self.checked(PairsSerializer)["pairs"]]
         left_out = campaigns.add_campaign_pairs(campaign=campaign, pairs=pairs, by=self.user)
         return Response({"left_out": left_out})
 
@@ -85,8 +85,8 @@ class Campaigns(PeopleRoutes):
     def retire(self, request: Request, pk: str) -> Response:
         """Stop asking for a pair, such as one that nobody knows. Its answers stay."""
         campaign, given = self.get_object(), self.checked(serializers.RetireSerializer)
-        pair = WordPair(given["word1"], given["word2"])
-        campaigns.set_retired(campaign=campaign, pair=pair, retired=given["retired"], by=self.user)
+        retired, pair = given.pop("retired"), stored_pair(**given)
+        campaigns.set_retired(campaign=campaign, pair=pair, retired=retired, by=self.user)
         return no_content()
 
     @extend_schema(responses=serializers.PlanSerializer)

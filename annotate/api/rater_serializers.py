@@ -5,6 +5,7 @@ from rest_framework import serializers
 from annotate.material.shapes import WordsSerializer
 from projects.api.errors import ErrorSerializer
 from projects.api.limits import LimitedList
+from projects.api.terms import MeaningSerializer
 from relatum.words import word_fault
 
 _LARGEST = 2**63 - 1
@@ -48,6 +49,12 @@ class ItemSerializer(WordsSerializer):
     id = serializers.IntegerField()
     instruction = serializers.CharField(required=False, help_text="An attention check.")
     replaces_skip = serializers.BooleanField(required=False, help_text="It makes up for a skip.")
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        words = [name for name in fields if name.startswith("word")]
+        meanings = (name.replace("word", "meaning") for name in words)
+        return fields | {name: MeaningSerializer(required=False) for name in meanings}
 
 
 class CheckStateSerializer(serializers.Serializer):

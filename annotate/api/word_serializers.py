@@ -2,23 +2,46 @@ from rest_framework import serializers
 
 from annotate.models import Pair, PairSet, Vocabulary
 from annotate.models.words import MAX_PAIRS, MAX_WORDS
+from annotate.queries import terms
 from annotate.queries.tags import SHOWS, SORTS
 from measures.models import RegisteredMeasure, Source
 from projects.api.base import Reference
 from projects.api.limits import LimitedList
 from projects.api.serializers import JobSerializer
+from projects.api.terms import TermField, TermSerializer, WithMeanings
 from projects.models import Project
 
 
 class VocabularySerializer(serializers.ModelSerializer):
-    source = Reference(Source)  # type: ignore[assignment]
+    project = Reference(Project, required=False, help_text="Needed only without a source.")
+    source = Reference(Source, required=False, allow_null=True)  # type: ignore[assignment]
     words = serializers.ListField(source="texts", child=serializers.CharField(), read_only=True)
+    terms = TermSerializer(source="texts", many=True, read_only=True)
 
     class Meta:
         model = Vocabulary
-        fields = ["id", "project", "source", "name", "words", "created_at"]
-        read_only_fields = ["project"]
+        fields = ["id", "project", "source", "branch", "name", "words", "terms", "created_at"]
         extra_kwargs = {"name": {"required": False}}
+
+
+class BranchSerializer(serializers.Serializer):
+    branch = serializers.CharField(allow_blank=True, help_text="A name or an id. Empty for all.")
+
+
+class ExamplesSerializer(serializers.Serializer):
+    shown = serializers.BooleanField(default=True)
+
+
+class TermSearchSerializer(serializers.Serializer):
+    q = serializers.CharField(required=False, allow_blank=True)
+    show = serializers.ChoiceField(list(terms.SHOWS), required=False)
+
+
+class OfferedTermSerializer(serializers.Serializer):
+    term = TermSerializer()
+    occurrences = serializers.IntegerField(allow_null=True, help_text="In a corpus.")
+    example = serializers.CharField()
+    chosen = serializers.BooleanField()
 
 
 class TagSearchSerializer(serializers.Serializer):
@@ -69,7 +92,7 @@ class UnknownWordSerializer(serializers.Serializer):
 
 
 class WordsSerializer(serializers.Serializer):
-    words = LimitedList(child=serializers.CharField())
+    words = LimitedList(child=TermField())
 
 
 class LeftOutSerializer(serializers.Serializer):
@@ -104,10 +127,10 @@ class GenerateSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=100, required=False)
 
 
-class PairSerializer(serializers.ModelSerializer):
+class PairSerializer(WithMeanings, serializers.ModelSerializer):
     class Meta:
         model = Pair
-        fields = ["id", "word1", "word2", "chosen_by", "band"]
+        fields = ["id", "word1", "word2", "meaning1", "meaning2", "chosen_by", "band"]
         read_only_fields = ["chosen_by", "band"]
 
 

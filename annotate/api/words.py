@@ -14,20 +14,22 @@ from annotate.actions import campaigns, pair_sets, vocabularies
 from annotate.api import word_serializers as serializers
 from annotate.api.campaign_serializers import CampaignSerializer
 from annotate.models import PairSet, Vocabulary
+from annotate.models.words import stored_pair
 from annotate.queries.exports import pair_set_file
 from annotate.queries.pilots import unknown_to_raters
 from annotate.queries.tags import TagList
+from annotate.queries.terms import TermList, offer_for
 from projects.api.base import file_download, no_content, validated
 from projects.api.parts import NamedPartViewSet
 from projects.api.tables import TableFileSerializer
 from projects.downloads import TABLE_FILE_FORMATS, download
+from projects.errors import Refusal
 from relatum.files.lists import read_words
 from relatum.files.pairs import read_pairs
-from relatum.words import WordPair
 
 
 class Vocabularies(NamedPartViewSet):
-    """Words chosen from a folksonomy's tags."""
+    """Words from a folksonomy, a corpus, a taxonomy or vectors or, with no source, a list."""
 
     model = Vocabulary
     serializer_class = serializers.VocabularySerializer
@@ -56,6 +58,35 @@ class Vocabularies(NamedPartViewSet):
         shown = serializers.TagSerializer(tags.describe(rows or []), many=True)
         return self.get_paginated_response(shown.data)
 
+    @extend_schema(
+        parameters=[serializers.TermSearchSerializer],
+        responses=serializers.OfferedTermSerializer(many=True),
+    )
+    @action(detail=True, filter_backends=[])
+    def terms(self, request: Request, pk: str) -> Response:
+        """Search the terms of any other source, best first."""
+        if not isinstance(offer := offer_for(self.get_object()), TermList):
+            raise Refusal("has_tags", "A folksonomy's words are under tags/.")
+        search = validated(serializers.TermSearchSerializer, request.query_params)
+        rows = offer.describe(self.paginate_queryset(offer.search(**search)) or [])
+        return self.get_paginated_response(serializers.OfferedTermSerializer(rows, many=True).data)
+
+    @extend_schema(request=serializers.BranchSerializer)
+    @action(["POST"], detail=True)
+    def branch(self, request: Request, pk: str) -> Response:
+        """Offer the concepts of one branch of its taxonomy. Chosen words stay."""
+        vocabulary = self.get_object()
+        vocabularies.set_branch(vocabulary=vocabulary, **self.checked(serializers.BranchSerializer))
+        return self.shown(vocabulary)
+
+    @extend_schema(request=serializers.ExamplesSerializer)
+    @action(["POST"], detail=True)
+    def examples(self, request: Request, pk: str) -> Response:
+        """Show raters each word in its example from the corpus, or alone again."""
+        vocabulary, given = self.get_object(), self.checked(serializers.ExamplesSerializer)
+        vocabularies.set_examples(vocabulary=vocabulary, **given)
+        return self.shown(vocabulary)
+
     @extend_schema(request=serializers.SuggestSerializer)
     @action(["POST"], detail=True)
     def suggest(self, request: Request, pk: str) -> Response:
@@ -69,7 +100,7 @@ class Vocabularies(NamedPartViewSet):
     @action(detail=True, url_path="left-out", pagination_class=None, filter_backends=[])
     def left_out(self, request: Request, pk: str) -> Response:
         """The tags that the suggestion passes over, and why. `add` puts them back."""
-        groups = TagList(self.get_object()).left_out()
+        groups = offer_for(self.get_object()).left_out()
         return Response(serializers.PassedOverSerializer(groups, many=True).data)
 
     @extend_schema(request=None, responses={201: CampaignSerializer})
@@ -90,7 +121,7 @@ class Vocabularies(NamedPartViewSet):
     @extend_schema(request=serializers.WordsSerializer, responses=serializers.LeftOutSerializer)
     @action(["POST"], detail=True)
     def add(self, request: Request, pk: str) -> Response:
-        """Add words. Those that are not among the tags are returned."""
+        """Add words or terms. Those that are not among a folksonomy's tags are returned."""
         vocabulary = self.get_object()
         given = self.checked(serializers.WordsSerializer)
         return Response({"left_out": vocabularies.add_words(vocabulary=vocabulary, **given)})
@@ -98,7 +129,7 @@ class Vocabularies(NamedPartViewSet):
     @extend_schema(request=TableFileSerializer, responses=serializers.LeftOutSerializer)
     @action(["POST"], detail=True, parser_classes=[MultiPartParser])
     def upload(self, request: Request, pk: str) -> Response:
-        """Add the words of a file. Those that are not among the tags are returned."""
+        """Add the words of a file, with their meanings. The answer is as for `add`."""
         vocabulary = self.get_object()
         words = read_words(**self.checked(TableFileSerializer))
         return Response({"left_out": vocabularies.add_words(vocabulary=vocabulary, words=words)})
@@ -148,7 +179,7 @@ class PairSets(NamedPartViewSet):
     def add(self, request: Request, pk: str) -> Response:
         """Add pairs. Self, repeated and mirrored ones are left out, with the reason."""
         pair_set = self.get_object()
-        pairs = [WordPair(**pair) for pair in self.checked(serializers.PairsSerializer)["pairs"]]
+        pairs = [stored_pair(**pair) for pair in self.checked(serializers.PairsSerializer)["pairs"]]
         return Response({"left_out": pair_sets.add_pairs(pair_set=pair_set, pairs=pairs)})
 
     @extend_schema(request=TableFileSerializer, responses=serializers.LeftOutSerializer)

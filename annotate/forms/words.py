@@ -6,6 +6,7 @@ from django import forms
 from annotate.actions.pair_sets import usable_measures
 from annotate.models import Vocabulary
 from annotate.models.words import MAX_PAIRS, MAX_WORDS
+from annotate.queries import terms
 from annotate.queries.design import planned_pairs, project_design
 from annotate.queries.tags import SHOWS, SORTS
 from measures.models import RegisteredMeasure
@@ -13,11 +14,21 @@ from measures.queries import build_measure
 from projects.forms import described
 from relatum.design.pairs import widely_covering, word_coverage
 from relatum.errors import Message, RelatumError
-from relatum.words import MAX_WORD_LENGTH
+from relatum.words import MAX_ITEM_LENGTH
 
 
-class TagSearchForm(forms.Form):
+class TermSearchForm(forms.Form):
     q = forms.CharField(label="Search", required=False, widget=forms.SearchInput)
+    show = forms.ChoiceField(choices=terms.SHOWS, required=False)
+
+    @property
+    def criteria(self) -> dict[str, Any]:
+        """The valid fields that are filled in."""
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+
+class TagSearchForm(TermSearchForm):
     show = forms.ChoiceField(choices=SHOWS, required=False)
     sort = forms.ChoiceField(
         label="Sort by", choices=[(s, s.title()) for s in SORTS], required=False
@@ -29,16 +40,13 @@ class TagSearchForm(forms.Form):
         widget=forms.NumberInput({"placeholder": "3000"}),
     )
 
-    @property
-    def criteria(self) -> dict[str, Any]:
-        """The valid fields that are filled in."""
-        self.is_valid()
-        return {name: value for name, value in self.cleaned_data.items() if value}
-
 
 class SuggestForm(forms.Form):
     size = forms.IntegerField(label="Fill up to", min_value=2, max_value=MAX_WORDS)
-    top = forms.IntegerField(label="From the top", min_value=2)
+    top = forms.IntegerField(label="From the top", min_value=2, required=False)
+
+    def clean(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if value}
 
 
 @lru_cache(maxsize=128)  # A measure never changes, and some are slow to build.
@@ -93,5 +101,17 @@ class GenerateForm(forms.Form):
 
 
 class PairForm(forms.Form):
-    word1 = forms.CharField(label="First word", max_length=MAX_WORD_LENGTH)
-    word2 = forms.CharField(label="Second word", max_length=MAX_WORD_LENGTH)
+    word1 = forms.CharField(label="First word", max_length=MAX_ITEM_LENGTH)
+    word2 = forms.CharField(label="Second word", max_length=MAX_ITEM_LENGTH)
+
+
+class MeaningField(forms.JSONField):
+    def validate(self, value: Any) -> None:
+        if value and not (isinstance(value, dict) and set(map(type, value.values())) == {str}):
+            raise forms.ValidationError("This is not a term's meaning.", code="invalid")
+
+
+class StoredPairForm(PairForm):
+    """Names a pair that is there already."""
+
+    meaning1, meaning2 = MeaningField(required=False), MeaningField(required=False)

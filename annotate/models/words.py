@@ -4,6 +4,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
+from measures.kinds import FOLKSONOMY
 from measures.models import Source
 from projects.models import Job, ProjectPart
 from relatum.design.pairs import BANDS
@@ -20,7 +21,7 @@ def between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
 
 
 def stored_pair(
-    word1: str, word2: str, meaning1: Meaning | None, meaning2: Meaning | None
+    word1: str, word2: str, meaning1: Meaning | None = None, meaning2: Meaning | None = None
 ) -> WordPair:
     """The pair in the `PAIR_COLUMNS` of a row."""
     return WordPair(with_meaning(word1, meaning1), with_meaning(word2, meaning2))
@@ -57,6 +58,10 @@ class Vocabulary(ProjectPart):
 
     def get_absolute_url(self) -> str:
         return reverse("vocabulary", args=[self.id])
+
+    @property
+    def is_of_tags(self) -> bool:
+        return self.source is not None and self.source.kind == FOLKSONOMY.key
 
     @property
     def texts(self) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from annotate.models import Campaign, Rating
+from annotate.models.words import PAIR_COLUMNS, stored_pair
 from annotate.queries.progress import answers_by_pair, retired_pairs
 from annotate.queries.units import pairs_by_unit
 from projects.errors import Refusal
@@ -50,7 +51,7 @@ def counted_judgments(campaign: Campaign) -> Judgments:
 def as_judgments(
     campaign: Campaign, answers: Iterable[Answered], *, sort: bool = False
 ) -> Judgments:
-    stored = list(campaign.pairs.values_list("pk", "word1", "word2"))
+    stored = list(campaign.pairs.values_list("pk", *PAIR_COLUMNS))
     kind, judged = (
         campaign.judgment,
         pairs_by_unit(campaign, numbered_as=[row[0] for row in stored]),
@@ -59,7 +60,7 @@ def as_judgments(
     if sort:
         found.sort()
     rows = ((who, pairs, kind.unshuffled(value, order)) for _, who, value, pairs, order in found)
-    return kind.collect([WordPair(word1, word2) for _, word1, word2 in stored], rows)
+    return kind.collect([stored_pair(*row[1:]) for row in stored], rows)
 
 
 def campaign_dashboard(campaign: Campaign) -> Dashboard:

@@ -9,6 +9,7 @@ from annotate.models import Batch, Campaign, Item, Unit
 from relatum.design.batches import arrange, choose_work, is_sparse
 from relatum.judgments.kinds import orders
 from relatum.judgments.material import Entry, as_entry, words_of
+from relatum.terms import meanings_as_json
 
 
 def compose_batch(
@@ -75,7 +76,8 @@ def as_shown(item: Item, campaign: Campaign) -> dict[str, object]:
         return {"id": item.pk, "word1": "", "word2": "", "instruction": instruction}
     return {
         "id": item.pk,
-        **as_entry(item.shown),
+        **as_entry(shown := item.shown),
+        **meanings_as_json(shown, for_raters=True),
         **({"replaces_skip": True} if item.replaces_skip else {}),
     }
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count as counting
+from itertools import starmap
 
 from django.db.models import Avg
 
 from annotate.models import Campaign
-from annotate.models.words import MAX_PAIRS
+from annotate.models.words import MAX_PAIRS, PAIR_COLUMNS, stored_pair
 from annotate.queries.design import project_design
 from annotate.queries.pilots import unknown_to_raters
 from annotate.queries.progress import retired_pairs
@@ -47,7 +48,7 @@ def price_of(campaign: Campaign, pairs: int) -> Price:
         fee = project_design(campaign.project).fee_percent
         cost = round(campaign.reward * raters * (1 + fee / 100), 2)
         words += f", for {campaign.currency} {cost:,} {'with' if fee else 'without'} fees"
-    present = list(campaign.pairs.values_list("word1", "word2"))
+    present = list(starmap(stored_pair, campaign.pairs.values_list(*PAIR_COLUMNS)))
     uses = 2 * (len(present) + pairs) / len({word for pair in present for word in pair})
     return Price(pairs, sum(missing), raters, cost, words, round(uses))
 
@@ -88,9 +89,9 @@ def draw_further_pairs(
 
 def _words_and_pairs(campaign: Campaign) -> tuple[list[str], list[WordPair]]:
     """The words that are still asked and known, and the pairs of them that work or checks take."""
-    rows = list(campaign.pairs.values_list("pk", "word1", "word2"))
-    pairs, retired = [WordPair(a, b) for _, a, b in rows], retired_pairs(campaign)
-    words = {word for pk, *pair in rows if pk not in retired for word in pair}
+    rows = {pk: stored_pair(*row) for pk, *row in campaign.pairs.values_list("pk", *PAIR_COLUMNS)}
+    pairs, retired = list(rows.values()), retired_pairs(campaign)
+    words = {word for pk, pair in rows.items() if pk not in retired for word in pair}
     words -= {found.word for found in unknown_to_raters([campaign])}
     spelled = {word.casefold(): word for word in words}
     for entry in (*campaign.shown_examples, *campaign.practice, *campaign.gold):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from annotate.models import Campaign, Rating
+from annotate.models.words import PAIR_COLUMNS, stored_pair
 from relatum.design.pilot import UnknownWord, unknown_words
 from relatum.judgments import kinds
-from relatum.words import WordPair
 
 
 def unknown_to_raters(pilots: Iterable[Campaign]) -> list[UnknownWord]:
@@ -13,5 +13,5 @@ def unknown_to_raters(pilots: Iterable[Campaign]) -> list[UnknownWord]:
     answers = Rating.objects.of_work().filter(
         item__batch__campaign__in=pilots, item__batch__campaign__kind__in=single
     )
-    rows = answers.values_list("item__unit__pairs__word1", "item__unit__pairs__word2", "value")
-    return unknown_words((WordPair(word1, word2), value is None) for word1, word2, value in rows)
+    rows = answers.values_list("value", *(f"item__unit__pairs__{name}" for name in PAIR_COLUMNS))
+    return unknown_words((stored_pair(*pair), value is None) for value, *pair in rows)

@@ -1,6 +1,6 @@
 """The top tags of a folksonomy, as the vocabulary picker lists them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from annotate.models import Vocabulary
 from annotate.queries.pilots import unknown_to_raters
 from measures.queries import load_folksonomy, load_project_wordnet
 from relatum.design.vocabulary import REASONS, objection, passed_over
+from relatum.terms import plain
 from relatum.words import normalise
 
 SORTS = ("uses", "users", "resources", "maturity", "tag")
@@ -20,7 +21,8 @@ SHOWS = {
     "chosen": "Chosen",
     "unchosen": "Not chosen",
 }
-_REASONS = {"unknown": "The raters of the pilot did not know them.", **REASONS}
+UNKNOWN = "The raters of the pilot did not know them."
+_REASONS = {"unknown": UNKNOWN, **REASONS}
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class TagList:
 
     @cached_property
     def _chosen(self) -> set[str]:
-        return set(self._vocabulary.texts)
+        return set(map(plain, self._vocabulary.texts))
 
     def search(
         self, *, q: str = "", sort: str = "uses", show: str = "all", top: int = 3000
@@ -75,10 +77,13 @@ class TagList:
         counts = getattr(self.folksonomy, sort)[rows]
         return [rows[at] for at in np.argsort(-counts, kind="stable")]
 
+    def words(self, rows: Iterable[int]) -> list[str]:
+        return [self.folksonomy.tags[row] for row in rows]
+
     def left_out(self) -> list[LeftOut]:
         """By reason, the tags that a suggestion of this vocabulary's size passes over."""
         unknown = [found.word for found in unknown_to_raters(self._vocabulary.pilots.all())]
-        found = {"unknown": [word for word in unknown if word not in self._chosen]}
+        found = {"unknown": [word for word in unknown if plain(word) not in self._chosen]}
         for tag, reason in passed_over(self.folksonomy, self._chosen):
             if tag not in unknown:
                 found.setdefault(reason, []).append(tag)

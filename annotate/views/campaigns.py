@@ -8,8 +8,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.actions import campaigns, invitees, states
-from annotate.forms.words import PairForm
+from annotate.forms.words import PairForm, StoredPairForm
 from annotate.models import Campaign
+from annotate.models.words import stored_pair
 from annotate.queries import links
 from annotate.queries.admission import exit_for, why_no_batch
 from annotate.queries.agreement import campaign_alphas
@@ -25,7 +26,6 @@ from projects.models import Role
 from projects.pages import Request, absolute_url, bind, page
 from relatum.design.planning import StudyPlan
 from relatum.files.lists import split_list
-from relatum.words import WordPair
 
 
 def campaign_page(request: Request, id: str) -> HttpResponse:
@@ -75,8 +75,8 @@ def change_campaign(request: Request, id: str) -> HttpResponse:
         return redirect(campaigns.copy_campaign(campaign=campaign))
     if step == "add":
         add_typed_pair(request, partial(campaigns.add_campaign_pairs, campaign=campaign, by=by))
-    elif step in ("retire", "restore") and (form := bind(PairForm, request)).is_valid():
-        pair = WordPair(**form.cleaned_data)
+    elif step in ("retire", "restore") and (form := bind(StoredPairForm, request)).is_valid():
+        pair = stored_pair(**form.cleaned_data)
         campaigns.set_retired(campaign=campaign, pair=pair, retired=step == "retire", by=by)
     elif step == "invite":
         invitees.invite(campaign=campaign, names=split_list(request.POST.get("names", "")))

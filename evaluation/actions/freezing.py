@@ -13,6 +13,7 @@ from evaluation.actions.scoring import create_missing_runs
 from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair, FrozenRating
 from projects.bulk import insert_rows
 from relatum.judgments.kinds import Judgments
+from relatum.terms import as_hashed
 
 
 def freeze(*, campaign: Campaign) -> Benchmark | None:
@@ -24,7 +25,7 @@ def freeze(*, campaign: Campaign) -> Benchmark | None:
 
 def content_hash(judgments: Judgments, campaign: Campaign) -> str:
     """SHA-256 of the scale and of who gave which pair what, whatever their order."""
-    pairs, rows = judgments.pairs, list[list[Any]]()
+    pairs, rows = [[*map(as_hashed, pair)] for pair in judgments.pairs], list[list[Any]]()
     for rater, (first, *others), value in campaign.judgment.rows(judgments):
         # The order of a choice's pairs says what was chosen.
         answer = [word for at in others for word in pairs[at]] if others else [value]
@@ -64,7 +65,7 @@ def freeze_judgments(
         },
     )
     frozen = {
-        at: BenchmarkPair(benchmark=benchmark, **origins[at].copy_fields() | vars(pair))
+        at: BenchmarkPair(benchmark=benchmark, **vars(pair) | origins[at].copy_fields())
         for at, pair in rated.items()
     }
     BenchmarkPair.objects.bulk_create(frozen.values())

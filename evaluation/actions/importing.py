@@ -20,6 +20,7 @@ from relatum.files.table import TableFormat
 from relatum.judgments.benchmarks import benchmark as library
 from relatum.judgments.benchmarks.read import read_benchmark
 from relatum.judgments.benchmarks.standard import recognise
+from relatum.terms import as_hashed
 
 _MOST_RATINGS = 10**9
 
@@ -46,7 +47,8 @@ def import_benchmark(
         cause = f"A benchmark has 1 to {MAX_PAIRS:,} pairs, and this has {len(kept.pairs):,}."
         raise RelatumError(cause, code="wrong_pair_count")
     rows = list(zip(kept.pairs, kept.scores.tolist(), strict=True))
-    content = [HASH_VERSION, kept.simulated, sorted((*pair.key, score) for pair, score in rows)]
+    hashed = sorted((*map(as_hashed, pair.key), score) for pair, score in rows)
+    content = [HASH_VERSION, kept.simulated, hashed]
     digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
     if same := Benchmark.objects.filter(project=lock(project), content_hash=digest).first():
         raise Refusal("imported", f"The project has this benchmark already: {quoted(same.name)}.")

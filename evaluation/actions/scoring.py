@@ -20,6 +20,7 @@ from relatum.evaluation.evaluate import evaluate_scores
 from relatum.judgments.ratings.rank_agreement import beside_raters
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.measures.deadline import timed_scores
+from relatum.measures.meanings import meanings_used
 from relatum.version import __version__
 
 SCORE_MEASURE = "score-measure"
@@ -79,6 +80,8 @@ def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:
     scores, seconds = timed_scores(built, benchmark.pairs)
     result = evaluate_scores(scores, benchmark, seed=SEED)
     shown = result.as_json()
+    if meanings := meanings_used(built, benchmark.pairs):
+        shown["meanings"] = meanings
     if measure.model_labelled and run.benchmark.campaign_id and run.benchmark.judgment.has_scale:
         ratings = cast(Ratings, frozen_judgments(run.benchmark))
         shown["beside_raters"] = beside_raters(ratings, result.scores)

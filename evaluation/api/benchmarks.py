@@ -19,6 +19,7 @@ from projects.actions.uploads import refuse_if_large
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content
 from projects.api.serializers import EstimatesSerializer, JobSerializer
 from projects.api.tables import TableSerializer
+from projects.api.terms import WithMeanings
 from projects.downloads import CHART_FILE_FORMATS, TABLE_FILE_FORMATS, chart_response, download
 from projects.models import Upload
 from relatum.estimate import Estimate, estimates_as_json
@@ -45,12 +46,14 @@ class BenchmarkFileSerializer(TableSerializer):
     skip_identical = serializers.BooleanField(required=False)
 
 
-class BenchmarkPairSerializer(serializers.ModelSerializer):
+class BenchmarkPairSerializer(WithMeanings, serializers.ModelSerializer):
     class Meta:
         model = BenchmarkPair
         fields = [
             "word1",
             "word2",
+            "meaning1",
+            "meaning2",
             "n",
             "mean",
             "sd",
@@ -77,6 +80,7 @@ class ResultSerializer(CorrelationsSerializer):
     simulated = serializers.BooleanField()
     spearman_all = serializers.FloatField(allow_null=True, help_text="On all pairs, as ranked.")
     pairs_chosen = serializers.IntegerField(help_text="How many pairs this measure drew.")
+    meanings = serializers.CharField(required=False, help_text="What it made of terms' meanings.")
     provenance = serializers.JSONField(allow_null=True)
     job = JobSerializer()
 
@@ -97,7 +101,7 @@ class RunSerializer(ResultSerializer):
     scores = serializers.ListField(child=serializers.FloatField(allow_null=True), allow_null=True)
 
 
-class MissSerializer(serializers.Serializer):
+class MissSerializer(WithMeanings):
     word1 = serializers.CharField()
     word2 = serializers.CharField()
     people_rank = serializers.FloatField()

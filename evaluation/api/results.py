@@ -19,7 +19,7 @@ from projects.api.base import ProjectViewSet, Reference, file_download, no_conte
 from projects.api.serializers import JobSerializer
 from projects.downloads import table_response
 from projects.models import Project
-from relatum.words import MAX_WORD_LENGTH
+from relatum.words import MAX_ITEM_LENGTH
 
 
 class StudySerializer(serializers.ModelSerializer):
@@ -33,12 +33,12 @@ class StudySerializer(serializers.ModelSerializer):
 
 
 class WordSerializer(serializers.Serializer):
-    word = serializers.CharField(max_length=MAX_WORD_LENGTH)
+    word = serializers.CharField(max_length=MAX_ITEM_LENGTH)
 
 
 class TwoWordsSerializer(serializers.Serializer):
-    word1 = serializers.CharField(max_length=MAX_WORD_LENGTH)
-    word2 = serializers.CharField(max_length=MAX_WORD_LENGTH)
+    word1 = serializers.CharField(max_length=MAX_ITEM_LENGTH)
+    word2 = serializers.CharField(max_length=MAX_ITEM_LENGTH)
 
 
 class PairScoreSerializer(serializers.Serializer):

@@ -12,11 +12,13 @@ from projects.api.base import Reference
 from projects.api.limits import LimitedList
 from projects.api.serializers import JobSerializer
 from projects.api.tables import FormatSerializer
+from projects.api.terms import WithMeanings
 from projects.models import Project, Role, Upload
 from relatum.measures.given_scores import GivenScores
 from relatum.sources.folksonomy.layout import LAYOUTS
 from relatum.sources.folksonomy.tag_cells import TAG_SEPARATORS
-from relatum.words import MAX_WORD_LENGTH, WordPair, normalise
+from relatum.terms import with_meaning
+from relatum.words import MAX_ITEM_LENGTH, WordPair, normalise
 
 KIND_CHOICES = list(kinds.choices().items())
 """So that the schema can give this list a name."""
@@ -135,9 +137,9 @@ class CombinationSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=60, required=False)
 
 
-class ScoredPairSerializer(serializers.Serializer):
-    word1 = serializers.CharField(max_length=MAX_WORD_LENGTH)
-    word2 = serializers.CharField(max_length=MAX_WORD_LENGTH)
+class ScoredPairSerializer(WithMeanings):
+    word1 = serializers.CharField(max_length=MAX_ITEM_LENGTH)
+    word2 = serializers.CharField(max_length=MAX_ITEM_LENGTH)
     score = serializers.FloatField(allow_null=True, help_text="Null if the pair is not covered.")
 
     def validate_score(self, score: float | None) -> float | None:
@@ -155,8 +157,13 @@ class GivenScoresSerializer(serializers.Serializer):
         covered = [row for row in rows if row["score"] is not None]
         if not covered:
             raise serializers.ValidationError("No pair has a score.")
-        words = ((normalise(row[w], lowercase=False) for w in WordPair._fields) for row in covered)
-        return GivenScores([WordPair(*w) for w in words], np.array([r["score"] for r in covered]))
+
+        def term(row: dict[str, Any], side: int) -> str:
+            word = normalise(row[f"word{side}"], lowercase=False)
+            return with_meaning(word, row.get(f"meaning{side}"))
+
+        pairs = [WordPair(term(row, 1), term(row, 2)) for row in covered]
+        return GivenScores(pairs, np.array([row["score"] for row in covered]))
 
 
 class PreviewRequestSerializer(LayoutSerializer):

@@ -1,12 +1,13 @@
 """What a kind of source must say about itself."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import IO, Any
 
 from django.core.files.storage import default_storage
 
+from relatum.design.sources import Candidate
 from relatum.files.input_file import FileLike, Progress
 
 Report = dict[str, Any]
@@ -52,6 +53,8 @@ class SourceKind:
     settings: tuple[Setting, ...] = ()
     words: Callable[[Any], tuple[Iterable[str], str]] | None = None
     """From the loaded object: the words among which to seek neighbours, and what they are."""
+    candidates: Callable[[Any, str], Sequence[Candidate]] | None = None
+    """From the loaded object and the name of a branch: its terms for a vocabulary, best first."""
     route: str = "source"
     """The name of its page."""
     add_route: str = ""
@@ -62,6 +65,10 @@ class SourceKind:
     is_built_in: bool = False
     """Every project has one, and they share its artefact."""
     is_for_operators: bool = False
+
+    @property
+    def gives_vocabulary(self) -> bool:
+        return self.candidates is not None or self.provides == "folksonomy"
 
     def unknown_settings(self, given: Iterable[str]) -> set[str]:
         return set(given) - {setting.name for setting in self.settings}

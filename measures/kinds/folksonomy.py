@@ -1,4 +1,4 @@
-"""A folksonomy has pages of its own, with a preview and filters, and can give a vocabulary."""
+"""A folksonomy has pages of its own, with a preview and filters."""
 
 from measures.kinds.base import SourceKind, from_artefact
 from relatum.sources.folksonomy.folksonomy import Folksonomy

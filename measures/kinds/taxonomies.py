@@ -3,6 +3,7 @@
 from typing import IO
 
 from measures.kinds.base import EXAMPLES, Conversion, Report, Setting, SourceKind, from_artefact
+from relatum.design.sources import of_taxonomy
 from relatum.sources.taxonomy.read import read_taxonomy
 from relatum.sources.taxonomy.taxonomy import Taxonomy
 
@@ -35,6 +36,7 @@ WORDNET = SourceKind(
     provides="taxonomy",
     load=from_artefact(Taxonomy.load),
     words=lambda taxonomy: (taxonomy.lexicon.labels, "WordNet's nouns"),
+    candidates=of_taxonomy,
     is_single_taxonomy=True,
     is_built_in=True,
 )
@@ -54,6 +56,7 @@ TAXONOMY = SourceKind(
         ),
     ),
     words=lambda taxonomy: (taxonomy.names, "the names of its concepts"),
+    candidates=of_taxonomy,
     is_single_taxonomy=True,
 )
 COMBINED = SourceKind(

@@ -1,12 +1,15 @@
 """Text corpora, and what is made from them: word vectors and word counts."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from django.core.files.storage import default_storage
 
 from measures.kinds.base import EXAMPLES, Conversion, Report, Setting, SourceKind, from_artefact
+from relatum.design.sources import TERMS_KEPT, of_corpus, of_vectors
 from relatum.sources.corpus.corpus import Corpus
 from relatum.sources.corpus.read import read_corpus
+from relatum.sources.corpus.terms import find_terms
 from relatum.sources.taxonomy.counts import WordCounts, read_counts
 from relatum.sources.vectors.read import convert_vectors
 from relatum.sources.vectors.vectors import Vectors
@@ -23,7 +26,8 @@ _DOCUMENTS = {
 def _corpus(task: Conversion) -> Report:
     unit = task.settings.get("documents") or None
     corpus = read_corpus(task.file, documents=unit, progress=task.progress)
-    corpus.save(task.out)
+    terms = find_terms(task.file, count=TERMS_KEPT, documents=unit)
+    replace(corpus, terms=terms).save(task.out)
     sizes = {
         "documents": corpus.documents,
         "tokens": len(corpus.tokens),
@@ -75,6 +79,7 @@ CORPUS = SourceKind(
     help="Plain text or JSON lines, or a zip of text files.",
     settings=(Setting("documents", "A document is", choices=_DOCUMENTS),),
     words=_most_common_words,
+    candidates=of_corpus,
     gives_counts=True,
 )
 VECTORS = SourceKind(
@@ -85,6 +90,7 @@ VECTORS = SourceKind(
     convert=_vectors,
     help="word2vec as text or binary, GloVe, or fastText's .vec, zipped or not.",
     words=lambda vectors: (vectors.words, f"its first {len(vectors.words):,} words"),
+    candidates=of_vectors,
 )
 COUNTS = SourceKind(
     "counts",

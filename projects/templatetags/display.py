@@ -1,10 +1,13 @@
+import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from relatum.evaluation.verdict import as_gap
+from relatum.terms import meaning_of, term_key, with_meaning
 
 register = template.Library()
 
@@ -35,6 +38,24 @@ def with_code(text: str) -> SafeString:
     parts = enumerate(text.split("`"))
     shown = (format_html("<code>{}</code>", part) if at % 2 else part for at, part in parts)
     return format_html_join("", "{}", ([part] for part in shown))
+
+
+@register.filter
+def meaning_as_json(word: str) -> str:
+    return json.dumps(meaning_of(word))
+
+
+@register.filter
+def form_key(word: str) -> str:
+    return term_key(word)
+
+
+@register.filter
+def sides(pair: Any) -> Sequence[str]:
+    """The two words, with any meanings, of a stored pair, a pair's statistics or an example."""
+    if isinstance(pair, Mapping):
+        return [with_meaning(pair[f"word{n}"], pair.get(f"meaning{n}")) for n in "12"]
+    return getattr(pair, "words", None) or (pair.word1, pair.word2)
 
 
 @register.simple_tag

@@ -15,6 +15,7 @@ from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError
 from relatum.judgments.correlation import average_ranks
 from relatum.measures.adapters import MeasureLike, as_measure
+from relatum.measures.meanings import pairs_for
 from relatum.measures.protocol import Measure, checked_scores
 from relatum.words import WordPair
 
@@ -82,10 +83,7 @@ def generate_pairs(
     if known := {pair.key for pair in present}:
         is_new = [pair.key not in known for pair in pairs]
         candidates, pairs = candidates[is_new], list(compress(pairs, is_new))
-    pools = {
-        name: _band_pools(checked_scores(usable[name].score(pairs), len(pairs)), rng)
-        for name in sorted(measures)
-    }
+    pools = {name: _band_pools(_scores(usable[name], pairs), rng) for name in sorted(measures)}
     pools = {name: bands for name, bands in pools.items() if any(map(len, bands))}
     if not pools:
         raise RelatumError(
@@ -116,8 +114,12 @@ def word_coverage(measure: Measure, words: Sequence[str]) -> float:
         for at, word in enumerate(words)
         for step in range(_PARTNERS + 1)
     ]
-    covered = ~np.isnan(checked_scores(measure.score(pairs), len(pairs)))
+    covered = ~np.isnan(_scores(measure, pairs))
     return len({word for pair in compress(pairs, covered) for word in pair}) / max(len(words), 1)
+
+
+def _scores(measure: Measure, pairs: Sequence[WordPair]) -> Floats:
+    return checked_scores(measure.score(pairs_for(measure, pairs)), len(pairs))
 
 
 def widely_covering(coverage: Mapping[str, float], *, least: float = MIN_COVERAGE) -> list[str]:

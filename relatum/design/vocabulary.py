@@ -35,6 +35,7 @@ _FILLER = re.compile(
 _WORDLIKE = regex.compile(r"\p{L}[\p{L}\p{M}]*(['\u2019&\- ]{1,3}\p{L}[\p{L}\p{M}]*){0,2}")
 _CONNECTIVE = re.compile(r"\b(and|n)\b|&")
 _ENDING = re.compile(r"(?<=\w{3})(ies|ie|es|s|y|e)$")
+BIB100_WORDS = 122
 REASONS = {
     "personal": "They describe the tagger or an opinion, not the resource.",
     "rare": "Only one or two people use them, or one person gave most of their uses.",
@@ -73,7 +74,7 @@ def _reason(folksonomy: Folksonomy, row: int) -> str | None:
 def suggest_vocabulary(
     folksonomy: Folksonomy | TableLike,
     *,
-    size: int = 122,
+    size: int = BIB100_WORDS,
     top: int = 3000,
     keep: Sequence[str] = (),
     avoid: Collection[str] = (),

@@ -9,6 +9,7 @@ from relatum.evaluation.evaluate import MIN_PAIRS_FOR_INTERVAL
 from relatum.files.results import ResultTable
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.correlation import spearman
+from relatum.measures.meanings import pairs_for
 from relatum.measures.protocol import Measure
 
 Outcome = tuple[float | None, int | None]
@@ -17,7 +18,8 @@ NO_OUTCOME: Outcome = (None, None)
 
 
 def outcomes(measure: Measure, benchmarks: Sequence[Benchmark]) -> list[Outcome]:
-    scores = measure.score([pair for benchmark in benchmarks for pair in benchmark.pairs])
+    pairs = [pair for benchmark in benchmarks for pair in benchmark.pairs]
+    scores = measure.score(pairs_for(measure, pairs))
     ends = np.cumsum([len(benchmark.pairs) for benchmark in benchmarks], dtype=np.int64)
     found: list[Outcome] = []
     for benchmark, ours in zip(benchmarks, np.split(scores, ends), strict=False):

@@ -1,6 +1,6 @@
 """Scoring one measure against one benchmark."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.benchmarks.read import as_benchmark
 from relatum.judgments.correlation import average_ranks, spearman
 from relatum.measures.adapters import MeasureLike, as_measure
+from relatum.measures.meanings import meanings_used, pairs_for
 from relatum.measures.protocol import checked_scores
 
 MIN_PAIRS = 3
@@ -41,6 +42,8 @@ class Evaluation(Displayed):
     spearman_all: Estimate = field(default_factory=lambda: Estimate(None))
     """Spearman on all pairs, where a pair that is not covered gets the measure's middle rank."""
     benchmark: Benchmark | None = field(default=None, compare=False)
+    meanings: str | None = None
+    """If its terms have stated meanings, a sentence on what the measure made of them."""
 
     @property
     def spearman_ci(self) -> Interval | None:
@@ -99,7 +102,10 @@ def evaluate(
     """
     measure = as_measure(measure)
     benchmark = as_benchmark(benchmark)
-    return evaluate_scores(measure.score(benchmark.pairs), benchmark, seed=seed)
+    result = evaluate_scores(
+        measure.score(pairs_for(measure, benchmark.pairs)), benchmark, seed=seed
+    )
+    return replace(result, meanings=meanings_used(measure, benchmark.pairs))
 
 
 def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> Evaluation:
@@ -109,7 +115,9 @@ def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> E
     on_all = spearman_on_all(scores, benchmark)
     if reason := _why_undefined(ours, theirs):
         undefined = dict.fromkeys(CORRELATIONS, Estimate.undefined(reason))
-        return Evaluation(scores=scores, spearman_all=on_all, benchmark=benchmark, **undefined)
+        return Evaluation(
+            scores=scores, spearman_all=on_all, benchmark=benchmark, meanings=None, **undefined
+        )
     samples = np.ones((1, len(ours)))
     if len(ours) >= MIN_PAIRS_FOR_INTERVAL:
         drawn = resampling.draw_samples(len(ours), np.random.default_rng(seed))

@@ -9,8 +9,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from relatum.errors import RelatumError, unknown
+from relatum.terms import MEANINGS, Term, plain
 
 BACKENDS = ("pandas", "polars")
+_USUAL_COLUMNS = {3: ["word1", "word2", "score"], 4: ["rater", "word1", "word2", "rating"]}
 
 
 def as_csv(table: Any) -> tuple[str, bytes, bool | None]:
@@ -28,7 +30,9 @@ def as_csv(table: Any) -> tuple[str, bytes, bool | None]:
             rows = [[row.get(name) for name in names] for row in rows]
         elif rows:
             names = list(getattr(rows[0], "_fields", ()))
-            rows = rows if names else map(_flat, rows)
+            rows = rows if names else list(map(_flat, rows))
+            if any(isinstance(x, Term) for row in rows if isinstance(row, list) for x in row):
+                names, rows = _with_meanings(rows)
     else:
         raise RelatumError(
             f"This {type(table).__name__} is no table. Give a path, a frame or a list of rows.",
@@ -82,7 +86,27 @@ def make_frame(header: Sequence[str], rows: Sequence[Sequence[Any]], backend: st
     if (found := next(filter(find_spec, wanted), None)) is None:
         raise RelatumError(f"Install {' or '.join(wanted)} for a data frame.", code="not_installed")
     columns = {name: [row[at] for row in rows] for at, name in enumerate(header)}
+    for name, values in list(columns.items()):
+        if any(isinstance(value, Term) for value in values):
+            columns[name] = list(map(plain, values))
+            meanings = {f"{name}_{x}": [getattr(v, x, "") for v in values] for x in MEANINGS}
+            columns |= {added: texts for added, texts in meanings.items() if any(texts)}
     return narwhals.from_dict(columns, backend=import_module(found)).to_native()
+
+
+def _with_meanings(rows: list[list[Any]]) -> tuple[list[str], list[list[Any]]]:
+    """Name the columns of rows that hold terms, and add those terms' meanings."""
+    names = _USUAL_COLUMNS.get(len(rows[0])) or [
+        "word1",
+        "word2",
+        *map(str, range(1, len(rows[0]) - 1)),
+    ]
+    at = names.index("word1")
+    added = [(place, kind) for place in (at, at + 1) for kind in MEANINGS]
+    header = [*names, *(f"{names[place]}_{kind}" for place, kind in added)]
+    return header, [
+        [*row, *(getattr(row[place], kind, "") for place, kind in added)] for row in rows
+    ]
 
 
 def _flat(row: Any) -> Any:

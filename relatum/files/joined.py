@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 
 from relatum.files.dates import is_date_or_time
 from relatum.files.input_file import Progress
@@ -144,13 +144,8 @@ def _partners(table: Table, text: Sequence[int], at: int) -> int:
 
 
 def _split(table: Table, at: int, joiner: re.Pattern[str]) -> JoinedTable:
-    words = {"word1": str(table.width + 1), "word2": str(table.width + 2)}
-    shared = {field.name: getattr(table, field.name) for field in fields(Table)} | {
-        "header": table.header and [*table.header, "first word", "second word"],
-        "width": table.width + 2,
-        "told": replace(table.told, columns={**words, **table.chosen}),
-    }
-    return JoinedTable(**shared, source=table, joined=at, joiner=joiner)
+    fields = table.with_word_columns(("first word", "second word"))
+    return JoinedTable(**fields, source=table, joined=at, joiner=joiner)
 
 
 def _unquoted(word: str) -> str:

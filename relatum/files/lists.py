@@ -9,8 +9,9 @@ from relatum.errors import InputError
 from relatum.files.cells import parse_number
 from relatum.files.detect import TableKind
 from relatum.files.input_file import FileLike
+from relatum.files.meanings import meaning_columns, read_term
 from relatum.files.table import Table, TableFormat
-from relatum.words import counted
+from relatum.words import are_sentences, counted, listed
 
 _USERS = ("user", "userid", "username", "users", "spammer", "spammers", "name", "id")
 _WORDS = ("word", "words", "tag", "tags", "tagvalue", "tagname", "term", "terms", "vocabulary")
@@ -23,6 +24,8 @@ def _guess(table: Table) -> dict[str, int | None]:
         return {}  # The list runs along its one row.
     if (named := table.find(role)) is not None or table.width == 1:
         return {role: named or 0}
+    if role == "word" and _is_glossary(table):
+        return {role: 0}
     columns = zip(*(cells for _, cells in table.sample() if len(cells) == table.width), strict=True)
     text = [at for at, cells in enumerate(columns) if None in map(parse_number, cells)]
     return {role: text[0] if len(text) == 1 and role == "word" else None}
@@ -47,8 +50,23 @@ def read_word_list(file: FileLike, *, table_format: TableFormat | None = None) -
     """As `read_words`, with what there is to say on how `file` was read."""
     table = WORDS.open(file, table_format)
     words, used = _read_list(table), [at for at in _guess(table).values() if at is not None]
-    reading = table.describe_reading(counted(len(words), "word"), used or range(table.width))
+    meanings = meaning_columns(table, used[0], is_only_word=True) if used else {}
+    if used and _is_glossary(table):
+        meanings = {"definition": 1}
+    if meanings:
+        rows = (row for row in table.all_rows() if "".join(row[1][used[0] : used[0] + 1]))
+        words = [read_term(table, row, row[1][used[0]], meanings) for row in rows]
+    taken = counted(len(words), "word") + (
+        f" with {listed([f'{x}s' for x in meanings])}" if meanings else ""
+    )
+    reading = table.describe_reading(taken, [*used, *meanings.values()] or range(table.width))
     return WordList(words, table.notes, reading)
+
+
+def _is_glossary(table: Table) -> bool:
+    """Whether it has no header, and a term and then a sentence about it on each row."""
+    is_bare = table.header is None and table.width == 2
+    return is_bare and are_sentences(table.cells(1)) and not are_sentences(table.cells(0))
 
 
 def read_names(file: FileLike) -> list[str]:

@@ -10,10 +10,12 @@ from relatum.files.dates import is_date_or_time
 from relatum.files.detect import TableKind, open_table
 from relatum.files.input_file import InputFile, TableLike
 from relatum.files.joined import PAIR_NAMES, JoinedTable, with_split_pairs
+from relatum.files.meanings import OneWordTable, meaning_columns, read_term, with_two_senses
 from relatum.files.numbers import is_number, numeric_columns
 from relatum.files.table import Row, Table, TableFormat
 from relatum.files.totals import without_totals
-from relatum.words import WordPair, counted, item_fault, normalise
+from relatum.terms import respelt
+from relatum.words import WordPair, counted, item_fault, listed, normalise
 
 
 def _names(number: str, letter: str, *others: str) -> tuple[str, ...]:
@@ -70,7 +72,8 @@ class PairTableKind(TableKind):
                 return found
             raise
         is_doubtful = table.separator == " "  # It may be the spaces in `cat - dog`.
-        return (with_a_column_less() if is_doubtful else None) or with_split_pairs(table) or table
+        found = with_a_column_less() if is_doubtful else with_two_senses(table)
+        return found or with_split_pairs(table) or table
 
 
 def read_pairs(file: TableLike, *, table_format: TableFormat | None = None) -> PairList:
@@ -147,12 +150,19 @@ def words_from(table: Table, words: tuple[int, int]) -> str:
     """As in `from “word1” and “word2”`."""
     if isinstance(table, JoinedTable):
         return f"from {table.short_label(table.joined)}"
-    return f"from {table.short_label(words[0])} and {table.short_label(words[1])}"
+    kinds = list(dict.fromkeys(f"{kind}s" for at in words for kind in meaning_columns(table, at)))
+    places = [table.word] if isinstance(table, OneWordTable) else words
+    return f"from {listed([*map(table.short_label, places)])}" + (
+        f" with {listed(kinds)}" if kinds else ""
+    )
 
 
 def used_by(table: Table, words: tuple[int, int]) -> list[int]:
     """The columns that the pairs come from."""
-    return [*words, table.joined] if isinstance(table, JoinedTable) else list(words)
+    meanings = [column for at in words for column in meaning_columns(table, at).values()]
+    if isinstance(table, OneWordTable):
+        return [*words, *meanings, table.word]
+    return [*words, table.joined] if isinstance(table, JoinedTable) else [*words, *meanings]
 
 
 def word_notes(table: Table, words: tuple[int, int]) -> list[str]:
@@ -186,7 +196,10 @@ def read_pair(table: Table, row: Row, columns: tuple[int, int], *, needed: int) 
     if isinstance(table, JoinedTable) and not all(words):
         cause = f"{quoted(cells[table.joined])} is not two words, joined as in the other rows."
         raise table.error(cause, line, code="no_joined_pair")
-    return checked_pair(table, line, words, columns)
+    pair = checked_pair(table, line, words, columns)
+    if not any(meanings := [meaning_columns(table, at) for at in columns]):
+        return pair
+    return WordPair(*(read_term(table, row, *one) for one in zip(pair, meanings, strict=True)))
 
 
 def checked_pair(table: Table, line: int, words: Sequence[str], columns: Sequence[int]) -> WordPair:
@@ -206,7 +219,7 @@ def read_pair_cells(
     pairs = [read_pair(table, row, columns, needed=needed) for row in rows]
     notes = [*table.notes, *word_notes(table, columns)]
     if all(_PART_OF_SPEECH.fullmatch(word) for pair in pairs for word in pair):
-        pairs = [WordPair(a[:-2], b[:-2]) for a, b in pairs]
+        pairs = [WordPair(*(respelt(word, lambda x: x[:-2]) for word in pair)) for pair in pairs]
         notes.append(f"{table.file.name}: the endings -n, -v and -j were dropped from the words.")
     return pairs, notes
 

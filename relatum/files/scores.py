@@ -75,6 +75,11 @@ def find_score(table: Table, words: tuple[int, int]) -> int:
         if "score" not in table.chosen:
             refuse_rivals(table, named, "score", "--score-column, or FILE:COLUMN")
         return named
+    asked = [
+        at for at, name in enumerate(table.header or ()) if _QUESTION.fullmatch(column_key(name))
+    ]
+    if len(asked) == 1 and table.roles["score"] and "score" not in table.chosen:
+        return asked[0]
     free = [
         at
         for at, name in enumerate(table.header or ["?"] * table.width)

@@ -3,10 +3,10 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import islice
-from typing import Protocol
+from typing import Any, Protocol
 
 from relatum.errors import InputError, Message, Noted, quoted
 from relatum.files.cells import SEPARATORS, filled_width, split_cells, split_escaped
@@ -175,6 +175,15 @@ class Table:
     def cells(self, at: int) -> list[str]:
         """The filled cells of a column, in the first rows."""
         return [cells[at] for _, cells in self._first_rows if at < len(cells) and cells[at]]
+
+    def with_word_columns(self, names: Sequence[str]) -> dict[str, Any]:
+        """The fields of a table like this, with two more columns that hold its pairs' words."""
+        words = {"word1": str(self.width + 1), "word2": str(self.width + 2)}
+        return {one.name: getattr(self, one.name) for one in fields(Table)} | {
+            "header": self.header and [*self.header, *names],
+            "width": self.width + 2,
+            "told": replace(self.told, columns={**words, **self.chosen}),
+        }
 
     def describe_columns(self) -> str:
         if self.header is None:

@@ -12,6 +12,7 @@ from typing import Any
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.files.input_file import InputFile, refuse_expansion, write_zip
 from relatum.files.text import NOT_IN_XML
+from relatum.terms import plain
 
 MAX_UNPACKED = 500_000_000
 _MAX_TEXT = 200_000_000
@@ -63,7 +64,7 @@ def write_workbook(sheets: Mapping[str, Iterable[Sequence[str | int | float | No
         sheet = book.create_sheet(title)
         for number, row in enumerate(rows, 1):
             _refuse_overflow(sheet, number, row)
-            texts = (NOT_IN_XML.sub("\ufffd", x) if isinstance(x, str) else x for x in row)
+            texts = (NOT_IN_XML.sub("\ufffd", plain(x)) if isinstance(x, str) else x for x in row)
             cells = [WriteOnlyCell(sheet, value) for value in texts]
             for cell in cells:
                 if isinstance(cell.value, str):
@@ -101,14 +102,14 @@ def _check_size(file: InputFile, archive: zipfile.ZipFile) -> None:
 
 def _as_text(file: InputFile, sheet: Any) -> str:
     out = io.StringIO()
-    plain, quoting = (
+    bare, quoting = (
         csv.writer(out, delimiter="\t", lineterminator="\n", quoting=how)
         for how in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
     )
     sheet.reset_dimensions()  # Some programs state them wrongly, which would lose cells.
     for number, row in enumerate(sheet.values):
         is_no_comment = any(row[1:]) and str(row[0]).startswith("#")
-        (quoting if is_no_comment else plain).writerow(row)
+        (quoting if is_no_comment else bare).writerow(row)
         if out.tell() > _MAX_TEXT or number > _MAX_ROWS:
             raise InputError(file.name, _TOO_LARGE, code="workbook_too_large")
     return out.getvalue()

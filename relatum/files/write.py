@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import IO
 
 from relatum.errors import unknown
+from relatum.files.meanings import added_columns
 from relatum.files.workbook import write_workbook
 
 Cell = str | int | float | None
@@ -31,11 +32,15 @@ def write_table(
 ) -> bytes:
     """Write `tsv`, `csv` or `xlsx`. Words stay exact, and in `xlsx` none becomes a formula.
 
+    Terms' meanings get further columns, such as `word1_definition`.
     A table that comes from simulated raters gets a last column that says so on every row.
     Strangers' `free_text` is not data to be kept exact: in `tsv` and `csv`, an apostrophe goes
     before whatever a spreadsheet could run, whether it splits at commas or at semicolons, and tabs
     become spaces. Plain numbers stay numbers.
     """
+    if added := added_columns(header, rows := list(rows)):
+        header = [*header, *(name for name, _, _ in added)]
+        rows = [[*row, *(getattr(row[at], kind, "") for _, at, kind in added)] for row in rows]
     if simulated:
         header, rows = [*header, "simulated"], ([*row, True] for row in rows)
     return write_rows([header, *rows], file_format=file_format, free_text=free_text)

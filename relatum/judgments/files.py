@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import starmap
 
+from relatum.files.meanings import meaning_columns
 from relatum.files.pairs import read_pair
 from relatum.files.table import Row, Table, column_key
 from relatum.files.write import Cell, write_table
@@ -66,7 +67,8 @@ def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> tuple
         raise table.error(f"there are no {kind.terms.noun}s in it.", code="no_judgments")
     raters = counted(len({who for who, _, _ in rows}), "rater")
     taken = f"{counted(len(rows), kind.terms.noun)} of {counted(len(index), 'pair')} by {raters}"
-    reading = table.describe_reading(taken, (rater, *columns))
+    meanings = (column for at in columns for column in meaning_columns(table, at).values())
+    reading = table.describe_reading(taken, (rater, *columns, *meanings))
     return kind.collect([pair for _, pair in index.values()], rows), reading
 
 

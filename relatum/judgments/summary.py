@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from relatum.estimate import Estimate, estimates_as_json
+from relatum.terms import meanings_as_json
 
 SPLIT_HALF = (
     "Split-half reliability",
@@ -48,5 +49,5 @@ def summary_as_json(
         "raters": raters,
         **estimates_as_json(statistics),
         "undefined": {name: e.reason for name, e in statistics.items() if e.reason},
-        "pairs": [dict(vars(pair)) for pair in pairs],
+        "pairs": [vars(pair) | meanings_as_json((pair.word1, pair.word2)) for pair in pairs],
     }

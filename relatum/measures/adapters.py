@@ -12,6 +12,7 @@ from relatum.measures.protocol import Measure, Pairs
 from relatum.measures.vectors import VectorCosine
 from relatum.measures.weights import EmbeddingMeasure
 from relatum.sources.vectors.vectors import Vectors
+from relatum.terms import plain
 
 PairFunction = Callable[[str, str], float | None]
 MeasureLike = Measure | PairFunction | Vectors | Any
@@ -25,7 +26,7 @@ class FunctionMeasure:
     function: PairFunction
 
     def score(self, pairs: Pairs) -> Floats:
-        return np.array([self._one(*pair) for pair in pairs], dtype=np.float64)
+        return np.array([self._one(*map(plain, pair)) for pair in pairs], dtype=np.float64)
 
     def _one(self, word1: str, word2: str) -> float:
         try:
@@ -48,7 +49,7 @@ class GensimCosine(EmbeddingMeasure):
 
     def embed(self, words: list[str]) -> np.ndarray:
         rows = np.zeros((len(words), self.keyed.vector_size), dtype=np.float32)
-        for at, word in enumerate(words):
+        for at, word in enumerate(map(plain, words)):
             joined = word.replace(" ", "_")
             forms = (word, joined, word.lower(), joined.lower())
             # fastText makes up a vector for any word, so its own words come first.

@@ -10,6 +10,7 @@ import numpy as np
 from relatum.arrays import Floats, Ints
 from relatum.errors import RelatumError
 from relatum.measures.matrix import matrix_of
+from relatum.measures.meanings import pairs_for
 from relatum.measures.protocol import Matrix, Measure, Pairs, checked_scores
 from relatum.words import WordPair, label_key
 
@@ -131,8 +132,12 @@ class BlendedMeasure:
     parts: Sequence[Measure]
 
     def score(self, pairs: Pairs) -> Floats:
-        scores = (part.score(pairs) for part in self.parts)
+        scores = (part.score(pairs_for(part, pairs)) for part in self.parts)
         return self.blend.combine(dict(zip(self.blend.scales, scores, strict=True)), pairs)
+
+    def meaning_used(self, word: str) -> str | None:
+        used = {part.meaning_used(word) for part in self.parts if hasattr(part, "meaning_used")}
+        return " and ".join(sorted(filter(None, used))) or None
 
     def matrix_for_rows(self, words: list[str], rows: Ints) -> Matrix:
         """As `matrix_of`, from those of its parts."""

@@ -6,6 +6,7 @@ import time
 
 from relatum.arrays import Floats
 from relatum.errors import RelatumError
+from relatum.measures.meanings import pairs_for
 from relatum.measures.outside.outside import OutsideMeasure, time_limit
 from relatum.measures.protocol import Measure, Pairs
 from relatum.measures.served.metered import MeteredMeasure
@@ -19,7 +20,7 @@ def timed_scores(measure: Measure, pairs: Pairs, *, limited: bool = True) -> tup
     """
     is_metered = isinstance(measure, MeteredMeasure)  # Its server has time limits of its own.
     limited, is_once = limited and not is_metered, is_metered or isinstance(measure, OutsideMeasure)
-    seconds: list[float] = []
+    pairs, seconds = pairs_for(measure, pairs), list[float]()
     while True:
         start = time.perf_counter()
         scores = score_in_time(measure, pairs) if limited else measure.score(pairs)

@@ -13,9 +13,11 @@ from relatum.files.pairs import find_words
 from relatum.files.scores import SCORED_PAIRS, find_score, read_scored_rows
 from relatum.files.table import TableFormat
 from relatum.measures.protocol import Pairs
+from relatum.terms import as_stored, meaning_of, pair_from_stored, respelt
 from relatum.words import WordPair, label_key
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""In version 1, words have no meanings."""
 # People's “score” must not pass for the measure's, so names do not decide between columns.
 _NO_SCORE_NAMES = {"score": ()}
 _GAPS = ("", "nan", "na", "n/a", "#n/a", "null", "none", "-")
@@ -32,29 +34,46 @@ class GivenScores:
     """One line on how its file was read. It is not stored."""
 
     def score(self, pairs: Pairs) -> Floats:
-        exact, folded = self._means
-        found = (exact.get(WordPair(*p).key, folded.get(_folded(p), np.nan)) for p in pairs)
-        return np.fromiter(found, np.float64, len(pairs))
+        return np.fromiter(map(self._score, pairs), np.float64, len(pairs))
+
+    def meaning_used(self, word: str) -> str | None:
+        return "sense" if word in self._terms else None
+
+    def _score(self, pair: tuple[str, str]) -> float:
+        """Scores for other senses of the same words do not count."""
+        exact, folded, bare = self._means
+        if (found := exact.get(WordPair(*pair).key)) is not None:
+            return found
+        _, spelt, words = _keys(pair)
+        if self._terms and any(map(meaning_of, pair)):
+            return folded.get(spelt, folded.get(words, np.nan))
+        return bare.get(words, np.nan)
+
+    @cached_property
+    def _terms(self) -> set[str]:
+        return {word for pair in self.pairs for word in pair if meaning_of(word)}
 
     @cached_property
     def _means(self) -> list[Mapping[tuple[str, str], float]]:
-        exact, folded = defaultdict(list), defaultdict(list)
+        tables = [defaultdict[tuple[str, str], list[float]](list) for _ in range(3)]
         for pair, value in zip(self.pairs, self.values.tolist(), strict=True):
-            exact[pair.key].append(value)
-            folded[_folded(pair)].append(value)
+            for table, key in zip(tables, _keys(pair), strict=True):
+                table[key].append(value)
         return [
-            {key: sum(v / len(values) for v in values) for key, values in t.items()}
-            for t in (exact, folded)
+            {key: sum(v / len(values) for v in values) for key, values in t.items()} for t in tables
         ]
 
     def save(self, file: File) -> None:
-        facts, arrays = {"pairs": self.pairs, "notes": self.notes}, {"values": self.values}
+        facts, arrays = (
+            {"pairs": [[*map(as_stored, pair)] for pair in self.pairs], "notes": self.notes},
+            {"values": self.values},
+        )
         save_arrays(file, kind="list of scores", version=FORMAT_VERSION, facts=facts, arrays=arrays)
 
     @classmethod
     def load(cls, file: File) -> "GivenScores":
         facts, arrays = load_arrays(file, kind="list of scores", version=FORMAT_VERSION)
-        return cls([WordPair(*pair) for pair in facts["pairs"]], arrays["values"], facts["notes"])
+        return cls(list(map(pair_from_stored, facts["pairs"])), arrays["values"], facts["notes"])
 
 
 def read_scores(
@@ -88,5 +107,7 @@ def read_scores(
     return GivenScores(pairs, values, notes, table.describe_reading(read.taken, read.used))
 
 
-def _folded(pair: tuple[str, str]) -> tuple[str, str]:
-    return WordPair(*map(label_key, pair)).key
+def _keys(pair: tuple[str, str]) -> list[tuple[str, str]]:
+    """As it is written; in one spelling; and in that spelling without its meanings."""
+    forms = (pair, [respelt(word, label_key) for word in pair], map(label_key, pair))
+    return [WordPair(*words).key for words in forms]

@@ -53,7 +53,7 @@ def _evaluation(result: Evaluation) -> View:
         return View([said], ["score"], lambda: zip(scores), _estimates(shown))
     people = benchmark.scores.tolist()
     return View(
-        [said, SIMULATED * benchmark.simulated],
+        [said, result.meanings or "", SIMULATED * benchmark.simulated],
         ("word1", "word2", "human", "score"),
         lambda: ((*p, a, b) for p, a, b in zip(benchmark.pairs, people, scores, strict=True)),
         _estimates(shown),

@@ -21,13 +21,13 @@ from relatum.sources.folksonomy.layout import ROLES, open_assignments
 from relatum.words import listed
 from relatum_site.commands import anonymise_text, options
 from relatum_site.commands.output import (
-    file_format_of,
     print_json,
     print_records,
     print_table,
     save_chart,
     save_file,
     say,
+    table_format_of,
     tell,
     warn,
 )
@@ -87,9 +87,7 @@ def run(args: Namespace) -> None:
     options.refuse_overwriting(args)
     if (release := args.action(args)) is None:
         return
-    file_format = file_format_of(args.out)
-    file_format = file_format if file_format in ("tsv", "xlsx") else "csv"
-    save_file(release.write(file_format, free_text=not args.exact), args.out)
+    save_file(release.write(table_format_of(args.out), free_text=not args.exact), args.out)
     for column, values in release.unknown.items():
         some = ", ".join(map(quoted, values[:10]))
         advice = "Give them terms that it has, with --map."

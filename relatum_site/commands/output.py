@@ -71,6 +71,11 @@ def file_format_of(file: str) -> str:
     return Path(file).suffix.removeprefix(".").lower()
 
 
+def table_format_of(file: str) -> str:
+    """The format of a table that is to be written to `file`. Without a known ending, it is CSV."""
+    return found if (found := file_format_of(file)) in ("tsv", "xlsx") else "csv"
+
+
 def save_chart(chart: "Chart", file: str) -> None:
     from relatum.publishing.charts.chart import MEDIA_TYPES
 

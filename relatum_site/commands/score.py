@@ -14,8 +14,12 @@ from relatum.evaluation.verdict import TOLERANCE, Verdict, choose_measure
 from relatum.files.scores import SCORED_PAIRS
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.measures.deadline import timed_scores
+from relatum.measures.meanings import meanings_used
+from relatum.measures.protocol import Measure
 from relatum.measures.registry import MEASURE_KINDS
 from relatum.publishing.charts.decision import verdict_chart
+from relatum.terms import plain
+from relatum.words import WordPair
 from relatum_site.commands import measuring, options
 from relatum_site.commands.output import print_json, print_table, print_verdict, save_chart, warn
 
@@ -45,6 +49,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--blend", action="store_true", help="also fit a blend of the measures, scored out of fold"
     )
+    parser.add_argument(
+        "--words-alone", action="store_true", help="ignore definitions, contexts and concepts"
+    )
     parser.add_argument("--chart", metavar="FILE", help="draw the ranking: svg, pdf or png")
     options.add_json(parser)
     measuring.add_measures(parser)
@@ -54,11 +61,23 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     options.refuse_overwriting(args)
     benchmark = options.read_benchmark(args.file, args)
+    if args.words_alone:
+        benchmark = replace(
+            benchmark, pairs=[WordPair(*map(plain, pair)) for pair in benchmark.pairs]
+        )
     sources = measuring.Sources(args, benchmark.words)
     makers = sources.asked_for(args.measure)
+    meanings: dict[str, str | None] = {}
+
+    def built(name: str, make: measuring.Maker) -> Measure:
+        meanings[name] = meanings_used(measure := make(), benchmark.pairs)
+        return measure
+
     timed, failures = measuring.try_each(
-        makers, partial(timed_scores, pairs=benchmark.pairs, limited=False)
+        {name: partial(built, name, make) for name, make in makers.items()},
+        partial(timed_scores, pairs=benchmark.pairs, limited=False),
     )
+    warn(f"{name}: {said}" for name, said in meanings.items() if said)
     found = {name: scores for name, (scores, _) in timed.items()}
     sources.refuse_no_coverage(found, benchmark.pairs)
     costs = {name: sources.kinds[name].running_cost for name in makers}
@@ -92,7 +111,10 @@ def run(args: Namespace) -> None:
     if args.json:
         names = args.measure if set(args.measure) == set(makers) else list(makers)
         names = [*names, BLEND] if blend else names
-        listed = [_as_json(name, results[name], benchmark) for name in names]
+        listed = [
+            _as_json(name, results[name], benchmark) | {"meanings": meanings.get(name)}
+            for name in names
+        ]
         if blend:
             listed[-1] |= {"weights": blend.weights, "gap_weights": blend.gap_weights}
         answer = verdict.as_json() | {"simulated": benchmark.simulated}

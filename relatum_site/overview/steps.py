@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
 from annotate.models import Campaign, Pair, PairSet, Vocabulary, Word
 from evaluation.models import Benchmark, Publication, Run
-from measures.queries import folksonomies
+from measures.kinds import FOLKSONOMY
+from measures.models import Source
+from measures.queries import vocabulary_sources
 from privacy.models import Release
 from projects.models import Project
 
@@ -21,7 +23,6 @@ class Step:
 
 
 def project_steps(project: Project) -> list[Step]:
-    sources = folksonomies(project)
     campaigns = Campaign.objects.filter(project=project, pilot_of=None)
     launched = campaigns.exclude(state=Campaign.State.DRAFT)
     vocabularies = Vocabulary.objects.filter(project=project)
@@ -33,21 +34,28 @@ def project_steps(project: Project) -> list[Step]:
     scored = Run.objects.filter(benchmark__in=frozen, pairs_scored__isnull=False)
     # Each step's key, the route and rows of its page, and the rows that show it to be done.
     table = [
-        ("folksonomy", "folksonomy", *_filled_first(sources, ~Q(checksum=""))),
         ("vocabulary", "vocabulary", *_filled_first(vocabularies, Exists(words))),
         ("pairs", "pair-set", *_filled_first(pair_sets, Exists(pairs))),
         ("campaign", "campaign", campaigns, launched),
         ("agreement", "dashboard", launched, frozen),
         ("benchmark", "benchmark", benchmarks, frozen),
     ]
-    steps = []
+    sources = sorted(own_sources(project), key=lambda source: not source.is_ready)
+    address = sources[0].get_absolute_url() if sources else None
+    steps = [Step("source", address, any(source.is_ready for source in sources))]
     for key, route, rows, proof in table:
         newest = rows.values_list("pk", flat=True).first()
         steps.append(Step(key, newest and reverse(route, args=[newest]), proof.exists()))
     return [*steps, Step("results", reverse("results", args=[project.id]), scored.exists())]
 
 
-def _filled_first(rows: QuerySet, is_filled: Q | Exists) -> tuple[QuerySet, QuerySet]:
+def own_sources(project: Project) -> list[Source]:
+    """The project's folksonomies or, without any, its other sources of words."""
+    added = [one for one in vocabulary_sources(project) if not one.definition.is_built_in]
+    return [one for one in added if one.kind == FOLKSONOMY.key] or added
+
+
+def _filled_first(rows: QuerySet, is_filled: Exists) -> tuple[QuerySet, QuerySet]:
     """All the rows, the filled ones first, and the filled ones alone."""
     marked = rows.alias(is_filled=is_filled)
     return marked.order_by("-is_filled", "-created_at"), rows.filter(is_filled)

@@ -9,11 +9,12 @@ from evaluation.actions.extending import offer_for
 from evaluation.models import Benchmark
 from evaluation.queries import benchmarks as queries
 from evaluation.queries.verdicts import find_verdict
-from measures.queries import folksonomies, wordnet_source
+from measures.kinds import WORDNET
+from measures.queries import vocabulary_sources, wordnet_source
 from projects.access import fetch
 from projects.models import Project
 from projects.pages import Request, page
-from relatum_site.overview.steps import next_step, project_steps, share_step
+from relatum_site.overview.steps import next_step, own_sources, project_steps, share_step
 
 
 @never_cache
@@ -35,10 +36,10 @@ def project_page(request: Request, id: str) -> HttpResponse:
         pilots=campaigns.exclude(pilot_of=None),
         states={step.key: "done" if step.done else "" for step in (*steps, share_step(project))}
         | {next_step(steps): "next"},
-        imported=folksonomies(project).exclude(checksum="").first(),
+        imported=vocabulary_sources(project).exclude(checksum="").exclude(kind=WORDNET.key),
         picked=vocabularies.filter(size__gt=0).order_by("-created_at").first(),
         filled=pair_sets.filter(size__gt=0).order_by("-created_at").first(),
-        sources=folksonomies(project),
+        sources=own_sources(project),
         vocabularies=vocabularies.order_by("-created_at"),
         pair_sets=pair_sets.select_related("job").order_by("-created_at"),
         campaigns=campaigns.filter(pilot_of=None),

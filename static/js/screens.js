@@ -4,6 +4,7 @@ export const $ = (id) => document.getElementById(id);
 export const all = (selector) => [...document.querySelectorAll(selector)];
 export const campaign = JSON.parse($("campaign").textContent);
 export let screen;
+let drawn;
 
 export function text(key, values = {}) {
   return campaign.texts[key].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
@@ -21,7 +22,22 @@ export function element(tag, content, className = "") {
 }
 
 export function pairElements([first, second]) {
-  return [element("bdi", first), " ", element("span", text("and"), "joiner"), " ", element("bdi", second)];
+  return [...termElements(first), " ", element("span", text("and"), "joiner"), " ", ...termElements(second)];
+}
+
+// A word, and under it its definition and the sentence in which it is marked.
+function termElements({ word, definition, context }) {
+  const lines = [definition && [definition], context && markedParts(context)].filter(Boolean).map((parts) => {
+    const line = Object.assign(element("span", "", "meaning"), { dir: "auto" });
+    line.append(...parts);
+    return line;
+  });
+  return [element("bdi", word), ...lines.flatMap((line) => [" ", line])];
+}
+
+function markedParts(context) {
+  const [, before, word, after] = context.match(/^(.*?)\[\[(.+?)\]\](.*)$/s) ?? [];
+  return word ? [before, element("mark", word), after] : [context];
 }
 
 // The script of the campaign's kind of judgment sets these. Its buttons are the children of #scale.
@@ -33,8 +49,9 @@ export const widget = {
 };
 
 function pairsOf(item) {
+  const term = (at) => ({ word: item[`word${at}`], ...item[`meaning${at}`] });
   const pairs = [];
-  for (let at = 1; item[`word${at}`]; at += 2) pairs.push([item[`word${at}`], item[`word${at + 1}`]]);
+  for (let at = 1; item[`word${at}`]; at += 2) pairs.push([term(at), term(at + 1)]);
   return pairs;
 }
 
@@ -43,7 +60,12 @@ export function drawItem(item, { place, at, count }) {
   $("pair").replaceChildren(element("bdi", item.instruction));
   $("pair").hidden = !item.instruction;
   $("pair").classList.toggle("instruction", Boolean(item.instruction));
-  $("rating").classList.toggle("long", pairs.flat().some((word) => word.length > 36));
+  const terms = pairs.flat();
+  $("rating").classList.toggle("long", terms.some(({ word }) => word.length > 36));
+  $("rating").classList.toggle("sentences", terms.some(({ word }) => word.length > 80));
+  $("rating").classList.toggle("defined", terms.some((term) => term.definition || term.context));
+  if (item !== drawn) scrollTo(0, 0); // Long items leave the page scrolled.
+  drawn = item;
   for (const button of $("scale").children) button.setAttribute("aria-pressed", item.value === Number(button.dataset.value));
   widget.draw(pairs, item.value);
   $("skip").setAttribute("aria-pressed", item.value === null);

@@ -151,10 +151,10 @@ def test_unticking_takes_only_this_page_and_can_be_undone(team):
     assert "remove-matches" not in client.post(address, {"do": "add-matches"}, follow=True).text
     page = client.post(address, {"do": "remove-shown"}, follow=True)
     assert len(vocabulary.texts) == 10 and "no-store" in page["Cache-Control"]
-    (kept,) = [a for _, a in Page(page.text).elements if a.get("name") == "words" and "value" in a]
+    (kept,) = [a for _, a in Page(page.text).elements if a.get("name") == "unticked"]
     assert (
         "Undo"
-        not in client.post(address, {"do": "paste", "words": kept["value"]}, follow=True).text
+        not in client.post(address, {"do": "undo", "unticked": kept["value"]}, follow=True).text
     )
     assert len(vocabulary.texts) == 60
 

@@ -53,6 +53,8 @@ PAGES = {
     "measures": ("project", "viewer", "editor"),
     "remove-measure": ("measure", None, "editor"),
     "new-vocabulary": ("source", None, "editor"),
+    "simulate": ("campaign", None, "editor"),
+    "vocabulary-from": ("project", None, "editor"),
     "vocabulary": ("vocabulary", "viewer", "editor"),
     "generate-pairs": ("vocabulary", "editor", "editor"),
     "upload-pairs": ("project", "editor", "editor"),

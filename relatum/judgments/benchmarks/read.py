@@ -17,7 +17,7 @@ from relatum.files.table import Row, TableFormat, find_named
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.benchmarks.standard import recognise
 
-_DEVIATION_NAMES = ("sd", "std", "stdev", "stddev", "sdsimlex")
+_DEVIATION_NAMES = ("sd", "std", "stdev", "stddev", "sdsimlex", "sdrelatedness")
 _COUNT_NAMES = ("n", "count", "ratings")
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from relatum.arrays import Floats, Ints
 from relatum.display import Displayed
 from relatum.errors import Message
+from relatum.terms import term_key
 from relatum.words import WordPair
 
 
@@ -114,7 +115,7 @@ class Ratings(Displayed):
     @cached_property
     def rater_ranks(self) -> Ints:
         """An order of the raters by what they did, so that seeds ignore names and rows' order."""
-        names = [f"{a}\0{b}" if a <= b else f"{b}\0{a}" for a, b in self.pairs]
+        names = ["\0".join(map(term_key, WordPair(*pair).key)) for pair in self.pairs]
         by_name = sorted(range(len(names)), key=names.__getitem__)
         pair = np.argsort(by_name).astype(np.uint64)[self.pair]
         level = np.unique(self.value, return_inverse=True)[1].astype(np.uint64)

@@ -7,6 +7,7 @@ import numpy as np
 
 from relatum.arrays import Floats, Ints
 from relatum.judgments.ratings.ratings import Ratings
+from relatum.terms import term_key
 from relatum.words import WordPair
 
 
@@ -42,7 +43,7 @@ class SimulatedRater:
 
 def simulated_belief(pair: WordPair, expected: float, *, seed: int = 0) -> float:
     """What a simulated crowd thinks of a pair: about `expected`, and the same whenever asked."""
-    rng = np.random.default_rng([seed, *"\0".join(pair.key).encode()])
+    rng = np.random.default_rng([seed, *"\0".join(map(term_key, pair.key)).encode()])
     return float(np.clip(expected + rng.normal(0, 0.8), 0, 10))
 
 

@@ -16,7 +16,9 @@ import numpy as np
 
 from relatum.arrays import Floats
 from relatum.errors import RelatumError
+from relatum.measures.meanings import ReadsText, as_text
 from relatum.measures.protocol import Pairs
+from relatum.terms import plain
 from relatum.words import WordPair
 
 DEFAULT_SECONDS = 600
@@ -57,13 +59,23 @@ class OutsideMeasure:
 
     def score(self, pairs: Pairs) -> Floats:
         # Asking for each pair once and in one order makes any measure symmetric.
+        pairs = [WordPair(*map(self._text, pair)) for pair in pairs]
         distinct = sorted({WordPair(*pair).key for pair in pairs})
         scores = dict(zip(distinct, self._call(distinct)["scores"], strict=True)) if pairs else {}
         return np.array([scores[WordPair(*pair).key] for pair in pairs], dtype=np.float64)
 
     def vectors(self, words: Sequence[str]) -> np.ndarray | None:
         """A row for each of the `words`, or None if the measure is not an embedding model."""
-        return self._call([], words).get("vectors") if self.kind == "model" else None
+        return (
+            self._call([], [*map(as_text, words)]).get("vectors") if self.kind == "model" else None
+        )
+
+    def meaning_used(self, word: str) -> str | None:
+        """Which part of the `word`'s stated meaning it takes. A plug-in gets the word alone."""
+        return ReadsText().meaning_used(word) if self.kind == "model" else None
+
+    def _text(self, word: str) -> str:
+        return as_text(word) if self.kind == "model" else plain(word)
 
     def _call(self, pairs: Pairs, words: Sequence[str] = ()) -> dict[str, Any]:
         seconds = self.seconds or time_limit()

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from relatum.measures.meanings import ReadsText, as_text
 from relatum.measures.protocol import Pairs
 from relatum.measures.served.metered import MeteredMeasure
 from relatum.measures.weights import EmbeddingMeasure, stacked
-from relatum.words import normalise
 
 
 @dataclass(frozen=True)
-class ServerCosine(EmbeddingMeasure, MeteredMeasure):
+class ServerCosine(EmbeddingMeasure, MeteredMeasure, ReadsText):
     """`prefix` goes before each word, for models that expect one."""
 
     prefix: str = ""
-    at_once = 64  # Within every server's limits, for words of up to 200 characters.
+    at_once = 64  # Within every server's limits.
 
     def embed(self, words: list[str]) -> np.ndarray:
         found = self.answers(self._texts(words))
@@ -32,5 +32,5 @@ class ServerCosine(EmbeddingMeasure, MeteredMeasure):
         return {self.key(text): text for text in sorted(map(self._text, words)) if text}
 
     def _text(self, word: str) -> str:
-        text = normalise(word, lowercase=False)
+        text = as_text(word)
         return text and self.prefix + text

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from relatum.arrays import Floats
+from relatum.measures.meanings import ReadsText, as_text
 from relatum.measures.protocol import Pairs
 from relatum.measures.served.metered import MeteredMeasure
-from relatum.words import WordPair, normalise
+from relatum.words import WordPair
 
 Messages = list[dict[str, str]]
 _THINKING = re.compile(r"<think>.*?(</think>|$)", re.S)
@@ -21,7 +22,7 @@ _WHOLE = re.compile(r"[0-9]{1,2}")
 
 
 @dataclass(frozen=True)
-class Judge(MeteredMeasure):
+class Judge(MeteredMeasure, ReadsText):
     """It gives each pair a rating from `low` to `high`, after reading the `instructions`.
 
     Each pair is asked once and by itself, with its words in sorted order.
@@ -44,7 +45,7 @@ class Judge(MeteredMeasure):
 
     def messages(self, pair: tuple[str, str]) -> Messages:
         """What the model is sent for a `pair`: nothing, if one of its words is empty."""
-        words = WordPair(*(normalise(word, lowercase=False) for word in pair)).key
+        words = WordPair(*map(as_text, pair)).key
         rule = f"Answer with one whole number from {self.low} to {self.high}, and nothing else."
         shown = " and ".join(json.dumps(word, ensure_ascii=False) for word in words)
         return [

@@ -79,6 +79,10 @@ class TaxonomyMeasure:
             offer(apart, i, second, j, first)
         return np.where(np.isinf(scores), np.nan, scores)
 
+    def meaning_used(self, word: str) -> str | None:
+        is_stated = any(one.stated_concept(word) is not None for one in self.taxonomies)
+        return "concept" if is_stated else None
+
     def score_concepts(self, a: Ints, b: Ints) -> Floats:
         """Score pairs of concepts of the first taxonomy, given by their numbers."""
         parts = (

@@ -10,7 +10,7 @@ from relatum.judgments.benchmarks.write import write_for_gensim
 from relatum.judgments.files import write_judgments
 from relatum.publishing.bundle.card import citation, data_card
 from relatum.publishing.bundle.croissant import croissant
-from relatum.publishing.bundle.dataset import SCORE_COLUMNS, Dataset
+from relatum.publishing.bundle.dataset import SCORE_COLUMNS, Dataset, meaning_columns
 from relatum.publishing.bundle.methods import methods_paragraph
 
 FORMAT_VERSION = 2
@@ -20,7 +20,6 @@ def write_bundle(dataset: Dataset) -> bytes:
     """A zip of one folder."""
     simulated, credits = dataset.benchmark.simulated, dataset.credits
     raw = f"{dataset.kind.terms.noun}s.csv"
-    tables = {"scores.csv": dataset.score_columns, raw: dataset.judgment_columns}
     methods = methods_paragraph(
         dataset.benchmark, dataset.kind, dataset.summary, dataset.procedure, dataset.verdict
     )
@@ -68,6 +67,13 @@ def write_bundle(dataset: Dataset) -> bytes:
     contents = {name: holds for name, (holds, _) in parts.items()} | {
         "croissant.json": "Metadata for programs, in the Croissant format.",
         "SHA256SUMS": f"For `sha256sum -c`. The bundle's format is version {FORMAT_VERSION}.",
+    }
+    tables = {
+        name: columns | meaning_columns(files[name])
+        for name, columns in (
+            ("scores.csv", dataset.score_columns),
+            (raw, dataset.judgment_columns),
+        )
     }
     files["croissant.json"] = croissant(dataset, files, tables, cite)
     files["README.md"] = data_card(dataset, contents, tables, methods, cite).encode()

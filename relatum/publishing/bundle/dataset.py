@@ -119,3 +119,19 @@ SCORE_COLUMNS = {
     "adjusted_se": ("Float", "The standard error of the adjusted score."),
     "chosen_by": ("Text", "The measure that drew the pair, if one did."),
 }
+
+_MEANINGS = {
+    "definition": "The definition of `{}` that raters saw.",
+    "context": "The sentence in which raters saw `{}`, marked by double brackets.",
+    "concept": "The id of the concept that `{}` stands for.",
+}
+
+
+def meaning_columns(table: bytes) -> dict[str, tuple[str, str]]:
+    """The type and meaning of the columns that the CSV file `table` has for terms' meanings."""
+    parts = (name.rpartition("_") for name in table.partition(b"\n")[0].decode().split(","))
+    return {
+        f"{word}_{kind}": ("Text", _MEANINGS[kind].format(word))
+        for word, _, kind in parts
+        if kind in _MEANINGS
+    }

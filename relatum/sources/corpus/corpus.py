@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -13,16 +14,28 @@ from relatum.sources.taxonomy.counts import WordCounts
 from relatum.sources.taxonomy.taxonomy import Taxonomy
 from relatum.words import counted
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has no terms."""
 _TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)*(?:(?:\+\+|#)(?![\p{L}\p{N}]))?")
 
 
 def tokenise(text: str) -> list[str]:
     """Lower-case runs of letters and digits. A hyphen parts words; `don't`, `c++` and `c#` hold."""
-    text = unicodedata.normalize("NFC", text.lower()).replace(
-        "\N{RIGHT SINGLE QUOTATION MARK}", "'"
-    )
+    return words_as_written(text.lower())
+
+
+def words_as_written(text: str) -> list[str]:
+    """As `tokenise`, but with their capitals."""
+    text = unicodedata.normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     return [token.removesuffix("'s") for token in _TOKEN.findall(text)]
+
+
+class CorpusTerm(NamedTuple):
+    term: str
+    occurrences: int
+    score: float
+    """Higher for a term that is more typical of the corpus."""
+    example: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +54,8 @@ class Corpus:
     bounds: Ints
     """Document `d` is `tokens[bounds[d]:bounds[d + 1]]`."""
     notes: Sequence[str] = ()
+    terms: Sequence[CorpusTerm] = ()
+    """Its typical terms, if they were sought while its text was at hand."""
 
     @property
     def documents(self) -> int:
@@ -93,11 +108,12 @@ class Corpus:
         return WordCounts(counts).concept_counts(taxonomy)
 
     def save(self, file: File) -> None:
-        facts = {"words": self.words, "notes": self.notes}
+        facts = {"words": self.words, "notes": self.notes, "terms": self.terms}
         arrays = {"tokens": self.tokens, "bounds": self.bounds}
         save_arrays(file, kind="corpus", version=FORMAT_VERSION, facts=facts, arrays=arrays)
 
     @classmethod
     def load(cls, file: File) -> "Corpus":
         facts, arrays = load_arrays(file, kind="corpus", version=FORMAT_VERSION)
-        return cls(**facts, **arrays)
+        terms = [CorpusTerm(*one) for one in facts.pop("terms", ())]
+        return cls(**facts, **arrays, terms=terms)

@@ -86,6 +86,14 @@ def read_corpus(
     return Corpus([words[at] for at in order], ranks[found], np.array(bounds), named_notes)
 
 
+def corpus_texts(source: FileLike, documents: Documents | None = None) -> Iterator[Iterable[str]]:
+    """The lines of each document of a corpus, as `read_corpus` finds them."""
+    with _members(source) as files:
+        for file in files:
+            lines = _plain_lines(file, set(), None)
+            yield from _split(lines, documents or ("file" if len(files) > 1 else "line"))
+
+
 @contextmanager
 def _members(source: FileLike) -> Iterator[list[InputFile]]:
     """The texts of a folder, zip or tar, less any readme and hidden files; or the file itself."""

@@ -1,5 +1,6 @@
 """A taxonomy with multiple inheritance, held as every concept's list of ancestors."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ from relatum.words import counted, label_key
 
 FORMAT_VERSION = 1
 _LEXICON_FACTS = ("labels", "irregular", "endings", "guess_number")
+_SYNSET = re.compile(r"(.+)\.n\.([0-9]{1,2})")
 _FACTS = ("names", "ids", "glosses", "origin", "notes")
 
 
@@ -50,11 +52,24 @@ class Taxonomy:
         return f"{counted(len(self), 'concept')}, {self.max_depth:,} deep ({self.origin})"
 
     def senses(self, word: str) -> list[int]:
-        """The concepts that have the word as a label or, failing that, as their id."""
+        """A term's stated concept; or those with the word as a label or, failing that, as id."""
+        if (stated := self.stated_concept(word)) is not None:
+            return [stated]
         if found := self.lexicon.senses(word):
             return found
         concept = self._by_id.get(label_key(word)) if self.origin != "WordNet" else None
         return [] if concept is None else [concept]
+
+    def stated_concept(self, word: str) -> int | None:
+        """The concept that a term names by its id or, as in `bank.n.02`, by a word's sense."""
+        if not (id := label_key(getattr(word, "concept", ""))):
+            return None
+        if (concept := self._by_id.get(id)) is not None:
+            # A bare number may be the id of something else in another taxonomy.
+            return None if id.isdigit() and concept not in self.lexicon.senses(word) else concept
+        found = _SYNSET.fullmatch(id)
+        senses = self.lexicon.senses(found[1]) if found and self.origin == "WordNet" else []
+        return senses[int(found[2]) - 1] if found and 0 < int(found[2]) <= len(senses) else None
 
     def knows(self, word: str) -> bool:
         return bool(self.senses(word))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple
 
 from relatum.errors import InputError
@@ -30,11 +31,13 @@ def read_rows(table: Table, sheet: Sheet, rows: Iterable[Row], columns: Columns)
             "the rater, the two words and the rating need a column each.", code="same_column"
         )
     (rater, first, second, column), needed, width = columns, max(columns) + 1, table.width
-    places: dict[tuple[str, str], int] = {}
+    places: dict[tuple[str, ...], int] = {}
+    of_pair = used_by(table, (first, second))
+    pair_cells, needed_for_key = itemgetter(*of_pair), max(needed, max(of_pair) + 1)
     unrated, totals = [], []
     for row in rows:
         line, cells = row
-        at = places.get((cells[first], cells[second])) if needed <= len(cells) <= width else None
+        at = places.get(pair_cells(cells)) if needed_for_key <= len(cells) <= width else None
         if at is None:
             table.require_width(row, needed=needed)
             if _is_total([cells[rater], cells[first], cells[second]], cells[0]):
@@ -47,13 +50,13 @@ def read_rows(table: Table, sheet: Sheet, rows: Iterable[Row], columns: Columns)
             unrated.append(line)
             continue
         if at is None:
-            at = places[cells[first], cells[second]] = sheet.place(pair)
+            at = places[pair_cells([*cells, *[""] * width])] = sheet.place(pair)
         sheet.add(line, cells[rater], at, value)
     sheet.note_left_out("unrated_rows", "rows without a rating", unrated)
     sheet.note_left_out("total_row", "rows of totals", totals)
     words = words_from(table, (first, second))
     layout = f"{{raters}} from {table.short_label(rater)}, {{pairs}} {words}"
-    used = [rater, column, *used_by(table, (first, second))]
+    used = [rater, column, *of_pair]
     return Taken(layout, used, f" in {table.short_label(column)}", joins_spellings=True)
 
 

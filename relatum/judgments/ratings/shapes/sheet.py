@@ -14,6 +14,7 @@ from relatum.files.numbers import no_number
 from relatum.files.table import Table
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.shapes.answers import parse_answer, parse_json
+from relatum.terms import respelt
 from relatum.words import WordPair, counted, normalise
 
 Scale = tuple[float, float]
@@ -132,7 +133,7 @@ class Sheet:
     def _note_case_of_pairs(self) -> None:
         spellings: dict[tuple[str, str], WordPair] = {}
         for pair in self.pairs:
-            folded = WordPair(*map(str.casefold, pair)).key
+            folded = WordPair(*(respelt(word, str.casefold) for word in pair)).key
             if (other := spellings.setdefault(folded, pair)) != pair:
                 both = " and ".join(quoted(" / ".join(one)) for one in (other, pair))
                 self.note("differ_in_case", f"{both} differ only in case, and count as two pairs.")
