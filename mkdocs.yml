@@ -31,7 +31,7 @@ nav:
   - glossary.md
   - Running a study: [study.md, verdict.md, using.md, campaigns.md, paid-crowds.md, statistics.md]
   - Measures: [measures.md, own-measures.md, models.md, benchmarks.md, results.md]
-  - Data: [folksonomies.md, files.md, sharing.md, privacy.md]
+  - Data: [folksonomies.md, terms.md, files.md, sharing.md, privacy.md]
   - Scripting: [interfaces.md, library.md]
   - Running a site: [deployment.md]
   - Developing: [architecture.md, development.md, figures.md]

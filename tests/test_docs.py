@@ -20,7 +20,7 @@ from tests.data import ROOT, real
 from tests.study import FOLKSONOMY
 
 RUN = {"agreement", "anonymise", "compare", "folksonomy", "plan", "score", "study"}
-RUN |= {"related", "tag-prediction"}
+RUN |= {"pairs", "related", "tag-prediction", "terms"}
 # These serve, download, or need a site. Django's own commands may be listed too.
 ONLY_PARSED = {
     *("serve", "demo", "web", "worker", "sweep", "fetch"),
@@ -65,6 +65,8 @@ _BENCHMARKS = (
 )
 PUBLIC = {
     **{name: f"benchmarks/{name}" for name in _BENCHMARKS},
+    "raw-c.csv": "benchmarks/raw-c.csv",
+    "diseases.obo": "taxonomies/DO_cancer_slim.obo",
     "rg65.txt": "benchmarks/EN-RG-65.txt",
     "men.txt": "benchmarks/MEN_dataset_natural_form_full",
     "ws353.csv": "benchmarks/ws353-combined.csv",

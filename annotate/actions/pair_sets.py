@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 
@@ -15,7 +16,7 @@ from projects.models import Project
 from relatum.design.pairs import MIN_COVERAGE, check_pair_count, generate_pairs
 from relatum.errors import Message, RelatumError, quoted
 from relatum.files.pairs import PairList
-from relatum.terms import as_stored, from_stored, meaning_fault, respelt
+from relatum.terms import as_stored, from_stored, meaning_fault, meaning_of, respelt
 from relatum.version import __version__
 from relatum.words import WordPair, item_fault, normalise
 
@@ -148,7 +149,8 @@ def keep_new_pairs(
 ) -> tuple[list[WordPair], list[str]]:
     """The new pairs, in the case of their origin's folksonomy, and why the others are not.
 
-    `Jazz` and `jazz` are one word, unless that folksonomy was imported with its case.
+    `Jazz` and `jazz` are one word, unless that folksonomy was imported with its case. A word
+    without a meaning gets the one that it has in the origin's vocabulary, if it has only one.
     """
     vocabulary = origin.vocabulary if origin else None
     tags = load_folksonomy(vocabulary.source) if vocabulary and vocabulary.is_of_tags else None
@@ -159,11 +161,13 @@ def keep_new_pairs(
             return pair
         return WordPair(*(respelt(word, normalise) for word in pair))
 
-    present = list(present)
+    present, meant = list(present), _only_senses(vocabulary.texts if vocabulary else [])
     keys = {compared(pair.words).key for pair in present}
     added, left_out = [], list[str]()
     for given in pairs:
-        pair = WordPair(*(respelt(word, spell) for word in given))
+        pair = WordPair(
+            *(respelt(meant.get(respelt(word, normalise), word), spell) for word in given)
+        )
         for word in pair:
             if fault := item_fault(word) or meaning_fault(word):
                 raise RelatumError(f"The word {quoted(word)} {fault}.", code="bad_word")
@@ -186,6 +190,13 @@ def keep_new_pairs(
             f"A set holds at most {MAX_PAIRS:,} pairs, not {total:,}.", code="too_many_pairs"
         )
     return added, left_out
+
+
+def _only_senses(terms: Sequence[str]) -> dict[str, str]:
+    senses = Counter(map(normalise, terms))
+    return {
+        normalise(term): term for term in terms if meaning_of(term) and senses[normalise(term)] == 1
+    }
 
 
 def remove_pairs(*, pair_set: PairSet, ids: Iterable[int]) -> None:

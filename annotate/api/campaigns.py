@@ -24,6 +24,7 @@ from annotate.queries.progress import campaign_progress
 from projects.api.base import file_download, no_content
 from projects.downloads import CHART_FILE_FORMATS, TABLE_FILE_FORMATS, chart_response, download
 from projects.pages import absolute_url
+from relatum.judgments.summary import pair_as_json
 
 
 class Campaigns(PeopleRoutes):
@@ -150,10 +151,10 @@ class Campaigns(PeopleRoutes):
         found = campaign_dashboard(campaign)
         more = {
             "pairs": [
-                vars(row.summary) | {"histogram": row.histogram, "skipped": row.skipped}
+                pair_as_json(row.summary) | {"histogram": row.histogram, "skipped": row.skipped}
                 for row in found.rows
             ],
-            "most_disputed": [vars(pair) for pair in found.disputed],
+            "most_disputed": list(map(pair_as_json, found.disputed)),
             "forecast": found.forecast and found.forecast.as_json(),
             "outlook": vars(reliability_outlook(campaign, found)),
             "simulated": campaign.simulated,

@@ -6,6 +6,9 @@ from decimal import Decimal
 from annotate.models import Campaign
 from relatum.design.batches import batches_needed
 from relatum.design.planning import SECONDS_A_PAGE, StudyPlan, plan_study
+from relatum.design.reading import reading_seconds
+
+_PAIRS_SAMPLED = 200
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,8 @@ def campaign_plan(campaign: Campaign) -> Plan:
     batch = min(campaign.pairs_per_rater, len(units))
     screens = screens_in_batch(campaign)
     pages = 1 + sum(map(bool, (campaign.consent, campaign.comprehension, campaign.background)))
-    pace = campaign.judgment.seconds
+    texts = (pair.words for pair in campaign.pairs.all()[:_PAIRS_SAMPLED])
+    pace = campaign.judgment.seconds + campaign.judgment.size * reading_seconds(texts)
     places = batches_needed(targets, batch)
     return Plan(
         batch=batch,

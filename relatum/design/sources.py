@@ -19,7 +19,7 @@ from relatum.words import MAX_ITEM_LENGTH, word_fault
 MOST_OFFERED = 10_000
 TERMS_KEPT = 3000
 _FUNCTION_WORDS = 200
-_BRANCHES_SHOWN = 16
+_BRANCHES_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,14 @@ def find_branch(taxonomy: Taxonomy, branch: str) -> int:
 
 def outline(taxonomy: Taxonomy, branch: str) -> tuple[Branch, list[Branch], list[Branch]]:
     """A `branch`, those just above it, and the largest of those just below it."""
-    top, sizes = find_branch(taxonomy, branch), taxonomy.subsumed
+    top, sizes, names = find_branch(taxonomy, branch), taxonomy.subsumed, taxonomy.names
 
     def described(concepts: Iterable[int]) -> list[Branch]:
         largest = sorted((at for at in concepts if sizes[at] > 1), key=lambda at: -sizes[at])
-        return [Branch(taxonomy.ids[at], taxonomy.names[at], int(sizes[at])) for at in largest]
+        return [
+            Branch(taxonomy.ids[at], names[at], int(sizes[at]) - (names[at] == ADDED_ROOT))
+            for at in largest
+        ]
 
     above, below = taxonomy.parents[[top]].nonzero()[1], taxonomy.parents[:, [top]].nonzero()[0]
     return described([top])[0], described(above), described(below)[:_BRANCHES_SHOWN]

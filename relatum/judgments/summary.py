@@ -40,6 +40,10 @@ class Summary(Protocol):
         """As `summary_as_json` gives it."""
 
 
+def pair_as_json(pair: PairSummary) -> dict[str, object]:
+    return vars(pair) | meanings_as_json((pair.word1, pair.word2))
+
+
 def summary_as_json(
     ratings: int, raters: int, statistics: dict[str, Estimate], pairs: list[PairSummary]
 ) -> dict[str, object]:
@@ -49,5 +53,5 @@ def summary_as_json(
         "raters": raters,
         **estimates_as_json(statistics),
         "undefined": {name: e.reason for name, e in statistics.items() if e.reason},
-        "pairs": [vars(pair) | meanings_as_json((pair.word1, pair.word2)) for pair in pairs],
+        "pairs": list(map(pair_as_json, pairs)),
     }

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import relatum
-from tests.data import file_of
+from tests.data import file_of, real
 from tests.exports import table
 from tests.messages import raising, says
 
@@ -154,3 +154,9 @@ def test_tuples_in_other_orders(row):
     ]
     ratings = relatum.read_ratings(rows)
     assert (ratings.pairs, ratings.raters) == (PAIRS, ["r0", "r1", "r2"])
+
+
+@pytest.mark.parametrize("name", ["SimLex-999.txt", "raw-c.csv"])
+def test_a_benchmarks_other_numbers_are_not_raters(name):
+    with raising("scores_not_ratings"):
+        relatum.read_ratings(real(f"benchmarks/{name}"))

@@ -35,6 +35,7 @@ _FORMAL_ENGLISH = """
     whether whilst whom whose within without yet
 """
 _ADVERB = re.compile(r"\w{3,}(al|ate|ab|ib|ive|ent|ant|ous|ari|ing|ed)ly")
+_LINKS = ("and", "for", "in", "of", "on", "per", "to")
 _RAREST = 1e-7
 _WORDS_TO_TELL_LANGUAGE = 50
 _LONGEST_EXAMPLE = 240
@@ -100,9 +101,9 @@ def find_terms(
     if language == "en":
         common |= {*_FORMAL_ENGLISH.split(), *filter(_ADVERB.fullmatch, text.words)}
     is_content = np.array([_is_content(word) and word not in common for word in text.words])
-    found = [
-        one for size in (3, 2, 1) for one in _rank(text, size, counts, general, is_content, count)
-    ]
+    may_link = is_content | [language != "en" or word in _LINKS for word in text.words]
+    roles = {1: [is_content], 2: [is_content] * 2, 3: [is_content, may_link, is_content]}
+    found = [one for size in (3, 2, 1) for one in _rank(text, roles[size], counts, general, count)]
     return [
         CorpusTerm(one.term, len(one.places), round(one.score, 3), _example(text, one))
         for one in _distinct(found)[:count]
@@ -177,14 +178,14 @@ def _is_content(word: str) -> bool:
 
 
 def _rank(
-    text: _Text, size: int, counts: Ints, general: Floats, is_content: np.ndarray, wanted: int
+    text: _Text, roles: list[np.ndarray], counts: Ints, general: Floats, wanted: int
 ) -> list[_Found]:
-    """The best terms of `size` words. Only the middle one of three may be a word such as `of`."""
-    tokens, total = text.tokens, len(text.tokens)
+    """The best terms of one length. `roles` says, for each place, which words may stand there."""
+    tokens, total, size = text.tokens, len(text.tokens), len(roles)
     starts = np.arange(max(total - size + 1, 0))
-    ends = starts + size - 1
-    fits = (text.stretch[starts] == text.stretch[ends]) & is_content[tokens[starts]]
-    starts = starts[fits & is_content[tokens[ends]]]
+    starts = starts[text.stretch[starts] == text.stretch[starts + size - 1]]
+    for step, allowed in enumerate(roles):
+        starts = starts[allowed[tokens[starts + step]]]
     kind = np.zeros(len(starts), dtype=np.int64)
     for step in range(size):
         kind = np.unique(kind * len(counts) + tokens[starts + step], return_inverse=True)[1]

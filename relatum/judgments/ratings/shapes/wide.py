@@ -22,6 +22,7 @@ _SUMMARY = re.compile(
     r"(n|num|no)(of)?(raters|ratings|annotators)|block|list|set|diff|cosine|consensus|freq(uency)?|"
     + "|".join(name for name in SCORE_NAMES if name != "rating")
 )
+_DEVIATION = re.compile(r"(?<![a-z])(sd|std|stdev|stddev)(?![a-z])", re.I)
 _ROWS_TO_JUDGE = 5
 _SHAPES = (
     "Ratings come long (rater, word1, word2, rating), wide (two words, then a column per rater) or "
@@ -56,6 +57,7 @@ def _read(table: Table, sheet: Sheet) -> Taken:
             f"choose it as a rater (--take {end}-rater={at + 1})."
         )
         raise table.error(cause, code="mean_column")
+    _refuse_benchmark(table, raters)
     refuse_far_columns(table, raters, sheet)
     sheet.notes += [*word_notes(table, words), *totals]
     for why, columns in found.left_out.items():
@@ -78,6 +80,18 @@ def _read(table: Table, sheet: Sheet) -> Taken:
     if repeats:
         sheet.note("repeated_pair", f"rows that repeat a pair count as their own ({repeats}).")
     return Taken("{pairs} in rows, {raters} in columns", [*used_by(table, words), *raters])
+
+
+def _refuse_benchmark(table: Table, raters: list[int]) -> None:
+    """A deviation that does not come from the other columns belongs to ratings that are absent."""
+    for at in raters:
+        cells = map(parse_answer, table.cells(at))
+        if _DEVIATION.search(table.columns[at]) and any(x and x * 2 % 1 > 0 for x in cells):
+            cause = (
+                f"it seems to hold scores, with their deviation in {table.short_label(at)}, and no "
+                f"single ratings. Use it as a benchmark, or leave that out (--without {at + 1})."
+            )
+            raise table.error(cause, code="scores_not_ratings")
 
 
 def _guess(table: Table) -> dict[str, int | None]:
