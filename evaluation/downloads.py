@@ -4,12 +4,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from evaluation.actions import publishing
 from evaluation.models import Analysis, Benchmark
+from evaluation.queries.contrasts import Comparison
 from evaluation.queries.results import analysis_result
 from evaluation.queries.word_lists import SYNONYMS, word_list_file
 from measures.models import RegisteredMeasure
 from projects.downloads import chart_response, download, table_file_format, table_response
 from projects.pages import site_address
 from relatum.publishing.analysis import analysis_page, figures
+from relatum.publishing.charts.contrast import contrast_chart
 
 
 def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
@@ -45,3 +47,11 @@ def word_list_response(
     )
     name = f"{measure.name} {'closest words' if is_table else 'synonyms'}"
     return download(content, name=name, file_format=file_format)
+
+
+def comparison_chart_response(
+    request: HttpRequest, comparison: Comparison, file_format: str
+) -> HttpResponse:
+    result = comparison.contrast
+    name = f"{result.first.name[:60]} against {result.second.name[:60]}"
+    return chart_response(request, contrast_chart(result), name=name, file_format=file_format)

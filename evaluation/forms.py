@@ -9,6 +9,7 @@ from evaluation.actions.publishing import as_address
 from evaluation.actions.word_lists import MOST_NEIGHBOURS
 from evaluation.models import Publication
 from projects.models import Project
+from relatum.evaluation.contrast.matching import MATCHES
 from relatum.words import MAX_WORD_LENGTH
 
 
@@ -27,6 +28,17 @@ class BenchmarkForm(forms.Form):
 
 class ExtensionForm(forms.Form):
     pairs = forms.IntegerField(min_value=1, max_value=MAX_PAIRS, required=False)
+
+
+class CompareForm(forms.Form):
+    other = forms.CharField(max_length=40, required=False)
+    match = forms.ChoiceField(choices=list(MATCHES.items()), required=False)
+
+
+class SplitForm(forms.Form):
+    question = forms.IntegerField(min_value=1, required=False)
+    first = forms.IntegerField(min_value=1, required=False)
+    second = forms.IntegerField(min_value=1, required=False)
 
 
 class LookupForm(forms.Form):

@@ -1,6 +1,15 @@
 from django.urls import path
 
-from evaluation.views import analyses, benchmarks, lookup, models, publishing, results, using
+from evaluation.views import (
+    analyses,
+    benchmarks,
+    contrasts,
+    lookup,
+    models,
+    publishing,
+    results,
+    using,
+)
 
 urlpatterns = [
     path("benchmarks/<id:id>/", benchmarks.benchmark_page, name="benchmark"),
@@ -21,6 +30,18 @@ urlpatterns = [
     ),
     path(
         "benchmarks/<id:id>/verdict.<slug:file_format>", results.verdict_chart, name="verdict-chart"
+    ),
+    path("benchmarks/<id:id>/compare/", contrasts.compare_page, name="compare"),
+    path(
+        "benchmarks/<id:id>/compare/chart.<slug:file_format>",
+        contrasts.compare_chart,
+        name="compare-chart",
+    ),
+    path("campaigns/<id:id>/split/", contrasts.split_page, name="split"),
+    path(
+        "campaigns/<id:id>/split/chart.<slug:file_format>",
+        contrasts.split_chart,
+        name="split-chart",
     ),
     path("benchmarks/<id:id>/extend/", results.extend, name="extend"),
     path(

@@ -11,6 +11,8 @@ from .errors import RelatumError as RelatumError
 from .estimate import Estimate as Estimate
 from .evaluation.analysis.analysis import study_folksonomy as study_folksonomy
 from .evaluation.blending import fit_blend as fit_blend
+from .evaluation.contrast.contrast import Contrast as Contrast
+from .evaluation.contrast.contrast import compare_judgments as compare_judgments
 from .evaluation.evaluate import Evaluation as Evaluation
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.evaluate import worst_pairs as worst_pairs

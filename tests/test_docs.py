@@ -21,6 +21,7 @@ from tests.study import FOLKSONOMY
 
 RUN = {"agreement", "anonymise", "compare", "folksonomy", "plan", "score", "study"}
 RUN |= {"related", "tag-prediction"}
+RUN |= {"contrast"}
 # These serve, download, or need a site. Django's own commands may be listed too.
 ONLY_PARSED = {
     *("serve", "demo", "web", "worker", "sweep", "fetch"),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from evaluation.api import benchmarks, models, results, using
+from evaluation.api import benchmarks, contrasts, models, results, using
 
 VIEWSETS = {
     "benchmarks": benchmarks.Benchmarks,
@@ -26,4 +26,16 @@ ROUTES = [
     path("projects/<id:id>/models/", models.Models.as_view(), name="models-api"),
     path("runs/<id:id>/calls/", models.Calls.as_view(), name="calls-api"),
     path("benchmarks/<id:id>/blend/", models.Blend.as_view(), name="blend-api"),
+    path("benchmarks/<id:id>/compare/", contrasts.Compare.as_view(), name="compare-api"),
+    path(
+        "benchmarks/<id:id>/compare-chart/<slug:file_format>/",
+        contrasts.CompareChart.as_view(),
+        name="compare-chart-api",
+    ),
+    path("campaigns/<id:id>/split/", contrasts.Split.as_view(), name="split-api"),
+    path(
+        "campaigns/<id:id>/split-chart/<slug:file_format>/",
+        contrasts.SplitChart.as_view(),
+        name="split-chart-api",
+    ),
 ]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from relatum.estimate import Estimate, number_or_none
+from relatum.evaluation.contrast.contrast import Contrast
 from relatum.evaluation.evaluate import Evaluation
 from relatum.evaluation.ranking import Ranking
 from relatum.evaluation.tag_prediction import TagPrediction
@@ -22,6 +23,7 @@ from relatum.privacy.microdata import Microdata
 from relatum.privacy.release import Release
 from relatum.publishing.charts.agreement import deviation_chart
 from relatum.publishing.charts.chart import Chart
+from relatum.publishing.charts.contrast import PAIR_COLUMNS, contrast_chart
 from relatum.publishing.charts.decision import verdict_chart
 from relatum.publishing.charts.plots import intervals_chart, ranking_chart, scatter_chart
 from relatum.publishing.view import View
@@ -114,6 +116,26 @@ def _verdict(result: Verdict) -> View:
     draw = partial(verdict_chart, result) if rows else None
     return View(
         [result.sentence, *result.notes, *left_out], header, lambda: rows, [header, *rows], draw
+    )
+
+
+@view_of.register
+def _contrast(result: Contrast) -> View:
+    most = "; ".join(pair.label for pair in result.most_different(5))
+    sentences = [
+        result.sentence,
+        result.verdicts.sentence if result.verdicts else "",
+        f"The pairs that differ most: {most}." * bool(most),
+        *result.notes,
+        SIMULATED * result.simulated,
+    ]
+    figures = [(title, one.value, one.interval) for title, one in result.statistics]
+    return View(
+        sentences,
+        PAIR_COLUMNS,
+        lambda: (tuple(vars(pair).values()) for pair in result.pairs),
+        [("", "value", "95% interval"), *figures],
+        partial(contrast_chart, result),
     )
 
 

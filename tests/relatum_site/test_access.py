@@ -76,6 +76,8 @@ PAGES = {
     "plan-chart": ("project", "viewer", None),
     "plan-api": ("project", "viewer", None),
     "verdict-chart": ("benchmark", "viewer", None),
+    **{f"compare{n}": ("benchmark", "viewer", None) for n in ("", "-chart", "-api", "-chart-api")},
+    **{f"split{n}": ("campaign", "editor", None) for n in ("", "-chart", "-api", "-chart-api")},
     "extend": ("benchmark", None, "editor"),
     "download-ranking": ("benchmark", "viewer", None),
     "ranking-chart": ("benchmark", "viewer", None),
