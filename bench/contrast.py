@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy.special import ndtr
 from tabulate import tabulate
 
 import relatum
@@ -73,8 +74,6 @@ DESIGNS: dict[str, tuple[int, Crowd, Crowd]] = {
 
 def simulated(design: str, correlation: float, seed: int) -> relatum.Contrast:
     """The two crowds' true scores are uniform from 0 to 10, with this Spearman in expectation."""
-    from scipy.special import ndtr
-
     (size, first, second), rng = DESIGNS[design], np.random.default_rng(seed)
     x, other, trait = rng.normal(size=(3, size))
     r = min(2 * np.sin(np.pi * correlation / 6), 1)

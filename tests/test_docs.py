@@ -70,6 +70,8 @@ PUBLIC = {
     "men.txt": "benchmarks/MEN_dataset_natural_form_full",
     "ws353.csv": "benchmarks/ws353-combined.csv",
     "ratings.csv": "ratings/ws353-set1.csv",
+    "crowd.csv": "ratings/ws353-set1.csv",
+    "experts.csv": "ratings/ws353-set1.tab",
     "glove.txt": "vectors/glove50_4k.txt",
     "glove50_4k.txt": "vectors/glove50_4k.txt",
     "user_taggedartists.dat": "folksonomies/lastfm/user_taggedartists.dat",

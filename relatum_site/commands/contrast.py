@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
         "files",
         nargs=2,
         metavar="RATINGS",
-        help="raw ratings or choices; or FILE:COLUMN for scores alone, which give no ceiling",
+        help="raw ratings or choices; scores alone, as in FILE:COLUMN, give no ceiling",
     )
     parser.add_argument(
         "--match", choices=MATCHES, default="words", help="order suits two languages (words)"
@@ -41,7 +41,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     options.refuse_overwriting(args)
     stems = [Path(options.with_column(file)[0]).stem for file in args.files]
-    names = next(two for two in (stems, args.files, ("First", "Second")) if two[0] != two[1])
+    tails = [Path(file).name for file in args.files]
+    names = next(two for two in (stems, tails, args.files, ("First", "Second")) if two[0] != two[1])
     first, second = (_read(file, name, args) for file, name in zip(args.files, names, strict=True))
     shared = Shared.of(first, second, args.match)
     result, failures = shared.contrast(seed=args.seed), dict[str, str]()

@@ -72,14 +72,18 @@ class SharedPair:
         return abs(self.first_rank - self.second_rank)
 
     @property
+    def first(self) -> WordPair:
+        return WordPair(self.word1, self.word2)
+
+    @property
     def second(self) -> WordPair:
         return WordPair(self.second_word1, self.second_word2)
 
     @property
     def label(self) -> str:
         """Its words, and those of the second set if they are others."""
-        first = WordPair(self.word1, self.word2)
-        shown = [first] if pair_key(first) == pair_key(self.second) else [first, self.second]
+        are_same = pair_key(self.first) == pair_key(self.second)
+        shown = [self.first] if are_same else [self.first, self.second]
         return " = ".join(" / ".join(pair) for pair in shown)
 
 

@@ -1,11 +1,13 @@
 """One of the two sets that are compared, from whatever form it comes in."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from relatum.arrays import Floats, Ints
+from relatum.errors import InputError
 from relatum.evaluation.contrast.points import Points
 from relatum.files.input_file import TableLike
 from relatum.files.table import TableFormat
@@ -14,6 +16,7 @@ from relatum.judgments.benchmarks.read import read_benchmark
 from relatum.judgments.files import choices_in, read_choices
 from relatum.judgments.kinds import KINDS, Judgments, Kind
 from relatum.judgments.ratings.kind import RATING
+from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.read import RATINGS, read_ratings
 from relatum.words import WordPair
 
@@ -73,24 +76,22 @@ def side_of(given: object, *, name: str) -> Side | None:
     return None
 
 
-def read_side(
-    file: TableLike,
-    *,
-    name: str,
-    table_format: TableFormat | None = None,
-    scores_only: bool = False,
-) -> Side:
-    """Read raw ratings or choices or, with `scores_only`, a benchmark."""
-    if scores_only:
-        scored = read_benchmark(file, table_format=table_format)
-        side = Side.of_scores(scored, name=name)
-        return replace(side, reading=scored.reading, notes=scored.notes)
+def read_side(file: TableLike, *, name: str, table_format: TableFormat | None = None) -> Side:
+    """Read raw ratings or choices or, from a table that has no raters, its scores."""
+    file = list(file) if isinstance(file, Iterator) else file  # It is read more than once.
     table = RATINGS.open(file, table_format)
     if kind := choices_in(table):
-        notes = list[str]()
+        notes = list(table.notes)
         choices, reading = read_choices(table, kind, notes)
         side = Side.of_judgments(kind, choices, name=name, simulated=table.simulated)
         return replace(side, reading=reading, notes=tuple(notes))
-    ratings = read_ratings(file, table_format=table_format)
-    side = Side.of_judgments(RATING, ratings, name=name, simulated=ratings.simulated)
-    return replace(side, reading=ratings.reading, notes=ratings.notes)
+    read: Ratings | Benchmark
+    try:
+        read = read_ratings(file, table_format=table_format)
+        side = Side.of_judgments(RATING, read, name=name, simulated=read.simulated)
+    except InputError as error:
+        if error.code != "no_rater_columns":
+            raise
+        read = read_benchmark(file, table_format=table_format)
+        side = Side.of_scores(read, name=name)
+    return replace(side, reading=read.reading, notes=read.notes)
