@@ -110,4 +110,4 @@ def main(runs: int, folder: Path | None) -> None:
 
 if __name__ == "__main__":
     given = sys.argv[1:]
-    main(int(given[0]) if given else 200, Path(given[1]) if given[1:] else None)
+    main(int(given[0]) if given else 100, Path(given[1]) if given[1:] else None)

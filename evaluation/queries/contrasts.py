@@ -1,12 +1,13 @@
 """Two benchmark versions compared, or two groups of one campaign's raters."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from django.db.models import Q, QuerySet
 
 from annotate.models import Campaign
-from evaluation.models import Benchmark, FrozenRating
+from evaluation.models import Benchmark, BenchmarkPair, FrozenRating
 from evaluation.queries.benchmarks import (
     SEED,
     current_benchmarks,
@@ -21,10 +22,11 @@ from projects.errors import Refusal
 from relatum.errors import Message, RelatumError
 from relatum.evaluation.contrast.contrast import Contrast, Shared
 from relatum.evaluation.contrast.groups import SMALLEST_GROUP, Group, form_groups, sides_of_groups
+from relatum.evaluation.contrast.matching import pair_key
 from relatum.evaluation.contrast.sides import Side
 from relatum.evaluation.contrast.verdicts import Verdicts
 from relatum.evaluation.verdict import Verdict
-from relatum.words import counted, listed
+from relatum.words import WordPair, counted, listed
 
 Runs = tuple[tuple[str, str], ...]
 """An id and a measure's name for each."""
@@ -62,11 +64,17 @@ def others_than(benchmark: Benchmark) -> QuerySet[Benchmark]:
 
 
 def usual_other(benchmark: Benchmark) -> Benchmark | None:
-    """Another campaign's newest version, if there is one."""
-    others = others_than(benchmark)
-    current = others.filter(pk__in=current_benchmarks(benchmark.project))
-    rivals = current.exclude(campaign=None).exclude(campaign=benchmark.campaign_id)
-    return rivals.first() or current.first() or others.first()
+    """The current one that shares most pairs with it. Among equals, the newest campaign's."""
+    current = list(others_than(benchmark).filter(pk__in=current_benchmarks(benchmark.project)))
+    rows = BenchmarkPair.objects.filter(benchmark__in=[benchmark, *current])
+    keys = defaultdict[str, set[tuple[str, str]]](set)
+    for id, word1, word2 in rows.values_list("benchmark", "word1", "word2"):
+        keys[id].add(pair_key(WordPair(word1, word2)))
+
+    def fit(other: Benchmark) -> tuple[int, bool]:
+        return len(keys[other.id] & keys[benchmark.id]), other.campaign_id is not None
+
+    return max(current, key=fit, default=None)
 
 
 def compare_benchmarks(benchmark: Benchmark, *, other: str, match: str = "words") -> Comparison:

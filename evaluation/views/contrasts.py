@@ -28,10 +28,13 @@ def compare_page(request: Request, id: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
     if benchmark.retired_at:
         return redirect(benchmark)
-    context: dict[str, Any] = {"others": contrasts.others_than(benchmark), "matches": MATCHES}
-    if usual := contrasts.usual_other(benchmark):
+    others = list(contrasts.others_than(benchmark))
+    context: dict[str, Any] = {"others": others, "matches": MATCHES}
+    if others:
         try:
-            context["asked"] = asked = {"other": usual.id} | _asked(CompareForm, request)
+            context["asked"] = asked = _asked(CompareForm, request)
+            if "other" not in asked:
+                asked["other"] = (contrasts.usual_other(benchmark) or others[0]).id
             context |= _shown(contrasts.compare_benchmarks(benchmark, **asked), asked)
         except RelatumError as error:
             context["problem"] = without_flags(error.message)

@@ -151,6 +151,10 @@ def test_two_languages_and_what_cannot_be_compared(team):
     assert compare(team, english, german, match="order").json()["differs"] is False
     assert says(client.get(page, {"match": "any"}), "invalid_choice")
 
+    again = imported(team.project, "Again", TRUTH, seed=2)
+    imported(team.project, "Newer", TRUTH, seed=3, pairs=translated)
+    assert client.get(page).context["asked"]["other"] == again.id
+
     campaign = open_campaign(team.project, [*translated, ("p", "q")], ratings_per_pair=1)
     person = Person(campaign, "ann")
     for at, item in enumerate(person.items):
@@ -256,7 +260,7 @@ def test_no_pair_shows_a_score_from_under_five_people(team):
     found = split(team, campaign).json()
     assert found["pairs"] == [] and found["pairs_shared"] > 10 and found["spearman"] < 0.5
     client, page = team.client("editor"), f"/campaigns/{campaign.id}/split/"
-    assert says(client.get(page), "pairs_hidden", 0, found["pairs_shared"], 5)
+    assert says(client.get(page), "pairs_hidden", found["pairs_shared"], 5)
     data = client.get(page + "chart.csv").text
     assert "Spearman" in data and "b1" not in data
     assert client.get(page + "chart.svg").status_code == 200

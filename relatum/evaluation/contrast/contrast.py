@@ -158,7 +158,7 @@ class Contrast(Displayed):
         titled = [
             ("Spearman", self.spearman),
             ("Ceiling", self.ceiling),
-            ("Spearman without noise", self.corrected),
+            ("Corrected for noise", self.corrected),
             ("Pearson", self.pearson),
             *((f"Reliability of {one.name}", one.reliability) for one in (self.first, self.second)),
         ]

@@ -59,8 +59,8 @@ class Points:
         return total / np.where(count > 0, count, np.nan)
 
     def where(self, keep: NDArray[np.bool_]) -> "Points":
-        columns = {name: x[keep] for name, x in vars(self).items() if isinstance(x, np.ndarray)}
-        return replace(self, **columns)
+        pair, rater = self.pair[keep], self.rater[keep]
+        return replace(self, pair=pair, rater=rater, total=self.total[keep], count=self.count[keep])
 
     def renumbered(self, places: Ints, pairs: int) -> "Points":
         """Move each pair to its new place, or drop it at -1. Pairs in one place are pooled."""

@@ -26,7 +26,7 @@ def contrast_chart(result: Contrast) -> Chart:
         x, y = np.array([(pair.first_score, pair.second_score) for pair in result.pairs]).T
         axes.scatter(x, y, s=18 if len(x) < 1000 else 6, color=ACCENT, alpha=0.6, linewidths=0)
         top = len(marked)
-        axes.scatter(x[:top], y[:top], s=30, color=CONTRAST, linewidths=0, label="Differ most")
+        axes.scatter(x[:top], y[:top], s=30, color=CONTRAST, linewidths=0)
         at_spot: dict[tuple[float, float], list[str]] = {}
         for at in range(top):
             at_spot.setdefault((x[at], y[at]), []).append(str(at + 1))
@@ -49,7 +49,7 @@ def contrast_chart(result: Contrast) -> Chart:
 
 def _correlation_chart(result: Contrast) -> Chart:
     """For groups of raters whose scores may not be shown pair by pair."""
-    named = {"Spearman": result.spearman, "Without noise": result.corrected}
+    named = {"Spearman": result.spearman, "Corrected for noise": result.corrected}
     known = {name: one for name, one in named.items() if one.value is not None}
 
     def draw(axes: "Axes") -> None:
