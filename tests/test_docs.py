@@ -20,7 +20,7 @@ from tests.data import ROOT, real
 from tests.study import FOLKSONOMY
 
 RUN = {"agreement", "anonymise", "compare", "folksonomy", "plan", "score", "study"}
-RUN |= {"pairs", "related", "tag-prediction", "terms"}
+RUN |= {"contrast", "pairs", "related", "tag-prediction", "terms"}
 # These serve, download, or need a site. Django's own commands may be listed too.
 ONLY_PARSED = {
     *("serve", "demo", "web", "worker", "sweep", "fetch"),
@@ -71,6 +71,8 @@ PUBLIC = {
     "men.txt": "benchmarks/MEN_dataset_natural_form_full",
     "ws353.csv": "benchmarks/ws353-combined.csv",
     "ratings.csv": "ratings/ws353-set1.csv",
+    "crowd.csv": "ratings/ws353-set1.csv",
+    "experts.csv": "ratings/ws353-set1.tab",
     "glove.txt": "vectors/glove50_4k.txt",
     "glove50_4k.txt": "vectors/glove50_4k.txt",
     "user_taggedartists.dat": "folksonomies/lastfm/user_taggedartists.dat",
