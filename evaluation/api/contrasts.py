@@ -14,6 +14,7 @@ from evaluation.queries import contrasts
 from projects.access import fetch
 from projects.api.base import file_download, validated
 from projects.api.serializers import EstimatesSerializer
+from projects.api.terms import WithMeanings
 from projects.models import Role
 from relatum.evaluation.contrast.matching import MATCHES
 
@@ -38,7 +39,7 @@ class ComparedSerializer(serializers.Serializer):
     simulated = serializers.BooleanField()
 
 
-class SharedPairSerializer(serializers.Serializer):
+class SharedPairSerializer(WithMeanings):
     word1, word2 = serializers.CharField(), serializers.CharField()
     second_word1, second_word2 = serializers.CharField(), serializers.CharField()
     first_score, second_score = serializers.FloatField(), serializers.FloatField()

@@ -28,7 +28,7 @@ def test_two_senses_are_two_terms_and_no_meaning_is_the_word():
     assert len({RIVER, FIRM, "bank", Term("bank")}) == 3
     assert WordPair(RIVER, FIRM).key == WordPair(FIRM, RIVER).key
     assert not WordPair(RIVER, FIRM).is_identical
-    assert pickle.loads(pickle.dumps(RIVER)) == RIVER  # noqa: S301
+    assert pickle.loads(pickle.dumps(RIVER)) == RIVER
 
 
 @pytest.mark.parametrize(

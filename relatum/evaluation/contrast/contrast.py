@@ -22,6 +22,7 @@ from relatum.files.input_file import TableLike
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.correlation import average_ranks, pearson, spearman
 from relatum.judgments.kinds import Judgments
+from relatum.terms import meanings_as_json
 from relatum.words import WordPair, counted
 
 SAME_ORDER = 0.98
@@ -182,7 +183,7 @@ class Contrast(Displayed):
             "second": self.second.as_json(),
             "notes": list(self.notes),
             "verdicts": self.verdicts and self.verdicts.as_json(),
-            "pairs": [dict(vars(pair)) for pair in self.pairs],
+            "pairs": [vars(x) | meanings_as_json((x.word1, x.word2)) for x in self.pairs],
         }
 
 
