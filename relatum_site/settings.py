@@ -117,7 +117,8 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
-USE_I18N = False
+USE_I18N = False  # Pages are in English. Raters' texts follow their campaign, not the browser.
+LOCALE_PATHS = [_PACKAGE.parent / "annotate" / "locale"]  # For makemessages.
 
 AUTH_USER_MODEL = "projects.User"
 AUTH_PASSWORD_VALIDATORS = [

@@ -10,7 +10,14 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotate.actions import slots
-from annotate.actions.material import add_safeguards, follow_task, require_scale
+from annotate.actions.material import (
+    add_safeguards,
+    follow_language,
+    follow_task,
+    items_of,
+    require_language,
+    require_scale,
+)
 from annotate.actions.pair_sets import keep_new_pairs, lock_finished
 from annotate.actions.stopping import apply_rule
 from annotate.actions.units import mark_retired, plan_units
@@ -37,7 +44,7 @@ LIVE_SETTINGS = (
 )
 SETTINGS = (
     *LIVE_SETTINGS,
-    *("kind", "question", "pairs_per_rater", "pad_batches", "simulated"),
+    *("kind", "question", "items", "pairs_per_rater", "pad_batches", "simulated"),
     *("scale_min", "scale_max", "labels", "examples", "practice", "comprehension"),
     *("background", "ask_comment", "recruiter", "id_parameter"),
     *("attention_checks", "failure_threshold", "exclude_failed"),
@@ -66,6 +73,7 @@ def create_campaign(
     pairs = list(lock_finished(pair_set).pairs.all())
     if not pairs:
         raise RelatumError("A campaign needs at least one pair.", code="no_pairs")
+    settings.setdefault("items", items_of(pair.words for pair in pairs))
     recruiter = settings.get("recruiter", "open")
     settings.setdefault("pad_batches", RECRUITERS[recruiter].is_service)
     settings["exits"] = merge_exits(default_exits(recruiter), settings.get("exits", {}))
@@ -129,8 +137,9 @@ def edit_campaign(
     earlier = copy(locked)
     for name, value in settings.items():
         setattr(locked, name, value)
+    translated = follow_language(locked, earlier)
     _tidy(locked)
-    follow_task(locked, earlier, given=given)
+    follow_task(locked, translated, given=given)
     if (
         with_safeguards
         and not earlier.recruiting.is_service
@@ -242,6 +251,7 @@ def _create(campaign: Campaign, pairs: Sequence[PairFields]) -> Campaign:
 
 def _tidy(campaign: Campaign) -> None:
     require_scale(campaign)
+    require_language(campaign)
     defaults = campaign.default_texts
     own = {key: text for key, text in campaign.texts.items() if text and text != defaults[key]}
     is_fixed = campaign.state != Campaign.State.DRAFT and not campaign.imported

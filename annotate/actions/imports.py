@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotate.actions.joining import new_rater
+from annotate.actions.material import items_of
 from annotate.actions.states import settle
 from annotate.actions.units import create_units
 from annotate.models import (
@@ -99,6 +100,7 @@ def import_ratings(
             ratings_per_pair=min(max(uses.values()), 10_000),
             pairs_per_rater=round(len(rows) / len(judgments.raters)),
             kind=kind.key,
+            items=items_of(judgments.pairs),
             **read.scale,
         )
         _store(campaign, judgments, rows)

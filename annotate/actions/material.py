@@ -1,20 +1,34 @@
-"""Keeping consent, practice and checks in step with a campaign's task and its recruiter."""
+"""Keeping consent, practice and checks in step with a campaign's task, language and recruiter."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from copy import copy
+from itertools import product
 from typing import Any
+
+from django.core.exceptions import ValidationError
 
 from annotate.material import templates
 from annotate.models import Campaign
-from relatum.errors import RelatumError
+from relatum.errors import RelatumError, quoted
+from relatum.judgments.material import Entry
+from relatum.words import WordPair, are_sentences
+
+
+def items_of(pairs: Iterable[WordPair]) -> str:
+    """What a campaign on these pairs judges, unless the researcher says otherwise."""
+    is_long = are_sentences([item for pair in pairs for item in pair])
+    return Campaign.Items.SENTENCES.value if is_long else Campaign.Items.WORDS.value
 
 
 def safeguards(campaign: Campaign) -> dict[str, Any]:
     """The settings that a study with paid strangers should start from."""
     require_scale(campaign)
     return {
-        "consent": templates.CONSENT,
+        "consent": templates.default_consent(campaign.items, campaign.language),
         "practice": campaign.template.practice,
-        "comprehension": templates.default_comprehension(campaign.question),
+        "comprehension": templates.default_comprehension(
+            campaign.question, campaign.items, campaign.language
+        ),
         "attention_checks": campaign.judgment.attention_checks,
         "ask_comment": True,
     }
@@ -28,12 +42,54 @@ def add_safeguards(campaign: Campaign, *, apart_from: Collection[str]) -> None:
                 setattr(campaign, name, value)
 
 
+def follow_language(campaign: Campaign, earlier: Campaign) -> Campaign:
+    """After an edit, put what is still the template's into the campaign's language.
+
+    Returns the `earlier` campaign as it would have been in that language, for `follow_task`.
+    """
+    moved = copy(earlier)
+    moved.language = campaign.language
+    if moved.language == earlier.language:
+        return moved
+    then, now = earlier.default_texts, moved.default_texts
+    if then != now:
+        campaign.texts = {key: text for key, text in campaign.texts.items() if text != then[key]}
+    _follow_consent(campaign, earlier, moved)
+    if campaign.state == Campaign.State.DRAFT:  # Launching fixed the lists.
+        old, new = (
+            safeguards(one) | {"examples": one.template.examples} for one in (earlier, moved)
+        )
+        for one, name in product((campaign, moved), ("examples", "practice", "comprehension")):
+            if entries := getattr(one, name):
+                setattr(one, name, [_reworded(entry, old[name], new[name]) for entry in entries])
+    return moved
+
+
+def _reworded(entry: Entry, old: list[Entry], new: list[Entry]) -> Entry:
+    """If it has the texts of an `old` entry, it takes the `new` ones, and keeps its numbers."""
+
+    def texts(one: Entry) -> Entry:
+        return {key: value for key, value in one.items() if not isinstance(value, int)}
+
+    swaps = zip(map(texts, old), map(texts, new), strict=True)
+    return entry | next((now for then, now in swaps if then == texts(entry)), {})
+
+
+def _follow_consent(campaign: Campaign, old: Campaign, new: Campaign) -> None:
+    """A form in which only the blank was filled in is still the template's."""
+    contact = templates.contact_in(campaign.consent, old.items, old.language)
+    if contact is not None:
+        campaign.consent = templates.default_consent(new.items, new.language, contact)
+
+
 def follow_task(campaign: Campaign, earlier: Campaign, *, given: Collection[str]) -> None:
     """After an edit, fit the template's material to the task, and mark what must be reread.
 
     `earlier` is the campaign before the edit, and `given` the settings and texts that it saved.
     """
     old, new = safeguards(earlier), safeguards(campaign)
+    if campaign.items != earlier.items:
+        _follow_consent(campaign, earlier, campaign)
     if campaign.practice == old["practice"]:
         campaign.practice = new["practice"]
     swaps = list(zip(old["comprehension"], new["comprehension"], strict=True))
@@ -59,6 +115,14 @@ def follow_task(campaign: Campaign, earlier: Campaign, *, given: Collection[str]
         for name, task in tasks.items()
         if is_own[name] and name not in given and task != campaign.task
     }
+
+
+def require_language(campaign: Campaign) -> None:
+    try:
+        Campaign._meta.get_field("language").run_validators(campaign.language)
+    except ValidationError:
+        cause = f"{quoted(campaign.language)} is not a language tag, such as de or pt-BR."
+        raise RelatumError(cause, code="bad_language") from None
 
 
 def require_scale(campaign: Campaign) -> None:

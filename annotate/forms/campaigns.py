@@ -6,22 +6,49 @@ from typing import Any
 from django import forms
 
 from annotate.actions.campaigns import SETTINGS, STOPPING, changeable
-from annotate.forms.lists import LabelsField, LinesField, QuestionsField, TextField, checked
+from annotate.forms.rows import Column, LabelsField, QuestionsField, RowsField, checked
+from annotate.material.languages import LANGUAGES
 from annotate.material.shapes import MAX_TEXT_LENGTH
 from annotate.material.wording import GROUPS
 from annotate.models import Campaign
 from annotate.recruiters.exits import OUTCOMES
 from relatum.judgments.material import word_names
+from relatum.words import listed
 
-_RANGE = {"low": "lowest right rating", "high": "highest right rating"}
+_RANGE = [Column("low", "Right from", "number"), Column("high", "Right up to", "number")]
+_LANGUAGE_HELP = (
+    "A tag such as de or pt-BR. There are texts in "
+    + listed([f"{name} ({tag.partition('_')[0]})" for tag, name in LANGUAGES.items()])
+    + ". All but English are model-translated, and need a native reader."
+)
 
 
-def _lines(campaign: Campaign, numbers: dict[str, str]) -> tuple[list[str], str]:
-    """The columns of a list of entries, and how to type one. A scale adds the `numbers`."""
-    words = word_names(campaign.judgment.size)
-    if campaign.judgment.has_scale:
-        return [*words, *numbers], f"One per line: word, word, {', '.join(numbers.values())}"
-    return words, f"One per line: {len(words)} words, with the closest pair first"
+class TextField(forms.CharField):
+    """Browsers send CRLF, which would make every saved text look changed."""
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def _pair_rows(
+    campaign: Campaign,
+    name: str,
+    numbers: list[Column],
+    *more: Column,
+    **options: Any,
+) -> RowsField:
+    """A row holds as many pairs as the task shows at once. A scale adds the `numbers`."""
+    size, item = campaign.judgment.size, campaign.items.removesuffix("s")
+    places = [f"{side} {item}" for side in ("first", "second")]
+    if size == 1:
+        labels = [place.capitalize() for place in places]
+    else:
+        pairs = ["Closest pair", *(f"Pair {at}" for at in range(2, size)), "Least close pair"]
+        pairs = ["Closer pair", "Other pair"] if size == 2 else pairs
+        labels = [f"{pair}: {place}" for pair in pairs for place in places]
+    columns = [Column(*named, item) for named in zip(word_names(size), labels, strict=True)]
+    columns += [*numbers * campaign.judgment.has_scale, *more]
+    return RowsField(name, columns, scale=campaign.scale, **options)
 
 
 class NewCampaignForm(forms.ModelForm):
@@ -29,7 +56,7 @@ class NewCampaignForm(forms.ModelForm):
         model = Campaign
         fields = [
             *("name", "kind", "question", "recruiter", "ratings_per_pair", "pairs_per_rater"),
-            *("scale_min", "scale_max", "simulated"),
+            *("items", "language", "scale_min", "scale_max", "simulated"),
         ]
         labels = {"recruiter": "Raters come from"}
         help_texts = {
@@ -37,7 +64,17 @@ class NewCampaignForm(forms.ModelForm):
             "comparison covers two pairs, so 10 per pair cost as much as 5 ratings.",
             "recruiter": "A recruiting service starts with consent, practice, checks and equal "
             "work switched on.",
+            "language": _LANGUAGE_HELP,
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["items"].required = self.fields["language"].required = False
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What is left empty gets its default."""
+        return {name: value for name, value in self.cleaned_data.items() if value != ""}
 
 
 class SectionForm(forms.ModelForm):
@@ -82,22 +119,25 @@ class DesignForm(SectionForm):
     class Meta:
         model = Campaign
         fields = [
-            *("name", "question", "kind", "ratings_per_pair", "pairs_per_rater"),
+            *("name", "question", "kind", "items", "ratings_per_pair", "pairs_per_rater"),
             *("scale_min", "scale_max", "lease_minutes", "max_skips"),
             *("replace_skips", "pad_batches", "simulated"),
         ]
 
     def add_fields(self, campaign: Campaign) -> None:
-        self.fields["kind"].required = False
+        self.fields["kind"].required = self.fields["items"].required = False
         if not campaign.judgment.has_scale:
             del self.fields["scale_min"], self.fields["scale_max"]
         else:
-            help_text = "For points between the two ends. One per line, as in: 5, somewhat"
-            field = LabelsField("labels", label="Labels on the scale", help_text=help_text, rows=2)
+            help_text = "For points between the two ends, such as “somewhat” for 5."
+            field = LabelsField(label="Labels on the scale", help_text=help_text)
             self._add("labels", field, campaign.labels)
 
     def clean_kind(self) -> str:
         return self.cleaned_data["kind"] or self.instance.kind
+
+    def clean_items(self) -> str:
+        return self.cleaned_data["items"] or self.instance.items
 
 
 class StepsForm(SectionForm):
@@ -112,21 +152,31 @@ class StepsForm(SectionForm):
 
     def add_fields(self, campaign: Campaign) -> None:
         self._template_examples = campaign.shown_examples if campaign.examples is None else None
-        columns, help_text = _lines(campaign, {"rating": "rating"})
-        field: forms.Field = LinesField("examples", columns, help_text=f"{help_text}.")
+        field = _pair_rows(
+            campaign,
+            "examples",
+            [Column("rating", "Rating", "number")],
+            noun="example",
+            help_text="Shown with the instructions.",
+        )
         self._add("examples", field, campaign.shown_examples)
-        columns, help_text = _lines(campaign, _RANGE)
-        help_text += ", then the feedback."
-        field = LinesField("practice", (*columns, "feedback"), help_text=help_text)
+        field = _pair_rows(
+            campaign,
+            "practice",
+            _RANGE,
+            Column("feedback", "Feedback (optional)", "text", required=False),
+            noun="practice item",
+            help_text="Raters learn at once whether their answer fits. Nothing is stored.",
+        )
         self._add("practice", field, campaign.practice)
-        help_text = "A question, then its options: the right one after *, the others after -."
+        help_text = "Raters have two tries to choose every right option."
         field = QuestionsField(
-            "comprehension", label="Comprehension check", help_text=help_text, rows=8
+            "comprehension", has_answer=True, label="Comprehension check", help_text=help_text
         )
         self._add("comprehension", field, campaign.comprehension)
-        help_text = "A question, then any options after -. Without options, raters type an answer."
+        help_text = "Asked at the end. Without options, raters type an answer."
         field = QuestionsField(
-            "background", label="Background questions", help_text=help_text, rows=4
+            "background", has_answer=False, label="Background questions", help_text=help_text
         )
         self._add("background", field, campaign.background)
         if "comprehension" in campaign.written_for:
@@ -157,9 +207,10 @@ class QualityForm(SectionForm):
         ]
 
     def add_fields(self, campaign: Campaign) -> None:
-        columns, help_text = _lines(campaign, _RANGE)
-        help_text += ". Missing gold may flag a rater, but never fails them."
-        field = LinesField("gold", columns, label="Gold pairs", help_text=help_text, rows=5)
+        help_text = "Their answer is clear. Missing gold may flag a rater, but never fails them."
+        field = _pair_rows(
+            campaign, "gold", _RANGE, noun="gold item", label="Gold pairs", help_text=help_text
+        )
         self._add("gold", field, campaign.gold)
 
 
@@ -184,6 +235,10 @@ class WordingForm(SectionForm):
     class Meta:
         model = Campaign
         fields = ["language"]
+        help_texts = {
+            "language": f"{_LANGUAGE_HELP} Saving another language changes all that is still the "
+            "template's, and keeps your own edits."
+        }
 
     def add_fields(self, campaign: Campaign) -> None:
         texts = campaign.default_texts | campaign.texts

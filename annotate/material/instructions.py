@@ -8,8 +8,10 @@ def judge_instructions(campaign: Campaign | None) -> tuple[str, tuple[int, int]]
 
     With no campaign, or one without a scale, they are those that a new rating campaign would have.
     """
-    if campaign is None or not campaign.judgment.has_scale:
-        campaign = Campaign(question=campaign.question) if campaign else Campaign()
+    campaign = campaign or Campaign()
+    if not campaign.judgment.has_scale:
+        kept = ("question", "items", "language")
+        campaign = Campaign(**{name: getattr(campaign, name) for name in kept})
     wording, low, high = campaign.wording, campaign.scale[0], campaign.scale[-1]
     labels = {low: wording["label_low"], high: wording["label_high"]}
     labels |= {int(point): label for point, label in campaign.labels.items()}

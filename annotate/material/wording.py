@@ -3,116 +3,140 @@
 import re
 from collections.abc import Mapping
 
-# For each group, each text's key, what the editor calls it, and its default.
+from relatum.judgments.material import gettext_noop as _
+
+# For each group, each text's key, what the editor calls it, and its default in English.
 GROUPS: dict[str, dict[str, tuple[str, str]]] = {
     "The task": {
         "title": ("The question", ""),
         "instructions": ("Instructions", ""),
         "label_low": ("The scale's low end", ""),
         "label_high": ("The scale's high end", ""),
-        "examples": ("Heading of the examples", "Examples"),
-        "size": ("The amount of work", "Up to {count} to answer. Each is saved as you go."),
-        "start": ("Start button", "Start"),
-        "continue": ("Continue button", "Continue"),
+        "examples": ("Heading of the examples", _("Examples")),
+        "size": ("The amount of work", _("Up to {count} to answer. Each is saved as you go.")),
+        "start": ("Start button", _("Start")),
+        "continue": ("Continue button", _("Continue")),
     },
     "Arriving": {
-        "consent_title": ("Heading of the consent form", "Before you start"),
-        "agree": ("Agreeing", "I agree to take part"),
-        "decline": ("Declining", "I do not agree"),
-        "id_title": ("Asking for a missing id", "Please enter your participant ID"),
-        "id_wrong": ("An id that cannot be right", "That is not a valid ID. Please check it."),
+        "consent_title": ("Heading of the consent form", _("Before you start")),
+        "agree": ("Agreeing", _("I agree to take part")),
+        "decline": ("Declining", _("I do not agree")),
+        "id_title": ("Asking for a missing id", _("Please enter your participant ID")),
+        "id_wrong": ("An id that cannot be right", _("That is not a valid ID. Please check it.")),
     },
     "Practice and comprehension": {
-        "practice": ("Progress in practice", "Practice {number} of {count}"),
-        "practice_right": ("A fitting answer", "Yes, that fits."),
-        "practice_wrong": ("Another answer", "Not quite. We would choose {answer}."),
-        "check_title": ("Heading of the check", "A quick check"),
-        "check_help": ("Above the questions", "You have two tries."),
+        "practice": ("Progress in practice", _("Practice {number} of {count}")),
+        "practice_right": ("A fitting answer", _("Yes, that fits.")),
+        "practice_wrong": ("Another answer", _("Not quite. We would choose {answer}.")),
+        "check_title": ("Heading of the check", _("A quick check")),
+        "check_help": ("Above the questions", _("You have two tries.")),
         "check_wrong": (
             "After a wrong first try",
-            "That was not quite right. Please read the instructions, and try once more.",
+            _("That was not quite right. Please read the instructions, and try once more."),
         ),
     },
     "Rating": {
-        "place": ("Progress", "{number} of {count}"),
-        "progress": ("The progress bar, for screen readers", "Progress"),
-        "answer": ("The buttons, for screen readers", "Your answer"),
-        "and": ("Between two words", "and"),
-        "help": ("Link to the instructions", "Instructions"),
-        "back": ("Back button", "Back"),
-        "forward": ("Forward button", "Forward"),
-        "skip": ("Skip button", "I don't know this word"),
-        "instead": ("Beside a pair that makes up for a skip", "in place of one that you skipped"),
-        "keys": ("Hint about keys", "You can answer with the keyboard: {keys}."),
-        "attention": ("Attention check", "To show that you are reading, choose {answer} here."),
+        "place": ("Progress", _("{number} of {count}")),
+        "progress": ("The progress bar, for screen readers", _("Progress")),
+        "answer": ("The buttons, for screen readers", _("Your answer")),
+        "and": ("Between two words", _("and")),
+        "help": ("Link to the instructions", _("Instructions")),
+        "back": ("Back button", _("Back")),
+        "forward": ("Forward button", _("Forward")),
+        "skip": ("Skip button", _("I don't know this word")),
+        "instead": (
+            "Beside a pair that makes up for a skip",
+            _("in place of one that you skipped"),
+        ),
+        "keys": ("Hint about keys", _("You can answer with the keyboard: {keys}.")),
+        "attention": ("Attention check", _("To show that you are reading, choose {answer} here.")),
         "offline": (
             "No connection",
-            "No connection. Your answers are kept here, and sent when it returns.",
+            _("No connection. Your answers are kept here, and sent when it returns."),
         ),
     },
     "Finishing": {
-        "last_title": ("After the last pair", "That was the last one"),
-        "last": ("Before finishing", "After you finish, your answers cannot change."),
-        "optional": ("Above the background questions", "These questions are optional."),
-        "no_answer": ("Leaving a question out", "Prefer not to say"),
-        "comment": ("Asking for a comment", "Anything that you would like to tell us?"),
-        "finish": ("Finish button", "Finish"),
-        "saving_title": ("While saving", "Saving your answers …"),
-        "saving": ("Under it", "Please keep this page open until everything has arrived."),
+        "last_title": ("After the last pair", _("That was the last one")),
+        "last": ("Before finishing", _("After you finish, your answers cannot change.")),
+        "optional": ("Above the background questions", _("These questions are optional.")),
+        "no_answer": ("Leaving a question out", _("Prefer not to say")),
+        "comment": ("Asking for a comment", _("Anything that you would like to tell us?")),
+        "finish": ("Finish button", _("Finish")),
+        "saving_title": ("While saving", _("Saving your answers …")),
+        "saving": ("Under it", _("Please keep this page open until everything has arrived.")),
     },
     "Leaving": {
-        "exit_title": ("Heading of the last page", "Thank you"),
-        "completed": ("Completed", "All your answers are saved."),
-        "no_consent": ("No consent", "You chose not to take part, and nothing was stored."),
+        "exit_title": ("Heading of the last page", _("Thank you")),
+        "completed": ("Completed", _("All your answers are saved.")),
+        "no_consent": ("No consent", _("You chose not to take part, and nothing was stored.")),
         "failed_comprehension": (
             "Failed comprehension",
-            "Your answers did not match the instructions, so the study ends here. "
-            "If you came from a recruiting site, please return the study there.",
+            _(
+                "Your answers did not match the instructions, so the study ends here. "
+                "If you came from a recruiting site, please return the study there."
+            ),
         ),
         "failed_attention": (
             "Failed attention",
-            "Your answers are saved. Too many attention checks were missed, so the researcher "
-            "will review them.",
+            _(
+                "Your answers are saved. Too many attention checks were missed, so the researcher "
+                "will review them."
+            ),
         ),
-        "withdrawn": ("Withdrawn", "You have withdrawn, and your answers are deleted."),
-        "code": ("Above the code", "Your code is"),
-        "copy": ("Copy button", "Copy the code"),
-        "copied": ("After copying", "Copied"),
-        "return": ("Link back to the recruiter", "Return to the recruiting site"),
-        "withdraw": ("Link to withdraw", "Withdraw from the study"),
+        "withdrawn": ("Withdrawn", _("You have withdrawn, and your answers are deleted.")),
+        "code": ("Above the code", _("Your code is")),
+        "copy": ("Copy button", _("Copy the code")),
+        "copied": ("After copying", _("Copied")),
+        "return": ("Link back to the recruiter", _("Return to the recruiting site")),
+        "withdraw": ("Link to withdraw", _("Withdraw from the study")),
         "withdraw_help": (
             "Before withdrawing",
-            "This deletes your ratings, answers and comment for good. A record that you took part "
-            "is kept, for payment. Copies that were already downloaded remain.",
+            _(
+                "This deletes your ratings, answers and comment for good. A record that you took part "
+                "is kept, for payment. Copies that were already downloaded remain."
+            ),
         ),
-        "withdraw_confirm": ("Confirming it", "Delete my answers"),
-        "hand_over": ("Link for a second person", "Someone else wants to take part"),
+        "withdraw_confirm": ("Confirming it", _("Delete my answers")),
+        "hand_over": ("Link for a second person", _("Someone else wants to take part")),
         "hand_over_help": (
             "Before a second person starts",
-            "The first person's answers are kept, but this browser will forget their place and "
-            "their code. To withdraw later, they must give that code to the researcher.",
+            _(
+                "The first person's answers are kept, but this browser will forget their place and "
+                "their code. To withdraw later, they must give that code to the researcher."
+            ),
         ),
-        "hand_over_confirm": ("Confirming the change of person", "Start as a new person"),
+        "hand_over_confirm": ("Confirming the change of person", _("Start as a new person")),
     },
     "Turned away": {
-        "refused_title": ("Heading", "Nothing to rate right now"),
-        "draft": ("Not launched", "This study has not started yet."),
-        "paused": ("Paused", "This study is paused. Please come back later."),
-        "closed": ("Closed", "This study has closed. Thank you for your interest."),
-        "full": ("Full", "This study has all the ratings it needs. Thank you for your interest."),
+        "refused_title": ("Heading", _("Nothing to rate right now")),
+        "draft": ("Not launched", _("This study has not started yet.")),
+        "paused": ("Paused", _("This study is paused. Please come back later.")),
+        "closed": ("Closed", _("This study has closed. Thank you for your interest.")),
+        "full": (
+            "Full",
+            _("This study has all the ratings it needs. Thank you for your interest."),
+        ),
         "held": (
             "Held",
-            "Other raters hold the last pairs. Some may come free, so try again in a few minutes.",
+            _(
+                "Other raters hold the last pairs. Some may come free, so try again in a few minutes."
+            ),
         ),
-        "not_invited": ("No invitation", "This study needs the whole link from your invitation."),
+        "not_invited": (
+            "No invitation",
+            _("This study needs the whole link from your invitation."),
+        ),
         "lost": (
             "Lost by a restore",
-            "We are sorry: a fault has lost your place. Please start again.",
+            _("We are sorry: a fault has lost your place. Please start again."),
         ),
-        "problem": ("Any other fault", "Something went wrong. Please try again."),
-        "again": ("Button to try again", "Try again"),
-        "no_script": ("Without JavaScript", "Please switch on JavaScript and reload the page."),
-        "simulated": ("In a simulation", "A demonstration: answers here are marked as simulated."),
+        "problem": ("Any other fault", _("Something went wrong. Please try again.")),
+        "again": ("Button to try again", _("Try again")),
+        "no_script": ("Without JavaScript", _("Please switch on JavaScript and reload the page.")),
+        "simulated": (
+            "In a simulation",
+            _("A demonstration: answers here are marked as simulated."),
+        ),
     },
 }
 COMMON = {key: default for group in GROUPS.values() for key, (_, default) in group.items()}

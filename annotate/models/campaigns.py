@@ -16,7 +16,7 @@ from projects.identifiers import random_id
 from projects.models import ProjectPart
 from relatum.design.stopping import MIN_RATINGS
 from relatum.judgments import kinds
-from relatum.judgments.material import QUESTIONS, Entry, Material
+from relatum.judgments.material import Entry, Material, question_about
 
 NOT_NEGATIVE = [MinValueValidator(Decimal(0))]
 
@@ -248,7 +248,8 @@ class Campaign(ProjectPart):
 
     @property
     def task(self) -> str:
-        return f"{self.question} by {self.kind}"
+        of = " of sentences" if self.items == self.Items.SENTENCES else ""
+        return f"{self.question}{of} by {self.kind}"
 
     @property
     def lowest_hourly(self) -> Decimal:
@@ -272,7 +273,11 @@ class Campaign(ProjectPart):
 
     @property
     def default_texts(self) -> dict[str, str]:
-        return templates.default_texts(self.question, self.judgment, version=self.template_version)
+        return self.default_texts_in(self.language)
+
+    def default_texts_in(self, language: str) -> dict[str, str]:
+        asked, version = question_about(self.items, self.question), self.template_version
+        return templates.default_texts(asked, self.judgment, language, version=version)
 
     @property
     def wording(self) -> dict[str, str]:
@@ -286,7 +291,8 @@ class Campaign(ProjectPart):
 
     @property
     def template(self) -> Material:
-        return self.judgment.material(QUESTIONS[self.question], self.scale)
+        asked = question_about(self.items, self.question)
+        return templates.default_material(asked, self.judgment, self.scale, self.language)
 
 
 class Consent(models.Model):

@@ -1,8 +1,10 @@
 """The part of the check before launch that reads a campaign's texts, examples and checks."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from annotate.material.templates import CONTACT_BLANK, default_comprehension, has_template_text
+from annotate.material.languages import ENGLISH, LANGUAGES, locale_of, translate
+from annotate.material.templates import NO, YES, blank_in, default_comprehension, template_texts
 from annotate.models import Campaign
 from annotate.problem import Problem
 from relatum.errors import quoted
@@ -52,8 +54,8 @@ def _entries(campaign: Campaign) -> Iterator[Problem]:
             seen.add(key)
     if any(int(point) not in range(low, high + 1) for point in campaign.labels):
         yield Problem("label_off_the_scale", "design", f"A label lies outside {low} to {high}.")
-    if CONTACT_BLANK in campaign.consent:
-        detail = f"The consent form still says {CONTACT_BLANK}."
+    if blank := blank_in(campaign.consent):
+        detail = f"The consent form still says {blank}."
         yield Problem("consent_unfinished", "steps", detail)
 
 
@@ -68,7 +70,11 @@ def _fit_to_task(campaign: Campaign) -> Iterator[Problem]:
         return
     keys = {_key_texts(entry) for entry in campaign.comprehension}
     for question in QUESTIONS.keys() - {campaign.question}:
-        if keys & set(map(_key_texts, default_comprehension(question))):
+        variants = product(Campaign.Items.values, {ENGLISH, campaign.language})
+        checks = (
+            entry for variant in variants for entry in default_comprehension(question, *variant)
+        )
+        if keys & set(map(_key_texts, checks)):
             detail = f"The comprehension check expects the answers for {question}."
             yield Problem("other_task", "steps", detail, blocks=is_draft)
 
@@ -76,35 +82,61 @@ def _fit_to_task(campaign: Campaign) -> Iterator[Problem]:
 def _key_texts(entry: Entry) -> tuple[str, str]:
     """The right option and, if that says nothing by itself, its question."""
     right = entry["options"][entry["answer"]]
-    return entry["question"] if right in ("Yes", "No") else "", right
+    is_bare = any(right in translate([YES, NO], language) for language in LANGUAGES)
+    return entry["question"] if is_bare else "", right
 
 
 def _translation(campaign: Campaign) -> Iterator[Problem]:
-    if campaign.language.lower().partition("-")[0] == "en":
-        return
-    defaults = campaign.default_texts
+    locale, defaults = locale_of(campaign.language), campaign.default_texts
+    if locale and locale != ENGLISH:
+        detail = (
+            f"The template's texts in {LANGUAGES[locale]} are model-translated. Have a native "
+            "reader go through the preview, above all the consent form, examples and checks."
+        )
+        yield Problem("model_translated", "wording", detail, blocks=False)
     if not campaign.replace_skips:
         del defaults["instead"]
-    english = {key for key, text in defaults.items() if campaign.texts.get(key, text) == text}
+    in_english = campaign.default_texts_in(ENGLISH)
+    english = {
+        key
+        for key, text in defaults.items()
+        # A translation may be spelled like its original.
+        if campaign.texts.get(key, text) == in_english[key]
+        and not (locale and text == in_english[key])
+    }
     if english:
         detail = f"{len(english)} of the {len(defaults)} texts are still in English."
         yield Problem("untranslated", "wording", detail, blocks=False)
-    checks = [[entry["question"], *entry["options"]] for entry in campaign.comprehension]
-    practice = [[" ".join(words_of(one)), one.get("feedback", "")] for one in campaign.practice]
-    examples = [" ".join(words_of(entry)) for entry in campaign.shown_examples]
     # A rater who cannot read these gives no real consent, or fails a check through no fault.
-    is_english = {
-        "consent": has_template_text(campaign.consent.splitlines()),
-        "practice": any(map(has_template_text, practice)),
-        "comprehension": any(map(has_template_text, checks)),
-        "attention": campaign.attention_checks and "attention" in english,
-        "examples": has_template_text(examples),
+    texts = {
+        "consent": campaign.consent.splitlines(),
+        "practice": [
+            text for one in campaign.practice for text in (_joined(one), one.get("feedback", ""))
+        ],
+        "comprehension": [
+            text for one in campaign.comprehension for text in (one["question"], *one["options"])
+        ],
+        "examples": [_joined(one) for one in campaign.shown_examples],
     }
-    for name in filter(is_english.get, is_english):
+    templates = template_texts()
+    own = templates.pop(locale or "", set())
+    left_in = [
+        (name, language)
+        for name, language in product(texts, templates)
+        if {text.strip() for text in texts[name]} & templates[language] - own
+    ]
+    if campaign.attention_checks and "attention" in english:
+        left_in.append(("attention", ENGLISH))
+    for name, language in left_in:
         what, section = _MATERIAL[name]
-        blocks = campaign.state == Campaign.State.DRAFT and name != "examples"
-        detail = f"The template's English is still in {what}."
+        # English is also the language of a campaign for which none was chosen.
+        blocks = campaign.state == Campaign.State.DRAFT and name != "examples" and locale != ENGLISH
+        detail = f"The template's {LANGUAGES[language]} is still in {what}."
         yield Problem("untranslated", section, detail, blocks=blocks)
+
+
+def _joined(entry: Entry) -> str:
+    return " ".join(words_of(entry))
 
 
 def _key(word1: str, word2: str) -> tuple[str, str]:

@@ -16,7 +16,8 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
     admitted = [row for row in stayed if row[0] != Rater.Outcome.FAILED_COMPREHENSION]
     excluded = [outcome for outcome, is_excluded in admitted if is_excluded]
     if campaign.imported:
-        return Procedure(True, len(raters), len(excluded), withdrew=len(raters) - len(stayed))
+        withdrew = len(raters) - len(stayed)
+        return Procedure(True, len(raters), len(excluded), withdrew=withdrew, items=campaign.items)
     pay, money = pay_summary(campaign, payments(campaign)), f"{campaign.currency} {{:,.2f}}".format
     return Procedure(
         imported=False,
@@ -27,6 +28,7 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
         withdrew=len(raters) - len(stayed),
         service=campaign.recruiting.name if campaign.recruiting.is_service else None,
         language=campaign.language,
+        items=campaign.items,
         instructions="\n\n".join(_instructions(campaign)) + "\n",
         batch=campaign_plan(campaign).batch,
         attention_checks=campaign.attention_checks,

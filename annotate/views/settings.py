@@ -33,12 +33,13 @@ def create_campaign(request: Request, id: str) -> HttpResponse:
     pair_set = fetch(PairSet, request.user, id, Role.EDITOR)
     number = Campaign.objects.filter(project=pair_set.project, pilot_of=None).count() + 1
     design = project_design(pair_set.project)
-    initial = {"name": f"Campaign {number}", **planned_settings(design)}
+    items = material.items_of(pair.words for pair in pair_set.pairs.all())
+    initial = {"name": f"Campaign {number}", "items": items, **planned_settings(design)}
     form = bind(NewCampaignForm, request, initial=initial)
     if form.is_valid():
         with refusals_on(form):
             made = campaigns.create_campaign(
-                pair_set=pair_set, follow_plan=True, with_safeguards=True, **form.cleaned_data
+                pair_set=pair_set, follow_plan=True, with_safeguards=True, **form.settings
             )
             return redirect(made)
     context = {"form": form, "pairs": pair_set.pairs.count()}
@@ -89,7 +90,13 @@ def edit_campaign(request: Request, id: str, section: str) -> HttpResponse:
         sections=[(key, part.title) for key, part in parts.items()],
         is_changeable=not all(field.disabled for field in form.fields.values()),
         has_template=section == "steps" and bool(lacking.keys() & form.fields.keys()),
-        problems=[problem for problem in problems(campaign) if problem.section == section],
+        problems=[
+            problem
+            for problem in problems(campaign)
+            # The steps hold translated texts too.
+            if problem.section == section
+            or (problem.code, section) == ("model_translated", "steps")
+        ],
     )
 
 

@@ -125,7 +125,10 @@ class JudgmentKind(ABC, Generic[J]):
 
     @abstractmethod
     def material(self, question: Question, scale: range) -> Material:
-        """The instructions, examples and practice that a campaign starts with."""
+        """The instructions, examples and practice that a campaign starts with.
+
+        Each text is whole, in English, and marked for translation with `gettext_noop`.
+        """
 
     @abstractmethod
     def plan(

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _PASSED_ON = (
     *("ratings_per_pair", "pairs_per_rater", "lease_minutes", "question", "recruiter"),
+    *("language", "items"),
     *("attention_checks", "repeats", "simulated", "min_ratings", "replace_skips", "max_skips"),
 )
 
@@ -39,6 +40,8 @@ def configure(parser: ArgumentParser) -> None:
         help="how long an idle rater's pairs are held (30)",
     )
     create.add_argument("--question", choices=["relatedness", "similarity"], default="relatedness")
+    create.add_argument("--items", choices=["words", "sentences"], help="(as the pairs look)")
+    create.add_argument("--language", metavar="TAG", help="of the raters' texts, such as de (en)")
     create.add_argument("--comparative", action="store_true", help="ask which pair is closer")
     create.add_argument("--recruiter", choices=["open", "prolific"], default="open")
     create.add_argument("--consent", metavar="FILE", help="a consent form, as plain text")

@@ -17,10 +17,55 @@ from relatum.judgments.comparisons.summary import (
 )
 from relatum.judgments.kinds import Judgment, JudgmentKind, PlannedUnit, Terms
 from relatum.judgments.material import Material, Question, as_entry
+from relatum.judgments.material import gettext_noop as _
 from relatum.judgments.screening import Screening
 from relatum.words import WordPair
 
 MAX_COMPARISONS = 200_000
+
+_TITLE_AND_TASK = {
+    ("relatedness", "words"): (
+        _("Which two words are more related?"),
+        _(
+            "You will see two pairs of words at a time. Choose the pair whose meanings are more "
+            "related."
+        ),
+    ),
+    ("similarity", "words"): (
+        _("Which two words are more similar?"),
+        _(
+            "You will see two pairs of words at a time. Choose the pair whose meanings are more "
+            "similar."
+        ),
+    ),
+    ("relatedness", "sentences"): (
+        _("Which two sentences are more related?"),
+        _(
+            "You will see two pairs of sentences at a time. Choose the pair whose meanings are "
+            "more related."
+        ),
+    ),
+    ("similarity", "sentences"): (
+        _("Which two sentences are more similar?"),
+        _(
+            "You will see two pairs of sentences at a time. Choose the pair whose meanings are "
+            "more similar."
+        ),
+    ),
+}
+# A further pair that means the same, and the feedback on the two practice items.
+_PRACTICE = {
+    "words": (
+        (_("quick"), _("fast")),
+        _("“Begin” and “start” mean the same."),
+        _("Bees and honey go together, but “quick” and “fast” mean the same."),
+    ),
+    "sentences": (
+        (_("The test was easy."), _("The exam was not hard.")),
+        _("Both sentences about the train say the same."),
+        _("Bakers and bread go together, but both sentences about the exam say the same."),
+    ),
+}
 
 
 class ComparisonKind(JudgmentKind[Comparisons]):
@@ -56,17 +101,13 @@ class ComparisonKind(JudgmentKind[Comparisons]):
     def material(self, question: Question, scale: range) -> Material:
         same, connected, distant = (entry[:2] for entry in question.practice)
         closer, further = (entry[:2] for entry in question.examples[:2])
+        alike, first, second = _PRACTICE[question.items]
         return Material(
-            title=f"Which two words are more {question.adjective}?",
-            task="You will see two pairs of words at a time. Choose the pair whose meanings are "
-            f"more {question.adjective}.",
+            *_TITLE_AND_TASK[question.key],
             examples=[as_entry((*closer, *further))],
             practice=[
-                as_entry((*same, *distant), feedback="“Begin” and “start” mean the same."),
-                as_entry(
-                    ("quick", "fast", *connected),
-                    feedback="Bees and honey go together, but “quick” and “fast” mean the same.",
-                ),
+                as_entry((*same, *distant), feedback=first),
+                as_entry((*alike, *connected), feedback=second),
             ],
         )
 

@@ -7,11 +7,43 @@ import numpy as np
 from relatum.arrays import Floats
 from relatum.judgments.kinds import Judgment, JudgmentKind, Order, PlannedUnit, Terms
 from relatum.judgments.material import Entry, Material, Question, as_entry
+from relatum.judgments.material import gettext_noop as _
 from relatum.judgments.ratings.agreement import STATISTICS, Agreement, agreement
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.screening import screen_ratings
 from relatum.judgments.screening import Screening
 from relatum.words import WordPair
+
+_TITLE_AND_TASK = {
+    ("relatedness", "words"): (
+        _("How related are these words?"),
+        _(
+            "You will see two words at a time. Rate how related their meanings are, from {low} "
+            "(not at all) to {high} ({top_label})."
+        ),
+    ),
+    ("similarity", "words"): (
+        _("How similar are these words?"),
+        _(
+            "You will see two words at a time. Rate how similar their meanings are, from {low} "
+            "(not at all) to {high} ({top_label})."
+        ),
+    ),
+    ("relatedness", "sentences"): (
+        _("How related are these sentences?"),
+        _(
+            "You will see two sentences at a time. Rate how related their meanings are, from "
+            "{low} (not at all) to {high} ({top_label})."
+        ),
+    ),
+    ("similarity", "sentences"): (
+        _("How similar are these sentences?"),
+        _(
+            "You will see two sentences at a time. Rate how similar their meanings are, from "
+            "{low} (not at all) to {high} ({top_label})."
+        ),
+    ),
+}
 
 
 class RatingKind(JudgmentKind[Ratings]):
@@ -51,9 +83,7 @@ class RatingKind(JudgmentKind[Ratings]):
 
     def material(self, question: Question, scale: range) -> Material:
         return Material(
-            title=f"How {question.adjective} are these words?",
-            task=f"You will see two words at a time. Rate how {question.adjective} their meanings "
-            f"are, from {{low}} (not at all) to {{high}} ({question.top_label}).",
+            *_TITLE_AND_TASK[question.key],
             examples=[
                 as_entry((a, b), rating=_point(score, scale)) for a, b, score in question.examples
             ],

@@ -39,7 +39,7 @@ def write_bundle(dataset: Dataset) -> bytes:
     unknown = "The ratings were gathered elsewhere, and their instructions are not recorded.\n"
     parts = {
         "benchmark.tsv": (
-            "Two words and their score, as gensim reads them.",
+            dataset.procedure.about_items("Two words and their score, as gensim reads them."),
             write_for_gensim(dataset.benchmark),
         ),
         "scores.csv": ("Each pair's score and statistics.", scores("csv")),

@@ -42,6 +42,7 @@ def data_card(
         dataset.licence,
         sum(all(w[0] == "#" for w in p) for p in dataset.benchmark.pairs),
     )
+    about, for_gensim = dataset.procedure.about_items, dataset.procedure.items == "words"
     sections = [
         _front_matter(dataset, list(tables)),
         f"# {_plain(dataset.credits.title)}",
@@ -60,14 +61,16 @@ def data_card(
             for file, columns in tables.items()
         ),
         "## Use",
-        '```python\nvectors.evaluate_word_pairs("benchmark.tsv")  # gensim\n```',
+        *['```python\nvectors.evaluate_word_pairs("benchmark.tsv")  # gensim\n```'] * for_gensim,
         "Compare a measure with `score` by Spearman's correlation, and report how many pairs it "
-        "covers. Read the words as text: some readers turn `007` into 7, and `null` into nothing."
+        + about("covers. Read the words as text: ")
+        + "some readers turn `007` into 7, and `null` into nothing."
         + f" gensim passes over pairs in which both words start with `#` ({hidden})."
-        * bool(hidden),
+        * bool(hidden and for_gensim),
         "## Limits",
-        "The scores are these raters' judgments of these words, out of context, and may not hold "
-        "for other people or domains. A measure that drew some of the pairs may be favoured.",
+        about("The scores are these raters' judgments of these words, ")
+        + "out of context, and may not hold for other people or domains. "
+        "A measure that drew some of the pairs may be favoured.",
         "## Licence and citation",
         f"[{licence.name}]({licence.url})" if licence.url else f"{licence.name}: ask the authors.",
         "\n".join(f"    {line}" for line in cite.splitlines()),
@@ -89,7 +92,7 @@ def _front_matter(dataset: Dataset, tables: list[str]) -> str:
         "language": language and [language.split("-")[0].lower()],
         "task_categories": ["sentence-similarity"],
         "annotations_creators": simulated and ["machine-generated"],
-        "tags": ["word-similarity", *["simulated"] * simulated],
+        "tags": [dataset.procedure.about_items("word-similarity"), *["simulated"] * simulated],
         "size_categories": ["n<1K" if len(dataset.scores) < 1000 else "1K<n<10K"],
         "configs": [
             {

@@ -1,5 +1,6 @@
 """All that goes into a bundle."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -60,6 +61,12 @@ class Procedure:
     """With its currency."""
     hourly: str | None = None
     median_minutes: float | None = None
+    items: str = "words"
+    """What was judged: `words` or `sentences`."""
+
+    def about_items(self, text: str) -> str:
+        """One of our own texts about words, as it reads for what was judged."""
+        return re.sub(r"\bword(?=s?\b)", self.items.removesuffix("s"), text)
 
 
 @dataclass(frozen=True)
@@ -83,8 +90,9 @@ class Dataset:
     @property
     def judgment_columns(self) -> dict[str, tuple[str, str]]:
         """For the file of judgments, each column's type and meaning."""
+        about = self.procedure.about_items
         return {"rater": ("Text", "A random pseudonym.")} | {
-            name: ("Text" if at < 2 * self.kind.size else "Float", meaning)
+            name: ("Text" if at < 2 * self.kind.size else "Float", about(meaning))
             for at, (name, meaning) in enumerate(self.kind.columns.items())
         }
 
@@ -92,7 +100,11 @@ class Dataset:
     def score_columns(self) -> dict[str, tuple[str, str]]:
         terms = self.kind.terms
         words = {"score": terms.score_is, "noun": terms.noun, "model": terms.model}
-        return {name: (type, text.format(**words)) for name, (type, text) in SCORE_COLUMNS.items()}
+        about = self.procedure.about_items
+        return {
+            name: (type, about(text.format(**words)))
+            for name, (type, text) in SCORE_COLUMNS.items()
+        }
 
     @property
     def licence(self) -> Licence:
@@ -103,7 +115,7 @@ class Dataset:
         who = "simulated raters" if self.benchmark.simulated else "people"
         question = "" if self.procedure.imported else f" for {self.summary['question']}"
         what = f"{len(self.scores):,} word pairs, judged{question} by {who}."
-        return f"{self.credits.description}\n\n{what}".strip()
+        return f"{self.credits.description}\n\n{self.procedure.about_items(what)}".strip()
 
 
 SCORE_COLUMNS = {

@@ -50,7 +50,7 @@ def _task(
     judged = "" if procedure.imported else f" for {summary['question']}"
     low, high = summary["scale"]
     method = kind.terms.method.format(question=judged, low=low, high=high)
-    yield f"The benchmark's {words} were {method}."
+    yield f"The benchmark's {procedure.about_items(words)} were {method}."
     yield f"A pair's score is {kind.terms.score_is}."
     if procedure.imported:
         yield "The judgments were gathered elsewhere; recruiting and pay are not recorded."
