@@ -53,7 +53,9 @@ def follow_language(campaign: Campaign, earlier: Campaign) -> Campaign:
         return moved
     then, now = earlier.default_texts, moved.default_texts
     if then != now:
-        campaign.texts = {key: text for key, text in campaign.texts.items() if text != then[key]}
+        campaign.texts = {
+            key: text for key, text in campaign.texts.items() if text != then.get(key)
+        }
     _follow_consent(campaign, earlier, moved)
     if campaign.state == Campaign.State.DRAFT:  # Launching fixed the lists.
         old, new = (

@@ -1,7 +1,7 @@
 """The part of the check before launch that reads a campaign's texts, examples and checks."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator
+from itertools import chain, product
 
 from annotate.material.languages import ENGLISH, LANGUAGES, locale_of, translate
 from annotate.material.templates import NO, YES, blank_in, default_comprehension, template_texts
@@ -88,55 +88,53 @@ def _key_texts(entry: Entry) -> tuple[str, str]:
 
 def _translation(campaign: Campaign) -> Iterator[Problem]:
     locale, defaults = locale_of(campaign.language), campaign.default_texts
-    if locale and locale != ENGLISH:
+    if not campaign.replace_skips:
+        del defaults["instead"]
+    shown, in_english = defaults | campaign.texts, campaign.default_texts_in(ENGLISH)
+    # A translation may be spelled like its original, which then says nothing.
+    telling = [key for key in defaults if not locale or defaults[key] != in_english[key]]
+    english = {key for key in telling if shown[key] == in_english[key]}
+    steps, templates = _texts_of_steps(campaign), template_texts()
+    own = templates.pop(locale or "", set())
+    uses_template = any(shown[key] == defaults[key] for key in telling) or any(
+        texts & own for texts in steps.values()
+    )
+    if locale and locale != ENGLISH and uses_template:
         detail = (
             f"The template's texts in {LANGUAGES[locale]} are model-translated. Have a native "
             "reader go through the preview, above all the consent form, examples and checks."
         )
         yield Problem("model_translated", "wording", detail, blocks=False)
-    if not campaign.replace_skips:
-        del defaults["instead"]
-    in_english = campaign.default_texts_in(ENGLISH)
-    english = {
-        key
-        for key, text in defaults.items()
-        # A translation may be spelled like its original.
-        if campaign.texts.get(key, text) == in_english[key]
-        and not (locale and text == in_english[key])
-    }
     if english:
         detail = f"{len(english)} of the {len(defaults)} texts are still in English."
         yield Problem("untranslated", "wording", detail, blocks=False)
-    # A rater who cannot read these gives no real consent, or fails a check through no fault.
-    texts = {
-        "consent": campaign.consent.splitlines(),
-        "practice": [
-            text for one in campaign.practice for text in (_joined(one), one.get("feedback", ""))
-        ],
-        "comprehension": [
-            text for one in campaign.comprehension for text in (one["question"], *one["options"])
-        ],
-        "examples": [_joined(one) for one in campaign.shown_examples],
-    }
-    templates = template_texts()
-    own = templates.pop(locale or "", set())
     left_in = [
         (name, language)
-        for name, language in product(texts, templates)
-        if {text.strip() for text in texts[name]} & templates[language] - own
+        for name, language in product(steps, templates)
+        if steps[name] & (templates[language] - own)
     ]
     if campaign.attention_checks and "attention" in english:
         left_in.append(("attention", ENGLISH))
+    # A rater who cannot read these gives no real consent, or fails a check through no fault.
+    # But English is also the language of a campaign for which none was chosen.
+    may_block = campaign.state == Campaign.State.DRAFT and locale != ENGLISH
     for name, language in left_in:
         what, section = _MATERIAL[name]
-        # English is also the language of a campaign for which none was chosen.
-        blocks = campaign.state == Campaign.State.DRAFT and name != "examples" and locale != ENGLISH
         detail = f"The template's {LANGUAGES[language]} is still in {what}."
-        yield Problem("untranslated", section, detail, blocks=blocks)
+        yield Problem("untranslated", section, detail, blocks=may_block and name != "examples")
 
 
-def _joined(entry: Entry) -> str:
-    return " ".join(words_of(entry))
+def _texts_of_steps(campaign: Campaign) -> dict[str, set[str]]:
+    """In the form of `template_texts`."""
+    practice = [[" ".join(words_of(one)), one.get("feedback", "")] for one in campaign.practice]
+    checks = [[entry["question"], *entry["options"]] for entry in campaign.comprehension]
+    steps: dict[str, Iterable[str]] = {
+        "consent": campaign.consent.splitlines(),
+        "practice": chain(*practice),
+        "comprehension": chain(*checks),
+        "examples": [" ".join(words_of(entry)) for entry in campaign.shown_examples],
+    }
+    return {name: set(map(str.strip, texts)) for name, texts in steps.items()}
 
 
 def _key(word1: str, word2: str) -> tuple[str, str]:

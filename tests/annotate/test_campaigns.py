@@ -6,6 +6,7 @@ import pytest
 from annotate.actions import pair_sets
 from annotate.models import Campaign, Rater
 from relatum import WordPair
+from tests.forms import rows
 from tests.messages import says
 from tests.study import Person, finished_campaign, open_campaign, try_join
 
@@ -36,10 +37,11 @@ def test_draft_preview_launch_pause_resume_and_close(team, pair_set):
     client = team.client("editor")
     page = client.post(f"/pair-sets/{pair_set.id}/campaigns/new/", FORM).url
     campaign = Campaign.objects.get()
-    client.post(page + "edit/steps/", {"examples": 'sun, "moon, full", 8'})
+    examples = [{"word1": "sun", "word2": "moon, full", "rating": 8}]
+    client.post(page + "edit/steps/", rows("examples", examples))
     client.post(page + "edit/wording/", {"language": "en", "text_title": "Rate <b>these</b>"})
-    assert Campaign.objects.get().examples == [{"word1": "sun", "word2": "moon, full", "rating": 8}]
-    assert "sun, &quot;moon, full&quot;, 8" in client.get(page + "edit/steps/").text
+    assert Campaign.objects.get().examples == examples
+    assert 'value="moon, full"' in client.get(page + "edit/steps/").text
     preview = client.get(page + "preview/").text
     assert "Rate &lt;b&gt;these" in preview and "<i>" not in preview
     assert (try_join(campaign, "a").json()["code"], Rater.objects.count()) == ("draft", 0)

@@ -3,14 +3,14 @@
 import pytest
 
 from annotate.actions.material import safeguards
-from annotate.material.templates import CONSENT, CONTACT_BLANK, default_comprehension
+from annotate.material.templates import default_comprehension, default_consent
 from annotate.models import Campaign
 from annotate.queries.checklist import problems
-from tests.annotate.test_running import as_posted
+from tests.forms import as_posted
 from tests.messages import holds, says
 from tests.study import Person, draft_campaign, open_campaign, refusal, sweep, try_join
 
-MATERIAL = safeguards(Campaign()) | {"consent": CONSENT.replace(CONTACT_BLANK, "us")}
+MATERIAL = safeguards(Campaign()) | {"consent": default_consent(contact="us")}
 
 
 def blocking(campaign):
@@ -25,7 +25,7 @@ def assert_keyed_to_relatedness(campaign):
 
 def save(team, campaign, section, **changes):
     client, url = team.client("editor"), f"/campaigns/{campaign.id}/edit/{section}/"
-    saved = client.post(url, as_posted(client.get(url).context["form"]) | changes, follow=True)
+    saved = client.post(url, as_posted(client.get(url).context["form"], **changes), follow=True)
     assert saved.redirect_chain, saved.context["form"].errors
     campaign.refresh_from_db()
     return saved.text
@@ -33,7 +33,7 @@ def save(team, campaign, section, **changes):
 
 @pytest.mark.parametrize("name", ["consent", "practice", "comprehension", "attention_checks"])
 def test_a_translated_campaign_with_a_step_in_english_cannot_be_launched(team, name):
-    campaign = draft_campaign(team.project, language="de", **{name: MATERIAL[name]})
+    campaign = draft_campaign(team.project, language="nl", **{name: MATERIAL[name]})
     (problem,) = blocking(campaign)
     assert says(problem, "untranslated", name.partition("_")[0])
     save(team, campaign, "wording", language="en-GB")
@@ -63,7 +63,8 @@ def test_an_edited_check_must_be_reread_after_a_change_of_question(team):
     assert blocking(campaign) == [problem]
     save(team, campaign, "steps", reread="on")
     assert_keyed_to_relatedness(campaign)
-    save(team, campaign, "steps", comprehension="What do you judge?\n* Likeness\n- Links")
+    check = {"question": "What do you judge?", "options": ["Likeness", "Links"], "answer": 0}
+    save(team, campaign, "steps", comprehension=[check])
     assert blocking(campaign) == []
 
 
@@ -99,7 +100,7 @@ def test_a_draft_that_moves_to_a_service_gets_consent_and_checks(team):
     campaign = draft_campaign(team.project)
     assert says(save(team, campaign, "recruiting", recruiter="prolific"), "safeguards_added")
     assert campaign.consent and campaign.comprehension and campaign.attention_checks == 2
-    save(team, campaign, "steps", comprehension="")
+    save(team, campaign, "steps", comprehension=[])
     save(team, campaign, "recruiting", reward="1")
     assert campaign.comprehension == []
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotate.material.templates import CONSENT
+from annotate.material.templates import default_consent
 from annotate.models import Campaign, Item, Rater, Rating
 from annotate.queries.progress import campaign_progress
 from tests.annotate.test_campaigns import FORM
@@ -104,7 +104,7 @@ def test_only_a_personal_link_admits_and_only_until_it_is_revoked(team):
         ({"kind": "comparison", "pairs": 1}, "too_few_pairs"),
         ({"repeats": 1}, "no_room_for_repeats"),
         ({"labels": {"9": "much"}, "scale_max": 7}, "label_off_the_scale"),
-        ({"consent": CONSENT}, "consent_unfinished"),
+        ({"consent": default_consent()}, "consent_unfinished"),
         ({"recruiter": "connect"}, "no_exit"),
         ({"recruiter": "sona", "exits": {"completed": {"url": SONA + "1"}}}, "no_id_in_exit"),
         ({"exits": {"full": {"url": PROLIFIC + "{code}"}}}, "no_code"),
@@ -134,8 +134,8 @@ def test_what_is_unwise_is_a_warning(team, settings):
         attention_checks=1,
         failure_threshold=1,
         reward="0.10",
-        language="de",
-        texts={"attention": "Wählen Sie {answer}."},
+        language="nl",
+        texts={"attention": "Kies {answer}."},
     )
     found = team.api("viewer").get(f"campaigns/{campaign.id}/plan/")["problems"]
     assert {problem["code"] for problem in found} == {

@@ -9,6 +9,7 @@ from annotate.forms.campaigns import sections
 from annotate.models import Campaign, Rating
 from evaluation.models import Benchmark, Run
 from tests.data import real
+from tests.forms import as_posted
 from tests.messages import holds, says
 from tests.study import (
     Person,
@@ -86,16 +87,6 @@ def test_a_copy_has_the_settings_and_pairs_but_no_raters_and_new_codes(team):
     assert copy.code != campaign.code and copy.exits["completed"] != campaign.exits["completed"]
 
 
-def as_posted(form):
-    """What a browser would send for an untouched form."""
-    values = {field.name: field.value() for field in form if not field.field.disabled}
-    return {
-        k: str(v).replace("\n", "\r\n")
-        for k, v in values.items()
-        if v is not None and v is not False
-    }
-
-
 @pytest.mark.parametrize("kind", ["rating", "comparison"])
 @pytest.mark.parametrize("make", [draft_campaign, open_campaign])
 def test_saving_any_section_untouched_changes_nothing(team, make, kind):
@@ -111,27 +102,11 @@ def test_saving_any_section_untouched_changes_nothing(team, make, kind):
     assert not campaign.events.filter(action="changed")
 
 
-@pytest.mark.parametrize(
-    ("section", "wrong", "message"),
-    [
-        (
-            "steps",
-            {"examples": "a, b, 5\na, b"},
-            ("wrong_cell_count", 2, "“a, b”", "word1, word2, rating"),
-        ),
-        ("steps", {"practice": "a, b, 7, 3, why"}, ("low_above_high", 1)),
-        ("steps", {"comprehension": "Why?\n- a\n- b"}, ("no_right_option", "“Why?”")),
-        ("steps", {"background": "- a"}, ("misplaced_option", "“- a”")),
-        ("quality", {"gold": "a, b, x, 3"}, ("invalid", 1, "low:")),
-        ("design", {"labels": "middle"}, ("unknown_key", "“middle”", "0, 1")),
-        ("recruiting", {"full_url": "nowhere"}, ("invalid", "full: url:")),
-    ],
-)
-def test_a_wrong_list_names_its_line_and_keeps_what_was_typed(team, section, wrong, message):
+def test_a_wrong_exit_is_named_and_what_was_typed_is_kept(team):
     client = team.client("editor")
-    url = f"/campaigns/{draft_campaign(team.project).id}/edit/{section}/"
-    page = client.post(url, as_posted(client.get(url).context["form"]) | wrong).text
-    assert says(page, *message) and next(iter(wrong.values())) in page
+    url = f"/campaigns/{draft_campaign(team.project).id}/edit/recruiting/"
+    page = client.post(url, as_posted(client.get(url).context["form"], full_url="nowhere")).text
+    assert says(page, "invalid", "full: url:") and "nowhere" in page
 
 
 @pytest.mark.full
@@ -194,12 +169,6 @@ def test_the_templates_right_answers_follow_the_question_and_the_scale(team):
 def test_an_incomplete_entry_is_refused(team, wrong):
     path = f"campaigns/{draft_campaign(team.project).id}/"
     assert "is required" in team.api("editor").request("patch", path, **wrong).json()["detail"]
-
-
-def test_feedback_keeps_its_commas(team):
-    url = f"/campaigns/{draft_campaign(team.project).id}/edit/steps/"
-    team.client("editor").post(url, {"practice": '"a, x", b, 1, 2, Of 1,000 people, few'})
-    assert Campaign.objects.get().practice[0]["feedback"] == "Of 1,000 people, few"
 
 
 @pytest.mark.parametrize("kind", ["rating", "comparison"])

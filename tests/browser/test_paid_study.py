@@ -210,7 +210,8 @@ def test_a_researcher_sets_up_a_prolific_study_and_reviews_a_rater(site, visitor
     expect(button(page, "Launch")).to_be_disabled()
     click(page, "Change")
     page.get_by_label("Consent form").fill("Ask us at study@example.org.")
-    page.get_by_label("Practice").fill("")
+    for _ in range(3):
+        page.get_by_label("Remove this practice item").first.click()
     click(page, "Save")
     click(page, "Preview as a rater")
     answer_check(begin(page), right=True)

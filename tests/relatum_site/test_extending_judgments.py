@@ -15,6 +15,7 @@ from relatum.judgments import kinds
 from relatum.judgments.material import as_entry, in_pairs, words_of
 from tests.annotate.test_campaigns import FORM
 from tests.everything import crawl
+from tests.forms import rows
 from tests.study import (
     RATED,
     Person,
@@ -69,7 +70,7 @@ def test_it_runs_from_a_draft_to_a_verdict(team, source, way):
     if way == "page":
         client.post(f"/pair-sets/{pair_set}/campaigns/new/", FORM | given | {"recruiter": "open"})
         address = Campaign.objects.get(kind="ranking").get_absolute_url()
-        client.post(address + "edit/quality/", checks | {"gold": ", ".join(gold)})
+        client.post(address + "edit/quality/", checks | rows("gold", [as_entry(gold)]))
     else:
         given |= checks | {"gold": [as_entry(gold)]}
         api.post("campaigns/", pair_set=pair_set, name="First", **given)

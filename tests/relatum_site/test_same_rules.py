@@ -7,13 +7,13 @@ from contextlib import suppress
 
 import pytest
 
-from annotate.material.templates import CONSENT
+from annotate.material.templates import default_consent
 from annotate.models import Campaign
 from annotate.problem import Problem
 from relatum.errors import Message
 from relatum_site.cli import main
 from tests.annotate.test_campaigns import FORM
-from tests.annotate.test_running import as_posted
+from tests.forms import as_posted
 from tests.study import import_table, upload
 
 PAIRS = "cat,dog\nbus,car\ncup,mug\n"
@@ -75,7 +75,12 @@ RULES = {
         "no_checks",
         {},
     ),
-    "unfinished consent": (PAIRS, PAID | {"consent": CONSENT}, "consent_unfinished", None),
+    "unfinished consent": (
+        PAIRS,
+        PAID | {"consent": default_consent()},
+        "consent_unfinished",
+        None,
+    ),
     "no room for repeats": (PAIRS, {"repeats": 9}, "no_room_for_repeats", None),
     "safeguards": (PAIRS, PAID, None, {"attention_checks": 2, "comprehension": 2, "practice": 3}),
 }
