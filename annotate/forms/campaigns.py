@@ -15,7 +15,7 @@ from annotate.recruiters.exits import OUTCOMES
 from relatum.judgments.material import word_names
 from relatum.words import listed
 
-_RANGE = [Column("low", "Right from", "number"), Column("high", "Right up to", "number")]
+_RANGE = [Column("low", "Lowest right", "number"), Column("high", "Highest right", "number")]
 _LANGUAGE_HELP = (
     "A tag such as de or pt-BR. There are texts in "
     + listed([f"{name} ({tag.partition('_')[0]})" for tag, name in LANGUAGES.items()])

@@ -92,8 +92,8 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "withdraw_help": (
             "Before withdrawing",
             _(
-                "This deletes your ratings, answers and comment for good. A record that you took part "
-                "is kept, for payment. Copies that were already downloaded remain."
+                "This deletes your ratings, answers and comment for good. A record that you took "
+                "part is kept, for payment. Copies that were already downloaded remain."
             ),
         ),
         "withdraw_confirm": ("Confirming it", _("Delete my answers")),
@@ -119,7 +119,8 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "held": (
             "Held",
             _(
-                "Other raters hold the last pairs. Some may come free, so try again in a few minutes."
+                "Other raters hold the last pairs. Some may come free, so try again in a few "
+                "minutes."
             ),
         ),
         "not_invited": (

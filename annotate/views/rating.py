@@ -42,6 +42,8 @@ def preview(request: Request, id: str) -> HttpResponse:
 def _rater_page(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) -> HttpResponse:
     scale, texts = campaign.scale, data["texts"]
     keys = f"{scale[0]}\N{EN DASH}{min(scale[-1], 9)}" + (", T / 1 0 = 10" if 10 in scale else "")
+    if campaign.direction == "rtl":
+        keys = f"\N{LEFT-TO-RIGHT ISOLATE}{keys}\N{POP DIRECTIONAL ISOLATE}"
     context = {
         "campaign": campaign,
         "data": data,

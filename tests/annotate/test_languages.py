@@ -5,17 +5,14 @@ from itertools import product
 
 import pytest
 
-from annotate.actions import campaigns, pair_sets, states
-from annotate.actions.imports import import_ratings
+from annotate.actions import campaigns, pair_sets
 from annotate.actions.material import safeguards
 from annotate.material.instructions import judge_instructions
 from annotate.material.languages import locale_of
 from annotate.material.templates import default_consent
 from annotate.models import Campaign
 from annotate.queries.checklist import problems
-from evaluation.actions.publishing import _procedure
 from relatum.errors import RelatumError
-from relatum.files.input_file import InputFile
 from relatum.judgments.kinds import KINDS
 from relatum.judgments.material import QUESTIONS, words_of
 from relatum.words import WordPair, are_sentences

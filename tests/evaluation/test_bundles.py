@@ -2,6 +2,7 @@ import csv
 import hashlib
 import io
 import json
+import re
 import subprocess
 import sys
 import time
@@ -198,3 +199,18 @@ def test_a_bundle_that_was_tried_on_a_laptop_is_published_with_the_public_addres
     settings.PUBLIC_URL = "https://moved.example.org"
     team.api("owner").post(f"benchmarks/{benchmark.id}/publish/")
     assert cited() == published
+
+
+def test_a_bundle_of_imported_sentences_does_not_call_them_words(team, tmp_path):
+    rows = [
+        f"r{who},It rains on day {n}.,We stay in for {n} hours.,{n + who}"
+        for who in (1, 2)
+        for n in range(4)
+    ]
+    (tmp_path / "ratings.csv").write_text("\n".join(["rater,word1,word2,rating", *rows]))
+    campaign, _ = import_ratings(project=team.project, file=InputFile.of(tmp_path / "ratings.csv"))
+    assert campaign.items == "sentences"
+    address = f"/benchmarks/{campaign.benchmarks.get().id}/bundle.zip"
+    card = (unpack(team.client("viewer"), address, tmp_path / "out") / "README.md").read_text()
+    assert "4 pairs of 8 sentences" in card and "4 sentence pairs" in card
+    assert not re.search(r"\bwords?\b", card)
