@@ -26,6 +26,7 @@ ONLY_PARSED = {
     *("serve", "demo", "web", "worker", "sweep", "fetch"),
     *("benchmark", "campaign", "source", "backup", "restore", "reset-password", "setup-link"),
 }
+ONLY_PARSED |= {"makemessages", "compilemessages"}
 WITHOUT_PARSER = {"test", "lint", "docs"}
 OTHER_PROGRAMS = {
     "caddy",

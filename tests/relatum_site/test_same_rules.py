@@ -82,6 +82,9 @@ RULES = {
         None,
     ),
     "no room for repeats": (PAIRS, {"repeats": 9}, "no_room_for_repeats", None),
+    "a language": (PAIRS, {"language": "pt-BR"}, "model_translated", {"language": "pt-BR"}),
+    "no language": (PAIRS, {"language": "Old Norse"}, None, None),
+    "sentences": ("It is raining.,We stay in.\n", {}, None, {"items": "sentences"}),
     "safeguards": (PAIRS, PAID, None, {"attention_checks": 2, "comprehension": 2, "practice": 3}),
 }
 
