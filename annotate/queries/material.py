@@ -1,8 +1,10 @@
 """The part of the check before launch that reads a campaign's texts, examples and checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, product
 
-from annotate.material.templates import CONTACT_BLANK, default_comprehension, has_template_text
+from annotate.material.languages import ENGLISH, LANGUAGES, locale_of, translate
+from annotate.material.templates import NO, YES, blank_in, default_comprehension, template_texts
 from annotate.models import Campaign
 from annotate.problem import Problem
 from relatum.errors import quoted
@@ -52,8 +54,8 @@ def _entries(campaign: Campaign) -> Iterator[Problem]:
             seen.add(key)
     if any(int(point) not in range(low, high + 1) for point in campaign.labels):
         yield Problem("label_off_the_scale", "design", f"A label lies outside {low} to {high}.")
-    if CONTACT_BLANK in campaign.consent:
-        detail = f"The consent form still says {CONTACT_BLANK}."
+    if blank := blank_in(campaign.consent):
+        detail = f"The consent form still says {blank}."
         yield Problem("consent_unfinished", "steps", detail)
 
 
@@ -68,7 +70,11 @@ def _fit_to_task(campaign: Campaign) -> Iterator[Problem]:
         return
     keys = {_key_texts(entry) for entry in campaign.comprehension}
     for question in QUESTIONS.keys() - {campaign.question}:
-        if keys & set(map(_key_texts, default_comprehension(question))):
+        variants = product(Campaign.Items.values, {ENGLISH, campaign.language})
+        checks = (
+            entry for variant in variants for entry in default_comprehension(question, *variant)
+        )
+        if keys & set(map(_key_texts, checks)):
             detail = f"The comprehension check expects the answers for {question}."
             yield Problem("other_task", "steps", detail, blocks=is_draft)
 
@@ -76,35 +82,59 @@ def _fit_to_task(campaign: Campaign) -> Iterator[Problem]:
 def _key_texts(entry: Entry) -> tuple[str, str]:
     """The right option and, if that says nothing by itself, its question."""
     right = entry["options"][entry["answer"]]
-    return entry["question"] if right in ("Yes", "No") else "", right
+    is_bare = any(right in translate([YES, NO], language) for language in LANGUAGES)
+    return entry["question"] if is_bare else "", right
 
 
 def _translation(campaign: Campaign) -> Iterator[Problem]:
-    if campaign.language.lower().partition("-")[0] == "en":
-        return
-    defaults = campaign.default_texts
+    locale, defaults = locale_of(campaign.language), campaign.default_texts
     if not campaign.replace_skips:
         del defaults["instead"]
-    english = {key for key, text in defaults.items() if campaign.texts.get(key, text) == text}
+    shown, in_english = defaults | campaign.texts, campaign.default_texts_in(ENGLISH)
+    # A translation may be spelled like its original, which then says nothing.
+    telling = [key for key in defaults if not locale or defaults[key] != in_english[key]]
+    english = {key for key in telling if shown[key] == in_english[key]}
+    steps, templates = _texts_of_steps(campaign), template_texts()
+    own = templates.pop(locale or "", set())
+    uses_template = any(shown[key] == defaults[key] for key in telling) or any(
+        texts & own for texts in steps.values()
+    )
+    if locale and locale != ENGLISH and uses_template:
+        detail = (
+            f"The template's texts in {LANGUAGES[locale]} are model-translated. Have a native "
+            "reader go through the preview, above all the consent form, examples and checks."
+        )
+        yield Problem("model_translated", "wording", detail, blocks=False)
     if english:
         detail = f"{len(english)} of the {len(defaults)} texts are still in English."
         yield Problem("untranslated", "wording", detail, blocks=False)
-    checks = [[entry["question"], *entry["options"]] for entry in campaign.comprehension]
-    practice = [[" ".join(words_of(one)), one.get("feedback", "")] for one in campaign.practice]
-    examples = [" ".join(words_of(entry)) for entry in campaign.shown_examples]
+    left_in = [
+        (name, language)
+        for name, language in product(steps, templates)
+        if steps[name] & (templates[language] - own)
+    ]
+    if campaign.attention_checks and "attention" in english:
+        left_in.append(("attention", ENGLISH))
     # A rater who cannot read these gives no real consent, or fails a check through no fault.
-    is_english = {
-        "consent": has_template_text(campaign.consent.splitlines()),
-        "practice": any(map(has_template_text, practice)),
-        "comprehension": any(map(has_template_text, checks)),
-        "attention": campaign.attention_checks and "attention" in english,
-        "examples": has_template_text(examples),
-    }
-    for name in filter(is_english.get, is_english):
+    # But English is also the language of a campaign for which none was chosen.
+    may_block = campaign.state == Campaign.State.DRAFT and locale != ENGLISH
+    for name, language in left_in:
         what, section = _MATERIAL[name]
-        blocks = campaign.state == Campaign.State.DRAFT and name != "examples"
-        detail = f"The template's English is still in {what}."
-        yield Problem("untranslated", section, detail, blocks=blocks)
+        detail = f"The template's {LANGUAGES[language]} is still in {what}."
+        yield Problem("untranslated", section, detail, blocks=may_block and name != "examples")
+
+
+def _texts_of_steps(campaign: Campaign) -> dict[str, set[str]]:
+    """In the form of `template_texts`."""
+    practice = [[" ".join(words_of(one)), one.get("feedback", "")] for one in campaign.practice]
+    checks = [[entry["question"], *entry["options"]] for entry in campaign.comprehension]
+    steps: dict[str, Iterable[str]] = {
+        "consent": campaign.consent.splitlines(),
+        "practice": chain(*practice),
+        "comprehension": chain(*checks),
+        "examples": [" ".join(words_of(entry)) for entry in campaign.shown_examples],
+    }
+    return {name: set(map(str.strip, texts)) for name, texts in steps.items()}
 
 
 def _key(word1: str, word2: str) -> tuple[str, str]:
