@@ -22,6 +22,10 @@ from .evaluation.verdict import choose_measure as choose_measure
 from .files.table import TableFormat as TableFormat
 from .judgments.benchmarks.benchmark import Benchmark as Benchmark
 from .judgments.benchmarks.read import read_benchmark as read_benchmark
+from .judgments.best_worst.answers import BestWorst as BestWorst
+from .judgments.best_worst.design import plan_tuples as plan_tuples
+from .judgments.best_worst.read import read_best_worst as read_best_worst
+from .judgments.best_worst.summary import summarise_best_worst as summarise_best_worst
 from .judgments.comparisons.comparisons import Comparisons as Comparisons
 from .judgments.comparisons.design import plan_comparisons as plan_comparisons
 from .judgments.comparisons.summary import summarise_comparisons as summarise_comparisons

@@ -32,7 +32,7 @@ from relatum.errors import InputError, RelatumError, quoted
 from relatum.files.input_file import InputFile
 from relatum.files.table import TableFormat
 from relatum.judgments.files import choices_in, read_choices
-from relatum.judgments.kinds import Judgment, Judgments, Kind, PlannedUnit
+from relatum.judgments.kinds import UNNAMED, Judgment, Judgments, Kind, PlannedUnit
 from relatum.judgments.ratings.kind import RATING
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.read import RATINGS, read_ratings
@@ -161,10 +161,13 @@ def _store(campaign: Campaign, judgments: Judgments, rows: list[Judgment]) -> No
     planned = [PlannedUnit(judged, target=n, taken=n) for (judged, _), n in counts.items()]
     units = create_units(campaign, planned, [pair.pk for pair in pairs])
     unit_of = {key: unit.pk for key, unit in zip(counts, units, strict=True)}
-    raters = Rater.objects.bulk_create(
+    raters = [
         new_rater(campaign, participant=name, outcome=Rater.Outcome.COMPLETED)
         for name in judgments.raters
-    )
+    ]
+    if list(judgments.raters) == [UNNAMED]:
+        raters[0].pseudonym = UNNAMED  # So that they are not taken for one person.
+    Rater.objects.bulk_create(raters)
     batches = Batch.objects.bulk_create(
         Batch(campaign=campaign, rater=rater, state=Batch.State.FINISHED, expires_at=now)
         for rater in raters

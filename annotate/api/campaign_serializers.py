@@ -168,7 +168,7 @@ class AgreementSerializer(EstimatesSerializer):
     estimates = tuple({name: None for kind in KINDS.values() for name in kind.statistics})
 
     ratings = serializers.IntegerField()
-    raters = serializers.IntegerField()
+    raters = serializers.IntegerField(allow_null=True, help_text="Null if its file named none.")
     simulated = serializers.BooleanField()
     undefined = serializers.DictField(
         child=serializers.CharField(), help_text="The reason for each null statistic."

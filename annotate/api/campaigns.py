@@ -16,7 +16,7 @@ from annotate.models import Campaign
 from annotate.queries import charts
 from annotate.queries.agreement import campaign_dashboard
 from annotate.queries.checklist import problems
-from annotate.queries.exports import CAMPAIGN_FILES
+from annotate.queries.exports import CAMPAIGN_FILES, campaign_ratings_file
 from annotate.queries.outlook import reliability_outlook
 from annotate.queries.plan import campaign_plan
 from annotate.queries.progress import campaign_progress
@@ -160,11 +160,17 @@ class Campaigns(PeopleRoutes):
         }
         return Response(found.summary.as_json() | more)
 
+    @extend_schema(
+        parameters=[OpenApiParameter("layout", description="For best-worst: semrel or tuples.")]
+    )
     @file_download
     @action(detail=True, url_path=f"ratings/(?P<file_format>{TABLE_FILE_FORMATS})")
     def ratings(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The counted ratings, as tsv, csv or xlsx."""
-        return self._file("ratings", file_format)
+        campaign = self.get_object()
+        content = campaign_ratings_file(campaign, file_format, request.query_params.get("layout"))
+        simulated = campaign.simulated
+        return download(content, name="ratings", file_format=file_format, simulated=simulated)
 
     @file_download
     @action(detail=True, url_path=f"answers/(?P<file_format>{TABLE_FILE_FORMATS})")

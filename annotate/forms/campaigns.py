@@ -21,7 +21,7 @@ def _lines(campaign: Campaign, numbers: dict[str, str]) -> tuple[list[str], str]
     words = word_names(campaign.judgment.size)
     if campaign.judgment.has_scale:
         return [*words, *numbers], f"One per line: word, word, {', '.join(numbers.values())}"
-    return words, f"One per line: {len(words)} words, with the closest pair first"
+    return words, f"One per line: {len(words)} words, with {campaign.judgment.terms.order}"
 
 
 class NewCampaignForm(forms.ModelForm):
@@ -34,7 +34,8 @@ class NewCampaignForm(forms.ModelForm):
         labels = {"recruiter": "Raters come from"}
         help_texts = {
             "ratings_per_pair": "When comparing: the comparisons that each pair is in. One "
-            "comparison covers two pairs, so 10 per pair cost as much as 5 ratings.",
+            "comparison covers two pairs, so 10 per pair cost as much as 5 ratings. In "
+            "best-worst scaling: the tuples that each pair is in. 8 take about as long as 5 ratings.",
             "recruiter": "A recruiting service starts with consent, practice, checks and equal "
             "work switched on.",
         }
@@ -187,7 +188,9 @@ class WordingForm(SectionForm):
 
     def add_fields(self, campaign: Campaign) -> None:
         texts = campaign.default_texts | campaign.texts
-        for group in GROUPS.values():
+        own = {key: (label, "") for key, label in campaign.judgment.text_labels.items()}
+        self._groups = GROUPS | ({campaign.judgment.label: own} if own else {})
+        for group in self._groups.values():
             for key, (label, _) in group.items():
                 rows = 6 if key == "instructions" else 1 + len(texts[key]) // 80
                 field = TextField(
@@ -200,7 +203,7 @@ class WordingForm(SectionForm):
 
     @property
     def groups(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
-        return ((name, [self[f"text_{key}"] for key in keys]) for name, keys in GROUPS.items())
+        return ((name, [self[f"text_{key}"] for key in keys]) for name, keys in self._groups.items())
 
     def clean(self) -> None:
         given = (item for item in self.cleaned_data.items() if item[0] in self.data)

@@ -22,7 +22,7 @@ def _point() -> serializers.IntegerField:
 
 
 class WordsSerializer(serializers.Serializer):
-    """Two words for each pair that the task shows at once. The closest pair comes first."""
+    """Two words for each pair that the task shows at once, from closest to furthest."""
 
     def get_fields(self) -> dict[str, serializers.Field]:
         names = word_names(max(kind.size for kind in KINDS.values()))
@@ -100,7 +100,8 @@ class Map(LimitedDict):
 
 
 def _keep_placeholders(texts: dict[str, str]) -> None:
-    for key, needed in NEEDED_PLACEHOLDERS.items():
+    own = ((k, x) for kind in KINDS.values() for k, xs in kind.placeholders.items() for x in xs)
+    for key, needed in (*NEEDED_PLACEHOLDERS.items(), *own):
         if needed not in (texts.get(key) or needed):
             raise serializers.ValidationError(
                 f"The text “{key}” must hold {needed}.", code="placeholder_missing"
@@ -113,7 +114,7 @@ def _list(shape: type[serializers.Serializer], most: int, **more: Any) -> serial
 
 class MaterialSerializer(serializers.Serializer):
     texts = Map(
-        list(COMMON),
+        [*COMMON, *(key for kind in KINDS.values() for key in kind.text_labels)],
         serializers.CharField(max_length=MAX_TEXT_LENGTH, allow_blank=True),
         validators=[_keep_placeholders],
         required=False,

@@ -35,6 +35,7 @@ def default_texts(question: str, kind: Kind, *, version: int = VERSION) -> dict[
     if version == 1:
         asked, common = replace(asked, top_label="the same"), COMMON | _COMMON_IN_VERSION_1
     material = kind.material(asked, _ANY_SCALE)
+    common = common | kind.own_texts(asked)
     return common | {
         "title": material.title,
         "instructions": f"{material.task}\n\n{asked.meaning} Go with your first impression.",

@@ -70,8 +70,8 @@ def compose_replacements(campaign: Campaign, batch: Batch, rng: np.random.Genera
 def as_shown(item: Item, campaign: Campaign) -> dict[str, object]:
     """All that a rater learns of an item. Work, padding, gold and repeats look alike."""
     if item.role == Item.Role.ATTENTION:
-        answer = {"answer": (item.expected or {})["low"]}
-        instruction = fill(campaign.wording["attention"], answer)
+        kind, answer = campaign.judgment, (item.expected or {})["low"]
+        instruction = fill(campaign.wording[kind.attention_text], kind.parts(answer))
         return {"id": item.pk, "word1": "", "word2": "", "instruction": instruction}
     return {
         "id": item.pk,

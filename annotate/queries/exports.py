@@ -1,10 +1,12 @@
 """Files of pairs and of what raters answered. Raters appear under their pseudonyms."""
 
+from collections.abc import Callable
+
 from annotate.models import Campaign, Item, PairSet, Rating
 from annotate.queries.agreement import counted_judgments
 from annotate.queries.quality import rater_reports
 from relatum.files.write import write_table
-from relatum.judgments.files import answer_columns, write_judgments
+from relatum.judgments.files import answer_columns, write_judgments, write_layout
 
 
 def pair_set_file(pair_set: PairSet, file_format: str) -> bytes:
@@ -12,9 +14,13 @@ def pair_set_file(pair_set: PairSet, file_format: str) -> bytes:
     return write_table(("word1", "word2", "chosen_by", "band"), rows, file_format=file_format)
 
 
-def campaign_ratings_file(campaign: Campaign, file_format: str) -> bytes:
-    """The answers that count."""
+def campaign_ratings_file(campaign: Campaign, file_format: str, layout: str | None = None) -> bytes:
+    """The answers that count, in Relatum's own layout or in another of their kind's."""
     kind, judgments = campaign.judgment, counted_judgments(campaign)
+    if layout:
+        return write_layout(
+            kind, judgments, layout, file_format=file_format, simulated=campaign.simulated
+        )
     return write_judgments(kind, judgments, file_format=file_format, simulated=campaign.simulated)
 
 
@@ -72,4 +78,7 @@ def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:
     )
 
 
-CAMPAIGN_FILES = {"ratings": campaign_ratings_file, "answers": campaign_answers_file}
+CAMPAIGN_FILES: dict[str, Callable[[Campaign, str], bytes]] = {
+    "ratings": campaign_ratings_file,
+    "answers": campaign_answers_file,
+}

@@ -97,7 +97,7 @@ def _translation(campaign: Campaign) -> Iterator[Problem]:
         "consent": has_template_text(campaign.consent.splitlines()),
         "practice": any(map(has_template_text, practice)),
         "comprehension": any(map(has_template_text, checks)),
-        "attention": campaign.attention_checks and "attention" in english,
+        "attention": campaign.attention_checks and campaign.judgment.attention_text in english,
         "examples": has_template_text(examples),
     }
     for name in filter(is_english.get, is_english):

@@ -13,6 +13,8 @@ from projects.errors import Refusal
 from relatum.judgments.kinds import orders
 from relatum.judgments.material import Entry, as_entry, in_pairs, words_of
 
+_STRIDE = 17  # A prime, so that it reaches every order. Neighbouring orders differ too little.
+
 
 def for_raters(campaign: Campaign, participant: str) -> dict[str, Any]:
     consent, refused = current_consent(campaign), why_no_batch(campaign)
@@ -67,9 +69,9 @@ def _texts_and_practice(campaign: Campaign) -> dict[str, Any]:
 
 
 def _practice(campaign: Campaign, entry: Entry, number: int) -> Entry:
-    """Each takes the next order, or the right answer to a choice would always be the same."""
+    """Each takes another order, or the right answer to a choice would always be the same."""
     kind, pairs = campaign.judgment, in_pairs(words_of(entry))
-    order, right = number % len(orders(kind.size)), accepted(campaign, entry)
+    order, right = number * _STRIDE % len(orders(kind.size)), accepted(campaign, entry)
     if order:
         right = {end: int(kind.as_shown(one, order, campaign.scale)) for end, one in right.items()}
     words = [word for at in orders(kind.size)[order] for word in pairs[at]]

@@ -14,7 +14,7 @@ from annotate.queries import links
 from annotate.queries.admission import exit_for, why_no_batch
 from annotate.queries.agreement import campaign_alphas
 from annotate.queries.checklist import is_local, problems
-from annotate.queries.exports import CAMPAIGN_FILES
+from annotate.queries.exports import CAMPAIGN_FILES, campaign_ratings_file
 from annotate.queries.plan import campaign_plan, campaign_power
 from annotate.queries.progress import campaign_progress, troubled_pairs, with_totals
 from annotate.recruiters.exits import OUTCOMES
@@ -96,9 +96,12 @@ def download_invitations(request: Request, id: str, file_format: str) -> HttpRes
 
 def download_ratings(request: Request, id: str, what: str, file_format: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
-    if what not in CAMPAIGN_FILES:
+    if what in campaign.judgment.layouts:
+        content = campaign_ratings_file(campaign, table_file_format(file_format), what)
+    elif what in CAMPAIGN_FILES:
+        content = CAMPAIGN_FILES[what](campaign, table_file_format(file_format))
+    else:
         raise Http404
-    content = CAMPAIGN_FILES[what](campaign, table_file_format(file_format))
     name = f"{campaign.name} {what}"
     return download(content, name=name, file_format=file_format, simulated=campaign.simulated)
 

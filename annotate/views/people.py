@@ -72,7 +72,13 @@ def rater_page(request: Request, id: str) -> HttpResponse:
         rater=rater,
         report=next(report for report in rater_reports(campaign) if report.rater == rater),
         shown=shown,
-        answers=[(item, answer_status(item, excluded=rater.excluded)) for item in shown],
+        answers=[
+            (
+                *(item, answer_status(item, excluded=rater.excluded)),
+                *map(campaign.judgment.in_words, (item.rating.value, (item.expected or {}).get("low"))),
+            )
+            for item in shown
+        ],
         background=zip(campaign.background, rater.background, strict=False),
         events=rater.events.select_related("rater", "by"),
     )

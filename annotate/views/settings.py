@@ -23,7 +23,8 @@ _RATINGS = TableImport(
     title="Import ratings",
     lead="Ratings from elsewhere get the full dashboard, a benchmark and a verdict.",
     file_help="A row for each rating, pair or rater. Exports from Google Forms, Qualtrics, "
-    "LimeSurvey, jsPsych, Label Studio and Mechanical Turk load as they are.",
+    "LimeSurvey, jsPsych, Label Studio and Mechanical Turk load as they are, and so do best-worst "
+    "answers.",
     step="campaign",
     options=ImportForm,
 )

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import starmap
 
+from relatum.errors import RelatumError, quoted
 from relatum.files.pairs import read_pair
 from relatum.files.table import Row, Table, column_key
 from relatum.files.write import Cell, write_table
-from relatum.judgments.kinds import KINDS, J, Judgment, JudgmentKind, Kind
+from relatum.judgments.kinds import KINDS, UNNAMED, J, Judgment, JudgmentKind, Judgments, Kind
 from relatum.judgments.material import word_names
 from relatum.words import WordPair, counted, listed
 
@@ -24,6 +25,18 @@ def write_judgments(
     return write_table(header, rows, file_format=file_format, simulated=simulated)
 
 
+def write_layout(
+    kind: JudgmentKind[J], judgments: J, layout: str, *, file_format: str, simulated: bool = False
+) -> bytes:
+    """In one of the kind's `layouts`, for other tools."""
+    if layout not in kind.layouts:
+        known = f" Choose {listed(list(kind.layouts), 'or')}." if kind.layouts else ""
+        cause = f"These {kind.terms.noun}s have no layout {quoted(layout)}.{known}"
+        raise RelatumError(cause, code="unknown_layout")
+    header, rows = kind.in_layout(judgments, layout)
+    return write_table(header, rows, file_format=file_format, simulated=simulated)
+
+
 def answer_columns(kind: Kind) -> list[str]:
     """The words as they were shown, and the answer."""
     return [*word_names(kind.size), "rating" if kind.has_scale else "choice"]
@@ -36,20 +49,20 @@ def choices_in(table: Table) -> Kind | None:
     for kind in sorted(choices, key=lambda kind: -kind.size):
         if _has_own_columns(table, kind) or names.issuperset(answer_columns(kind)[-2:]):
             return kind
-    return None
+    return next((kind for kind in choices if kind.has_layout(table)), None)
 
 
 def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> tuple[J, str]:
     """Read either file of a kind without a scale, and say how. What is left out joins `notes`."""
+    if kind.has_layout(table):
+        return kind.read_layout(table, notes)
     is_as_shown = not _has_own_columns(table, kind)
     columns = [table.locate(n) for n in (answer_columns(kind) if is_as_shown else kind.columns)]
-    if (rater := table.find("rater")) is None:
-        raise table.error(
-            f"no column is named “rater”. {table.describe_columns()}", code="no_rater_column"
-        )
+    rater = rater_column(table, notes, is_needed=kind.needs_raters)
+    used = columns if rater is None else [rater, *columns]
     answers = [str(answer) for answer in kind.answers(range(0))]
     index: dict[tuple[str, str], tuple[int, WordPair]] = {}
-    rows, needed = list[Judgment](), max(rater, *columns) + 1
+    rows, needed = list[Judgment](), max(used) + 1
     for row in counted_rows(table, notes):
         line, cells = row
         pairs = [
@@ -58,16 +71,36 @@ def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> tuple
         ]
         choice = cells[columns[-1]] if is_as_shown else answers[0]
         judged = tuple(index.setdefault(pair.key, (len(index), pair))[0] for pair in pairs)
-        if choice not in answers or not cells[rater] or len(set(judged)) < kind.size:
+        who = UNNAMED if rater is None else cells[rater]
+        if choice not in answers or not who or len(set(judged)) < kind.size:
             needs = f"{kind.size} different pairs and a choice of {listed(answers, 'or')}"
             raise table.error(f"a row needs a rater, {needs}.", line, code="bad_choice")
-        rows.append((cells[rater], judged, int(choice)))
+        rows.append((who, judged, int(choice)))
     if not rows:
         raise table.error(f"there are no {kind.terms.noun}s in it.", code="no_judgments")
-    raters = counted(len({who for who, _, _ in rows}), "rater")
-    taken = f"{counted(len(rows), kind.terms.noun)} of {counted(len(index), 'pair')} by {raters}"
-    reading = table.describe_reading(taken, (rater, *columns))
-    return kind.collect([pair for _, pair in index.values()], rows), reading
+    judgments = kind.collect([pair for _, pair in index.values()], rows)
+    return judgments, table.describe_reading(describe_choices(judgments, kind.terms.noun), used)
+
+
+def rater_column(table: Table, notes: list[str], *, is_needed: bool = False) -> int | None:
+    if (rater := table.find("rater")) is None:
+        if is_needed:
+            raise table.error(
+                f"no column is named “rater”. {table.describe_columns()}", code="no_rater_column"
+            )
+        text = (
+            f"no column names the raters (--take rater=COLUMN), so all answers stand under "
+            f"“{UNNAMED}”, and nobody can be screened."
+        )
+        notes.append(table.note("no_raters", text))
+    return rater
+
+
+def describe_choices(judgments: Judgments, noun: str) -> str:
+    """As in `12 comparisons of 6 pairs by 2 raters`."""
+    is_unnamed = list(judgments.raters) == [UNNAMED]
+    raters = "unnamed raters" if is_unnamed else counted(len(judgments.raters), "rater")
+    return f"{counted(len(judgments), noun)} of {counted(len(judgments.pairs), 'pair')} by {raters}"
 
 
 def counted_rows(table: Table, notes: list[str]) -> Iterator[Row]:

@@ -10,6 +10,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from relatum.arrays import Floats
+from relatum.files.table import Table
+from relatum.files.write import Cell
 from relatum.judgments.material import Entry, Material, Question
 from relatum.judgments.screening import Screening
 from relatum.judgments.summary import SPLIT_HALF, Summary
@@ -19,6 +21,8 @@ Judgment = tuple[str, tuple[int, ...], float]
 """A rater's name, the numbers of the pairs that they judged, and their answer."""
 Order = tuple[int, ...]
 """For each place on the screen, which of a unit's pairs stands there, from 0."""
+UNNAMED = "unnamed"
+"""The one rater of a file that does not say who gave its answers."""
 
 
 class Judgments(Protocol):
@@ -68,6 +72,8 @@ class Terms:
     adjusted_help: str = ""
     adding_help: str = ""
     """What to know before adding pairs to a running campaign."""
+    order: str = "the closest pair first"
+    """How an example or a gold entry lists its pairs."""
 
 
 class JudgmentKind(ABC, Generic[J]):
@@ -87,7 +93,7 @@ class JudgmentKind(ABC, Generic[J]):
     terms: Terms
     columns: Mapping[str, str]
     """What each column of its files holds: the words and the answer of one of `rows`. A choice
-    has no column for the answer, and its first is `chosen1`."""
+    has no column for the answer, and its first is `chosen1` or `best1`."""
     statistics: Mapping[str, tuple[str, str]] = {"split_half": SPLIT_HALF}
     """Those of its summary, each with a title and a plain explanation."""
     reliability = "split_half"
@@ -97,6 +103,16 @@ class JudgmentKind(ABC, Generic[J]):
     has_scale = False
     """Its judgments are `Ratings` on the campaign's scale. Only those have stopping rules,
     deviations, a forecast and a rater model."""
+    needs_raters = True
+    """Whether its files must say who gave each answer."""
+    layouts: Mapping[str, str] = {}
+    """Other tools' layouts that `in_layout` writes, each with a label."""
+    text_labels: Mapping[str, str] = {}
+    """For each of its `own_texts`, what the editor calls it."""
+    placeholders: Mapping[str, Sequence[str]] = {}
+    """What some of those must hold, or the rater would not know what to do."""
+    attention_text = "attention"
+    """The key of the text of an attention check, which is filled with the answer's `parts`."""
 
     def answers(self, scale: range) -> Sequence[int]:
         """The valid answers. For a choice, the first is right if the closest pairs come first."""
@@ -105,6 +121,30 @@ class JudgmentKind(ABC, Generic[J]):
     def as_planned(self, answer: float, order: Order) -> float:
         """An answer to pairs that were shown in `order`, as if they had not been shuffled."""
         return order[int(answer) - 1] + 1
+
+    def parts(self, answer: float) -> dict[str, float]:
+        """An answer as the rater gives it: a name and a number for each press."""
+        return {"answer": answer}
+
+    def own_texts(self, question: Question) -> dict[str, str]:
+        """The texts for raters that no other kind has."""
+        return {}
+
+    def has_layout(self, table: Table) -> bool:
+        """Whether the table holds such judgments in another tool's layout."""
+        return False
+
+    def read_layout(self, table: Table, notes: list[str]) -> tuple[J, str]:
+        """Read a table that `has_layout`, and say how. What is left out joins the `notes`."""
+        raise NotImplementedError
+
+    def in_layout(self, judgments: J, layout: str) -> tuple[list[str], list[list[Cell]]]:
+        """The header and rows of one of the `layouts`."""
+        raise NotImplementedError
+
+    def summarise_with(self, judgments: J, *, seed: int) -> Summary:
+        """As `summarise`, with the user's seed for whatever is random in it."""
+        return self.summarise(judgments)
 
     def accepted(self, entry: Entry, scale: range) -> tuple[int, int]:
         """The lowest and highest right answer to a gold or practice entry."""
@@ -158,6 +198,11 @@ class JudgmentKind(ABC, Generic[J]):
         """
 
     # The rest follows from the above.
+
+    def in_words(self, answer: float | None) -> str:
+        """As in `best 2, worst 4`. Empty if the number says it all."""
+        parts = {} if answer is None else self.parts(answer)
+        return ", ".join(f"{name} {at}" for name, at in parts.items()) * (len(parts) > 1)
 
     def unshuffled(self, answer: float, order: int) -> float:
         """`as_planned`, for the order with this number."""

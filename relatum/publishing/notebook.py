@@ -14,7 +14,11 @@ from relatum.evaluation.tag_prediction import TagPrediction
 from relatum.evaluation.verdict import Verdict
 from relatum.files.results import SIMULATED
 from relatum.judgments.benchmarks.benchmark import Benchmark
+from relatum.judgments.best_worst import summary as best_worst
+from relatum.judgments.best_worst.answers import BestWorst
+from relatum.judgments.best_worst.kind import BEST_WORST
 from relatum.judgments.comparisons import summary as comparisons
+from relatum.judgments.files import describe_choices
 from relatum.judgments.ratings.agreement import STATISTICS, Agreement
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.summary import PairSummary
@@ -101,6 +105,31 @@ def _comparisons(result: comparisons.ComparisonSummary) -> View:
         _estimates(shown),
         partial(intervals_chart, shown, across="Correlation"),
     )
+
+
+@view_of.register
+def _best_worst_summary(result: best_worst.BestWorstSummary) -> View:
+    raters = counted(result.raters, "rater") if result.raters else "unnamed raters"
+    said = f"{counted(result.ratings, 'answer')} of {counted(len(result.pairs), 'pair')} by {raters}."
+    shown = {best_worst.STATISTICS[name][0]: one for name, one in result.statistics.items()}
+    return View(
+        [said, result.split_half.reason or "", SIMULATED * result.simulated],
+        ("word1", "word2", "n", "mean", "adjusted"),
+        lambda: ((p.word1, p.word2, p.n, p.mean, p.adjusted) for p in result.pairs),
+        _estimates(shown),
+        partial(intervals_chart, shown, across="Correlation"),
+    )
+
+
+@view_of.register
+def _best_worst(answers: BestWorst) -> View:
+    def rows() -> Iterator[Sequence[Any]]:
+        for rater, four, _ in BEST_WORST.rows(answers):
+            yield (rater, *(word for at in four for word in answers.pairs[at]))
+
+    said = answers.reading or f"{describe_choices(answers, 'answer')}."
+    sentences = [said, *answers.notes, SIMULATED * answers.simulated]
+    return View(sentences, ("rater", *BEST_WORST.columns), rows)
 
 
 @view_of.register

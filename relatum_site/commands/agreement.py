@@ -1,23 +1,29 @@
 import gc
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict, astuple, fields, replace
 from pathlib import Path
 
 import relatum
 from relatum.design.stopping import forecast, reliability_curve, why_unclear
 from relatum.errors import RelatumError
+from relatum.files.input_file import InputFile
+from relatum.files.table import Table
+from relatum.judgments.files import choices_in, describe_choices, read_choices
+from relatum.judgments.kinds import Kind
 from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS
 from relatum.judgments.ratings.published import SPREAD_CAVEAT
 from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
 from relatum.judgments.ratings.read import RATINGS
 from relatum.judgments.summary import PairSummary
 from relatum.publishing.charts.agreement import deviation_chart
+from relatum.publishing.charts.plots import intervals_chart
 from relatum_site.commands import options
 from relatum_site.commands.output import (
     print_json,
     print_records,
     print_table,
     save_chart,
+    say,
     tell,
     warn,
 )
@@ -27,7 +33,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="RATINGS",
-        help="with a row for each rating, pair or rater, or as a survey or crowd tool exports them",
+        help="with a row for each rating, pair or rater, or as a survey or crowd tool exports them; "
+        "or best-worst answers, or comparisons",
     )
     parser.add_argument(
         "--scale", type=float, nargs=2, metavar=("LOW", "HIGH"), help="refuse any other rating"
@@ -53,7 +60,11 @@ def run(args: Namespace) -> None:
     gc.set_threshold(1_000_000)  # A large file makes many small objects, and no cycles to collect.
     scale = args.scale and (args.scale[0], args.scale[1])
     corrections = options.table_format(args)
-    ratings = tell(relatum.read_ratings(args.file, scale=scale, table_format=corrections))
+    table = RATINGS.open(file := InputFile.of(args.file), corrections)
+    if kind := choices_in(table):
+        _run_on_choices(args, table, kind)
+        return
+    ratings = tell(relatum.read_ratings(file, scale=scale, table_format=corrections))
     ahead = forecast(
         ratings,
         reliability=args.reliability,
@@ -100,3 +111,28 @@ def run(args: Namespace) -> None:
     if raters:
         print()
         print_records(raters)
+
+
+def _run_on_choices(args: Namespace, table: Table, kind: Kind) -> None:
+    for flag in ("scale", "raters", "overlay"):
+        if getattr(args, flag):
+            cause = f"--{flag} needs ratings on a scale, but the task was “{kind.label}”."
+            raise RelatumError(cause, code="not_ratings")
+    notes = list(table.notes)
+    judgments, reading = read_choices(table, kind, notes)
+    say(f"read {reading}")
+    result = kind.summarise_with(judgments, seed=args.seed)
+    warn([*notes, *dict.fromkeys(e.reason for e in result.statistics.values() if e.reason)])
+    shown = {kind.statistics[name][0]: estimate for name, estimate in result.statistics.items()}
+    if args.chart:
+        chart = intervals_chart(shown, across="Correlation")
+        save_chart(replace(chart, simulated=table.simulated), args.chart)
+    if args.json:
+        print_json({"kind": kind.key, "simulated": table.simulated} | result.as_json())
+        return
+    print(f"{describe_choices(judgments, kind.terms.noun)}{' (simulated)' * table.simulated}\n")
+    print_table([("", "value", "95% interval"), *((k, e.value, e.interval) for k, e in shown.items())])
+    if args.pairs:
+        print()
+        rows = ((p.word1, p.word2, p.n, p.mean, p.adjusted) for p in result.pairs)
+        print_table([("word1", "word2", "n", "mean", "adjusted"), *rows], text_columns=2)

@@ -10,6 +10,7 @@ from relatum.errors import InputError, RelatumError, quoted
 from relatum.files.input_file import InputFile
 from relatum.files.pairs import read_pairs
 from relatum.files.text import text_lines
+from relatum.judgments.kinds import KINDS
 from relatum.judgments.ratings.read import RATINGS
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, say, tell, warn
@@ -39,7 +40,9 @@ def configure(parser: ArgumentParser) -> None:
         help="how long an idle rater's pairs are held (30)",
     )
     create.add_argument("--question", choices=["relatedness", "similarity"], default="relatedness")
-    create.add_argument("--comparative", action="store_true", help="ask which pair is closer")
+    tasks = create.add_mutually_exclusive_group()
+    tasks.add_argument("--kind", choices=list(KINDS), default="rating", help="the task (rating)")
+    tasks.add_argument("--comparative", action="store_true", help="ask which pair is closer")
     create.add_argument("--recruiter", choices=["open", "prolific"], default="open")
     create.add_argument("--consent", metavar="FILE", help="a consent form, as plain text")
     create.add_argument(
@@ -80,6 +83,8 @@ def configure(parser: ArgumentParser) -> None:
 
     ratings = commands.add_parser("ratings", help="print the counted ratings as CSV")
     ratings.add_argument("id", metavar="ID")
+    layouts = [layout for kind in KINDS.values() for layout in kind.layouts]
+    ratings.add_argument("--layout", choices=layouts, help="for best-worst: another tool's columns")
     ratings.set_defaults(action=_ratings)
 
     simulate = commands.add_parser(
@@ -131,7 +136,7 @@ def _create(args: Namespace) -> None:
         campaign = campaigns.create_campaign(
             pair_set=pair_set,
             name=name,
-            kind="comparison" if args.comparative else "rating",
+            kind="comparison" if args.comparative else args.kind,
             scale_min=low,
             scale_max=high,
             consent=consent,
@@ -196,7 +201,7 @@ def _ratings(args: Namespace) -> None:
     campaign = _find(args.id)
     from annotate.queries.exports import campaign_ratings_file
 
-    sys.stdout.buffer.write(campaign_ratings_file(campaign, "csv"))
+    sys.stdout.buffer.write(campaign_ratings_file(campaign, "csv", args.layout))
 
 
 def _simulate(args: Namespace) -> None:

@@ -30,6 +30,8 @@ export const widget = {
   draw(pairs, value) {},
   // The answer that a press of this button or key completes, or undefined if it takes another.
   press: (value) => value,
+  // What to say of a wrong answer in practice, given the lowest and the highest right one.
+  correction: (low, high) => text("practice_wrong", { answer: low === high ? low : `${low}–${high}` }),
 };
 
 function pairsOf(item) {
@@ -55,8 +57,7 @@ export function drawItem(item, { place, at, count }) {
 }
 
 export function drawFeedback({ low, high, value, feedback }) {
-  const answer = low === high ? low : `${low}–${high}`;
-  const verdict = text(low <= value && value <= high ? "practice_right" : "practice_wrong", { answer });
+  const verdict = low <= value && value <= high ? text("practice_right") : widget.correction(low, high);
   $("verdict").textContent = `${verdict} ${feedback}`;
   $("feedback").hidden = false;
   $("next").focus();

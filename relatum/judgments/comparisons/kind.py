@@ -97,6 +97,9 @@ class ComparisonKind(JudgmentKind[Comparisons]):
     def summarise(self, judgments: Comparisons) -> ComparisonSummary:
         return summarise_comparisons(judgments)
 
+    def summarise_with(self, judgments: Comparisons, *, seed: int) -> ComparisonSummary:
+        return summarise_comparisons(judgments, seed=seed)
+
     def screen(
         self, judgments: Comparisons, *, as_shown: Floats, distrusted: Collection[str]
     ) -> dict[str, Screening]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from relatum.errors import unknown, warned
 from relatum.files.input_file import TableLike
+from relatum.files.joined import JoinedTable
 from relatum.files.pairs import PAIR_ROLES, SCORE_NAMES, PairTableKind
 from relatum.files.table import Table, TableFormat
 from relatum.judgments.files import choices_in
@@ -24,13 +25,24 @@ _RATER_NAMES = (
     *("subj", "respondent", "pid", "prolificpid"),
 )
 _RATING_NAMES = ("rating", "value", "response", "judgment", "judgement", "answer", *SCORE_NAMES)
+
+
+def _ends(*words: str) -> tuple[str, ...]:
+    """The names of a column for the best of four pairs, or the worst."""
+    endings = ("item", "", "pair", "related", "similar", "choice", "position")
+    return tuple(start + w + end for start in ("", "answer") for w in words for end in endings)
+
+
 _ROLES = {
     **PAIR_ROLES,
     "rater": tuple(name + ending for name in _RATER_NAMES for ending in ("", "id", "name")),
     "rating": (*_RATING_NAMES, *(f"answer{name}" for name in _RATING_NAMES)),
     **dict.fromkeys(("first rater", "last rater", "first pair", "last pair"), ()),
     # So that the headers of a file of choices, and of the tools' exports, are seen.
-    "chosen1": ("chosen1",),
+    "chosen1": ("chosen1", "best1"),
+    "worst1": ("worst1",),
+    "best": _ends("best", "most"),
+    "worst": _ends("worst", "least"),
     "task": ("assignmentid", "trialindex", "annotationid"),
 }
 
@@ -62,7 +74,7 @@ def read_ratings(
     table = RATINGS.open(file, table_format)
     if kind := choices_in(table):
         raise table.error(
-            f"these are {kind.terms.noun}s. Import them as a campaign, to see their agreement.",
+            f"these are not ratings: the task was “{kind.label}”. `relatum agreement` reads them.",
             code="not_ratings",
         )
     sheet = Sheet(table, scale)
@@ -77,6 +89,8 @@ def as_ratings(given: Ratings | TableLike) -> Ratings:
 class _RatingsKind(PairTableKind):
     def open(self, file: TableLike, table_format: TableFormat | None = None) -> Table:
         table = super().open(file, table_format)
+        if choices_in(whole := table.source if isinstance(table, JoinedTable) else table):
+            return whole
         shape = _shape_of(table)
         table = shape.prepare(table)
         return replace(table, told=replace(table.told, shape=shape.key))
@@ -91,7 +105,7 @@ def _shape_of(table: Table) -> Shape:
 
 
 def _guess(table: Table) -> dict[str, int | None]:
-    return {} if choices_in(table) else _shape_of(table).guess(table)
+    return {"rater": table.find("rater")} if choices_in(table) else _shape_of(table).guess(table)
 
 
 RATINGS = _RatingsKind(_ROLES, 3, _guess, ("shape", "pair", "missing", "without"))

@@ -68,6 +68,9 @@ def _task(
 def _raters(
     benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, noun: str
 ) -> Iterator[str]:
+    if summary["raters"] is None:
+        yield f"The benchmark rests on {_count(summary['ratings'], noun)}, whose raters are not recorded."
+        return
     failed = f" ({procedure.failed_attention:,} after failing the attention checks)"
     outcomes = [
         (procedure.failed_comprehension, "failed the comprehension check"),
