@@ -103,7 +103,10 @@ def from_real_ratings(file: str, *, studies: int, each: int = 3) -> None:
     assert not np.isnan(table).any(), "Every rater must have rated every pair."
     offsets, stretches = table.mean(axis=1), np.log(table.std(axis=1))
     print(f"{file}, in the time of {each} ratings a pair. Raters' means have an SD of")
-    print(f"{offsets.std(ddof=1):.2f}, and the logarithms of their SDs one of {stretches.std(ddof=1):.2f}:")
+    print(
+        f"{offsets.std(ddof=1):.2f}, and the logarithms of their SDs one of "
+        f"{stretches.std(ddof=1):.2f}:"
+    )
     rated, chosen = [], {seconds: list[list[float]]() for seconds in SECONDS}
     for _ in range(studies):
         judges, crowd = np.split(rng.permutation(table), [half])
@@ -131,8 +134,10 @@ def reliability(*, size: int, each: int, repeats: int, studies: int) -> None:
         found.append((estimate.value, *(estimate.interval or ())))
     (value, low, high), true = np.array(found).T, np.mean(between)
     print(
-        f"{size} pairs in {each} tuples, answered {repeats} time(s): split-half {value.mean():.3f}, "
-        f"between two studies {true:.3f}, in the interval {np.mean((low < true) & (true < high)):.0%}"
+        f"{size} pairs in {each} tuples, answered {repeats} time(s): "
+        f"split-half {value.mean():.3f}, "
+        f"between two studies {true:.3f}, "
+        f"in the interval {np.mean((low < true) & (true < high)):.0%}"
     )
 
 

@@ -243,7 +243,11 @@ def _create(campaign: Campaign, pairs: Sequence[PairFields]) -> Campaign:
 def _tidy(campaign: Campaign) -> None:
     require_scale(campaign)
     defaults = campaign.default_texts
-    own = {key: text for key, text in campaign.texts.items() if text and text != defaults.get(key, text)}
+    own = {
+        key: text
+        for key, text in campaign.texts.items()
+        if text and text != defaults.get(key, text)
+    }
     is_fixed = campaign.state != Campaign.State.DRAFT and not campaign.imported
     campaign.texts = defaults | own if is_fixed else own
     campaign.exits = {

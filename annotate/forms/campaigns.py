@@ -35,7 +35,8 @@ class NewCampaignForm(forms.ModelForm):
         help_texts = {
             "ratings_per_pair": "When comparing: the comparisons that each pair is in. One "
             "comparison covers two pairs, so 10 per pair cost as much as 5 ratings. In "
-            "best-worst scaling: the tuples that each pair is in. 8 take about as long as 5 ratings.",
+            "best-worst scaling: the tuples that each pair is in. 8 cost about as much as 5 "
+            "ratings.",
             "recruiter": "A recruiting service starts with consent, practice, checks and equal "
             "work switched on.",
         }
@@ -203,7 +204,9 @@ class WordingForm(SectionForm):
 
     @property
     def groups(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
-        return ((name, [self[f"text_{key}"] for key in keys]) for name, keys in self._groups.items())
+        return (
+            (name, [self[f"text_{key}"] for key in keys]) for name, keys in self._groups.items()
+        )
 
     def clean(self) -> None:
         given = (item for item in self.cleaned_data.items() if item[0] in self.data)

@@ -8,7 +8,9 @@ from django import forms
 from annotate.models import Design
 from annotate.models.words import MAX_PAIRS
 from projects.forms import PurposeField
+from relatum.design.methods import LEVEL_AT, MethodAdvice, advise_method
 from relatum.design.planning import Assumptions, StudyPlan, best_design, fair_reward, plan_study
+from relatum.judgments.best_worst.kind import BEST_WORST
 
 TERMS = {"pairs_per_rater": 50, "fee_percent": 0, **asdict(Assumptions())}
 DEFAULTS = {"pairs": 100, "ratings_per_pair": 26, **TERMS}
@@ -100,6 +102,17 @@ class PlannerForm(BestDesignForm):
     )
     pairs = _count("Pairs")
     ratings_per_pair = _count("Ratings per pair")
+    scale_use = forms.ChoiceField(
+        label="Raters use the scale",
+        choices={key: key.capitalize() for key in LEVEL_AT},
+        help_text="“Differently” is about as in WS-353.",
+    )
+    best_worst_seconds = forms.FloatField(
+        label="Seconds for a best-worst answer",
+        help_text="Where a rating takes 4.",
+        min_value=1,
+        max_value=600,
+    )
 
     def __init__(self, asked: dict[str, Any], saved: Design) -> None:
         plan = saved.plan
@@ -115,6 +128,8 @@ class PlannerForm(BestDesignForm):
             "ratings": plan.ratings,
             "budget": plan.cost or Decimal(50),
             "difference": 0.1,
+            "scale_use": "differently",
+            "best_worst_seconds": BEST_WORST.seconds,
         }
         super().__init__(asked)
 
@@ -134,6 +149,10 @@ class PlannerForm(BestDesignForm):
             return super().plan()
         size = {name: self.cleaned_data[name] for name in ("pairs", "ratings_per_pair")}
         return plan_study(**size, **self.terms)
+
+    def advice(self, plan: StudyPlan) -> MethodAdvice:
+        names = ("pairs_per_rater", "scale_use", "best_worst_seconds")
+        return advise_method(plan, **{name: self.cleaned_data[name] for name in names})
 
     @property
     def query(self) -> str:

@@ -120,6 +120,9 @@ def _screen(
     ]
     judgments, excluded = as_judgments(campaign, rows), {r.id for r in raters if r.excluded}
     as_shown = np.array([answer for _, _, answer, _ in rows], dtype=np.float64)
+    if campaign.imported and not campaign.judgment.has_scale:
+        # An import does not keep where the pairs stood, so every place gets its turn.
+        as_shown = np.resize(np.array(campaign.answers, dtype=np.float64), len(rows))
     return campaign.judgment.screen(judgments, as_shown=as_shown, distrusted=excluded)
 
 

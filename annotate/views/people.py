@@ -75,7 +75,10 @@ def rater_page(request: Request, id: str) -> HttpResponse:
         answers=[
             (
                 *(item, answer_status(item, excluded=rater.excluded)),
-                *map(campaign.judgment.in_words, (item.rating.value, (item.expected or {}).get("low"))),
+                *map(
+                    campaign.judgment.in_words,
+                    (item.rating.value, (item.expected or {}).get("low")),
+                ),
             )
             for item in shown
         ],

@@ -29,6 +29,7 @@ def planner(request: Request, id: str) -> HttpResponse:
             plan = form.plan()
             context = {
                 "plan": plan,
+                "advice": form.advice(plan),
                 "plans": alternatives(plan, **form.terms),
                 "words": PURPOSES[form.cleaned_data["purpose"]].words_for(plan.pairs),
                 "is_saved": all(getattr(saved, name) == x for name, x in form.design().items()),

@@ -48,7 +48,10 @@ def _rater_page(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) 
         "t": texts,
         "points": scale_points(campaign),
         "examples": [(one, in_pairs(words_of(one))) for one in campaign.shown_examples],
-        "examples_as": [f"annotate/judgments/{campaign.kind}-examples.html", "annotate/examples.html"],
+        "examples_as": [
+            f"annotate/judgments/{campaign.kind}-examples.html",
+            "annotate/examples.html",
+        ],
         "widget": f"annotate/judgments/{campaign.kind}.html",
         "widget_script": f"js/judgments/{campaign.kind}.js",
         "size": fill(texts["size"], {"count": screens_in_batch(campaign)}),

@@ -13,7 +13,7 @@ from annotate.queries.checklist import problems
 from annotate.queries.design import planned_settings, project_design
 from projects.access import fetch
 from projects.models import Project, Role
-from projects.pages import Request, bind, listed, page, refusals_on
+from projects.pages import Request, bind, listed, page, refusals_on, without_flags
 from projects.previews import TableImport
 from relatum.judgments.ratings.read import RATINGS
 
@@ -101,7 +101,7 @@ def import_ratings(request: Request, id: str) -> HttpResponse:
         campaign, read = imports.import_ratings(project=project, by=request.user, **given)
         messages.success(request, f"Read {read.reading}", "reading")
         if read.notes:
-            messages.warning(request, listed(read.notes), "notes")
+            messages.warning(request, without_flags(listed(read.notes)), "notes")
         return redirect("dashboard", campaign.id)
 
     return _RATINGS.respond(request, project, perform)

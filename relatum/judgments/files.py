@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import starmap
+from unicodedata import normalize
 
 from relatum.errors import RelatumError, quoted
 from relatum.files.pairs import read_pair
@@ -53,9 +54,25 @@ def choices_in(table: Table) -> Kind | None:
 
 
 def read_choices(table: Table, kind: JudgmentKind[J], notes: list[str]) -> tuple[J, str]:
-    """Read either file of a kind without a scale, and say how. What is left out joins `notes`."""
+    """Read a file of a kind without a scale, and say how. What is left out joins `notes`."""
     if kind.has_layout(table):
-        return kind.read_layout(table, notes)
+        judgments, reading = kind.read_layout(table, notes)
+    else:
+        judgments, reading = _read_own(table, kind, notes)
+    pairs = [" - ".join(pair.key) for pair in judgments.pairs]
+    for what, names in (("raters", judgments.raters), ("pairs", pairs)):
+        first: dict[str, str] = {}
+        for name in names:
+            if (
+                other := first.setdefault(normalize("NFKC", name).casefold().replace(".", ""), name)
+            ) != name:
+                text = f"{quoted(other)} and {quoted(name)} were read as two {what}."
+                notes.append(table.note("nearly_the_same", text))
+                break
+    return judgments, reading
+
+
+def _read_own(table: Table, kind: JudgmentKind[J], notes: list[str]) -> tuple[J, str]:
     is_as_shown = not _has_own_columns(table, kind)
     columns = [table.locate(n) for n in (answer_columns(kind) if is_as_shown else kind.columns)]
     rater = rater_column(table, notes, is_needed=kind.needs_raters)

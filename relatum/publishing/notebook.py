@@ -110,7 +110,9 @@ def _comparisons(result: comparisons.ComparisonSummary) -> View:
 @view_of.register
 def _best_worst_summary(result: best_worst.BestWorstSummary) -> View:
     raters = counted(result.raters, "rater") if result.raters else "unnamed raters"
-    said = f"{counted(result.ratings, 'answer')} of {counted(len(result.pairs), 'pair')} by {raters}."
+    said = (
+        f"{counted(result.ratings, 'answer')} of {counted(len(result.pairs), 'pair')} by {raters}."
+    )
     shown = {best_worst.STATISTICS[name][0]: one for name, one in result.statistics.items()}
     return View(
         [said, result.split_half.reason or "", SIMULATED * result.simulated],

@@ -33,8 +33,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="RATINGS",
-        help="with a row for each rating, pair or rater, or as a survey or crowd tool exports them; "
-        "or best-worst answers, or comparisons",
+        help="with a row for each rating, pair or rater, or as a survey or crowd tool exports "
+        "them; or best-worst answers, or comparisons",
     )
     parser.add_argument(
         "--scale", type=float, nargs=2, metavar=("LOW", "HIGH"), help="refuse any other rating"
@@ -131,7 +131,9 @@ def _run_on_choices(args: Namespace, table: Table, kind: Kind) -> None:
         print_json({"kind": kind.key, "simulated": table.simulated} | result.as_json())
         return
     print(f"{describe_choices(judgments, kind.terms.noun)}{' (simulated)' * table.simulated}\n")
-    print_table([("", "value", "95% interval"), *((k, e.value, e.interval) for k, e in shown.items())])
+    print_table(
+        [("", "value", "95% interval"), *((k, e.value, e.interval) for k, e in shown.items())]
+    )
     if args.pairs:
         print()
         rows = ((p.word1, p.word2, p.n, p.mean, p.adjusted) for p in result.pairs)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
 
+from relatum.design.methods import LEVEL_AT, advise_method
 from relatum.design.planning import (
     FAIR_HOURLY_PAY,
     PURPOSES,
@@ -15,6 +16,7 @@ from relatum.design.planning import (
     plan_study,
 )
 from relatum.errors import RelatumError
+from relatum.judgments.best_worst.kind import BEST_WORST
 from relatum.publishing.charts.decision import trade_off_chart
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, print_table, save_chart, warn
@@ -67,6 +69,19 @@ def configure(parser: ArgumentParser) -> None:
     ):
         default = getattr(Assumptions, name)
         group.add_argument(f"--{name}", type=float, default=default, help=f"{meaning} ({default})")
+    group.add_argument(
+        "--scale-use",
+        choices=LEVEL_AT,
+        default="differently",
+        help="how raters use a rating scale (differently)",
+    )
+    group.add_argument(
+        "--best-worst-seconds",
+        type=options.number(1, 600),
+        default=BEST_WORST.seconds,
+        metavar="N",
+        help=f"for one answer, where a rating takes 4 ({BEST_WORST.seconds})",
+    )
     parser.add_argument("--chart", metavar="FILE", help="draw the trade-off: svg, pdf or png")
     options.add_json(parser)
 
@@ -97,10 +112,17 @@ def run(args: Namespace) -> None:
     others = alternatives(plan, **terms)
     if args.chart:
         save_chart(trade_off_chart(others, plan), args.chart)
+    advice = advise_method(
+        plan,
+        pairs_per_rater=args.pairs_per_rater,
+        scale_use=args.scale_use,
+        best_worst_seconds=args.best_worst_seconds,
+    )
     if args.json:
         print_json(asdict(plan) | {"cost": None if plan.cost is None else float(plan.cost)})
     else:
         _print_plain(plan, others)
+        print(f"\n{advice.headline} {advice.reason}\n{advice.best_worst}")
 
 
 def _print_plain(plan: StudyPlan, others: list[StudyPlan]) -> None:

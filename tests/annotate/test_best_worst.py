@@ -7,11 +7,13 @@ from itertools import count
 
 import numpy as np
 import pytest
+from django.urls import reverse
 from scipy.stats import spearmanr
 
 from annotate.actions.material import safeguards
 from annotate.actions.simulation import simulate_raters
 from annotate.models import Campaign
+from annotate.queries.quality import rater_reports
 from relatum import WordPair
 from relatum.judgments.material import as_entry, in_pairs, words_of
 from relatum_site.cli import main
@@ -72,7 +74,7 @@ def test_a_known_order_is_recovered_and_checks_follow_the_shuffle(team):
     checks = {"gold": gold, "gold_per_batch": 1, "attention_checks": 3, "repeats": 2}
     campaign = launch(team.project, 30, pairs_per_rater=15, **checks)
     fill(campaign)
-    pairs, api = list(campaign.benchmarks.get().pairs.all()), team.api("viewer")
+    pairs, api = list(campaign.benchmarks.get().pairs.all()), team.api("editor")
     assert {pair.n for pair in pairs} == {8} and (pairs[0].mean, pairs[-1].mean) == (0, 1)
     assert spearmanr([pair.adjusted for pair in pairs], range(30)).statistic > 0.93
     raters = api.get(f"campaigns/{campaign.id}/raters/")["results"]
@@ -81,7 +83,7 @@ def test_a_known_order_is_recovered_and_checks_follow_the_shuffle(team):
     found = api.get(f"campaigns/{campaign.id}/agreement/")
     assert found["split_half_ci"][0] < found["split_half"] < found["split_half_ci"][1]
     assert_slots_add_up(campaign)
-    page = team.client("viewer").get(f"/raters/{campaign.raters.first().id}/").text
+    page = team.client("editor").get(f"/raters/{campaign.raters.first().id}/").text
     assert len(re.findall(r"best \d, worst \d", page)) == 21 + 3
 
 
@@ -119,7 +121,9 @@ def test_it_reaches_a_verdict_and_every_export_imports_again(team, source):
     zipped = client.get(f"/benchmarks/{benchmark.id}/bundle.zip").content
     with zipfile.ZipFile(io.BytesIO(zipped)) as bundle:
         files = {name.partition("/")[2]: bundle.read(name) for name in bundle.namelist()}
-    assert holds(files["methods.txt"].decode(), "best-worst", "14 answers", "8 for each", "plit-half")
+    assert holds(
+        files["methods.txt"].decode(), "best-worst", "14 answers", "8 for each", "plit-half"
+    )
     path = f"campaigns/{campaign.id}/"
     exports = [
         files["answers.csv"],
@@ -133,6 +137,7 @@ def test_it_reaches_a_verdict_and_every_export_imports_again(team, source):
         imported = Campaign.objects.first()
         assert (imported.imported, imported.kind) == (True, "best-worst")
         assert scores(imported) == scores(campaign)
+        assert not any(report.flags for report in rater_reports(imported))
     assert team.client("outsider").get(f"/{path}semrel.csv").status_code == 404
     assert says(api.client.get(f"/api/v1/{path}ratings/csv/?layout=x"), "unknown_layout")
 
@@ -183,7 +188,9 @@ def test_its_own_texts_can_be_edited_and_go_with_the_task(team):
 
 def test_three_pairs_cannot_be_launched(team):
     campaign = draft_campaign(team.project, 3, kind="best-worst")
-    assert says(team.api("editor").request("post", f"campaigns/{campaign.id}/launch/"), "cannot_work")
+    assert says(
+        team.api("editor").request("post", f"campaigns/{campaign.id}/launch/"), "cannot_work"
+    )
 
 
 @pytest.mark.usefixtures("team")
@@ -196,3 +203,22 @@ def test_the_commands_create_import_and_export(capsys, monkeypatch):
     main(["campaign", "ratings", Campaign.objects.get(imported=True).id, "--layout", "tuples"])
     header, *rows = capsys.readouterr().out.splitlines()
     assert (header, len(rows)) == (SAMPLE.splitlines()[0], 12)
+
+
+@pytest.mark.parametrize(
+    ("given", "kind", "tuples"),
+    [
+        ({}, "rating", 8),
+        ({"best_worst_seconds": 8}, "best-worst", 10),
+        ({"best_worst_seconds": 8, "scale_use": "alike"}, "rating", 10),
+        ({"scale_use": "very differently"}, "best-worst", 8),
+    ],
+)
+def test_the_planners_advice_follows_the_assumptions(team, capsys, given, kind, tuples):
+    asked = {"purpose": "choose", "given": "ratings", "ratings": 2600, **given}
+    page = team.client("viewer").get(reverse("planner", args=[team.project.id]), asked)
+    advice = page.context["advice"]
+    assert (advice.kind, advice.tuples_per_pair) == (kind, tuples) and advice.headline in page.text
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in given.items()]
+    main(["plan", "--ratings", "2600", *flags])
+    assert holds(capsys.readouterr().out, advice.headline, tuples)

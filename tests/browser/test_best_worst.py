@@ -79,7 +79,9 @@ def test_practice_undoing_and_going_back_by_keyboard_and_mouse(site, visitor):
 
 @pytest.mark.parametrize("repeats", [0, 40])
 def test_on_a_phone_from_right_to_left(site, visitor, repeats):
-    pairs = [(f"{'משפט ארוך מאוד ' * repeats}{a}", f"{'ועוד משפט ' * repeats}{b}") for a, b in PAIRS]
+    pairs = [
+        (f"{'משפט ארוך מאוד ' * repeats}{a}", f"{'ועוד משפט ' * repeats}{b}") for a, b in PAIRS
+    ]
     campaign = site.open_campaign(pairs, kind="best-worst", ratings_per_pair=1, language="he")
     page = on(start(visitor(campaign["url"], phone=True)), "rating")
     assert fits(page, across_only=bool(repeats))

@@ -153,7 +153,9 @@ def test_careless_raters_are_flagged():
     rng = np.random.default_rng(0)
     rows = answered(rng.normal(size=100), plan_tuples(100, 12, rng), rng, noise=0.7, batch=30)
     rows += [("random", four, four[2], four[0]) for four in plan_tuples(100, 2, rng)]
-    rows += [("first", four, four[0], four[rng.integers(1, 4)]) for four in plan_tuples(100, 1, rng)]
+    rows += [
+        ("first", four, four[0], four[rng.integers(1, 4)]) for four in plan_tuples(100, 1, rng)
+    ]
     places = np.array([(four.index(a) + 1, four.index(b) + 1) for _, four, a, b in rows])
     places[[row[0] == "random" for row in rows]] = rng.integers(1, 5, (50, 2))
     found = screen_best_worst(BestWorst.from_rows(pairs(100), rows), places=places)

@@ -16,7 +16,13 @@ from relatum_site.cli import main
 from tests.data import ROOT, file_of, real
 from tests.messages import holds, raising, says
 
-PAIRS = [("cup", "mug"), ("t-shirt", "it's"), ("car", "road"), ("cat", "moon"), ("ice cream", "tea")]
+PAIRS = [
+    ("cup", "mug"),
+    ("t-shirt", "it's"),
+    ("car", "road"),
+    ("cat", "moon"),
+    ("ice cream", "tea"),
+]
 GIVEN = [((0, 1, 2, 3), 0, 3), ((4, 0, 1, 2), 1, 2), ((0, 1, 3, 4), 1, 2)]  # Places, from 0.
 SCORES = dict(zip(PAIRS, (5 / 6, 0.5, 0.5, 0, 0.5), strict=True))
 ITEMS = ["Item1", "Item2", "Item3", "Item4", "BestItem", "WorstItem"]
@@ -52,8 +58,12 @@ LAYOUTS = {
     "items by their text": table(ITEMS, " - ".join, by_text),
     "items by their list": table(ITEMS, repr, by_text),
     "items by their column": table(ITEMS, " / ".join, lambda at, four: f"Item{at + 1}"),
-    "letters": table([*(f"Pair {x}" for x in "ABCD"), "Best", "Worst"], ", ".join, lambda at, _: "ABCD"[at]),
-    "Mechanical Turk": table([*(f"Input.{x}" for x in ITEMS[:4]), "Answer.best", "Answer.worst"], repr),
+    "letters": table(
+        [*(f"Pair {x}" for x in "ABCD"), "Best", "Worst"], ", ".join, lambda at, _: "ABCD"[at]
+    ),
+    "Mechanical Turk": table(
+        [*(f"Input.{x}" for x in ITEMS[:4]), "Answer.best", "Answer.worst"], repr
+    ),
     "a word a column": spread(table(ITEMS, "|".join), [*WORDS, "best", "worst"]),
     "all answers": [[*WORDS, "choice"]]
     + [[*row[:8], row[8] + row[9]] for row in spread(table(ITEMS, "|".join), [])[1:]],
@@ -97,6 +107,7 @@ def test_the_command_says_what_it_read(write, capsys):
         (5, "['cat', 'moon']", "bad_choice"),
         (0, "happy", "no_joined_pair"),
         (0, "['a', 'b', 'c']", "no_joined_pair"),
+        (0, "['cat', 'dog'] and more", "no_joined_pair"),
         (0, "[1, 2]", "no_joined_pair"),
         (0, "[" * 3000 + "]" * 3000, "no_joined_pair"),
         (0, "['', 'b']", "bad_word"),
@@ -133,6 +144,13 @@ def test_rows_that_say_nothing_are_left_out_with_a_note():
         assert says(notes, code, f"line {line}")
 
 
+def test_names_that_barely_differ_are_pointed_out():
+    text = (ROOT / "docs/samples/best-worst.csv").read_text()
+    text = text.replace("ann", "Ann", 1).replace("car - road", "Car - road.", 1)
+    notes = relatum.read_best_worst(file_of(text)).notes
+    assert says(notes, "nearly_the_same", "Ann", "ann") and says(notes, "nearly_the_same", "Car")
+
+
 def test_two_senses_are_not_merged_in_a_layout_for_other_tools():
     senses = [relatum.WordPair(relatum.Term("bank", definition=x), "money") for x in "abcd"]
     answers = relatum.BestWorst.from_rows(senses, [("ann", (0, 1, 2, 3), 0, 3)])
@@ -154,11 +172,14 @@ def test_a_notebook_reads_a_frame_and_shows_the_results():
 def test_semrels_hindi_answers_give_its_published_scores(run):
     found = run("agreement", real("ratings/semrel-hindi-best-worst.csv.gz"))
     assert (found["ratings"], {pair["n"] for pair in found["pairs"]}) == (2400, {32})
-    ours = {frozenset(pair): score for pair, score in scores(found).items()}
+
+    def key(texts):  # Both files have stray quotes around some sentences.
+        return frozenset(normalize("NFC", text.strip('" ')) for text in texts)
+
+    ours = {key(pair): score for pair, score in scores(found).items()}
     with real("benchmarks/semrel-hindi-dev.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    texts = ([normalize("NFC", x.strip()[1:-1].strip()) for x in row["Text"].split("\n")] for row in rows)
-    published = {frozenset(two): float(row["Score"]) for two, row in zip(texts, rows, strict=True)}
+    published = {key(row["Text"].split("\n")): float(row["Score"]) for row in rows}
     matched = published.keys() & ours.keys()
     assert len(matched) == 276
     assert {key: round(ours[key], 2) for key in matched} == {key: published[key] for key in matched}

@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import cache
 
 from relatum.errors import RelatumError, quoted
-from relatum.files.cells import EMPTY_MARKS
-from relatum.files.joined import CLEAR_JOINERS, OTHER_JOINERS, SPACE, find_joiner, split_pair
+from relatum.files.cells import EMPTY_MARKS, parse_number
+from relatum.files.joined import CLEAR_JOINERS, OTHER_JOINERS, find_joiner, split_pair
 from relatum.files.pairs import checked_pair, read_pair
 from relatum.files.table import Row, Table, column_key, find_named
 from relatum.files.write import Cell
@@ -19,12 +19,11 @@ from relatum.judgments.files import describe_choices, rater_column
 from relatum.judgments.kinds import UNNAMED
 from relatum.judgments.material import word_names
 from relatum.terms import plain
-from relatum.words import MAX_ITEM_LENGTH, WordPair, counted
+from relatum.words import MAX_ITEM_LENGTH, WordPair, counted, normalise
 
 LAYOUTS = {"semrel": "In SemRel's layout", "tuples": "As Item1 to Item4, BestItem and WorstItem"}
 _STEMS = ("item", "pair", "option", "choice", "wordpair", "sentencepair")
-_POSITION = re.compile(rf"(?:(?:{'|'.join(_STEMS)})[ _]?)?(?:([1-4])(?:[.,]0+)?|([a-d]))")
-# Any of the others may be part of a word or a sentence, unless every cell has it just once.
+_POSITION = re.compile(rf"(?:(?:{'|'.join(_STEMS)})[ _]?)?(?:([1-4])|([a-d]))")
 _LINE_JOINERS = tuple(map(re.compile, (r"\n", r"\\n", r"\t")))
 _LONGEST_LIST = 25 * MAX_ITEM_LENGTH  # Every character may be written as an escape.
 
@@ -58,7 +57,7 @@ def read_layout(table: Table, notes: list[str]) -> tuple[BestWorst, str]:
             left_out.setdefault(why, []).append(line)
             continue
         shown = [index.setdefault(pair.key, (len(index), pair))[0] for pair in four]
-        if not (who := UNNAMED if rater is None else cells[rater]):
+        if not (who := UNNAMED if rater is None else normalise(cells[rater], lowercase=False)):
             raise table.error("the row names no rater.", line, code="no_rater")
         rows.append((who, shown, shown[best], shown[worst]))
     for (code, why_not), lines in left_out.items():
@@ -108,12 +107,15 @@ _PairIn = Callable[[str], Sequence[str] | None]
 
 def _pair_reader(table: Table, columns: Sequence[int]) -> _PairIn:
     """What gives the two words in a cell: as a list, or joined as the first rows join them."""
-    texts = [cell for at in columns for cell in table.cells(at) if _as_list(cell) is None]
+    texts = [cell for at in columns for cell in table.cells(at)]
+    if 2 * sum(_as_list(cell) is not None for cell in texts) > len(texts):
+        texts = []  # Among lists, any other cell is a damaged list.
+    # A comma or a hyphen may be part of a word or a sentence, unless every cell has just one.
     clear = (*_LINE_JOINERS, *CLEAR_JOINERS)
     joiner = (
         find_joiner(texts, clear, share=1)
         or find_joiner(texts, clear)
-        or find_joiner(texts, (*OTHER_JOINERS, SPACE), share=1)
+        or find_joiner(texts, OTHER_JOINERS, share=1)
     )
 
     @cache
@@ -160,6 +162,8 @@ def _four_pairs(
 def _place(table: Table, row: Row, at: int, four: Sequence[WordPair], pair_in: _PairIn) -> int:
     """Which of the `four` the column `at` names, by its position or by its words. From 0."""
     line, cell = row[0], row[1][at]
+    if (number := parse_number(cell)) in range(1, SIZE + 1):
+        return int(number or 0) - 1
     if found := _POSITION.fullmatch(cell.lower()):
         return int(found[1]) - 1 if found[1] else "abcd".index(found[2])
     keys = [pair.key for pair in four]

@@ -69,7 +69,8 @@ def _raters(
     benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, noun: str
 ) -> Iterator[str]:
     if summary["raters"] is None:
-        yield f"The benchmark rests on {_count(summary['ratings'], noun)}, whose raters are not recorded."
+        answers = _count(summary["ratings"], noun)
+        yield f"The benchmark rests on {answers}, whose raters are not recorded."
         return
     failed = f" ({procedure.failed_attention:,} after failing the attention checks)"
     outcomes = [
