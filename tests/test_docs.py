@@ -48,6 +48,7 @@ _HEADING = (
 )
 WRITTEN_HERE = {
     "tags.csv": FOLKSONOMY,
+    "best-worst.csv": (ROOT / "docs/samples/best-worst.csv").read_text(),
     "pairs.csv": "".join(f"{a},{b},{at % 10}\n" for at, (a, b) in enumerate(_PAIRS)),
     "people.csv": "job,country,age,answer\n"
     + "".join(f"{_JOBS[n % 4]},{_COUNTRIES[n % 3]},{20 + n},{n % 2}\n" for n in range(30)),

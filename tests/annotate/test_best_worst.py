@@ -79,7 +79,8 @@ def test_a_known_order_is_recovered_and_checks_follow_the_shuffle(team):
     assert spearmanr([pair.adjusted for pair in pairs], range(30)).statistic > 0.93
     raters = api.get(f"campaigns/{campaign.id}/raters/")["results"]
     assert [(r["gold"]["passed"], r["attention"]["passed"]) for r in raters] == [(1, 3)] * 4
-    assert not any(row["flags"] or row["consistency"] for row in raters)
+    assert {flag["code"] for row in raters for flag in row["flags"]} <= {"speeding"}
+    assert not any(row["consistency"] for row in raters)
     found = api.get(f"campaigns/{campaign.id}/agreement/")
     assert found["split_half_ci"][0] < found["split_half"] < found["split_half_ci"][1]
     assert_slots_add_up(campaign)

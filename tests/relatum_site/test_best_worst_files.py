@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from unicodedata import normalize
 from xml.etree import ElementTree
 
@@ -173,8 +174,8 @@ def test_semrels_hindi_answers_give_its_published_scores(run):
     found = run("agreement", real("ratings/semrel-hindi-best-worst.csv.gz"))
     assert (found["ratings"], {pair["n"] for pair in found["pairs"]}) == (2400, {32})
 
-    def key(texts):  # Both files have stray quotes around some sentences.
-        return frozenset(normalize("NFC", text.strip('" ')) for text in texts)
+    def key(texts):  # The two files differ in quotes and other punctuation.
+        return frozenset(re.sub(r"\W", "", normalize("NFC", text)) for text in texts)
 
     ours = {key(pair): score for pair, score in scores(found).items()}
     with real("benchmarks/semrel-hindi-dev.csv").open(encoding="utf-8") as file:
@@ -182,4 +183,5 @@ def test_semrels_hindi_answers_give_its_published_scores(run):
     published = {key(row["Text"].split("\n")): float(row["Score"]) for row in rows}
     matched = published.keys() & ours.keys()
     assert len(matched) == 276
-    assert {key: round(ours[key], 2) for key in matched} == {key: published[key] for key in matched}
+    assert (len(ours), len(published)) == (300, 288)
+    assert max(abs(ours[one] - published[one]) for one in matched) < 0.00501  # Two decimals.
