@@ -259,7 +259,11 @@ def _tidy(campaign: Campaign) -> None:
     require_scale(campaign)
     require_language(campaign)
     defaults = campaign.default_texts
-    own = {key: text for key, text in campaign.texts.items() if text and text != defaults[key]}
+    own = {
+        key: text
+        for key, text in campaign.texts.items()
+        if text and text != defaults.get(key, text)
+    }
     is_fixed = campaign.state != Campaign.State.DRAFT and not campaign.imported
     campaign.texts = defaults | own if is_fixed else own
     campaign.exits = {

@@ -87,7 +87,8 @@ def default_texts(
     asked: Question, kind: Kind, language: str = ENGLISH, *, version: int = VERSION
 ) -> dict[str, str]:
     material = kind.material(asked, _ANY_SCALE)
-    texts = COMMON | {
+    texts = COMMON | kind.own_texts(asked)
+    texts |= {
         "title": material.title,
         "label_low": _("not at all"),
         "label_high": asked.top_label,

@@ -113,7 +113,7 @@ def _translation(campaign: Campaign) -> Iterator[Problem]:
         for name, language in product(steps, templates)
         if steps[name] & (templates[language] - own)
     ]
-    if campaign.attention_checks and "attention" in english:
+    if campaign.attention_checks and campaign.judgment.attention_text in english:
         left_in.append(("attention", ENGLISH))
     # A rater who cannot read these gives no real consent, or fails a check through no fault.
     # But English is also the language of a campaign for which none was chosen.

@@ -13,7 +13,7 @@ from annotate.queries.checklist import problems
 from annotate.queries.design import planned_settings, project_design
 from projects.access import fetch
 from projects.models import Project, Role
-from projects.pages import Request, bind, listed, page, refusals_on
+from projects.pages import Request, bind, listed, page, refusals_on, without_flags
 from projects.previews import TableImport
 from relatum.judgments.ratings.read import RATINGS
 
@@ -23,7 +23,8 @@ _RATINGS = TableImport(
     title="Import ratings",
     lead="Ratings from elsewhere get the full dashboard, a benchmark and a verdict.",
     file_help="A row for each rating, pair or rater. Exports from Google Forms, Qualtrics, "
-    "LimeSurvey, jsPsych, Label Studio and Mechanical Turk load as they are.",
+    "LimeSurvey, jsPsych, Label Studio and Mechanical Turk load as they are, and so do best-worst "
+    "answers.",
     step="campaign",
     options=ImportForm,
 )
@@ -107,7 +108,7 @@ def import_ratings(request: Request, id: str) -> HttpResponse:
         campaign, read = imports.import_ratings(project=project, by=request.user, **given)
         messages.success(request, f"Read {read.reading}", "reading")
         if read.notes:
-            messages.warning(request, listed(read.notes), "notes")
+            messages.warning(request, without_flags(listed(read.notes)), "notes")
         return redirect("dashboard", campaign.id)
 
     return _RATINGS.respond(request, project, perform)
