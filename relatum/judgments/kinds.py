@@ -72,8 +72,6 @@ class Terms:
     adjusted_help: str = ""
     adding_help: str = ""
     """What to know before adding pairs to a running campaign."""
-    order: str = "the closest pair first"
-    """How an example or a gold entry lists its pairs."""
 
 
 class JudgmentKind(ABC, Generic[J]):

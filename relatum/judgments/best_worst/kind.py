@@ -45,7 +45,6 @@ class BestWorstKind(JudgmentKind[BestWorst]):
         adjusted_help="The MaxDiff score also allows for which pairs it was shown with.",
         adding_help="Up to half of a new pair's tuples hold earlier pairs, so that all share one "
         "scale. That costs up to 50% more than planning them from the start.",
-        order="the closest pair first and the furthest last",
     )
     columns = {
         "best1": "The first word of the pair that was chosen as the closest.",
