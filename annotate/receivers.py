@@ -5,6 +5,7 @@ from datetime import datetime
 from django.dispatch import receiver
 
 from annotate.actions import designs, states
+from annotate.actions.prolific import schedule
 from projects import signals
 from projects.models import Project
 
@@ -12,6 +13,11 @@ from projects.models import Project
 @receiver(signals.sweep)
 def sweep_campaigns(now: datetime, **_: object) -> None:
     states.sweep_campaigns(now=now)
+
+
+@receiver(signals.sweep)
+def sweep_studies(now: datetime, **_: object) -> None:
+    schedule.sweep_studies(now=now)
 
 
 @receiver(signals.project_created)

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 
 from django.urls.converters import StringConverter
+from django.utils.crypto import salted_hmac
 
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # Nothing that is easily misread.
 ID_LENGTH = 12
@@ -24,3 +25,8 @@ def hash_secret(secret: str) -> str:
 
 class IdConverter(StringConverter):
     regex = ID_PATTERN
+
+
+def site_proof(question: str) -> str:
+    """An answer that only a site with this secret key gives, and that opens nothing."""
+    return salted_hmac("site proof", question, algorithm="sha256").hexdigest()

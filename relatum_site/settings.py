@@ -17,6 +17,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = environment.data_folder()
 PUBLIC_URL = environment.public_url()
 SECRET_KEY = environment.secret_key(DATA_DIR)
+PROLIFIC_URL = os.environ.get("RELATUM_PROLIFIC_URL") or "https://api.prolific.com/api/v1"
 DEBUG = False
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]

@@ -9,7 +9,7 @@ import measures.api.views
 import privacy.api
 import projects.api.views
 from projects.views import errors
-from projects.views.health import health, readiness
+from projects.views.health import health, proof, readiness
 from relatum_site.overview.views import project_page
 
 api = SimpleRouter()
@@ -37,6 +37,7 @@ urlpatterns = [
     path("api/v1/schema/", schema, name="api-schema"),
     path("healthz", health, name="health"),
     path("readyz", readiness, name="readiness"),
+    path("proof/<slug:question>", proof, name="site-proof"),
     path("admin/", admin.site.urls),
     path("projects/<id:id>/", project_page, name="project"),
     path("", include("projects.urls")),

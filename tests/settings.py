@@ -10,6 +10,7 @@ from tests.data import FOLDER
 os.environ["RELATUM_DATA_DIR"] = tempfile.mkdtemp(prefix="relatum-test-")
 atexit.register(shutil.rmtree, os.environ["RELATUM_DATA_DIR"], ignore_errors=True)
 os.environ["NLTK_DATA"] = str(FOLDER / "nltk_data")
+os.environ["RELATUM_PROLIFIC_URL"] = "unset://prolific"  # Only a stand-in may be called.
 for name in ("RELATUM_URL", "RELATUM_ALLOWED_HOSTS", "RELATUM_STORAGE_URL", "RELATUM_EMAIL_URL"):
     os.environ.pop(name, None)
 

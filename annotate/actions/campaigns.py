@@ -25,6 +25,7 @@ from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet, Voc
 from annotate.models.words import MAX_PAIRS, PairFields, pair_columns
 from annotate.queries.checklist import require_workable
 from annotate.queries.design import planned_settings, project_design
+from annotate.queries.prolific import require_nothing_left
 from annotate.recruiters import RECRUITERS
 from annotate.recruiters.base import usual_minimum
 from annotate.recruiters.exits import carry_exits, default_exits, merge_exits
@@ -55,7 +56,9 @@ SETTINGS = (
 def changeable(campaign: Campaign) -> tuple[str, ...]:
     if campaign.imported:
         return ("name",)
-    return SETTINGS if campaign.state == Campaign.State.DRAFT else LIVE_SETTINGS
+    settings = SETTINGS if campaign.state == Campaign.State.DRAFT else LIVE_SETTINGS
+    fixed = campaign.recruiting.fixed_settings(campaign)
+    return tuple(name for name in settings if name not in fixed)
 
 
 @transaction.atomic
@@ -149,7 +152,8 @@ def edit_campaign(
     if "minimum_hourly" not in given and earlier.minimum_hourly == usual_minimum(earlier.currency):
         locked.minimum_hourly = usual_minimum(locked.currency)
     changed = [name for name in SETTINGS if getattr(locked, name) != before[name]]
-    if fixed := [name for name in changed if name not in changeable(locked)]:
+    free = changeable(earlier)
+    if fixed := [name for name in changed if name not in free]:
         cause = f"After launch, these cannot be changed: {', '.join(fixed)}. Copy the campaign."
         raise Refusal("launched", cause)
     if "recruiter" in changed:
@@ -231,6 +235,7 @@ def delete_draft(*, campaign: Campaign) -> None:
     campaign = lock(campaign)
     if campaign.state != Campaign.State.DRAFT:
         raise Refusal("launched", "A campaign that has been launched cannot be deleted.")
+    require_nothing_left(campaign)
     campaign.delete()
 
 

@@ -42,7 +42,7 @@ def set_pay(
     reason: str = "",
     by: User | None = None,
 ) -> list[Rater]:
-    """Record a decision for the lists, and return the raters. Relatum itself moves no money.
+    """Record a decision for the lists, and return the raters. It moves no money.
 
     `pay`, `bonus` and `reward` each replace what the raters have, unless they are None. A `reward`
     corrects the one that they were promised, and is in the campaign's present currency.

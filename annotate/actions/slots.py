@@ -66,13 +66,19 @@ def expire_batches(campaign: Campaign, *, now: datetime, everyone: bool = False)
     live = Batch.objects.filter(campaign=campaign, state=Batch.State.LIVE)
     for batch in live if everyone else live.filter(expires_at__lte=now):
         batch = lock(batch)  # A rating may have renewed the lease meanwhile.
-        if batch.state == Batch.State.LIVE and (everyone or batch.expires_at <= now):
-            batch.state = Batch.State.EXPIRED
-            batch.save(update_fields=["state"])
-            unanswered = batch.items.filter(rating=None, holds_slot=True)
-            unanswered.update(lapsed=True)
-            release_slots(unanswered)
-            judge_attention(campaign, batch)  # Leaving must not be a way round the checks.
+        if everyone or batch.expires_at <= now:
+            expire_batch(campaign, batch)
+
+
+def expire_batch(campaign: Campaign, batch: Batch) -> None:
+    """End the lease of a `batch`, if it is live. Needs the batch's lock too."""
+    if batch.state == Batch.State.LIVE:
+        batch.state = Batch.State.EXPIRED
+        batch.save(update_fields=["state"])
+        unanswered = batch.items.filter(rating=None, holds_slot=True)
+        unanswered.update(lapsed=True)
+        release_slots(unanswered)
+        judge_attention(campaign, batch)  # Leaving must not be a way round the checks.
 
 
 def judge_attention(campaign: Campaign, batch: Batch) -> bool:

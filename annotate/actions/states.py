@@ -9,8 +9,10 @@ from django.utils import timezone
 from annotate import signals
 from annotate.actions import slots, stopping
 from annotate.actions.campaigns import fix_material
+from annotate.actions.prolific.schedule import wake
 from annotate.models import Batch, Campaign, Event, Item, Rating, Unit
 from annotate.queries.checklist import require_workable
+from annotate.queries.prolific import require_nothing_left
 from projects.bulk import delete_rows
 from projects.errors import Refusal
 from projects.locks import lock
@@ -51,6 +53,7 @@ def change_state(
     elif step == "reopen":
         slots.unsettle(locked)
     settle(locked)
+    wake(locked)
     campaign.refresh_from_db()
 
 
@@ -62,6 +65,7 @@ def end_project(*, project: Project) -> None:
             raise Refusal("campaign_open", f"Raters can still join {name}. Close it first.")
         if campaign.batches.filter(state=Batch.State.LIVE).exists():
             raise Refusal("raters_at_work", f"Raters are still at work in {name}. Let them finish.")
+        require_nothing_left(campaign)
     delete_rows(Rating.objects.filter(item__batch__campaign__project=project))
     delete_rows(Item.objects.filter(batch__campaign__project=project))
 

@@ -1,14 +1,20 @@
 from django.urls import path
 
-from annotate.api import campaigns, planner, rating, words
+from annotate.api import campaigns, planner, prolific, rating, words
 
 VIEWSETS = {
     "vocabularies": words.Vocabularies,
     "pair-sets": words.PairSets,
     "campaigns": campaigns.Campaigns,
     "planner": planner.Planner,
+    "orders": prolific.Orders,
 }
-ROUTES = [path("projects/<id:id>/plan/", planner.ProjectPlan.as_view(), name="plan-api")]
+ROUTES = [
+    path("projects/<id:id>/plan/", planner.ProjectPlan.as_view(), name="plan-api"),
+    path("projects/<id:id>/prolific/", prolific.Connection.as_view(), name="connection-api"),
+    path("campaigns/<id:id>/prolific/", prolific.Study.as_view(), name="prolific-api"),
+    path("campaigns/<id:id>/submissions/", prolific.Submissions.as_view(), name="submissions-api"),
+]
 RATER_ROUTES = [
     path("join/", rating.Join.as_view(), name="rater-join"),
     path("ratings/", rating.Ratings.as_view(), name="rater-ratings"),

@@ -1,5 +1,6 @@
 from annotate.models.campaigns import Campaign, CampaignPair, Consent
 from annotate.models.designs import Design
+from annotate.models.prolific import Order, ProlificAccount, ProlificStudy, Submission
 from annotate.models.raters import Batch, Item, Rater, RaterToken, Rating
 from annotate.models.records import Event, Invitee
 from annotate.models.units import Unit, UnitPair
@@ -14,11 +15,15 @@ __all__ = [
     "Event",
     "Invitee",
     "Item",
+    "Order",
     "Pair",
     "PairSet",
+    "ProlificAccount",
+    "ProlificStudy",
     "Rater",
     "RaterToken",
     "Rating",
+    "Submission",
     "Unit",
     "UnitPair",
     "Vocabulary",

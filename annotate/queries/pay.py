@@ -1,4 +1,4 @@
-"""Who is owed what. Only here do the ids that raters came with leave the database."""
+"""Who is owed what. The ids that raters came with are shown for payment alone."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ from statistics import median
 from django.db.models import Q
 
 from annotate.models import Batch, Campaign, Rater, Rating
+from annotate.queries.prolific import bonuses_paid
 from annotate.queries.quality import seconds_taken
 from relatum.errors import Message
 from relatum.files.write import write_rows, write_table
@@ -207,10 +208,12 @@ def return_list(campaign: Campaign) -> bytes:
 
 
 def bonus_list(campaign: Campaign) -> bytes:
-    """Lines of `id,amount`, in pounds or dollars and not in cents."""
-    owed = (rater for rater in campaign.raters.filter(bonus__gt=0) if rater.bonus_due)
+    """Lines of `id,amount`, in pounds or dollars, less what is known to have been paid."""
+    paid = bonuses_paid(campaign)
     rows = (
-        (campaign.recruiting.listed_id(rater.participant), f"{rater.bonus:.2f}") for rater in owed
+        (campaign.recruiting.listed_id(rater.participant), f"{owed:.2f}")
+        for rater in campaign.raters.filter(bonus__gt=0)
+        if (owed := rater.bonus_due - paid.get(rater.id, 0)) > 0
     )
     return write_rows(rows, file_format="csv", free_text=True)
 

@@ -2,7 +2,7 @@
 
 from annotate.recruiters.base import Recruiter
 from annotate.recruiters.links import Invitations, OpenLink
-from annotate.recruiters.prolific import Prolific
+from annotate.recruiters.prolific.recruiter import Prolific
 from annotate.recruiters.services import AnotherService, Connect, Sona
 
 RECRUITERS: dict[str, Recruiter] = {}

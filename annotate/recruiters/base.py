@@ -45,6 +45,8 @@ class Recruiter:
     """After so many, it approves and pays work that nobody has reviewed."""
     adjusts_rewards = False
     """Low pay is made up by raising the reward on the service's site, and not by a bonus."""
+    route = ""
+    """The name of the page from which a campaign is run through the service's API, if any."""
 
     def identify(self, campaign: "Campaign", given: str) -> str:
         """The participant's id, from what their link carried. It may raise a `Refusal`."""
@@ -60,6 +62,10 @@ class Recruiter:
     def problems(self, campaign: "Campaign", plan: "Plan") -> Iterator[Problem]:
         """What it adds to the check before launch."""
         yield from ()
+
+    def fixed_settings(self, campaign: "Campaign") -> tuple[str, ...]:
+        """The settings that the service has been sent, and cannot change."""
+        return ()
 
     def failures_to_refuse_pay(self, minutes: float) -> int | None:
         """How many missed attention checks are ground to refuse pay, if it has a rule."""

@@ -18,6 +18,7 @@ from annotate.queries.checklist import is_local, problems
 from annotate.queries.exports import CAMPAIGN_FILES, campaign_ratings_file
 from annotate.queries.plan import campaign_plan, campaign_power
 from annotate.queries.progress import campaign_progress, troubled_pairs, with_totals
+from annotate.queries.prolific import places_to_buy
 from annotate.recruiters.exits import OUTCOMES
 from annotate.views.pair_sets import add_file_of_pairs, add_typed_pair
 from projects.access import fetch
@@ -54,6 +55,7 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
         invitees=links.personal_links(campaign, link),
         troubled=[] if campaign.pilot_of_id else troubled_pairs(campaign),
         pair_form=PairForm(),
+        places_to_buy=places_to_buy(campaign),
     )
 
 

@@ -1,13 +1,14 @@
-"""Two questions for machines: can this process take ratings, and does the whole site work?"""
+"""Questions for machines: can this process take ratings, does the site work, and is it ours?"""
 
 from collections.abc import Callable
 from http import HTTPStatus
 
 from celery import current_app
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 
+from projects.identifiers import site_proof
 from projects.models import Job
 from projects.storage import check_storage
 from projects.sweep import is_sweeping
@@ -33,6 +34,13 @@ def readiness(request: HttpRequest) -> JsonResponse:
     }
     parts = {name: _works(check) for name, check in checks.items()}
     return _answer(all(parts.values()), parts=parts)
+
+
+@login_not_required
+@never_cache
+def proof(request: HttpRequest, question: str) -> HttpResponse:
+    """For the site itself, which asks it through its public address."""
+    return HttpResponse(site_proof(question), content_type="text/plain")
 
 
 def _answer(is_ready: bool, **more: object) -> JsonResponse:

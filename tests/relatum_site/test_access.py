@@ -9,6 +9,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotate.actions import vocabularies
+from annotate.models import Order, ProlificStudy
 from evaluation.actions import analyses
 from evaluation.models import Run
 from measures.models import ModelServer, OfferedModel
@@ -24,6 +25,7 @@ OPEN = {
     *("rater-join", "rater-ratings", "rater-finish", "rater-batch", "api-schema"),
     *("rater-decline", "rater-renew", "rater-comprehension", "rater-withdraw"),
     "rater-sign-out",
+    "site-proof",
     "rater-replace-skips",
     *("revoke-token", "api-tokens-detail", "public-benchmark", "public-file"),
     *("readiness", "forgotten-password", "reset-password"),
@@ -54,6 +56,12 @@ PAGES = {
     "remove-measure": ("measure", None, "editor"),
     "new-vocabulary": ("source", None, "editor"),
     "simulate": ("campaign", None, "editor"),
+    "prolific-connection": ("project", "owner", "owner"),
+    "connection-api": ("project", "owner", "owner"),
+    "prolific": ("campaign", "editor", "owner"),
+    "prolific-api": ("campaign", "editor", "editor"),
+    "submissions-api": ("campaign", "editor", None),
+    "order": ("order", None, "owner"),
     "vocabulary-from": ("project", None, "editor"),
     "vocabulary": ("vocabulary", "viewer", "editor"),
     "generate-pairs": ("vocabulary", "editor", "editor"),
@@ -151,6 +159,7 @@ API_EXCEPTIONS = {
     **{f"api-benchmarks-{n}": ("viewer", "owner") for n in ("publication", "publish", "withdraw")},
     **{f"api-releases-{n}": ("editor", "editor") for n in ("detail", "download")},
     **{f"api-{n}-dependents": ("editor", None) for n in ("sources", "vocabularies", "pair-sets")},
+    **{f"api-orders-{n}": ("editor", "owner") for n in ("detail", "confirm", "cancel", "settle")},
     "api-releases-bundle": (None, "owner"),
     "api-invitations-detail": ("owner", "owner"),
     **{
@@ -192,6 +201,11 @@ def rows(team, source):
         "pair-set": campaign.pair_set,
         "campaign": campaign,
         "rater": campaign.raters.first(),
+        "order": Order.objects.create(
+            project=team.project,
+            study=ProlificStudy.objects.create(campaign=campaign),
+            kind="bonus",
+        ),
         "benchmark": run.benchmark,
         "run": run,
         "release": releases.create_release(kind="folksonomy", source=source, settings={}),
@@ -281,6 +295,7 @@ def test_nothing_can_be_built_on_a_project_that_one_may_not_edit(team, rows, who
         ("pair-sets/", "project", "project"),
         ("pair-sets/generate/", "vocabulary", "vocabulary"),
         ("campaigns/", "pair_set", "pair-set"),
+        ("orders/", "campaign", "campaign"),
     ]:
         response = team.api(who).request("post", path, **{field: rows[key].pk})
         assert response.status_code == status, path

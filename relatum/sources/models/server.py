@@ -133,7 +133,7 @@ class ServerModel:
         if "insufficient_quota" in (error.get("type"), error.get("code")):
             return ServerError("The model server's account has no credit left.", code="no_credit")
         if status in (408, 409, 429) or (status >= 500 and status != 501):
-            if (wait := _asked_wait(response.headers)) > LONGEST_WAIT:
+            if (wait := asked_wait(response.headers)) > LONGEST_WAIT:
                 cause = f"The model server is busy. Try again in {math.ceil(wait / 60):,} minutes."
                 return ServerError(cause, code="server_busy")
             return ServerError(cause, code="server_busy", wait=wait)
@@ -150,7 +150,7 @@ def _pause(state: tenacity.RetryCallState) -> float:
     return getattr(state.outcome and state.outcome.exception(), "wait", 0) or _BACK_OFF(state)
 
 
-def _asked_wait(headers: httpx2.Headers) -> float:
+def asked_wait(headers: httpx2.Headers) -> float:
     """From `retry-after-ms`, or from `Retry-After` in seconds or as a date."""
     readings: list[Callable[[], float]] = [
         lambda: float(headers["retry-after-ms"]) / 1000,

@@ -17,7 +17,7 @@ _LONG_STUDY_MINUTES = 5
 
 class Prolific(Service):
     key, name = "prolific", "Prolific"
-    advice = "Paste this as the study's URL, and add each code below as a completion code."
+    advice = "By hand, paste this as the study's URL, and add each code below to the study."
     parameter = "PROLIFIC_PID"
     entry = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
     exit_url = "https://app.prolific.com/submissions/complete?cc={code}"
@@ -25,6 +25,7 @@ class Prolific(Service):
     minimum_hourly = USUAL_MINIMUM
     review_days = 21
     adjusts_rewards = True
+    route = "prolific"
 
     def parse_id(self, given: str) -> str | None:
         found = re.fullmatch(r"([0-9a-f]{24})(?:@email\.prolific\.(?:com|co|ac))?", given.lower())
@@ -35,6 +36,11 @@ class Prolific(Service):
 
     def simulated_id(self) -> str:
         return secrets.token_hex(12)
+
+    def fixed_settings(self, campaign: "Campaign") -> tuple[str, ...]:
+        study = getattr(campaign, "prolific_study", None)
+        is_fixed = study is not None and study.is_fixed
+        return ("reward", "currency", "exits", "recruiter", "id_parameter", "simulated") * is_fixed
 
     def failures_to_refuse_pay(self, minutes: float) -> int:
         return 2 if minutes >= _LONG_STUDY_MINUTES else 1

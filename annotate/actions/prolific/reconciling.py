@@ -1,0 +1,167 @@
+"""Bringing a campaign and its study on Prolific into step, by polling."""
+
+import re
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.dateparse import parse_datetime
+
+from annotate.actions import review, slots
+from annotate.models import Campaign, Event, ProlificStudy, Rater, Submission
+from annotate.queries.prolific import people_of
+from annotate.recruiters.prolific.client import Client, Reply, money, part
+from projects.locks import lock
+
+GRACE = timedelta(minutes=2)
+"""How long a rater may be here before Prolific must list their submission."""
+_CHECKED = ("no submission", "other study")
+_PAY = {**dict.fromkeys(Submission.PAID, Rater.Pay.APPROVED), "REJECTED": Rater.Pay.DECLINED}
+
+
+def note_study(study: ProlificStudy, reply: Reply) -> None:
+    """Store what a `reply` says about the `study`."""
+    status, before = part(reply, "status"), study.places if study.published_at else None
+    study.status, study.reward = status, money(reply, "reward")
+    study.places = part(reply, "total_available_places", int)
+    holding = study.submissions.filter(
+        status__in=(*Submission.AT_WORK, Submission.AWAITING, *Submission.PAID)
+    )
+    taken = reply.get("places_taken")
+    study.places_taken = taken if isinstance(taken, int) else holding.count()
+    with transaction.atomic():
+        if status != "UNPUBLISHED" and before != study.places:
+            study.published_at = study.published_at or timezone.now()
+            detail = f"{study.places:,}, at {study.currency} {study.reward} each."
+            Event.objects.create(
+                campaign=study.campaign, action="places on Prolific", detail=detail
+            )
+        study.save(update_fields=["status", "reward", "places", "places_taken", "published_at"])
+
+
+def note_submission(study: ProlificStudy, reply: Reply) -> None:
+    """Store a submission from a list or by itself, and act on a change of its status."""
+    fields = _fields(study, reply)
+    with transaction.atomic():
+        campaign = lock(study.campaign)
+        known = study.submissions.filter(remote_id=part(reply, "id"))
+        before = known.values_list("status", flat=True).first()
+        if not known.update(**fields):
+            study.submissions.create(remote_id=reply["id"], **fields)
+        if fields["status"] != before:
+            _follow_status(
+                study, campaign, str(fields["participant"]), reply["id"], reply["status"]
+            )
+
+
+def read_study(study: ProlificStudy, client: Client) -> None:
+    """Read the study and its submissions, and check that each rater has one."""
+    started = timezone.now()
+    if study.published_at:
+        note_study(study, client.get(study.path))
+    elif (draft := client.find(study.path)) is None:
+        forget_draft(study)
+    else:
+        note_study(study, draft)
+    if not study.published_at:
+        return
+    stored = {one.remote_id: vars(one) for one in study.submissions.all()}
+    for reply in client.listed("/submissions/", study=study.remote_id, page_size=100):
+        if not _fields(study, reply).items() <= stored.get(part(reply, "id"), {}).items():
+            note_submission(study, reply)
+    study.read_at = started
+    study.save(update_fields=["read_at"])
+    _verify_raters(study, client, joined_before=started - GRACE)
+
+
+def carry_state(study: ProlificStudy, client: Client) -> None:
+    """Pause the study while the campaign takes nobody, and stop it when the campaign is closed."""
+    status = Campaign.objects.get(pk=study.campaign_id).status
+    if status == Campaign.State.CLOSED and study.status in ("ACTIVE", "PAUSED"):
+        action = "STOP"
+    elif status != Campaign.State.OPEN and study.status == "ACTIVE":
+        action = "PAUSE"
+        _note_pause(study, True)  # Beforehand, in case the reply is lost.
+    elif status == Campaign.State.OPEN and study.status == "PAUSED" and study.paused_here:
+        action = "START"
+    else:
+        _note_pause(study, study.paused_here and study.status == "PAUSED")
+        return
+    note_study(study, client.once("POST", f"{study.path}transition/", {"action": action}))
+    _note_pause(study, action == "PAUSE")
+    Event.objects.create(campaign=study.campaign, action="on Prolific", detail=study.status.lower())
+
+
+def forget_draft(study: ProlificStudy) -> None:
+    study.remote_id, study.status, study.discarded = "", "", False
+    study.save(update_fields=["remote_id", "status", "discarded"])
+
+
+def _note_pause(study: ProlificStudy, is_ours: bool) -> None:
+    if study.paused_here != is_ours:
+        study.paused_here = is_ours
+        study.save(update_fields=["paused_here"])
+
+
+def _fields(study: ProlificStudy, reply: Reply) -> dict[str, object]:
+    """A list and a single submission name their fields differently."""
+    participant = part(reply, "participant_id" if "participant_id" in reply else "participant")
+    completed = parse_datetime(str(reply.get("completed_at") or ""))
+    if completed and timezone.is_naive(completed):
+        completed = timezone.make_aware(completed)
+    code = str(reply.get("study_code") or reply.get("entered_code") or "")
+    return {
+        "participant": study.campaign.recruiting.listed_id(participant),
+        "status": part(reply, "status"),
+        "code": "".join(filter(str.isprintable, code))[:100],
+        "completed_at": completed,
+        "return_requested": bool(reply.get("return_requested")),
+    }
+
+
+def _follow_status(
+    study: ProlificStudy, campaign: Campaign, participant: str, id: str, status: str
+) -> None:
+    rater = campaign.raters.filter(participant=participant).first()
+    others = study.submissions.filter(participant=participant).exclude(remote_id=id)
+    if rater and others.filter(remote_id=rater.submission):
+        rater = None  # They came by another of their submissions.
+    if status in Submission.PAID:
+        detail = f"{status.capitalize()}, at a reward of {study.currency} {study.reward}."
+        Event.objects.create(
+            campaign=campaign, rater=rater, action="paid on Prolific", detail=detail
+        )
+    if rater is None:
+        return
+    if status in _PAY:
+        reason = f"{status.capitalize()} on Prolific."
+        review.set_pay(campaign=campaign, ids=[rater.id], pay=_PAY[status], reason=reason)
+    elif status == "TIMED-OUT":
+        slots.expire_batch(campaign, lock(rater.batch))
+    elif status == "RETURNED":
+        _take_out(campaign, rater, "They returned the study on Prolific.")
+
+
+def _verify_raters(study: ProlificStudy, client: Client, *, joined_before: datetime) -> None:
+    """Take out those whom Prolific did not send. Each is judged once, so it can be undone."""
+    campaign = study.campaign
+    checked = set(campaign.events.filter(action__in=_CHECKED).values_list("rater", flat=True))
+    for rater in (one.rater for one in people_of(study) if one.rater and not one.submission):
+        if rater.id in checked or rater.created_at > joined_before:
+            continue
+        # The link may also be in a study that was made by hand.
+        is_id = re.fullmatch(r"[0-9a-f]{24}", rater.submission)
+        found = client.find(f"/submissions/{rater.submission}/") if is_id else None
+        is_theirs = found is not None and found.get("participant") == rater.participant
+        with transaction.atomic():
+            locked = lock(campaign)
+            Event.objects.create(campaign=locked, rater=rater, action=_CHECKED[is_theirs])
+            if not is_theirs:
+                _take_out(locked, rater, "Prolific has no submission of theirs.")
+
+
+def _take_out(campaign: Campaign, rater: Rater, reason: str) -> None:
+    batch = lock(rater.batch)
+    slots.expire_batch(campaign, batch)
+    if not batch.rater.excluded:
+        slots.set_excluded(campaign, batch, excluded=True, reason=reason)

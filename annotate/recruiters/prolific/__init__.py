@@ -1,0 +1,1 @@
+"""Prolific: its rules for ids and exits, and a client for its API."""

@@ -1,0 +1,575 @@
+"""A study on a stand-in for Prolific, from connecting to paying."""
+
+import json
+import logging
+from dataclasses import dataclass
+from datetime import timedelta
+from decimal import Decimal
+from itertools import count
+
+import pytest
+from django.core import serializers
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import F
+from django.test import Client as Browser
+from django.utils import timezone
+
+from annotate.actions import campaigns, review, states
+from annotate.actions.prolific import bonuses, connecting, orders, syncing
+from annotate.models import Campaign, Order, ProlificAccount, Submission
+from annotate.queries import pay
+from annotate.queries.prolific import study_of
+from annotate.recruiters.prolific import client
+from projects.actions.projects import delete_project
+from projects.models import Job, Membership
+from tests import prolific as stand_in
+from tests.messages import raising, says
+from tests.prolific import AWAITING, TOKEN
+from tests.study import Person, Team, assert_slots_add_up, draft_campaign, pid, refusal, sweep, work
+
+WHY = "You missed both attention checks, each of which told you which number to choose. " * 2
+
+
+@pytest.fixture(scope="module")
+def public(tmp_path_factory):
+    """An address with HTTPS that leads to this site, and the certificate that vouches for it."""
+    certificate = tmp_path_factory.mktemp("tls") / "authority.pem"
+
+    def answer(request):
+        reply = Browser().get(request.path)
+        return reply.status_code, reply.content, {}
+
+    with stand_in.serve_https(answer, certificate) as address:
+        yield address, certificate
+
+
+@pytest.fixture
+def prolific(settings, monkeypatch, public):
+    monkeypatch.setenv("SSL_CERT_FILE", str(public[1]))
+    monkeypatch.setattr(client, "_BACK_OFF", lambda state: 0)
+    with stand_in.stand_in_prolific() as server:
+        settings.PROLIFIC_URL, settings.PUBLIC_URL = server.address, public[0]
+        yield server
+
+
+@dataclass
+class Study:
+    """A campaign of four places at 0.75 each, and its owner at work."""
+
+    team: Team
+    prolific: stand_in.Prolific
+    campaign: Campaign
+
+    @property
+    def owner(self):
+        return self.team.users["owner"]
+
+    @property
+    def url(self):
+        return f"/campaigns/{self.campaign.id}/prolific/"
+
+    def page(self, who="owner"):
+        return self.team.client(who).get(self.url).text
+
+    def quote(self, kind, **arguments):
+        order = orders.ask_order(campaign=self.campaign, kind=kind, by=self.owner, **arguments)
+        work()
+        return Order.objects.get(pk=order.pk)
+
+    def confirm(self, order):
+        orders.confirm_order(order=order, amount=order.amount, by=self.owner)
+
+    def send(self, order):
+        self.confirm(order)
+        work()
+        self.campaign.refresh_from_db()
+        return Order.objects.get(pk=order.pk)
+
+    def do(self, kind, **arguments):
+        return self.send(self.quote(kind, **arguments))
+
+    def poll(self):
+        orders.refresh_study(campaign=self.campaign)
+        work()
+        return self.team.api("editor").get(f"campaigns/{self.campaign.id}/prolific/")
+
+    def join(self, name):
+        submission = self.prolific.start(pid(name))
+        return Person(self.campaign, name, submission=submission["id"]), submission
+
+    def complete(self, name, **options):
+        person, submission = self.join(name)
+        self.prolific.complete(submission, person.complete(**options))
+        return person.rater, submission
+
+    def set_pay(self, rater, **decision):
+        review.set_pay(campaign=self.campaign, ids=[rater.id], reason="Why", **decision)
+
+    def concerns(self):
+        rows = self.team.api("editor").get(f"campaigns/{self.campaign.id}/submissions/")["results"]
+        return {row["participant"]: row["concern"] for row in rows if row["concern"]}
+
+
+@pytest.fixture
+def draft(team, prolific):
+    connecting.connect(project=team.project, token=TOKEN, by=team.users["owner"])
+    settings = {"ratings_per_pair": 4, "attention_checks": 2, "reward": Decimal("0.75")}
+    return Study(team, prolific, draft_campaign(team.project, recruiter="prolific", **settings))
+
+
+@pytest.fixture
+def study(draft):
+    assert draft.do("publish", places=4).state == "done"
+    return draft
+
+
+@pytest.fixture
+def owed(study):
+    """Ann and Bob have completed, and are owed bonuses of 0.30 and 30.00."""
+    for name, bonus in (("ann", "0.30"), ("bob", "30")):
+        study.set_pay(study.complete(name)[0], bonus=Decimal(bonus))
+    study.poll()
+    return study
+
+
+def bonuses_at(prolific):
+    return [one["bonus_payments"] for one in prolific.submissions.values()]
+
+
+def age(rows, **fields):
+    rows.update(**{name: F(name) - timedelta(minutes=by) for name, by in fields.items()})
+
+
+def test_the_token_is_tried_encrypted_and_never_shown(team, prolific, caplog):
+    caplog.set_level(logging.DEBUG)
+    prolific.projects += (stand_in.OTHER_PROJECT,)
+    browser, url = team.client("owner"), f"/projects/{team.project.id}/prolific/"
+    refused = browser.post(url, {"token": "another-token"}).text
+    assert says(refused, "token_refused") and "another-token" not in refused
+    assert says(browser.post(url, {"token": "tökén with spaces"}).text, "bad_token")
+    shown = browser.post(url, {"token": f" Token {TOKEN}\n"}, follow=True).text
+    api = team.api("owner")
+    answer = api.post(url[1:], chosen=stand_in.OTHER_PROJECT)
+    assert (answer["chosen"], answer["choices"][1]["name"]) == ("c" * 24, "Lab: Project c")
+    stored = ProlificAccount.objects.get()
+    dumped = serializers.serialize("json", [stored])
+    assert TOKEN not in shown + json.dumps(answer) + stored.token + caplog.text
+    assert stored.token not in dumped
+    assert api.request("delete", url[1:]).status_code == 204
+    assert not api.get(url[1:])["connected"] and ProlificAccount.objects.get().token == ""
+
+
+def test_a_token_is_not_used_once_its_owner_is_none(study):
+    Membership.objects.filter(user=study.owner).update(role="editor")
+    calls = len(study.prolific.requests)
+    assert study.poll()["error_code"] == "not_connected" and len(study.prolific.requests) == calls
+
+
+def test_the_draft_has_the_link_codes_and_filters_and_spends_nothing(draft, settings):
+    earlier = {"id": "e" * 24, "project": stand_in.PROJECT, "status": "COMPLETED"}
+    draft.prolific.studies[earlier["id"]] = earlier
+    listing = {"language": "german", "devices": ["desktop"], "description": "a <script>\n\nb"}
+    order = draft.quote("publish", listing=listing | {"minutes": 4})
+    sent = draft.prolific.studies[order.study.remote_id]
+    assert (order.amount, order.balance, draft.prolific.charges) == (4, 1000, [])
+    assert (sent["reward"], sent["total_available_places"], sent["status"]) == (
+        75,
+        4,
+        "UNPUBLISHED",
+    )
+    assert sent["external_study_url"] == (
+        f"{settings.PUBLIC_URL}/rate/{draft.campaign.code}/?PROLIFIC_PID={{{{%PROLIFIC_PID%}}}}"
+        "&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    )
+    actions = {one["code"]: one["actions"][0]["action"] for one in sent["completion_codes"]}
+    assert [actions[way_out["code"]] for way_out in draft.campaign.exits.values()] == [
+        *("MANUALLY_REVIEW", "REQUEST_RETURN", "REQUEST_RETURN"),
+        *("MANUALLY_REVIEW", "REQUEST_RETURN"),
+    ]
+    assert sent["filters"] == [
+        {"filter_id": "fluent-languages", "selected_values": ["28"]},
+        {"filter_id": "approval_rate", "selected_range": {"lower": 95, "upper": 100}},
+        {"filter_id": "previous_studies_blocklist", "selected_values": [earlier["id"]]},
+    ]
+    assert sent["description"] == "<p>a &lt;script&gt;</p>\n\n<p>b</p>"
+    assert (sent["device_compatibility"], sent["estimated_completion_time"]) == (["desktop"], 4)
+    assert says(draft.page("editor"), "quoted", 4, "4.00")
+
+
+def test_only_an_owners_confirmation_of_the_exact_amount_publishes(draft):
+    api = draft.team.api("owner")
+    asked = api.post("orders/", campaign=draft.campaign.id, kind="publish", listing={"minutes": 3})
+    work()
+    path = f"orders/{asked['id']}/confirm/"
+    assert refusal(api.request("post", path, amount="3.00")) == (409, "amount_changed")
+    assert draft.team.api("editor").request("post", path, amount="4.00").status_code == 403
+    with pytest.raises(PermissionDenied):
+        orders.confirm_order(order=Order.objects.get(), amount=4, by=draft.team.users["editor"])
+    for _ in range(2):
+        api.post(path, amount="4.00")
+        work()
+    assert draft.prolific.charges == [("places", 400)]
+    assert Campaign.objects.get().state == "open"
+    logged = draft.campaign.events.filter(action__startswith="order")
+    assert [(one.action, one.by, "4.00" in one.detail) for one in logged] == [
+        ("order done", draft.owner, True),
+        ("order confirmed", draft.owner, True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ("reward here", "order_changed"),
+        ("time", "quote_ended"),
+        ("new quote", "quote_ended"),
+        ("reward there", "wrong_echo"),
+        ("fee", "amount_changed"),
+        ("funds", "prolific_refused"),
+    ],
+)
+def test_a_price_that_no_longer_holds_spends_nothing(draft, change, code):
+    order = draft.quote("publish")
+    {
+        "reward here": lambda: campaigns.edit_campaign(campaign=draft.campaign, reward=Decimal(9)),
+        "time": lambda: age(Order.objects.all(), quoted_at=61),
+        "new quote": lambda: draft.quote("publish", places=2),
+        "reward there": lambda: draft.prolific.study.update(reward=7500),
+        "fee": lambda: setattr(draft.prolific, "fee", 0.428),
+        "funds": lambda: setattr(draft.prolific, "balance", 399),
+    }[change]()
+    order = Order.objects.get(pk=order.pk)
+    if code in ("order_changed", "quote_ended"):
+        with raising(code):
+            draft.confirm(order)
+    else:
+        assert draft.send(order).error_code == code and says(draft.page(), code)
+    assert (draft.prolific.charges, len(draft.prolific.studies)) == ([], 1)
+
+
+def test_what_cannot_work_is_refused_before_any_money_is_named(draft, settings, monkeypatch):
+    with raising("low_pay", "1.00"):
+        draft.quote("publish", listing={"minutes": 10})
+    assert draft.quote("publish", listing={"language": "Elvish"}).error_code == "unknown_language"
+    draft.prolific.balance = 100
+    with raising("no_funds", "1.00"):
+        draft.confirm(draft.quote("publish", listing={"language": ""}))
+    draft.prolific.currency = "USD"
+    assert draft.quote("publish").error_code == "other_currency"
+    for url in (None, "http://study.example.org"):
+        settings.PUBLIC_URL = url
+        with raising("no_public_address"):
+            draft.quote("publish")
+    settings.PROLIFIC_URL = "unset://prolific"
+    for url in ("https://localhost", "https://192.168.1.4"):
+        settings.PUBLIC_URL = url
+        with raising("no_public_address"):
+            draft.quote("publish")
+
+
+def test_the_public_address_must_be_this_site_with_a_valid_certificate(
+    draft, settings, monkeypatch, tmp_path
+):
+    with stand_in.serve_https(lambda request: (200, b"Hello", {}), tmp_path / "ca.pem") as other:
+        settings.PUBLIC_URL = other
+        assert draft.quote("publish").error_code == "address_unreachable"
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        assert draft.quote("publish").error_code == "address_elsewhere"
+    assert draft.prolific.studies == {}
+
+
+def test_a_draft_whose_reply_was_lost_is_found_again_and_can_be_discarded(draft):
+    draft.prolific.fail("POST /studies/$", "lost")
+    assert draft.quote("publish").state == "failed"
+    assert draft.quote("publish").state == "quoted" and len(draft.prolific.studies) == 1
+    with raising("on_prolific"):
+        campaigns.delete_draft(campaign=draft.campaign)
+    draft.team.client("owner").post(draft.url, {"discard": ""})
+    work()
+    campaigns.delete_draft(campaign=draft.campaign)
+    assert draft.prolific.studies == {}
+
+
+def test_a_confirmed_order_can_be_cancelled_until_it_is_sent_and_goes_stale(draft):
+    draft.confirm(order := draft.quote("publish"))
+    orders.drop_order(order=order, by=draft.owner)
+    work()
+    draft.confirm(late := draft.quote("publish"))
+    age(Order.objects.filter(pk=late.pk), confirmed_at=61)
+    work()
+    assert Order.objects.get(pk=late.pk).error_code == "quote_ended" and not draft.prolific.charges
+    with raising("order_sent"):
+        orders.drop_order(order=draft.do("publish"), by=draft.owner)
+
+
+def test_what_prolific_was_sent_is_fixed_and_its_project_stays(study):
+    for change in ({"reward": Decimal(2)}, {"exits": {"completed": {"code": "NEW"}}}):
+        with raising("launched"):
+            campaigns.edit_campaign(campaign=study.campaign, **change)
+    states.change_state(campaign=study.campaign, step="close")
+    with raising("on_prolific"):
+        delete_project(project=study.team.project)
+    work()
+    delete_project(project=study.team.project)
+    assert not Order.objects.exists()
+
+
+def test_pausing_and_closing_carry_over_but_a_pause_on_prolific_stays(study):
+    for step, status in (("pause", "PAUSED"), ("resume", "ACTIVE")):
+        study.prolific.fail("transition", "lost")
+        states.change_state(campaign=study.campaign, step=step)
+        work()
+        assert study.poll()["status"] == study.prolific.study["status"] == status
+    study.prolific.study["status"] = "PAUSED"
+    assert study.poll()["status"] == "PAUSED"
+    states.change_state(campaign=study.campaign, step="close")
+    work()
+    assert study.prolific.study["status"] == "COMPLETED" and study_of(study.campaign).due_at is None
+
+
+def test_after_a_pilot_and_an_exclusion_it_proposes_the_places_and_their_cost(draft):
+    draft.do("publish", places=1)
+    rater, _ = draft.complete("ann")
+    assert [draft.poll()["tasks"][key] for key in ("places", "places_cost")] == [3, "3.00"]
+    draft.do("places")
+    draft.prolific.start(pid("not here yet"))
+    assert draft.poll()["tasks"]["places"] == 0
+    review.set_excluded(campaign=draft.campaign, ids=[rater.id], excluded=True)
+    assert says(draft.page(), "places_needed", 1, "1.00")
+    draft.do("places")
+    assert draft.prolific.charges == [("places", 100), ("places", 300), ("places", 100)]
+
+
+def test_restarting_a_stopped_study_names_the_price_of_its_unfilled_places(study):
+    study.complete("ann")
+    for step in ("close", "reopen"):
+        states.change_state(campaign=study.campaign, step=step)
+        work()
+    order = study.do("places")
+    assert (order.places, order.amount, study.prolific.charges[-1]) == (4, 4, ("places", 400))
+
+
+def test_joining_never_calls_prolific_and_someone_it_did_not_send_is_taken_out(study):
+    calls = len(study.prolific.requests)
+    real, fake = study.join("ann")[0], Person(study.campaign, "eve", submission="f" * 24)
+    by_hand = study.prolific.start(pid("bob"), study="another study")
+    elsewhere = Person(study.campaign, "bob", submission=by_hand["id"])
+    assert len(study.prolific.requests) == calls
+    study.poll()
+    assert not fake.rater.excluded  # Prolific may not have listed them yet.
+    age(study.campaign.raters.all(), created_at=3)
+    age(type(study_of(study.campaign)).objects.all(), published_at=4)
+    study.poll()
+    assert [one.rater.excluded for one in (real, fake, elsewhere)] == [False, True, False]
+    assert {unit.taken for unit in study.campaign.units.all()} == {2}
+    review.set_excluded(campaign=study.campaign, ids=[fake.rater.id], excluded=False)
+    study.poll()
+    assert not fake.rater.excluded
+
+
+@pytest.mark.parametrize(("status", "held"), [("RETURNED", 0), ("TIMED-OUT", 1)])
+def test_a_returned_or_timed_out_submission_frees_its_pairs(study, status, held):
+    person, submission = study.join("ann")
+    person.rate(next(at for at, item in enumerate(person.items) if item["word1"]), 5)
+    submission["status"] = status
+    sweep(minutes=1)
+    work()
+    assert sum(unit.taken for unit in study.campaign.units.all()) == held
+    assert_slots_add_up(study.campaign)
+
+
+def test_those_who_finished_on_one_side_only_and_the_date_of_approval_are_shown(study):
+    study.complete("ann")
+    study.join("bob")[0].complete()
+    study.prolific.complete(study.prolific.start(pid("cy")), "<b>GUESS", "2029-12-01T08:00:00Z")
+    study.prolific.start(pid("di"))
+    Person(study.campaign, "di", submission="0" * 24)
+    Person(study.campaign, "eve")
+    study.prolific.fail("GET /submissions/$", 429, times=2)
+    assert study.poll()["tasks"]["review_by"].startswith("2029-12-22")
+    assert study.concerns() == {
+        pid("bob"): "only_here",
+        pid("cy"): "only_there",
+        pid("di"): "other_submission",
+        pid("eve"): "no_submission",
+    }
+    page = study.page("editor")
+    assert says(page, "review_by", "22 December 2029") and "<b>GUESS" not in page
+    assert "192.0.2.7" not in serializers.serialize("json", Submission.objects.all())
+
+
+def test_an_outage_is_shown_and_a_long_wait_is_obeyed(study):
+    study.prolific.fail("GET", lambda reply: (429, b"", {"Retry-After": "600"}))
+    assert study.poll()["error_code"] == "prolific_unanswered"
+    assert study_of(study.campaign).due_at > timezone.now() + timedelta(minutes=9)
+    assert Job.objects.get(kind="sync-prolific").error == ""
+    assert study.poll()["error"] == ""
+
+
+def test_approving_takes_those_who_completed_and_logs_each_payment(study):
+    (ann, _), (bob, _) = study.complete("ann"), study.complete("bob")
+    study.complete("cy", misses=2)
+    study.complete("di")[1]["status"] = "APPROVED"
+    study.poll()
+    order = study.quote("approve")
+    study.set_pay(bob, pay="declined")
+    with raising("order_changed", pid("bob")):
+        study.confirm(order)
+    study.prolific.fail("transition", "lost")
+    assert study.do("approve").spent == Decimal("0.75")
+    statuses = [one["status"] for one in study.prolific.submissions.values()]
+    assert statuses == ["APPROVED", AWAITING, AWAITING, "APPROVED"]
+    paid = study.campaign.events.filter(action="paid on Prolific")
+    assert len(paid) == 2 and paid[0].rater == ann
+
+
+def test_a_rejection_needs_a_valid_reason(study):
+    (good, first), (careless, second) = study.complete("ann"), study.complete("bob", misses=2)
+    stopped = study.prolific.start(pid("cy"))
+    study.prolific.complete(stopped, study.campaign.exits["no_consent"]["code"])
+    study.poll()
+    study.set_pay(good, pay="declined")
+    for submission, category, message, code in [
+        (second, "FAILED_CHECK", "Too short.", "reason_required"),
+        (first, "FAILED_CHECK", WHY, "invalid_reason"),
+        (first, "NO_DATA", WHY, "invalid_reason"),
+        (stopped, "NO_DATA", WHY, "invalid_reason"),
+    ]:
+        with raising(code):
+            study.quote(
+                "reject", submissions=[submission["id"]], category=category, message=message
+            )
+    study.do("reject", submissions=[second["id"]], category="FAILED_CHECK", message=WHY)
+    careless.refresh_from_db()
+    assert (second["status"], careless.pay) == ("REJECTED", "declined")
+
+
+def test_someone_is_asked_to_return_only_once(study):
+    person, _ = study.join("ann")
+    person.api.post("withdraw/")
+    assert study.poll()["tasks"]["ask_to_return"] == 1
+    study.prolific.fail("request-return", "lost")
+    order = study.do("return")
+    assert study.poll()["tasks"]["ask_to_return"] == 0
+    assert Order.objects.get(pk=order.pk).state == "done" and len(study.prolific.messages) == 1
+
+
+def test_bonuses_are_sent_in_pounds_and_only_what_is_still_owed(owed):
+    order = owed.do("bonus")
+    assert (order.amount, bonuses_at(owed.prolific)) == (Decimal("40.40"), [[30], [3000]])
+    with raising("no_bonuses"):
+        owed.quote("bonus")
+    assert pay.bonus_list(owed.campaign) == b""
+    ann = owed.campaign.raters.first()
+    owed.set_pay(ann, bonus=Decimal(1))
+    next(iter(owed.prolific.submissions.values()))["bonus_payments"].append(25)  # By hand.
+    owed.do("bonus")
+    assert bonuses_at(owed.prolific) == [[30, 25, 45], [3000]]
+
+
+def test_bonuses_are_not_paid_again_after_an_older_backup_is_restored(owed):
+    with transaction.atomic():
+        owed.do("bonus")
+        transaction.set_rollback(True)
+    assert owed.quote("bonus").error_code == "no_bonuses"
+
+
+def test_a_bonus_that_was_paid_by_hand_after_its_price_is_not_sent(owed):
+    order = owed.quote("bonus")
+    next(iter(owed.prolific.submissions.values()))["bonus_payments"].append(30)
+    assert owed.send(order).error_code == "order_changed" and not owed.prolific.sent("/pay/")
+
+
+@pytest.mark.parametrize("echo", [{"amount": 303000}, {"total_amount": 404000}])
+def test_a_wrong_echo_pays_nothing(owed, echo):
+    owed.prolific.fail("bonus-payments", lambda reply: (201, reply | echo, {}))
+    assert owed.quote("bonus").error_code == "wrong_echo" and not owed.prolific.sent("/pay/")
+
+
+@pytest.mark.parametrize("how", ["lost", "dropped", 429, 502])
+def test_a_payment_without_a_reply_is_never_repeated_and_the_owner_is_asked(owed, how):
+    owed.prolific.fail("/pay/", how)
+    order = owed.do("bonus")
+    owed.poll()
+    assert (order.state, owed.prolific.sent("/pay/")) == ("unknown", 1)
+    assert says(owed.page(), "reply_lost", "40.40", 2 if how == "lost" else 0)
+    with raising("no_bonuses"):
+        owed.quote("bonus")
+    if how != "lost":
+        with raising("too_early"):
+            bonuses.settle_order(order=order, paid=False, by=owed.owner)
+        age(Order.objects.filter(pk=order.pk), sent_at=16)
+        owed.poll()
+    # Even this answer releases nothing that Prolific shows as paid.
+    settled = owed.team.api("owner").post(f"orders/{order.id}/settle/", paid=False)
+    assert settled["state"] == ("done" if how == "lost" else "failed")
+    if how != "lost":
+        owed.do("bonus")
+    assert bonuses_at(owed.prolific) == [[30], [3000]]
+
+
+class Killed(BaseException):
+    """Nothing catches it, so nothing is tidied up."""
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("kind", ["publish", "places", "approve", "bonus"])
+def test_killing_the_worker_at_any_step_never_spends_twice(request, kind, monkeypatch):
+    study = request.getfixturevalue("draft" if kind == "publish" else "owed")
+    order = study.quote(kind, places=2 if kind == "places" else None)
+    before, steps_left = json.dumps([study.prolific.studies, study.prolific.submissions]), [-1]
+
+    def step():
+        steps_left[0] -= 1
+        if steps_left[0] == 0:
+            raise Killed
+
+    def mortal(function):
+        return lambda *given, **named: (step(), function(*given, **named), step())[1]
+
+    monkeypatch.setattr(client.Client, "once", mortal(client.Client.once))
+    monkeypatch.setattr(syncing, "move", mortal(syncing.move))
+    endings = set()
+    for at in count(1):
+        for now, then in zip(
+            (study.prolific.studies, study.prolific.submissions), json.loads(before), strict=True
+        ):
+            for id in now:
+                now[id] |= then[id]
+        study.prolific.charges.clear()
+        with transaction.atomic():
+            study.confirm(Order.objects.get(pk=order.pk))
+            steps_left[0] = at
+            try:
+                work()
+                break
+            except Killed:
+                for minutes in (1, 2):
+                    sweep(minutes)
+                    work()
+                ended = Order.objects.get(pk=order.pk)
+            finally:
+                transaction.set_rollback(True)
+        endings.add((ended.state, len(study.prolific.charges)))
+        assert ended.spent == (order.amount if ended.state == "done" else None)
+    assert at > 10
+    unknown = {("unknown", 0), ("unknown", 1)} if kind == "bonus" else set()
+    assert endings == {("done", int(kind != "approve"))} | unknown
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"error": {"status": 400, "detail": {"reward": ["Too low."]}}},
+        {"status": 400, "detail": ["Too low."]},
+        {"message": "Too low.", "detail": None},
+    ],
+)
+def test_each_form_of_error_is_passed_on_without_the_token(prolific, reply):
+    prolific.fail(
+        "GET", lambda _: (400, json.dumps(reply).replace("low.", f"low. {TOKEN}").encode(), {})
+    )
+    with pytest.raises(client.Refused, match=r"Too low\.") as caught:
+        client.Client(prolific.address, TOKEN).get("/users/me/")
+    assert TOKEN not in str(caught.value)
