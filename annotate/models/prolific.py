@@ -10,6 +10,14 @@ from projects.models import Job, Project, ProjectPart, PublicModel, SecretField,
 
 QUOTE_HOLDS = timedelta(hours=1)
 """After this, a price cannot be confirmed, and a confirmed order is no longer sent."""
+_IN_WORDS = {
+    "publish": ("Publish {}", "place", "places"),
+    "places": ("Add {}", "place", "places"),
+    "approve": ("Approve {}", "submission", "submissions"),
+    "return": ("Ask {} to return the study", "person", "people"),
+    "reject": ("Reject {}", "submission", "submissions"),
+    "bonus": ("Pay {}", "bonus", "bonuses"),
+}
 
 
 def _amount(help_text: str) -> "models.DecimalField[Decimal | None, Decimal | None]":
@@ -143,8 +151,8 @@ class Order(ProjectPart):
 
     def __str__(self) -> str:
         count = self.places or len(self.lines)
-        noun = ("place" if self.places else "submission") + "s" * (count != 1)
-        return f"{self.get_kind_display()}: {count:,} {noun}"
+        text, one, several = _IN_WORDS[self.kind]
+        return text.format(f"{count:,} {one if count == 1 else several}")
 
     @property
     def is_waiting(self) -> bool:

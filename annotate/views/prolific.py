@@ -1,5 +1,6 @@
 """Connecting a project to Prolific, and running a campaign there."""
 
+from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
@@ -23,6 +24,7 @@ from projects.pages import Request, bind, first_error, page, refusals_on
 from relatum.errors import RelatumError
 
 _ROWS_A_PAGE = 200
+_NEWS = timedelta(minutes=10)
 
 
 @never_cache
@@ -60,6 +62,7 @@ def study_page(request: Request, id: str) -> HttpResponse:
                 _ask(request, campaign, kind=Order.Kind.PUBLISH, **publish.arguments)
     elif "refresh" in request.POST:
         orders.refresh_study(campaign=campaign)
+        return redirect(f"{request.path}?reading")
     elif "discard" in request.POST:
         orders.discard_draft(campaign=campaign, by=request.user)
     elif request.method == "POST" and (other := bind(OrderForm, request)).is_valid():
@@ -121,6 +124,7 @@ def _about(request: Request, study: ProlificStudy) -> dict[str, Any]:
         "tasks": queries.tasks_of(study, people),
         "shown": Paginator(people, _ROWS_A_PAGE).get_page(request.GET.get("page")),
         "order": latest,
+        "is_recent": latest and latest.sent_at and latest.sent_at + _NEWS > timezone.now(),
         "lines": queries.lines_of(latest, people) if latest else [],
         "lost": [(order, len(bonuses.lines_shown(order))) for order in lost],
         "ledger": [order for order in made if order.confirmed_at],
