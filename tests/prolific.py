@@ -45,6 +45,8 @@ class Prolific:
     fee: float = 1 / 3
     page_size: int = 3
     """The most that it puts on a page, so that every list has several."""
+    has_links: bool = True
+    """Only a list's `results` are promised."""
     projects: tuple = (PROJECT,)
     studies: dict = field(default_factory=dict)
     submissions: dict = field(default_factory=dict)
@@ -142,7 +144,7 @@ class Prolific:
                 return 200, self._on_study(method, self._find(self.studies, id), rest, body)
             case "GET", "submissions":
                 rows = [x for x in self.submissions.values() if x["study_id"] == query["study"]]
-                return self._page(list(map(_as_listed, rows)), query)
+                return self._page(list(map(_as_listed, rows)), query, by_number=True)
             case "POST", "submissions", "bonus-payments":
                 return 201, self._batch(body)
             case _, "submissions", id, *rest:
@@ -155,13 +157,17 @@ class Prolific:
                 return 202, "The request to pay has been made."
         raise Error(404, "Not found.")
 
-    def _page(self, rows, query):
-        page, size = int(query.get("page", 1)), min(int(query.get("page_size", 20)), self.page_size)
-        if page > 1 and (page - 1) * size >= len(rows):
+    def _page(self, rows, query, by_number=False):
+        """Submissions are paged by `page` and `page_size`, and others by `limit` and `offset`."""
+        size = min(int(query.get("page_size" if by_number else "limit", 20)), self.page_size)
+        page = int(query.get("page", 1))
+        start = (page - 1) * size if by_number else int(query.get("offset", 0))
+        if start and start >= len(rows):
             raise Error(404, "Invalid page.")
-        following = f"{self.address}/list/?{urlencode(query | {'page': page + 1})}"
-        links = {"next": {"href": following if page * size < len(rows) else None}}
-        return 200, {"results": rows[(page - 1) * size : page * size], "_links": links}
+        step = {"page": page + 1} if by_number else {"limit": size, "offset": start + size}
+        following = f"{self.address}/list/?{urlencode(query | step)}"
+        links = {"_links": {"next": {"href": following if start + size < len(rows) else None}}}
+        return 200, {"results": rows[start : start + size]} | (links if self.has_links else {})
 
     def _draft(self, body):
         if missing := [name for name in _REQUIRED if not body.get(name)]:

@@ -573,3 +573,27 @@ def test_each_form_of_error_is_passed_on_without_the_token(prolific, reply):
     with pytest.raises(client.Refused, match=r"Too low\.") as caught:
         client.Client(prolific.address, TOKEN).get("/users/me/")
     assert TOKEN not in str(caught.value)
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_a_list_is_read_to_its_end_with_or_without_links(prolific, has_links):
+    prolific.has_links = has_links
+    made = [prolific.start(pid(f"p{n}"), study="s")["id"] for n in range(6)]
+    asking = client.Client(prolific.address, TOKEN)
+    assert [one["id"] for one in asking.listed("/submissions/", study="s", page_size=100)] == made
+    assert len(list(asking.listed("/filters/"))) == 5
+    prolific.fail("GET", lambda reply: (200, {"results": [{"id": "a"}]}, {}), times=2)
+    assert list(asking.listed("/workspaces/")) == [{"id": "a"}]  # It ignores the offset.
+
+
+def test_odd_values_in_a_reply_hold_up_nobody_else(study):
+    odd = study.prolific.start(None, status="NEW\0" + "X" * 99)
+    odd["completed_at"] = "2030-02-31T12:00:00Z"
+    study.complete("ann")
+    assert study.poll()["tasks"]["approve"] == 1
+    assert Submission.objects.get(remote_id=odd["id"]).status == "NEW" + "X" * 37
+    for cost in (1e300, float("nan")):
+        study.prolific.fail("calculator", lambda _, cost=cost: (200, {"total_cost": cost}, {}))
+        assert study.quote("places", places=1).error_code == "prolific_unanswered"
+    study.prolific.fail("calculator", lambda _: (400, {"detail": "N\0o"}, {}))
+    assert study.quote("places", places=1).error == "Prolific refused: No"

@@ -1,6 +1,7 @@
 """Bringing a campaign and its study on Prolific into step, by polling."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -10,7 +11,7 @@ from django.utils.dateparse import parse_datetime
 from annotate.actions import review, slots
 from annotate.models import Campaign, Event, ProlificStudy, Rater, Submission
 from annotate.queries.prolific import people_of
-from annotate.recruiters.prolific.client import Client, Reply, money, part
+from annotate.recruiters.prolific.client import Client, Reply, money, part, storable
 from projects.locks import lock
 
 GRACE = timedelta(minutes=2)
@@ -21,14 +22,16 @@ _PAY = {**dict.fromkeys(Submission.PAID, Rater.Pay.APPROVED), "REJECTED": Rater.
 
 def note_study(study: ProlificStudy, reply: Reply) -> None:
     """Store what a `reply` says about the `study`."""
-    status, before = part(reply, "status"), study.places if study.published_at else None
+    status, before = _status(reply), study.places if study.published_at else None
     study.status, study.reward = status, money(reply, "reward")
     study.places = part(reply, "total_available_places", int)
     holding = study.submissions.filter(
         status__in=(*Submission.AT_WORK, Submission.AWAITING, *Submission.PAID)
     )
     taken = reply.get("places_taken")
-    study.places_taken = taken if isinstance(taken, int) else holding.count()
+    study.places_taken = (
+        part(reply, "places_taken", int) if isinstance(taken, int) else holding.count()
+    )
     with transaction.atomic():
         if status != "UNPUBLISHED" and before != study.places:
             study.published_at = study.published_at or timezone.now()
@@ -41,17 +44,13 @@ def note_study(study: ProlificStudy, reply: Reply) -> None:
 
 def note_submission(study: ProlificStudy, reply: Reply) -> None:
     """Store a submission from a list or by itself, and act on a change of its status."""
-    fields = _fields(study, reply)
+    id, fields = part(reply, "id"), _fields(study, reply)
     with transaction.atomic():
         campaign = lock(study.campaign)
-        known = study.submissions.filter(remote_id=part(reply, "id"))
-        before = known.values_list("status", flat=True).first()
-        if not known.update(**fields):
-            study.submissions.create(remote_id=reply["id"], **fields)
-        if fields["status"] != before:
-            _follow_status(
-                study, campaign, str(fields["participant"]), reply["id"], reply["status"]
-            )
+        before = study.submissions.filter(remote_id=id).values_list("participant", "status").first()
+        now, _ = study.submissions.update_or_create(remote_id=id, defaults=fields)
+        if (now.participant, now.status) != before:
+            _follow_status(study, campaign, now.participant, id, now.status)
 
 
 def read_study(study: ProlificStudy, client: Client) -> None:
@@ -103,20 +102,27 @@ def _note_pause(study: ProlificStudy, is_ours: bool) -> None:
         study.save(update_fields=["paused_here"])
 
 
+def _status(reply: Reply) -> str:
+    return part(reply, "status")[:40]
+
+
 def _fields(study: ProlificStudy, reply: Reply) -> dict[str, object]:
-    """A list and a single submission name their fields differently."""
-    participant = part(reply, "participant_id" if "participant_id" in reply else "participant")
-    completed = parse_datetime(str(reply.get("completed_at") or ""))
+    """A list and a single submission name their fields differently, and may leave some out."""
+    completed = None
+    with suppress(ValueError):
+        completed = parse_datetime(str(reply.get("completed_at") or ""))
     if completed and timezone.is_naive(completed):
         completed = timezone.make_aware(completed)
-    code = str(reply.get("study_code") or reply.get("entered_code") or "")
-    return {
+    participant = storable(str(reply.get("participant_id") or reply.get("participant") or ""))
+    given = {
         "participant": study.campaign.recruiting.listed_id(participant),
-        "status": part(reply, "status"),
-        "code": "".join(filter(str.isprintable, code))[:100],
+        "code": storable(str(reply.get("study_code") or reply.get("entered_code") or "")),
         "completed_at": completed,
-        "return_requested": bool(reply.get("return_requested")),
     }
+    fields = {name: value for name, value in given.items() if value} | {"status": _status(reply)}
+    if "return_requested" in reply:
+        fields["return_requested"] = bool(reply["return_requested"])
+    return fields
 
 
 def _follow_status(

@@ -18,6 +18,7 @@ from relatum.sources.models.server import asked_wait
 ATTEMPTS = 4
 _LONGEST_WAIT = 10
 _MOST_PAGES = 1000
+_MOST, _MOST_CENTS = 10**9, 10**11
 _BACK_OFF = tenacity.wait_random_exponential(multiplier=0.5, max=_LONGEST_WAIT)
 _TIMEOUT = httpx2.Timeout(30, connect=10)
 Reply = dict[str, Any]
@@ -59,15 +60,30 @@ class Client:
             raise
 
     def listed(self, path: str, **query: object) -> Iterator[Reply]:
-        """The results on all pages of a list."""
-        following = urlencode(query)
-        for _ in range(_MOST_PAGES):
-            page = self.get(f"{path}?{following}" if following else path)
-            yield from part(page, "results", list)
-            link = ((page.get("_links") or {}).get("next") or {}).get("href")
-            if not link:
+        """The results on all pages of a list, each once. Its links and count may be missing."""
+        following, seen = urlencode(query), set[str]()
+        for number in range(1, _MOST_PAGES + 1):
+            # A page past the end gives 404.
+            read = self.find if seen else self.get
+            if (page := read(f"{path}?{following}" if following else path)) is None:
                 return
-            following = urlsplit(link).query  # The token goes to no address that a reply names.
+            rows = {
+                str(row.get("id") or row): row
+                for row in part(page, "results", list)
+                if isinstance(row, dict)
+            }
+            new = [row for key, row in rows.items() if key not in seen]
+            yield from new
+            seen.update(rows)
+            links = page.get("_links") or {}
+            if link := (links.get("next") or {}).get("href"):
+                following = urlsplit(link).query  # The token goes to no address that a reply names.
+            elif "next" in links or not new:
+                return
+            elif "page_size" in query:
+                following = urlencode(query | {"page": number + 1})
+            else:
+                following = urlencode(query | {"limit": len(rows), "offset": len(seen)})
         raise Unanswered(f"Prolific's list did not end after {_MOST_PAGES:,} pages.")
 
     def repeated(self, method: str, path: str, body: object = None) -> Reply:
@@ -100,7 +116,7 @@ class Client:
         if response.is_success:
             return reply
         status, said = response.status_code, _said(reply.get("error", reply))
-        said = (said or response.reason_phrase).replace(self.token, "[the token]")[:500]
+        said = storable((said or response.reason_phrase).replace(self.token, "[the token]"), 500)
         if status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS) or not (
             response.is_client_error
         ):
@@ -115,7 +131,14 @@ def part(reply: Reply, name: str, kind: type | tuple[type, ...] = str) -> Any:
     """A field that the `reply` must have."""
     if not isinstance(value := reply.get(name), kind):
         raise Unanswered(f"Prolific's reply lacks “{name}”.")
-    return value
+    if isinstance(value, int | float) and not abs(value) < (_MOST if kind is int else _MOST_CENTS):
+        raise Unanswered(f"Prolific's reply has an impossible “{name}”.")
+    return storable(value) if isinstance(value, str) else value
+
+
+def storable(text: str, longest: int = 100) -> str:
+    """A `text` of Prolific's as any database takes it."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))[:longest]
 
 
 def money(reply: Reply, name: str) -> Decimal:
