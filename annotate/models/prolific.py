@@ -85,6 +85,8 @@ class Submission(models.Model):
     AWAITING = "AWAITING REVIEW"
     AT_WORK = ("RESERVED", "ACTIVE")
     PAID = ("APPROVED", "PARTIALLY APPROVED")
+    HOLDING = (*AT_WORK, AWAITING, *PAID)
+    """Those that take up a place."""
 
     study = models.ForeignKey(ProlificStudy, models.CASCADE, related_name="submissions")
     remote_id = models.CharField(max_length=100)

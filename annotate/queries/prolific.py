@@ -1,7 +1,8 @@
 """A campaign's raters beside their submissions on Prolific, and what is still to be done there."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -71,7 +72,7 @@ def require_nothing_left(campaign: Campaign) -> None:
         is_draft
         or is_open
         or study.is_running
-        or study.submissions.filter(status=Submission.AWAITING)
+        or study.submissions.filter(status__in=(Submission.AWAITING, *Submission.AT_WORK))
     ):
         advice = "Discard that draft" if is_draft else "Close it and review all its submissions"
         cause = f"{quoted(campaign.name)} has a study on Prolific. {advice} first, or disconnect."
@@ -106,6 +107,10 @@ class Person:
     submission: Submission | None
     rater: Rater | None
     bonus_paid: Decimal = Decimal(0)
+    others: tuple[Submission, ...] = ()
+    """Their other submissions in the study."""
+    bonus_elsewhere: Decimal = Decimal(0)
+    """What was paid on those."""
 
     @property
     def participant(self) -> str:
@@ -143,7 +148,7 @@ class Person:
     @property
     def bonus_owed(self) -> Decimal:
         due = self.rater.bonus_due if self.rater and self.submission else Decimal(0)
-        return max(due - self.bonus_paid, Decimal(0))
+        return max(due - self.bonus_paid - self.bonus_elsewhere, Decimal(0))
 
     @property
     def approved_on(self) -> datetime | None:
@@ -159,7 +164,8 @@ class Person:
         """A key of `CONCERNS`, or nothing."""
         if self.submission is None:
             return "no_submission"
-        if self.rater and self.rater.submission not in ("", self.submission.remote_id):
+        ids = ("", *(one.remote_id for one in (self.submission, *self.others)))
+        if self.rater and self.rater.submission not in ids:
             return "other_submission"
         if self.status == Submission.AWAITING and not self.is_to_approve:
             return "undecided" if self.finished_here else "only_there"
@@ -171,6 +177,14 @@ class Person:
         return CONCERNS.get(self.concern, "")
 
 
+def own_submission(theirs: Iterable[Submission], rater: Rater) -> Submission:
+    """Someone who was let in twice has one rater, which goes with the submission that can pay."""
+    return max(
+        theirs,
+        key=lambda one: (one.status in Submission.HOLDING, one.remote_id == rater.submission),
+    )
+
+
 def people_of(study: ProlificStudy) -> list[Person]:
     """Each submission with its rater, and then the raters for whom none was found."""
     campaign, sent = study.campaign, bonuses_sent(study)
@@ -178,24 +192,23 @@ def people_of(study: ProlificStudy) -> list[Person]:
         campaign.recruiting.listed_id(rater.participant): rater
         for rater in campaign.raters.select_related("batch")
     }
-    submissions = list(study.submissions.all())
-    # Someone who was let in twice has one rater, which goes with the submission that they came by.
-    own = {one.participant: one for one in submissions} | {
-        one.participant: one
+    submissions, theirs = list(study.submissions.all()), defaultdict[str, list[Submission]](list)
+    for one in submissions:
+        theirs[one.participant].append(one)
+    paid = {
+        one: max(sent.get(one.remote_id, Decimal(0)), one.bonus_shown or Decimal(0))
         for one in submissions
-        if one.participant in raters and raters[one.participant].submission == one.remote_id
     }
-    people = [
-        Person(
-            one,
-            raters.get(one.participant) if own[one.participant] is one else None,
-            max(sent.get(one.remote_id, Decimal(0)), one.bonus_shown or Decimal(0)),
-        )
-        for one in submissions
-    ]
+    people = []
+    for one in submissions:
+        rater, same = raters.get(one.participant), theirs[one.participant]
+        others = tuple(other for other in same if other != one)
+        rater = rater if rater and own_submission(same, rater) == one else None
+        elsewhere = sum((paid[other] for other in others), Decimal(0))
+        people.append(Person(one, rater, paid[one], others, elsewhere))
     if study.published_at and study.read_at:
         since, until = study.published_at, study.read_at
-        others = (rater for id, rater in raters.items() if id not in own)
+        others = (rater for id, rater in raters.items() if id not in theirs)
         people += [Person(None, rater) for rater in others if since <= rater.created_at < until]
     return people
 
@@ -224,7 +237,7 @@ def bonuses_paid(campaign: Campaign) -> dict[str, Decimal]:
     """By rater's id, what is known to have been paid as bonuses."""
     study = study_of(campaign)
     people = people_of(study) if study else []
-    return {one.rater.id: one.bonus_paid for one in people if one.rater and one.bonus_paid}
+    return {one.rater.id: one.bonus_paid + one.bonus_elsewhere for one in people if one.rater}
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from itertools import count
 import pytest
 from django.core import serializers
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.test import Client as Browser
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotate.actions import campaigns, review, states
@@ -358,8 +359,7 @@ def test_joining_never_calls_prolific_and_someone_it_did_not_send_is_taken_out(s
     assert len(study.prolific.requests) == calls
     study.poll()
     assert not fake.rater.excluded  # Prolific may not have listed them yet.
-    age(study.campaign.raters.all(), created_at=3)
-    age(type(study_of(study.campaign)).objects.all(), published_at=4)
+    past_grace(study)
     study.poll()
     assert [one.rater.excluded for one in (real, fake, elsewhere)] == [False, True, False]
     assert {unit.taken for unit in study.campaign.units.all()} == {2}
@@ -597,3 +597,77 @@ def test_odd_values_in_a_reply_hold_up_nobody_else(study):
         assert study.quote("places", places=1).error_code == "prolific_unanswered"
     study.prolific.fail("calculator", lambda _: (400, {"detail": "N\0o"}, {}))
     assert study.quote("places", places=1).error == "Prolific refused: No"
+
+
+def past_grace(study):
+    age(study.campaign.raters.all(), created_at=3)
+    age(type(study_of(study.campaign)).objects.all(), published_at=4)
+
+
+@pytest.mark.parametrize("status", [400, 403])
+def test_a_joiner_who_names_a_strangers_submission_does_not_stop_the_study(study, status):
+    fake = Person(study.campaign, "eve", submission="f" * 24)
+    past_grace(study)
+    study.prolific.fail("GET /submissions/f", status)
+    assert study.poll()["error"] == "" and fake.rater.excluded
+
+
+def test_an_honest_rater_whom_the_list_missed_is_kept_or_put_back(study):
+    ann, _ = study.complete("ann")
+    bob, cy = Person(study.campaign, "bob"), Person(study.campaign, "cy")
+    review.set_excluded(campaign=study.campaign, ids=[cy.rater.id], excluded=True, by=study.owner)
+    past_grace(study)
+    study.prolific.fail("GET /submissions/$", lambda _: (200, {"results": []}, {}))
+    assert study.poll()["tasks"]["approve"] == 1 and bob.rater.excluded
+    for name in ("bob", "cy"):
+        study.prolific.start(pid(name))
+    study.poll()
+    ann.refresh_from_db()
+    assert [ann.excluded, bob.rater.excluded, cy.rater.excluded] == [False, False, True]
+    assert_slots_add_up(study.campaign)
+
+
+def test_someone_who_is_let_in_twice_is_approved_and_gets_one_bonus(study):
+    person, first = study.join("ann")
+    code = person.complete()
+    study.set_pay(person.rater, bonus=Decimal(1))
+    study.poll()
+    study.do("bonus")
+    first["status"] = "RETURNED"
+    study.poll()
+    study.prolific.complete(second := study.prolific.start(pid("ann")), code)
+    tasks = study.poll()["tasks"]
+    assert (tasks["approve"], tasks["bonuses"], tasks["concerns"]) == (1, 0, 0)
+    assert not person.rater.excluded and pay.bonus_list(study.campaign) == b""
+    with raising("order_changed"):
+        study.quote("reject", submissions=[second["id"]], category="NO_DATA", message=WHY)
+
+
+def test_the_right_code_is_not_rejected_as_a_wrong_one(study):
+    there = study.prolific.start(pid("ann"))
+    study.prolific.complete(there, study.campaign.exits["completed"]["code"])
+    study.poll()
+    with raising("invalid_reason"):
+        study.quote("reject", submissions=[there["id"]], category="BAD_CODE", message=WHY)
+
+
+def test_a_project_stays_while_someone_is_at_work_on_prolific_alone(study):
+    study.prolific.start(pid("ann"))
+    states.change_state(campaign=study.campaign, step="close")
+    work()
+    with raising("on_prolific"):
+        delete_project(project=study.team.project)
+
+
+def test_the_tabs_queries_do_not_grow_with_the_submissions(study):
+    browser, counts = study.team.client("owner"), []
+    for names in (["ann"], ["bob", "cy", "di"]):
+        for name in names:
+            study.set_pay(study.complete(name)[0], bonus=Decimal(1))
+            study.prolific.complete(study.prolific.start(pid(f"only {name}")), "GUESS")
+        study.poll()
+        browser.get(study.url)
+        with CaptureQueriesContext(connection) as queries:
+            assert browser.get(study.url).status_code == 200
+        counts.append(len(queries))
+    assert counts[1] <= counts[0]

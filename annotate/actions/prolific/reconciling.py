@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta
+from http import HTTPStatus
 
 from django.db import transaction
 from django.utils import timezone
@@ -10,13 +11,17 @@ from django.utils.dateparse import parse_datetime
 
 from annotate.actions import review, slots
 from annotate.models import Campaign, Event, ProlificStudy, Rater, Submission
-from annotate.queries.prolific import people_of
-from annotate.recruiters.prolific.client import Client, Reply, money, part, storable
+from annotate.queries.prolific import own_submission, people_of
+from annotate.recruiters.prolific.client import Client, Refused, Reply, money, part, storable
 from projects.locks import lock
 
 GRACE = timedelta(minutes=2)
 """How long a rater may be here before Prolific must list their submission."""
 _CHECKED = ("no submission", "other study")
+_NOT_SENT, _RETURNED = (
+    "Prolific has no submission of theirs.",
+    "They returned the study on Prolific.",
+)
 _PAY = {**dict.fromkeys(Submission.PAID, Rater.Pay.APPROVED), "REJECTED": Rater.Pay.DECLINED}
 
 
@@ -25,9 +30,7 @@ def note_study(study: ProlificStudy, reply: Reply) -> None:
     status, before = _status(reply), study.places if study.published_at else None
     study.status, study.reward = status, money(reply, "reward")
     study.places = part(reply, "total_available_places", int)
-    holding = study.submissions.filter(
-        status__in=(*Submission.AT_WORK, Submission.AWAITING, *Submission.PAID)
-    )
+    holding = study.submissions.filter(status__in=Submission.HOLDING)
     taken = reply.get("places_taken")
     study.places_taken = (
         part(reply, "places_taken", int) if isinstance(taken, int) else holding.count()
@@ -50,7 +53,7 @@ def note_submission(study: ProlificStudy, reply: Reply) -> None:
         before = study.submissions.filter(remote_id=id).values_list("participant", "status").first()
         now, _ = study.submissions.update_or_create(remote_id=id, defaults=fields)
         if (now.participant, now.status) != before:
-            _follow_status(study, campaign, now.participant, id, now.status)
+            _follow_status(study, campaign, now)
 
 
 def read_study(study: ProlificStudy, client: Client) -> None:
@@ -125,13 +128,11 @@ def _fields(study: ProlificStudy, reply: Reply) -> dict[str, object]:
     return fields
 
 
-def _follow_status(
-    study: ProlificStudy, campaign: Campaign, participant: str, id: str, status: str
-) -> None:
-    rater = campaign.raters.filter(participant=participant).first()
-    others = study.submissions.filter(participant=participant).exclude(remote_id=id)
-    if rater and others.filter(remote_id=rater.submission):
-        rater = None  # They came by another of their submissions.
+def _follow_status(study: ProlificStudy, campaign: Campaign, submission: Submission) -> None:
+    status, theirs = submission.status, study.submissions.filter(participant=submission.participant)
+    rater = campaign.raters.filter(participant=submission.participant).first()
+    if rater and own_submission(theirs, rater) != submission:
+        rater = None
     if status in Submission.PAID:
         detail = f"{status.capitalize()}, at a reward of {study.currency} {study.reward}."
         Event.objects.create(
@@ -139,13 +140,15 @@ def _follow_status(
         )
     if rater is None:
         return
+    if status in Submission.HOLDING:
+        _put_back(campaign, rater)
     if status in _PAY:
         reason = f"{status.capitalize()} on Prolific."
         review.set_pay(campaign=campaign, ids=[rater.id], pay=_PAY[status], reason=reason)
-    elif status == "TIMED-OUT":
+    elif status in ("TIMED-OUT", "SCREENED OUT"):
         slots.expire_batch(campaign, lock(rater.batch))
     elif status == "RETURNED":
-        _take_out(campaign, rater, "They returned the study on Prolific.")
+        _take_out(campaign, rater, _RETURNED)
 
 
 def _verify_raters(study: ProlificStudy, client: Client, *, joined_before: datetime) -> None:
@@ -155,15 +158,36 @@ def _verify_raters(study: ProlificStudy, client: Client, *, joined_before: datet
     for rater in (one.rater for one in people_of(study) if one.rater and not one.submission):
         if rater.id in checked or rater.created_at > joined_before:
             continue
+        found = _look_up(client, rater.submission)
+        is_theirs = found.get("participant") == campaign.recruiting.listed_id(rater.participant)
+        if is_theirs and found.get("study_id") == study.remote_id:
+            note_submission(study, found)  # The list is late, or moved while it was read.
+            continue
         # The link may also be in a study that was made by hand.
-        is_id = re.fullmatch(r"[0-9a-f]{24}", rater.submission)
-        found = client.find(f"/submissions/{rater.submission}/") if is_id else None
-        is_theirs = found is not None and found.get("participant") == rater.participant
         with transaction.atomic():
             locked = lock(campaign)
             Event.objects.create(campaign=locked, rater=rater, action=_CHECKED[is_theirs])
             if not is_theirs:
-                _take_out(locked, rater, "Prolific has no submission of theirs.")
+                _take_out(locked, rater, _NOT_SENT)
+
+
+def _look_up(client: Client, id: str) -> Reply:
+    """The submission that a rater named, or nothing. It may be another researcher's, or made up."""
+    try:
+        return client.get(f"/submissions/{id}/") if re.fullmatch(r"[0-9a-f]{24}", id) else {}
+    except Refused as error:
+        if error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
+            return {}
+        raise
+
+
+def _put_back(campaign: Campaign, rater: Rater) -> None:
+    """Undo `_take_out`, now that Prolific lists their work. Other exclusions stay."""
+    last = rater.events.filter(action="excluded").first() if rater.excluded else None
+    is_ours = last is not None and last.by_id is None and last.detail in (_NOT_SENT, _RETURNED)
+    if is_ours and rater.outcome != Rater.Outcome.FAILED_ATTENTION:
+        reason = "Prolific now lists their submission."
+        slots.set_excluded(campaign, lock(rater.batch), excluded=False, reason=reason)
 
 
 def _take_out(campaign: Campaign, rater: Rater, reason: str) -> None:

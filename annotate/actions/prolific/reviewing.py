@@ -81,7 +81,11 @@ def _require_valid_reason(order: Order, people: list[Person]) -> None:
     needed = pay_summary(campaign, payments(campaign)).failures_to_refuse
     needed = needed or campaign.recruiting.failures_to_refuse_pay(campaign_plan(campaign).minutes)
     missed = {one.rater.id: one.attention.missed for one in rater_reports(campaign)}
-    codes = {way_out["code"]: outcome for outcome, way_out in campaign.exits.items()}
+    codes = {
+        way_out["code"]: outcome
+        for outcome, way_out in campaign.exits.items()
+        if way_out.get("code")
+    }
     for person in people:
         rater, code = person.rater, person.submission.code if person.submission else ""
         outcome = rater.outcome if rater and rater.outcome else codes.get(code)
@@ -96,6 +100,8 @@ def _require_valid_reason(order: Order, people: list[Person]) -> None:
             fault = "gave answers"
         elif category in ("NO_CODE", "BAD_CODE") and person.finished_here:
             fault = "finished here, whatever code they entered"
+        elif category in ("NO_CODE", "BAD_CODE") and code in codes:
+            fault = "entered one of the study's codes"
         else:
             continue
         raise Refusal("invalid_reason", f"{person.participant} {fault}.")
