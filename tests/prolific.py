@@ -47,6 +47,8 @@ class Prolific:
     """The most that it puts on a page, so that every list has several."""
     has_links: bool = True
     """Only a list's `results` are promised."""
+    published_as: str = "ACTIVE"
+    """Or PUBLISHING, which a test then ends."""
     projects: tuple = (PROJECT,)
     studies: dict = field(default_factory=dict)
     submissions: dict = field(default_factory=dict)
@@ -191,7 +193,7 @@ class Prolific:
                 self._charge(
                     "places", self._cost(study["reward"] * study["total_available_places"])
                 )
-            study["status"] = target
+            study["status"] = self.published_as if is_draft else target
         elif method == "PATCH" and not is_draft:
             total = body.get("total_available_places", 0)
             if body.keys() != {"total_available_places"} or total < study["total_available_places"]:

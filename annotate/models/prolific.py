@@ -75,6 +75,10 @@ class ProlificStudy(PublicModel):
         return self.status in ("ACTIVE", "PAUSED", "PUBLISHING", "SCHEDULED")
 
     @property
+    def may_become_draft(self) -> bool:
+        return self.status in ("PUBLISHING", "SCHEDULED")
+
+    @property
     def is_fixed(self) -> bool:
         return bool(self.published_at) or self.orders.filter(state__in=Order.UNDER_WAY).exists()
 
@@ -132,6 +136,7 @@ class Order(ProjectPart):
 
     UNCONFIRMED = (State.ASKED, State.QUOTED)
     UNDER_WAY = (State.CONFIRMED, State.SENDING)
+    WAITING = (State.ASKED, *UNDER_WAY)
 
     study = models.ForeignKey(ProlificStudy, models.CASCADE, related_name="orders")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -159,7 +164,7 @@ class Order(ProjectPart):
     @property
     def is_waiting(self) -> bool:
         """Whether the next step is the worker's."""
-        return self.state in (self.State.ASKED, *self.UNDER_WAY)
+        return self.state in self.WAITING
 
     @property
     def lacks_funds(self) -> bool:

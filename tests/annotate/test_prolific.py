@@ -226,6 +226,8 @@ def test_only_an_owners_confirmation_of_the_exact_amount_publishes(draft):
         ("time", "quote_ended"),
         ("new quote", "quote_ended"),
         ("reward there", "wrong_echo"),
+        ("code there", "wrong_echo"),
+        ("project there", "wrong_echo"),
         ("fee", "amount_changed"),
         ("funds", "prolific_refused"),
     ],
@@ -237,6 +239,10 @@ def test_a_price_that_no_longer_holds_spends_nothing(draft, change, code):
         "time": lambda: age(Order.objects.all(), quoted_at=61),
         "new quote": lambda: draft.quote("publish", places=2),
         "reward there": lambda: draft.prolific.study.update(reward=7500),
+        "code there": lambda: draft.prolific.study["completion_codes"][0].update(
+            actions=[{"action": "AUTOMATICALLY_APPROVE"}]
+        ),
+        "project there": lambda: draft.prolific.study.update(project=stand_in.OTHER_PROJECT),
         "fee": lambda: setattr(draft.prolific, "fee", 0.428),
         "funds": lambda: setattr(draft.prolific, "balance", 399),
     }[change]()
@@ -671,3 +677,107 @@ def test_the_tabs_queries_do_not_grow_with_the_submissions(study):
             assert browser.get(study.url).status_code == 200
         counts.append(len(queries))
     assert counts[1] <= counts[0]
+
+
+def left_sending(study, kind, path, **arguments):
+    """An order whose request never arrived."""
+    order = study.quote(kind, **arguments)
+    study.prolific.fail(path, "dropped", times=client.ATTEMPTS if kind == "approve" else 1)
+    assert study.send(order).state == "sending"
+    return Order.objects.filter(pk=order.pk)
+
+
+@pytest.mark.parametrize(
+    ("kind", "path"), [("publish", "transition"), ("places", "PATCH"), ("approve", "transition")]
+)
+def test_an_interrupted_order_is_not_sent_after_its_hour(request, kind, path):
+    study = request.getfixturevalue("draft" if kind == "publish" else "owed")
+    order = left_sending(study, kind, path, places=2)
+    age(order, confirmed_at=61)
+    calls = study.prolific.sent(path)
+    study.poll()
+    assert study.prolific.sent(path) == calls and not (order.get().is_waiting or order.get().spent)
+
+
+@pytest.mark.parametrize("cause", ["disconnected", "another account"])
+def test_an_interrupted_order_ends_though_its_study_cannot_be_read(draft, cause):
+    order, id = left_sending(draft, "publish", "transition"), draft.prolific.study["id"]
+    if cause == "disconnected":
+        connecting.disconnect(project=draft.team.project, by=draft.owner)
+    else:
+        draft.prolific.fail("GET /studies/", 404, times=2)
+    assert draft.poll()["remote_id"] == id and study_of(draft.campaign).due_at
+    age(order, confirmed_at=61)
+    draft.poll()
+    assert order.get().state == "failed"
+
+
+def test_a_refusal_after_a_late_arrival_counts_as_published(draft):
+    order = draft.quote("publish")
+    draft.prolific.fail("transition", lambda reply: (400, {"detail": "It is active."}, {}))
+    assert draft.send(order).spent == 4 and draft.prolific.charges == [("places", 400)]
+
+
+def test_an_order_is_not_done_while_prolific_is_still_publishing(draft):
+    draft.prolific.published_as = "PUBLISHING"
+    order = Order.objects.filter(pk=draft.do("publish").pk)
+    draft.poll()
+    assert order.get().state == "sending"
+    draft.prolific.study["status"] = "ACTIVE"
+    draft.poll()
+    assert (order.get().spent, draft.prolific.sent("transition")) == (4, 1)
+
+
+def test_a_study_that_was_scheduled_and_cancelled_on_prolific_can_be_published(draft):
+    draft.quote("publish")
+    for status in ("SCHEDULED", "UNPUBLISHED"):
+        draft.prolific.study["status"] = status
+        draft.poll()
+    assert draft.do("publish").spent == 4
+
+
+def test_a_draft_that_was_deleted_on_prolific_needs_a_new_price(draft):
+    order = draft.quote("publish")
+    draft.prolific.studies.clear()
+    assert draft.send(order).error_code == "order_changed" and draft.do("publish").spent == 4
+
+
+def test_a_closed_campaign_stops_a_study_whose_submissions_cannot_be_read(study):
+    study.prolific.fail("GET /submissions/$", 500, times=client.ATTEMPTS)
+    states.change_state(campaign=study.campaign, step="close")
+    work()
+    assert study.prolific.study["status"] == "COMPLETED"
+
+
+def test_a_worker_that_was_taken_for_dead_sends_no_payment(owed, monkeypatch):
+    order, move = owed.quote("bonus"), syncing.move
+
+    def stall(*given, **named):
+        Job.objects.filter(state="running").update(state="failed")
+        return move(*given, **named)
+
+    monkeypatch.setattr(syncing, "move", stall)
+    monkeypatch.setattr("projects.jobs._REPORT_SECONDS", 0)
+    assert owed.send(order).state == "sending" and not owed.prolific.sent("/pay/")
+    connecting.disconnect(project=owed.team.project, by=owed.owner)
+    monkeypatch.setattr(syncing, "move", move)
+    owed.poll()
+    assert Order.objects.get(pk=order.pk).state == "unknown"
+
+
+def test_an_approval_keeps_to_the_confirmed_people_and_amount(owed):
+    order = owed.quote("approve")
+    owed.prolific.study["reward"] = 90
+    assert owed.send(order).error_code == "amount_changed"
+    order = owed.quote("approve")
+    Order.objects.filter(pk=order.pk).update(lines=[], amount=0)  # Nobody suited it just then.
+    with raising("no_submissions"):
+        owed.confirm(Order.objects.get(pk=order.pk))
+    owed.prolific.fail(f"GET /submissions/{next(iter(owed.prolific.submissions))}", 404)
+    assert owed.do("approve").spent == Decimal("0.90")
+
+
+def test_disconnecting_logs_the_confirmed_order_that_it_cancels(draft):
+    draft.confirm(draft.quote("publish"))
+    connecting.disconnect(project=draft.team.project, by=draft.owner)
+    assert draft.campaign.events.first().action == "order dropped"

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from annotate.actions.prolific.schedule import wake
+from annotate.actions.prolific.steps import move
 from annotate.models import Campaign, Order, ProlificAccount
 from annotate.queries.prolific import account_of
 from annotate.recruiters.prolific.client import Client, part
@@ -69,5 +70,6 @@ def disconnect(*, project: Project, by: User) -> None:
     require(project, by, Role.OWNER)
     ProlificAccount.objects.filter(project=project).update(token="")
     unsent = (*Order.UNCONFIRMED, Order.State.CONFIRMED)
-    Order.objects.filter(project=project, state__in=unsent).update(state=Order.State.DROPPED)
+    for order in Order.objects.filter(project=project, state__in=unsent):
+        move(order, Order.State.DROPPED, by=by)
     erase_from_disk()

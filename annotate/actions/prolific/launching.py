@@ -1,5 +1,6 @@
 """Orders that buy places: publishing a study, and adding to it."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
@@ -13,7 +14,15 @@ from annotate.models import Campaign, Order, ProlificStudy
 from annotate.queries.checklist import require_workable
 from annotate.queries.links import entry_url
 from annotate.queries.prolific import account_of
-from annotate.recruiters.prolific.client import Client, Reply, Unanswered, as_cents, money, part
+from annotate.recruiters.prolific.client import (
+    Client,
+    Refused,
+    Reply,
+    Unanswered,
+    as_cents,
+    money,
+    part,
+)
 from annotate.recruiters.prolific.study import describe_study, filters_for
 from projects.errors import Refusal
 from projects.locks import lock
@@ -49,6 +58,8 @@ def _check_publishing(order: Order) -> None:
         cause = f"For {study.listing['minutes']} minutes, the reward must be at least "
         least = least.quantize(Decimal("0.01"), "ROUND_UP")
         raise Refusal("low_pay", f"{cause}{campaign.currency} {least}.")
+    if order.quoted_at and not study.remote_id:
+        raise Refusal("order_changed", "The draft on Prolific is gone. Get the price again.")
     described = _described(order)
     is_changed = order.details.get("study", described) != described
     if is_changed or (order.quoted_at and campaign.currency != study.currency):
@@ -85,27 +96,28 @@ def _quote_publishing(order: Order, client: Client) -> None:
         client.once("PATCH", study.path, body)
     if _is_published(study, draft := client.get(study.path)):
         raise Refusal("published", "This study is published already.")
-    _require_echo(draft, described)
+    _require_echo(draft, described | {"project": place["id"]})
     eligible = client.once(
         "POST", "/eligibility-count/", {"filters": filters, "workspace_id": study.workspace}
     )
-    order.details = {"study": described, "eligible": eligible.get("count")}
+    order.details = {"study": described, "project": place["id"], "eligible": eligible.get("count")}
     order.amount, order.balance = _cost(client, order), money(funds, "available_balance")
 
 
 def _publish(order: Order, client: Client) -> Decimal:
     study = order.study
     if not _is_published(study, draft := client.get(study.path)):
-        _require_echo(draft, order.details["study"])
+        _require_echo(draft, order.details["study"] | {"project": order.details["project"]})
         _require_same_cost(client, order)
         with transaction.atomic():
             study.campaign = lock(study.campaign)
             _check_publishing(order)
             if study.campaign.state == Campaign.State.DRAFT:
                 states.change_state(campaign=study.campaign, step="launch", by=order.by)
-        reply = client.once("POST", f"{study.path}transition/", {"action": "PUBLISH"})
-        if not _is_published(study, reply):
-            raise Unanswered("Prolific has not published the study yet.")
+        request = ("POST", f"{study.path}transition/", {"action": "PUBLISH"})
+        _change(study, client, request, is_done=lambda: study.status != _DRAFT)
+    if study.status in (_DRAFT, "PUBLISHING"):
+        raise Unanswered("Prolific has not published the study yet.")
     return order.amount or Decimal(0)
 
 
@@ -138,10 +150,26 @@ def _add_places(order: Order, client: Client) -> Decimal:
                 "order_changed", "The study has changed on Prolific. Get the price again."
             )
         _require_same_cost(client, order)
-        note_study(study, client.once("PATCH", study.path, {"total_available_places": total}))
+        request = ("PATCH", study.path, {"total_available_places": total})
+        _change(study, client, request, is_done=lambda: study.places == total)
         if study.places != total:
             raise Unanswered("Prolific has not added the places yet.")
     return order.amount or Decimal(0)
+
+
+def _change(
+    study: ProlificStudy,
+    client: Client,
+    request: tuple[str, str, Reply],
+    is_done: Callable[[], bool],
+) -> None:
+    """Prolific may refuse a `request` just because an earlier copy of it has arrived late."""
+    try:
+        note_study(study, client.once(*request))
+    except Refused:
+        note_study(study, client.get(study.path))
+        if not is_done():
+            raise
 
 
 def _is_published(study: ProlificStudy, reply: Reply) -> bool:
@@ -150,10 +178,23 @@ def _is_published(study: ProlificStudy, reply: Reply) -> bool:
 
 
 def _require_echo(draft: Reply, sent: dict[str, Any]) -> None:
-    for name in ("reward", "total_available_places", "external_study_url"):
-        if draft.get(name) != sent[name]:
-            cause = f"The draft on Prolific has another “{name}” than Relatum sent."
-            raise Refusal("wrong_echo", f"{cause} Nothing was published. Get the price again.")
+    exact = ("reward", "total_available_places", "external_study_url")
+    changed = [name for name in exact if draft.get(name) != sent[name]]
+    if (draft.get("project") or sent["project"]) != sent["project"]:
+        changed.append("project")  # Another workspace may then pay.
+    if _codes(draft) not in (set(), _codes(sent)):
+        changed.append("completion_codes")
+    if changed:
+        cause = f"The draft on Prolific has another “{changed[0]}” than Relatum sent."
+        raise Refusal("wrong_echo", f"{cause} Nothing was published. Get the price again.")
+
+
+def _codes(study: Reply) -> set[tuple[str, bool]]:
+    """Each code, and whether it pays by itself."""
+    return {
+        (one.get("code"), "AUTOMATICALLY_APPROVE" in str(one.get("actions")))
+        for one in study.get("completion_codes") or ()
+    }
 
 
 def _cost(client: Client, order: Order) -> Decimal:

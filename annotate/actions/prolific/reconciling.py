@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
 from annotate.actions import review, slots
-from annotate.models import Campaign, Event, ProlificStudy, Rater, Submission
+from annotate.models import Campaign, Event, Order, ProlificStudy, Rater, Submission
 from annotate.queries.prolific import own_submission, people_of
 from annotate.recruiters.prolific.client import Client, Refused, Reply, money, part, storable
 from projects.locks import lock
@@ -28,6 +28,8 @@ _PAY = {**dict.fromkeys(Submission.PAID, Rater.Pay.APPROVED), "REJECTED": Rater.
 def note_study(study: ProlificStudy, reply: Reply) -> None:
     """Store what a `reply` says about the `study`."""
     status, before = _status(reply), study.places if study.published_at else None
+    if status == "UNPUBLISHED" and study.may_become_draft:
+        study.published_at = None
     study.status, study.reward = status, money(reply, "reward")
     study.places = part(reply, "total_available_places", int)
     holding = study.submissions.filter(status__in=Submission.HOLDING)
@@ -59,7 +61,8 @@ def note_submission(study: ProlificStudy, reply: Reply) -> None:
 def read_study(study: ProlificStudy, client: Client) -> None:
     """Read the study and its submissions, and check that each rater has one."""
     started = timezone.now()
-    if study.published_at:
+    # Another account's token finds nothing either, so what may be live is never forgotten.
+    if study.published_at or study.orders.filter(state=Order.State.SENDING).exists():
         note_study(study, client.get(study.path))
     elif (draft := client.find(study.path)) is None:
         forget_draft(study)

@@ -55,7 +55,7 @@ _RULES: dict[str, tuple[Callable[[Person], bool], Callable[[Person], bool], str]
 def _people(order: Order) -> list[Person]:
     """Those whom the `order` names or, if it names nobody, those whom it suits."""
     known = {one.submission.remote_id: one for one in people_of(order.study) if one.submission}
-    if not order.lines:
+    if not order.lines and not order.quoted_at:
         return list(filter(_RULES[order.kind][0], known.values()))
     for missing in {line["id"] for line in order.lines} - known.keys():
         raise RelatumError(f"The study has no submission {missing}.", code="unknown_submission")
@@ -71,6 +71,8 @@ def _check(order: Order) -> None:
             raise Refusal("order_changed", f"The work of {person.participant} {why_not}.")
     if order.kind == Order.Kind.REJECT:
         _require_valid_reason(order, people)
+    if order.quoted_at and order.amount != _amount(order):
+        raise Refusal("amount_changed", "The reward has changed on Prolific. Get the price again.")
 
 
 def _require_valid_reason(order: Order, people: list[Person]) -> None:
@@ -110,8 +112,12 @@ def _require_valid_reason(order: Order, people: list[Person]) -> None:
 def _quote(order: Order, client: Client) -> None:
     people = _people(order)
     order.lines = [{"id": one.submission.remote_id} for one in people if one.submission]
+    order.amount = _amount(order)
+
+
+def _amount(order: Order) -> Decimal:
     reward = order.study.reward if order.kind == Order.Kind.APPROVE else None
-    order.amount = (reward or Decimal(0)) * len(order.lines)
+    return (reward or Decimal(0)) * len(order.lines)
 
 
 def _send(order: Order, client: Client) -> Decimal:
@@ -119,11 +125,11 @@ def _send(order: Order, client: Client) -> Decimal:
     study, faults = order.study, list[Refused]()
     for person in _people(order):
         assert person.submission
-        note_submission(study, client.get(path := person.submission.path))
-        person.submission.refresh_from_db()
-        if person.rater:
-            person.rater.refresh_from_db()
         try:
+            note_submission(study, client.get(path := person.submission.path))
+            person.submission.refresh_from_db()
+            if person.rater:
+                person.rater.refresh_from_db()
             if _RULES[order.kind][1](person):
                 _decide(order, client, person, path)
                 note_submission(study, client.get(path))

@@ -1,5 +1,6 @@
 """The job that does all that is due for one study. It may be killed at any line."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -25,34 +26,39 @@ _BUSY, _QUIET, _IDLE = timedelta(seconds=20), timedelta(minutes=5), timedelta(ho
 def sync_study(attempt: jobs.Attempt) -> None:
     study, fault = ProlificStudy.objects.filter(job=attempt.job_id).first(), None
     if study is not None:
+        # This needs no call, so a lost payment is put to the owner even while Prolific is down.
+        for order in study.orders.filter(state=State.SENDING):
+            if not STEPS[order.kind].is_repeatable:
+                _leave_to_owner(order, "The worker stopped while it was sending this.")
         try:
             client = client_for(study.campaign.project)
             _sync(study, replace(client, before_each=lambda: attempt.report(0, "Asking Prolific")))
         except RelatumError as error:  # Not the job's error, which viewers could read.
             fault = error
+            _give_up(study, error)
     with attempt.commit():
         if study is not None and ProlificStudy.objects.filter(pk=study.pk).exists():
             _plan_next(lock(study), fault)
 
 
 def _sync(study: ProlificStudy, client: Client) -> None:
-    # This needs no call, so a lost payment is put to the owner even while Prolific is down.
-    for order in study.orders.filter(state=State.SENDING):
-        if not STEPS[order.kind].is_repeatable:
-            _leave_to_owner(order, "The worker stopped while it was sending this.")
     try:
         if study.remote_id:
             reconciling.read_study(study, client)
     except RelatumError as error:
         for order in study.orders.filter(state=State.ASKED):
             _fail(order, error)
+        # A study whose submissions cannot be read must still stop recruiting.
+        if study.published_at and not getattr(error, "wait", 0):
+            with suppress(RelatumError):
+                reconciling.carry_state(study, client)
         raise
     fault = None
     try:
         _carry_over(study, client)
     except RelatumError as error:  # A study that Prolific will not pause must still be able to pay.
         fault = error
-    for order in study.orders.filter(state__in=(State.ASKED, *Order.UNDER_WAY)):
+    for order in study.orders.filter(state__in=Order.WAITING):
         order.study = ProlificStudy.objects.get(pk=study.pk)
         (_quote if order.state == State.ASKED else _send)(order, client)
     for order in study.orders.filter(state=State.UNKNOWN):
@@ -83,14 +89,13 @@ def _quote(order: Order, client: Client) -> None:
 
 def _send(order: Order, client: Client) -> None:
     steps = STEPS[order.kind]
-    is_old = timezone.now() > (order.confirmed_at or order.created_at) + QUOTE_HOLDS
     if order.state == State.CONFIRMED:
         try:
             steps.before_sending(order, client)
             # The attempt is on record before anything is sent, and only one worker gets it.
             with transaction.atomic():
                 order.study.campaign = lock(order.study.campaign)
-                if is_old:
+                if _is_old(order):
                     raise Refusal("quote_ended", "It could not be sent within an hour.")
                 steps.check(order)
                 if not move(order, State.SENDING, sent_at=timezone.now()):
@@ -103,12 +108,10 @@ def _send(order: Order, client: Client) -> None:
     elif not steps.is_repeatable:
         return
     try:
-        spent = steps.send(order, client)
+        spent = steps.send(order, replace(client, is_too_late=_is_old(order)))
     except Unanswered as error:
         if not steps.is_repeatable:
             _leave_to_owner(order, str(error))
-        elif is_old:  # Polling still logs whatever Prolific did.
-            _fail(order, Refusal(error.code, f"{error} Relatum gave up after an hour."))
         raise
     except RelatumError as error:
         _fail(order, error)
@@ -117,6 +120,19 @@ def _send(order: Order, client: Client) -> None:
     if not move(order, State.DONE, **ending):
         order.state = State.UNKNOWN  # Another worker took this one for dead.
         move(order, State.DONE, **ending)
+
+
+def _is_old(order: Order) -> bool:
+    return timezone.now() > (order.confirmed_at or order.created_at) + QUOTE_HOLDS
+
+
+def _give_up(study: ProlificStudy, error: RelatumError) -> None:
+    """End the orders that an `error` has held up for an hour. Polling still logs what was done."""
+    for order in filter(_is_old, study.orders.filter(state__in=Order.WAITING)):
+        cause = f"{error} Relatum gave up after an hour."
+        if order.state == State.SENDING:
+            cause += " It may have arrived, so look on Prolific before you order it again."
+        _fail(order, Refusal(error.code, cause))
 
 
 def _fail(order: Order, error: RelatumError) -> None:
@@ -140,7 +156,8 @@ def _plan_next(study: ProlificStudy, fault: RelatumError | None) -> None:
 def _pause(study: ProlificStudy, fault: RelatumError | None) -> timedelta | None:
     """How long until the next read, or None if nothing can change without a word from here."""
     if fault and not isinstance(fault, Unanswered):
-        return None if fault.code == "not_connected" else _QUIET
+        is_waiting = study.orders.filter(state__in=Order.WAITING).exists()
+        return None if fault.code == "not_connected" and not is_waiting else _QUIET
     statuses = set(study.submissions.values_list("status", flat=True))
     is_at_work = study.campaign.batches.filter(state=Batch.State.LIVE).exists()
     has_orders = study.orders.filter(state__in=(*Order.UNDER_WAY, State.UNKNOWN)).exists()

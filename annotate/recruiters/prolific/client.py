@@ -45,7 +45,9 @@ class Client:
     address: str
     token: str = field(repr=False)
     before_each: Callable[[], None] = lambda: None
-    """Called before each read, so that a job can notice that it was taken over."""
+    """Called before each request, so that a job can notice that it was taken over."""
+    is_too_late: bool = False
+    """For an order whose hour has passed. It may still read what became of it."""
 
     def get(self, path: str) -> Reply:
         return self.repeated("GET", path)
@@ -94,7 +96,6 @@ class Client:
             ),
             wait=_pause,
             stop=tenacity.stop_after_attempt(ATTEMPTS),
-            before=lambda state: self.before_each(),
             sleep=time.sleep,
             reraise=True,
         )
@@ -102,6 +103,9 @@ class Client:
 
     def once(self, method: str, path: str, body: object = None) -> Reply:
         """Send a request exactly once. A reply that is no JSON object counts as an empty one."""
+        if self.is_too_late and method != "GET":
+            raise Refused("It could not be sent within an hour.", code="quote_ended")
+        self.before_each()
         headers = {"Authorization": f"Token {self.token}"}
         try:
             response = httpx2.request(
