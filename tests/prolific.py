@@ -49,6 +49,8 @@ class Prolific:
     """Only a list's `results` are promised."""
     published_as: str = "ACTIVE"
     """Or PUBLISHING, which a test then ends."""
+    pays_bonuses: bool = True
+    """If not, it accepts them, and the money has yet to move."""
     projects: tuple = (PROJECT,)
     studies: dict = field(default_factory=dict)
     submissions: dict = field(default_factory=dict)
@@ -153,9 +155,10 @@ class Prolific:
                 return 200, self._on_submission(self._find(self.submissions, id), rest, body)
             case "POST", "bulk-bonus-payments", id, "pay":
                 batch, lines = self._find(self.batches, id)
-                self._charge("bonus", batch["total_amount"])
-                for submission, cents in lines:
-                    submission["bonus_payments"].append(cents)
+                if self.pays_bonuses:
+                    self._charge("bonus", batch["total_amount"])
+                    for submission, cents in lines:
+                        submission["bonus_payments"].append(cents)
                 return 202, "The request to pay has been made."
         raise Error(404, "Not found.")
 

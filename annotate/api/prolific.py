@@ -114,6 +114,6 @@ class Orders(ProjectViewSet):
     @extend_schema(request=shapes.SettleSerializer)
     @action(["POST"], detail=True)
     def settle(self, request: Request, pk: str) -> Response:
-        """Say whether bonuses were paid, when Prolific's reply was lost (`unknown`)."""
+        """Say whether bonuses were paid, when that is in doubt (`unknown`)."""
         order, given = self.get_object(), self.checked(shapes.SettleSerializer)
         return self.shown(bonuses.settle_order(order=order, by=self.user, **given))

@@ -194,7 +194,7 @@ class Migration(migrations.Migration):
                             ("sending", "Being sent"),
                             ("done", "Done"),
                             ("failed", "Failed"),
-                            ("unknown", "No reply"),
+                            ("unknown", "In doubt"),
                             ("dropped", "Cancelled"),
                         ],
                         default="asked",

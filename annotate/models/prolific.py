@@ -131,7 +131,7 @@ class Order(ProjectPart):
         SENDING = "sending", "Being sent"
         DONE = "done"
         FAILED = "failed"
-        UNKNOWN = "unknown", "No reply"
+        UNKNOWN = "unknown", "In doubt"
         DROPPED = "dropped", "Cancelled"
 
     UNCONFIRMED = (State.ASKED, State.QUOTED)

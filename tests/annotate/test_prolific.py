@@ -781,3 +781,27 @@ def test_disconnecting_logs_the_confirmed_order_that_it_cancels(draft):
     draft.confirm(draft.quote("publish"))
     connecting.disconnect(project=draft.team.project, by=draft.owner)
     assert draft.campaign.events.first().action == "order dropped"
+
+
+@pytest.mark.parametrize("arrives", [True, False])
+def test_an_accepted_bonus_that_never_shows_is_put_to_the_owner(owed, arrives):
+    owed.prolific.pays_bonuses = arrives
+    order = Order.objects.filter(pk=owed.do("bonus").pk)
+    assert owed.poll()["tasks"]["bonuses"] == 0 and order.get().state == "done"
+    age(order, sent_at=16)
+    assert owed.poll()["tasks"]["bonuses"] == 0
+    assert order.get().state == ("done" if arrives else "unknown")
+    if not arrives:
+        assert says(owed.page(), "reply_lost", "40.40", 0)
+        bonuses.settle_order(order=order.get(), paid=False, by=owed.owner)
+        owed.prolific.pays_bonuses = True
+        owed.do("bonus")
+    assert bonuses_at(owed.prolific) == [[30], [3000]]
+
+
+def test_no_further_bonus_is_sent_while_one_is_in_doubt(owed):
+    owed.prolific.fail("/pay/", "dropped")
+    owed.do("bonus")
+    owed.set_pay(owed.campaign.raters.first(), bonus=Decimal(1))
+    with raising("bonus_undecided"):
+        owed.quote("bonus")

@@ -40,6 +40,9 @@ def _owed(study: ProlificStudy) -> list[dict[str, Any]]:
 def _check(order: Order) -> None:
     if not (owed := _owed(order.study)):
         raise Refusal("no_bonuses", "No bonus is owed to anyone with a submission in this study.")
+    # Prolific shows only sums, in which a further bonus would pass for the doubtful one.
+    if order.study.orders.filter(state=Order.State.UNKNOWN).exists():
+        raise Refusal("bonus_undecided", "First say whether the earlier bonuses were paid.")
     if any(line not in owed for line in order.lines):
         raise Refusal("order_changed", "The bonuses have changed since. Get the price again.")
 
@@ -87,6 +90,27 @@ def look_at(order: Order, client: Client) -> None:
     if order.sent_at and started > order.sent_at + TIME_TO_SHOW:
         order.details["waited"] = True
         order.save(update_fields=["details"])
+
+
+def unchecked(study: ProlificStudy) -> list[Order]:
+    """Payments that have not been looked for since they had time to show."""
+    sent = study.orders.filter(kind=Order.Kind.BONUS, state=Order.State.DONE)
+    return [order for order in sent if not order.details.get("waited")]
+
+
+def follow_up(study: ProlificStudy, client: Client) -> None:
+    """Prolific's reply only accepts a payment, so one that never shows is put to the owner too."""
+    for order in study.orders.filter(state=Order.State.UNKNOWN):
+        look_at(order, client)
+    for order in unchecked(study):
+        if order.sent_at and timezone.now() > order.sent_at + TIME_TO_SHOW:
+            _read_shown(study, client, order.lines)
+            order.details["waited"] = True
+            if len(lines_shown(order)) == len(order.lines):
+                order.save(update_fields=["details"])
+                continue
+            cause = {"error": "Prolific does not show all of it.", "error_code": "not_shown"}
+            move(order, Order.State.UNKNOWN, details=order.details, spent=None, **cause)
 
 
 def lines_shown(order: Order) -> list[str]:

@@ -61,8 +61,7 @@ def _sync(study: ProlificStudy, client: Client) -> None:
     for order in study.orders.filter(state__in=Order.WAITING):
         order.study = ProlificStudy.objects.get(pk=study.pk)
         (_quote if order.state == State.ASKED else _send)(order, client)
-    for order in study.orders.filter(state=State.UNKNOWN):
-        bonuses.look_at(order, client)
+    bonuses.follow_up(study, client)
     if fault:
         raise fault
 
@@ -160,11 +159,16 @@ def _pause(study: ProlificStudy, fault: RelatumError | None) -> timedelta | None
         return None if fault.code == "not_connected" and not is_waiting else _QUIET
     statuses = set(study.submissions.values_list("status", flat=True))
     is_at_work = study.campaign.batches.filter(state=Batch.State.LIVE).exists()
-    has_orders = study.orders.filter(state__in=(*Order.UNDER_WAY, State.UNKNOWN)).exists()
+    doubtful = study.orders.filter(state=State.UNKNOWN)
+    has_orders = study.orders.filter(state__in=Order.UNDER_WAY).exists() or any(
+        not order.details.get("waited") for order in doubtful
+    )
     is_recruiting = study.is_running and study.status != "PAUSED"
     if fault or has_orders or is_recruiting or statuses & {*Submission.AT_WORK}:
         return _BUSY
     if study.is_running or Submission.AWAITING in statuses or (study.published_at and is_at_work):
+        return _QUIET
+    if doubtful or bonuses.unchecked(study):
         return _QUIET
     is_open = study.campaign.state != study.campaign.State.CLOSED
     return _IDLE if study.remote_id and is_open else None
