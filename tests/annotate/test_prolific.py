@@ -805,3 +805,18 @@ def test_no_further_bonus_is_sent_while_one_is_in_doubt(owed):
     owed.set_pay(owed.campaign.raters.first(), bonus=Decimal(1))
     with raising("bonus_undecided"):
         owed.quote("bonus")
+
+
+def test_an_interrupted_approval_does_not_go_on_at_a_higher_reward(owed):
+    order = left_sending(owed, "approve", "transition")
+    owed.prolific.study["reward"] = 90
+    assert owed.poll()["tasks"]["approve"] == 2 and order.get().spent == 0
+
+
+def test_a_late_worker_does_not_fail_a_payment_that_another_is_sending(owed):
+    owed.confirm(order := owed.quote("bonus"))
+    sent = Order.objects.filter(pk=order.pk)
+    sent.update(state="sending")
+    age(sent, confirmed_at=61)
+    syncing._give_up(order.study, client.Unanswered("No answer."))
+    assert sent.get().state == "sending"

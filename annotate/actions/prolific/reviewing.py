@@ -15,6 +15,7 @@ from annotate.recruiters.prolific.study import REJECTIONS, SHORTEST_REJECTION
 from projects.errors import Refusal
 from relatum.errors import RelatumError
 
+_NEW_REWARD = "The reward has changed on Prolific. Get the price again."
 _RETURN_REASON = "You did not finish the study."
 _RETURN_REASONS: dict[str, str] = {
     Rater.Outcome.FAILED_COMPREHENSION: "You did not pass the comprehension check in two tries.",
@@ -72,7 +73,7 @@ def _check(order: Order) -> None:
     if order.kind == Order.Kind.REJECT:
         _require_valid_reason(order, people)
     if order.quoted_at and order.amount != _amount(order):
-        raise Refusal("amount_changed", "The reward has changed on Prolific. Get the price again.")
+        raise Refusal("amount_changed", _NEW_REWARD)
 
 
 def _require_valid_reason(order: Order, people: list[Person]) -> None:
@@ -149,6 +150,8 @@ def _decide(order: Order, client: Client, person: Person, path: str) -> Reply:
         body = {"request_return_reasons": [order.details.get("message") or usual]}
         return client.once("POST", f"{path}request-return/", body)
     if order.kind == Order.Kind.APPROVE:
+        if order.amount != _amount(order):  # Since an earlier try.
+            raise Refused(_NEW_REWARD)
         return client.repeated("POST", f"{path}transition/", {"action": "APPROVE"})
     reason = {"message": order.details["message"], "rejection_category": order.details["category"]}
     return client.repeated("POST", f"{path}transition/", {"action": "REJECT", **reason})

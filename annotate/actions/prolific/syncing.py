@@ -130,6 +130,8 @@ def _give_up(study: ProlificStudy, error: RelatumError) -> None:
     for order in filter(_is_old, study.orders.filter(state__in=Order.WAITING)):
         cause = f"{error} Relatum gave up after an hour."
         if order.state == State.SENDING:
+            if not STEPS[order.kind].is_repeatable:
+                continue  # Another worker has it. If it failed here, it would be owed again.
             cause += " It may have arrived, so look on Prolific before you order it again."
         _fail(order, Refusal(error.code, cause))
 
