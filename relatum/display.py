@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from relatum.terms import labelled
+
 if TYPE_CHECKING:
     from relatum.publishing.notebook import Chart, View
 
@@ -56,4 +58,6 @@ def as_shown(value: object) -> str:
         return f"{value:.3f}"
     if isinstance(value, list | tuple):
         return " to ".join(map(as_shown, value))
+    if isinstance(value, str):
+        return labelled(value)
     return f"{value:,}" if isinstance(value, int) else str(value)

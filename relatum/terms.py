@@ -2,19 +2,25 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
-from relatum.words import WordPair, item_fault, normalise
+import regex
 
-MEANINGS = ("definition", "context", "concept")
+from relatum.words import UNSPACED, WordPair, item_fault, normalise
+
+SHOWN_TO_RATERS = ("definition", "context")
+MEANINGS = (*SHOWN_TO_RATERS, "concept")
 Meaning = Mapping[str, str]
 """Those of the `MEANINGS` that a term has."""
 _MARKED = re.compile(r"(.*?)\[\[(.+?)\]\](.*)", re.S)
 _USUAL_MARKS = re.compile(
-    r"\*\*([^*]+)\*\*|\*([^*]+)\*|<(?:b|strong|em|i|u|t|target|head|mark)>([^<>]+)</\w+>"
+    r"\*\*([^*]+)\*\*|(?<![A-Za-z0-9])\*([^*\s][^*]*)\*"
+    r"|<(?:b|strong|em|i|u|t|target|head|mark)>([^<>]+)</\w+>"
     r"|\[([^\[\]]+)\]|\{([^{}]+)\}"
 )
+_LETTER = r"[\p{L}\p{M}\p{N}]"
+_LONGEST_HINT = 40
 
 
 class Term(str):
@@ -110,6 +116,18 @@ def respelt(word: str, change: Callable[[str], str]) -> str:
     return with_meaning(change(word), meaning_of(word)) if isinstance(word, Term) else change(word)
 
 
+def labelled(word: str) -> str:
+    """For a line of text: the `word`, and in brackets enough of its meaning to tell its sense."""
+    if not isinstance(word, Term):
+        return word
+    before, inner, after = word.around
+    if inner and len(word.sentence) > _LONGEST_HINT and len(before) > _LONGEST_HINT // 2:
+        before = "…" + before[-_LONGEST_HINT // 2 :].split(" ", 1)[-1]
+    if len(hint := word.definition or before + inner + after or word.concept) > _LONGEST_HINT:
+        hint = hint[:_LONGEST_HINT].rstrip() + "…"
+    return f"{word} ({hint})" if hint not in ("", plain(word)) else plain(word)
+
+
 def term_key(word: str) -> str:
     """Plain text that stands for the `word` in a form, and differs between its senses."""
     if not meaning_of(word):
@@ -165,9 +183,26 @@ def marked(sentence: str, word: str) -> str:
     # Brackets may hold a remark, so they count only around something like the word.
     for mark, inner in marks:
         if mark[0][0] in "*<" or inner[:3].lower() == word[:3].lower():
-            return f"{sentence[: mark.start()]}[[{inner}]]{sentence[mark.end() :]}"
-    whole, stem = re.escape(word), re.escape(word[:-1] if len(word) > 3 else word)
-    for pattern in (rf"(?<!\w){whole}(?!\w)", rf"(?<!\w){stem}\w{{1,5}}(?!\w)", whole):
-        if word and (found := re.search(pattern, sentence, re.I)):
+            inside = re.sub(r"\S(.*\S)?", r"[[\g<0>]]", inner, flags=re.S)
+            return " ".join(f"{sentence[: mark.start()]}{inside}{sentence[mark.end() :]}".split())
+    for pattern in _forms(word) if word else ():
+        if found := regex.search(pattern, sentence, regex.I):
             return f"{sentence[: found.start()]}[[{found[0]}]]{sentence[found.end() :]}"
     return sentence
+
+
+def _forms(word: str) -> Iterator[str]:
+    """Patterns for the `word` in a sentence, the likeliest first.
+
+    Each takes a whole written word, since a mark inside one breaks up Arabic or Hindi letters.
+    """
+    whole, stem = ("[ -]".join(map(regex.escape, re.split("[ -]", x))) for x in (word, word[:-1]))
+    if UNSPACED.search(word):
+        yield whole
+        return
+    forms = [whole, f"{whole}(?:e?[sd]|ing)", f"{whole}{_LETTER}{{1,5}}"]
+    if len(word) > 3 and (word[-1] in "aefiouy" or not word[-1].isascii()):  # As in baking.
+        forms.append(f"{stem}{_LETTER}{{1,5}}")
+    # The end of a compound or, in other scripts, a word with a prefix and perhaps an ending.
+    forms.append(f"{_LETTER}+{whole}" + ("" if word.isascii() else f"{_LETTER}{{0,5}}"))
+    yield from (f"(?<!{_LETTER}){form}(?!{_LETTER})" for form in forms)

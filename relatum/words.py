@@ -4,10 +4,15 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import regex
+
 MAX_WORD_LENGTH = 200
 MAX_ITEM_LENGTH = 1000
 """Of what raters judge, which may be a sentence."""
 _FULL_STOPS = ".!?\u3002\uff01\uff1f\u0964\u061f"
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+"""A character of a script that puts no spaces between words."""
+_HAN = regex.compile(r"[\p{Han}\p{Hiragana}]")
 
 
 def normalise(word: str, *, lowercase: bool = True) -> str:
@@ -42,7 +47,10 @@ def item_fault(item: str) -> str | None:
 def are_sentences(items: Sequence[str]) -> bool:
     """Whether most of the `items` are longer than a phrase, also in scripts without spaces."""
     long = sum(
-        item.count(" ") >= 4 or (len(item) > 3 and item[-1] in _FULL_STOPS) for item in items
+        item.count(" ") >= 4
+        or (len(item) > 3 and item[-1] in _FULL_STOPS)
+        or len(_HAN.findall(item)) >= 9
+        for item in items
     )
     return 2 * long > len(items)
 

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from relatum.errors import InputError
 from relatum.files.cells import parse_number
 from relatum.files.detect import TableKind
-from relatum.files.input_file import FileLike
-from relatum.files.meanings import meaning_columns, read_term
-from relatum.files.table import Table, TableFormat
+from relatum.files.input_file import FileLike, TableLike
+from relatum.files.meanings import meaning_columns, names_meaning, read_term
+from relatum.files.table import Table, TableFormat, find_named
 from relatum.words import are_sentences, counted, listed
 
 _USERS = ("user", "userid", "username", "users", "spammer", "spammers", "name", "id")
 _WORDS = ("word", "words", "tag", "tags", "tagvalue", "tagname", "term", "terms", "vocabulary")
+_HEADWORDS = ("label", "preflabel", "name", "lemma", "headword", "keyword", "entry", "concept")
+"""These name the words only beside a column of meanings, as any may also start a plain list."""
 
 
 def _guess(table: Table) -> dict[str, int | None]:
@@ -26,12 +28,29 @@ def _guess(table: Table) -> dict[str, int | None]:
         return {role: named or 0}
     if role == "word" and _is_glossary(table):
         return {role: 0}
+    header = table.header or []
+    if role == "word" and (meanings := [at for at, x in enumerate(header) if names_meaning(x)]):
+        if (named := find_named(header, _HEADWORDS)) is not None:
+            return {role: named}
+        if meanings[0] == 1 and None in map(parse_number, table.cells(0)):
+            return {role: 0}
     columns = zip(*(cells for _, cells in table.sample() if len(cells) == table.width), strict=True)
     text = [at for at, cells in enumerate(columns) if None in map(parse_number, cells)]
     return {role: text[0] if len(text) == 1 and role == "word" else None}
 
 
-WORDS = TableKind({"word": _WORDS}, 1, _guess)
+class _WordTables(TableKind):
+    def open(self, file: TableLike, table_format: TableFormat | None = None) -> Table:
+        """A column that is headed `definition` shows a header, whatever the words' is called."""
+        table, told = super().open(file, table_format), table_format or TableFormat()
+        first, *below = table.sample(2)
+        is_unsure = table.header is None and told.header is None
+        if is_unsure and below and any(map(names_meaning, first[1][1:])):
+            return super().open(file, replace(told, header=True))
+        return table
+
+
+WORDS = _WordTables({"word": _WORDS}, 1, _guess)
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,20 @@ from functools import lru_cache
 
 from relatum.files.input_file import Progress
 from relatum.files.table import Row, Table, column_key, find_named
-from relatum.terms import MEANINGS, marked, meaning_fault, meaning_of, with_meaning
+from relatum.terms import MEANINGS, SHOWN_TO_RATERS, marked, meaning_fault, meaning_of, with_meaning
 
 _NAMES = {
     "definition": ("definition", "def", "gloss", "meaning", "description"),
-    "context": ("context", "sentence", "sent", "usage"),
+    "context": ("context", "sentence", "sent", "usage", "examplesentence", "contextsentence"),
     "concept": ("concept", "conceptid", "synset"),
 }
+_MISSING = ("na", "n/a", "#n/a", "nan", "null")
+_REMARK = re.compile(r"\s*\(.*\)$")
+
+
+def names_meaning(name: str) -> bool:
+    """Whether it is the header of a column of definitions or contexts."""
+    return column_key(_REMARK.sub("", name)) in (*_NAMES["definition"], *_NAMES["context"])
 
 
 def meaning_columns(table: Table, at: int, *, is_only_word: bool = False) -> dict[str, int]:
@@ -30,9 +37,10 @@ def _meaning_columns(header: tuple[str, ...], at: int, is_only_word: bool) -> di
     key = column_key(header[at])
     side = re.fullmatch(r"(?:word|term|w|tag|phrase|concept)([12ab])", key)
     ends = [*([side[1]] if side else []), *[""] * is_only_word]
+    bare = [_REMARK.sub("", x) if is_only_word else x for x in header]  # As `Definition (EN)`.
     found = {
         kind: find_named(
-            header, [*(key + name for name in names), *(n + e for n in names for e in ends)]
+            bare, [*(key + name for name in names), *(n + e for n in names for e in ends)]
         )
         for kind, names in _NAMES.items()
     }
@@ -42,7 +50,10 @@ def _meaning_columns(header: tuple[str, ...], at: int, is_only_word: bool) -> di
 def read_term(table: Table, row: Row, word: str, columns: dict[str, int]) -> str:
     """The `word`, with whatever meaning the `row` has for it in the `columns`."""
     line, cells = row
-    term = with_meaning(word, {kind: "".join(cells[at : at + 1]) for kind, at in columns.items()})
+    given = {kind: "".join(cells[at : at + 1]) for kind, at in columns.items()}
+    # R and pandas fill empty cells with such marks, which raters must not see.
+    empty = {kind: "" for kind in SHOWN_TO_RATERS if given.get(kind, "").lower() in _MISSING}
+    term = with_meaning(word, given | empty)
     if fault := meaning_fault(term):
         raise table.error(f"the word {fault}.", line, code="bad_meaning")
     return term

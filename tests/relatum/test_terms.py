@@ -12,6 +12,7 @@ from scipy.stats import spearmanr
 import relatum
 from relatum import Term, WordPair
 from relatum.design.reading import reading_seconds
+from relatum.display import as_shown
 from relatum.files.lists import read_words
 from relatum.files.write import write_table
 from relatum.measures.given_scores import GivenScores
@@ -39,10 +40,41 @@ def test_two_senses_are_two_terms_and_no_meaning_is_the_word():
         ("Banks [sic] fail.", "[[Banks]] [sic] fail."),
         ("An embankment, and a bank.", "An embankment, and a [[bank]]."),
         ("It is not here.", "It is not here."),
+        ("The band left the banks.", "The band left the [[banks]]."),
+        ("An embankment in a band.", "An embankment in a band."),
+        ("Die Flussbank ist nass.", "Die [[Flussbank]] ist nass."),
+        ("The <b> bank </b> is shut.", "The [[bank]] is shut."),
+        ("A bank has 2*3*4 doors.", "A [[bank]] has 2*3*4 doors."),
     ],
 )
 def test_the_word_is_marked_in_its_context(given, marked):
     assert Term("bank", context=given).context == marked
+
+
+@pytest.mark.parametrize(
+    ("word", "context", "found"),
+    [
+        ("عين", "شرب من العين هنا", "العين"),
+        ("किताब", "वह किताबें पढ़ता है", "किताबें"),
+        ("银行", "他去银行了", "银行"),
+        ("книга", "Это мои книги", "книги"),
+        ("car", "They care for cars", "cars"),
+        ("study", "He studies", "studies"),
+        ("x ray", "An X-ray tube", "X-ray"),
+    ],
+)
+def test_a_mark_takes_a_whole_written_word(word, context, found):
+    assert Term(word, context=context).around[1] == found
+
+
+def test_a_printed_table_tells_senses_apart():
+    late = Term("bank", context="After a very long day out on the water, they left the bank.")
+    assert [as_shown(word) for word in (RIVER, FIRM, late, Term("cat", concept="cat"))] == [
+        "bank (They fished from the bank.)",
+        "bank (a firm that lends money)",
+        "bank (…they left the bank.)",
+        "cat",
+    ]
 
 
 @pytest.mark.parametrize("file_format", ["csv", "tsv", "xlsx"])
@@ -65,10 +97,33 @@ def test_any_meanings_are_written_and_read_back(file_format):
         "term,definition\nbank,a firm that lends money\nbank,the land beside a river\n",
         "id;Gloss;Word\n1;a firm that lends money;bank\n2;the land beside a river;bank\n",
         "bank\ta firm that lends money\nbank\tthe land beside a river\n",
+        "Name,Description\nbank,a firm that lends money\nbank,the land beside a river\n",
+        "Concept,Gloss\nbank,a firm that lends money\nbank,the land beside a river\n",
+        "Begriff;Definition (EN)\nbank;a firm that lends money\nbank;the land beside a river\n",
+        "id,label,definition\nX:1,bank,a firm that lends money\nX:2,bank,the land beside a river\n",
     ],
 )
 def test_a_glossary_keeps_its_definitions(content):
     assert read_words(file_of(content)) == [FIRM, Term("bank", "the land beside a river")]
+
+
+def test_a_missing_definition_is_none_and_a_plain_list_keeps_its_first_word():
+    assert read_words(file_of("term,definition\ncat,NA\ndog,a pet\n")) == [
+        "cat",
+        Term("dog", "a pet"),
+    ]
+    assert read_words(file_of("name\nmeaning\ncat\n")) == ["name", "meaning", "cat"]
+    assert read_words(file_of("name,meaning,cat\n")) == ["name", "meaning", "cat"]
+    chinese = read_words(file_of("银行,经营存款和贷款的机构\n猫,一种小型的家养动物\n"))
+    assert chinese[1] == Term("猫", "一种小型的家养动物")
+
+
+def test_clauses_without_spaces_and_endless_words_are_no_terms():
+    words = ["深度", "学习", "是", "机器", "学习", "的", "分支", "。"]
+    assert relatum.find_terms(file_of("".join(words * 30))) == []
+    assert "分支" in " ".join(one.term for one in relatum.find_terms(file_of(" ".join(words * 30))))
+    found = relatum.find_terms(file_of(f"The {'acgt' * 300} is on the anode.\n" * 5))
+    assert [one.term for one in found] == ["anode"]
 
 
 def test_a_definition_past_the_limit_is_refused():

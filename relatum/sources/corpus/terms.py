@@ -20,10 +20,17 @@ from relatum.files.input_file import FileLike
 from relatum.sources.corpus.corpus import Corpus, CorpusTerm, words_as_written
 from relatum.sources.corpus.read import Documents, corpus_texts
 from relatum.terms import marked
+from relatum.words import UNSPACED
 
 MAX_WORDS = 3_000_000
 """Terms come from the first so many words of a corpus."""
+NO_TERMS = (
+    "No typical terms were found. The corpus may be too short, or it may need spaces between its "
+    "words, as Chinese and Japanese do."
+)
 _FUNCTION_WORDS = 130
+_LONGEST_WORD = 60
+_MEAN_LENGTH_IF_SEGMENTED = 6
 # The frequencies are largely of speech and social media, where these are rarer than in print.
 _FORMAL_ENGLISH = """
     above across against along although among amongst around away below beneath beside besides
@@ -100,8 +107,12 @@ def find_terms(
     common = set(wordfreq.top_n_list(language, _FUNCTION_WORDS))
     if language == "en":
         common |= {*_FORMAL_ENGLISH.split(), *filter(_ADVERB.fullmatch, text.words)}
+    common |= _unsegmented(text.words, counts)
     is_content = np.array([_is_content(word) and word not in common for word in text.words])
-    may_link = is_content | [language != "en" or word in _LINKS for word in text.words]
+    links = (
+        word in _LINKS if language == "en" else len(word) <= _LONGEST_WORD for word in text.words
+    )
+    may_link = is_content | list(links)
     roles = {1: [is_content], 2: [is_content] * 2, 3: [is_content, may_link, is_content]}
     found = [one for size in (3, 2, 1) for one in _rank(text, roles[size], counts, general, count)]
     return [
@@ -172,9 +183,18 @@ def _language_of(counts: dict[str, int]) -> str:
     return "en" if is_english else max(["en", *sorted(wordfreq.available_languages())], key=share)
 
 
+def _unsegmented(words: list[str], counts: Ints) -> set[str]:
+    """Those in a script without spaces, if they are so long on average that they are clauses."""
+    found = {
+        word: n for word, n in zip(words, counts.tolist(), strict=True) if UNSPACED.search(word)
+    }
+    excess = sum((len(word) - _MEAN_LENGTH_IF_SEGMENTED) * n for word, n in found.items())
+    return set(found) if excess > 0 else set()
+
+
 def _is_content(word: str) -> bool:
     has_letters = sum(map(str.isalpha, word)) > (1 if word.isascii() else 0)
-    return has_letters and "'" not in word and not word[0].isdigit()
+    return has_letters and len(word) <= _LONGEST_WORD and "'" not in word and not word[0].isdigit()
 
 
 def _rank(
