@@ -17,7 +17,7 @@ from annotate.forms.words import SuggestForm, TagSearchForm, TermSearchForm
 from annotate.models import Vocabulary
 from annotate.queries.design import planned_words, project_design
 from annotate.queries.tags import TagList
-from annotate.queries.terms import offer_for
+from annotate.queries.terms import offer_for, offered
 from measures.kinds import CORPUS
 from measures.models import Source
 from measures.queries import load_folksonomy, vocabulary_sources, wordnet_source
@@ -30,6 +30,7 @@ from relatum.errors import RelatumError, quoted
 from relatum.files.input_file import InputFile
 from relatum.files.lists import WORDS, read_word_list, read_words, split_list
 from relatum.files.table import TableFormat
+from relatum.sources.corpus.terms import NO_TERMS
 from relatum.terms import as_stored, from_stored, meaning_of, term_key, with_meaning
 from relatum.words import counted
 
@@ -100,7 +101,10 @@ def picker(request: Request, id: str) -> HttpResponse:
             "wordnet": wordnet_source(vocabulary.project),
         }
     else:
-        own = {"outline": offer.outline()}
+        own = {
+            "outline": offer.outline(),
+            "no_terms": "" if rows or offered(vocabulary) else NO_TERMS,
+        }
     return page(
         request,
         "annotate/vocabulary.html",

@@ -9,7 +9,7 @@ from measures.kinds.base import EXAMPLES, Conversion, Report, Setting, SourceKin
 from relatum.design.sources import TERMS_KEPT, of_corpus, of_vectors
 from relatum.sources.corpus.corpus import Corpus
 from relatum.sources.corpus.read import read_corpus
-from relatum.sources.corpus.terms import find_terms
+from relatum.sources.corpus.terms import NO_TERMS, find_terms
 from relatum.sources.taxonomy.counts import WordCounts, read_counts
 from relatum.sources.vectors.read import convert_vectors
 from relatum.sources.vectors.vectors import Vectors
@@ -33,7 +33,8 @@ def _corpus(task: Conversion) -> Report:
         "tokens": len(corpus.tokens),
         "words": len(corpus.words),
     }
-    shown = {"examples": list(corpus.words[:EXAMPLES]), "notes": list(corpus.notes)}
+    notes = [*corpus.notes, *([] if terms else [NO_TERMS])]
+    shown = {"examples": list(corpus.words[:EXAMPLES]), "notes": notes}
     return sizes | shown | {"reading": f"{corpus.reading}."}
 
 

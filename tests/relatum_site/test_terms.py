@@ -28,3 +28,9 @@ def test_a_branch_becomes_pairs_over_all_five_bands(run, write):
     uses = Counter(word.concept for pair in pairs for word in pair)
     assert max(uses.values()) <= 4 and all(id.startswith("DOID:") for id in uses)
     assert run("pairs", "terms.xlsx", *options, "--out", "again.tsv")["pairs"] == drawn
+
+
+def test_an_ontology_is_not_taken_for_a_corpus(run, write):
+    obo = '[Term]\nid: X:1\nname: pet\n\n[Term]\nid: X:2\nname: cat\ndef: "a pet" []\nis_a: X:1\n'
+    found = run("terms", write("pets.obo", obo))["terms"]
+    assert found[0] == {"term": "cat", "concept": "X:2", "definition": "a pet"} and len(found) == 2
