@@ -10,12 +10,12 @@ import pytest
 from scipy import stats
 
 import relatum
-from relatum import Benchmark, Term, WordPair, compare_judgments
+from relatum import Benchmark, Term, WordPair, compare_judgments, read_best_worst
 from relatum.evaluation.contrast.groups import form_groups, sides_of_groups
 from relatum.evaluation.contrast.points import Points
 from relatum.evaluation.contrast.sides import side_of
 from relatum.judgments.kinds import KINDS
-from tests.data import real
+from tests.data import ROOT, file_of, real
 from tests.messages import raising, says
 
 PAIRS = [WordPair(f"a{n}", f"b{n}") for n in range(60)]
@@ -135,6 +135,24 @@ def test_two_senses_of_a_word_are_two_pairs():
     result = compare_judgments(Benchmark(pairs, np.arange(4.0)), Benchmark(other, np.arange(4.0)))
     found = {p.word1.definition: (p.first_score, p.second_score) for p in result.most_different()}
     assert found == {"of a river": (0, 1), "a firm": (1, 0)}
+
+
+def test_a_bare_word_matches_its_only_sense_in_the_other_set():
+    cat, river, firm = Term("Cat", "a pet"), Term("bank", "of a river"), Term("bank", "a firm")
+    defined = [*(WordPair(cat, x) for x in "abc"), WordPair(river, "a"), WordPair(firm, "a")]
+    bare = [*(WordPair(x, "cat") for x in "cba"), WordPair("bank", "a")]
+    sides = Benchmark(defined, np.arange(5.0)), Benchmark(bare, np.arange(4.0))
+    for result in (compare_judgments(*sides), compare_judgments(*sides[::-1])):
+        assert (len(result.pairs), result.spearman.value) == (3, pytest.approx(-1))
+    assert compare_judgments(*sides).pairs[0].label.startswith("Cat (a pet) / ")
+
+
+def test_answers_without_raters_are_not_one_raters():
+    rows = (ROOT / "docs/samples/best-worst.csv").read_text().splitlines()
+    unnamed = read_best_worst(file_of("".join(row.rpartition(",")[0] + "\n" for row in rows)))
+    result = compare_judgments(unnamed, read_best_worst(ROOT / "docs/samples/best-worst.csv"))
+    assert (result.first.raters, result.second.raters) == (None, 2)
+    assert result.ceiling.reason.code == "unnamed_raters"
 
 
 def test_two_languages_are_matched_by_order():

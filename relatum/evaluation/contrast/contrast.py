@@ -22,7 +22,7 @@ from relatum.files.input_file import TableLike
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.correlation import average_ranks, pearson, spearman
 from relatum.judgments.kinds import Judgments
-from relatum.terms import meanings_as_json
+from relatum.terms import labelled, meanings_as_json
 from relatum.words import WordPair, counted
 
 SAME_ORDER = 0.98
@@ -85,7 +85,7 @@ class SharedPair:
         """Its words, and those of the second set if they are others."""
         are_same = pair_key(self.first) == pair_key(self.second)
         shown = [self.first] if are_same else [self.first, self.second]
-        return " = ".join(" / ".join(pair) for pair in shown)
+        return " = ".join(" / ".join(map(labelled, pair)) for pair in shown)
 
 
 @dataclass(frozen=True, repr=False)
@@ -267,6 +267,9 @@ class Shared:
         rho, r = _correlations(a, b, rng)
         if reason := why_untested or rho.reason:
             noise = Noise.unknown(reason)
+        elif unnamed := [one.name for one in (a, b) if one.points and not one.points.has_names]:
+            said = f"{unnamed[0]} does not say who gave which answer."
+            noise = Noise.unknown(Message("unnamed_raters", said))
         elif a.points and b.points:
             noise = measure_noise(a.points, b.points, rng)
         else:
@@ -276,7 +279,7 @@ class Shared:
             Compared(
                 side.name,
                 int(np.count_nonzero(~np.isnan(whole.scores))),
-                side.points.raters if side.points else None,
+                side.points.raters if side.points and side.points.has_names else None,
                 reliability,
                 side.score_is,
                 side.simulated,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relatum.arrays import Floats, Ints
-from relatum.judgments.kinds import Judgments, Kind
+from relatum.judgments.kinds import UNNAMED, Judgments, Kind
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.words import WordPair
 
@@ -47,6 +47,11 @@ class Points:
     def raters(self) -> int:
         """How many gave any points."""
         return len(np.unique(self.rater))
+
+    @property
+    def has_names(self) -> bool:
+        """Whether it is known who gave which."""
+        return list(self.names) != [UNNAMED]
 
     @property
     def raters_by_pair(self) -> Ints:
