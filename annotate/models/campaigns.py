@@ -228,6 +228,11 @@ class Campaign(ProjectPart):
         return "full" if self.settled and self.state != self.State.CLOSED else self.state
 
     @property
+    def has_unnamed_raters(self) -> bool:
+        """Whether it was imported from a file that does not say who gave which answer."""
+        return self.imported and self.raters.filter(pseudonym=kinds.UNNAMED).exists()
+
+    @property
     def judgment(self) -> kinds.Kind:
         return kinds.KINDS[self.kind]
 

@@ -28,6 +28,9 @@ def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
         is_final=not is_running,
         with_interval=campaign.judgment.has_scale,
     )
+    if (unclear or estimate.value is None) and campaign.has_unnamed_raters:
+        whose = "The file does not say how many raters gave them."
+        return Outlook("unclear", "Too few answers to tell", estimate.reason or whose)
     if unclear or estimate.value is None:
         so_far = f"{raters:,} {'has' if raters == 1 else 'have'} rated so far."
         return Outlook(

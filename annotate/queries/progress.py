@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 
 from annotate.models import Batch, Campaign, CampaignPair, Item, Rater, Rating, Unit
 from projects.counting import count_of
+from relatum.judgments.kinds import UNNAMED
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def campaign_progress(campaign: Campaign) -> Progress:
         skipped=Count("pk", filter=~rated & work & ~excluded),
         last_answer_at=Max("updated_at"),
     )
-    raters = campaign.batches.aggregate(
+    raters = campaign.batches.exclude(rater__pseudonym=UNNAMED).aggregate(
         raters_finished=Count("pk", filter=Q(state=Batch.State.FINISHED)),
         raters_at_work=Count("pk", filter=Q(state=Batch.State.LIVE)),
         raters_left=Count("pk", filter=Q(state=Batch.State.EXPIRED)),
@@ -93,7 +94,7 @@ def with_totals(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     return campaigns.annotate(
         target=Coalesce(Subquery(units.annotate(total=Sum("aim")).values("total")), 0),
         counted=count_of(Rating.objects.counted().filter(item__batch__campaign=this)),
-        rater_count=count_of(Rater.objects.filter(campaign=this)),
+        rater_count=count_of(Rater.objects.filter(campaign=this).exclude(pseudonym=UNNAMED)),
         at_work=count_of(Batch.objects.filter(campaign=this, state=Batch.State.LIVE)),
     )
 

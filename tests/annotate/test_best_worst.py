@@ -13,6 +13,7 @@ from scipy.stats import spearmanr
 from annotate.actions.material import safeguards
 from annotate.actions.simulation import simulate_raters
 from annotate.models import Campaign
+from annotate.queries.progress import with_totals
 from annotate.queries.quality import rater_reports
 from relatum import WordPair
 from relatum.judgments.material import as_entry, in_pairs, words_of
@@ -158,6 +159,10 @@ def test_answers_without_raters_are_not_credited_to_one_person(team):
     with zipfile.ZipFile(io.BytesIO(zipped)) as bundle:
         methods = bundle.read(next(name for name in bundle.namelist() if "methods" in name))
     assert b"12 answers" in methods and b"1 rater" not in methods
+    assert api.get(f"campaigns/{campaign.id}/progress/")["raters_finished"] == 0
+    assert with_totals(Campaign.objects.all()).get().rater_count == 0
+    page = client.get(campaign.get_absolute_url(), follow=True).text
+    assert says(page, "unnamed") and not re.search(r"raters? finished|0 have rated", page)
 
 
 def test_a_withdrawal_gives_a_new_version(project):
