@@ -7,7 +7,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from relatum.evaluation.verdict import as_gap
+from relatum.judgments.material import in_pairs
 from relatum.terms import meaning_of, term_key, with_meaning
+from relatum.words import WordPair
 
 register = template.Library()
 
@@ -56,6 +58,11 @@ def sides(pair: Any) -> Sequence[str]:
     if isinstance(pair, Mapping):
         return [with_meaning(pair[f"word{n}"], pair.get(f"meaning{n}")) for n in "12"]
     return getattr(pair, "words", None) or (pair.word1, pair.word2)
+
+
+@register.filter
+def as_pairs(words: Sequence[str]) -> list[WordPair]:
+    return [WordPair(*pair) for pair in in_pairs(words)]
 
 
 @register.simple_tag
