@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count as counting
-from itertools import starmap
+from itertools import product, starmap
 
 from django.db.models import Avg
 
@@ -19,7 +19,7 @@ from measures.queries import build_measure
 from relatum.design.batches import batches_needed
 from relatum.design.pairs import MIN_COVERAGE, ChosenPair, generate_pairs, pairs_within_reach
 from relatum.design.planning import PURPOSES
-from relatum.judgments.material import words_of
+from relatum.judgments.material import in_pairs, words_of
 from relatum.words import WordPair
 
 
@@ -93,9 +93,11 @@ def _words_and_pairs(campaign: Campaign) -> tuple[list[str], list[WordPair]]:
     pairs, retired = list(rows.values()), retired_pairs(campaign)
     words = {word for pk, pair in rows.items() if pk not in retired for word in pair}
     words -= {found.word for found in unknown_to_raters([campaign])}
-    spelled = {word.casefold(): word for word in words}
+    senses: dict[str, list[str]] = {}
+    for word in words:
+        senses.setdefault(word.casefold(), []).append(word)
     for entry in (*campaign.shown_examples, *campaign.practice, *campaign.gold):
-        shown = [spelled.get(word.casefold(), "") for word in words_of(entry)]
-        pairs += map(WordPair, shown[::2], shown[1::2])
+        for shown in in_pairs(words_of(entry)):
+            pairs += starmap(WordPair, product(*(senses.get(x.casefold(), []) for x in shown)))
     taken = {pair.key for pair in pairs if words.issuperset(pair) and not pair.is_identical}
     return sorted(words), [WordPair(*key) for key in sorted(taken)]

@@ -4,19 +4,23 @@ import hashlib
 import io
 import json
 import zipfile
+from itertools import combinations
 
+import numpy as np
 import pytest
 
 import relatum
 from annotate.actions import campaigns, pair_sets, vocabularies
+from annotate.actions.simulation import simulate_raters
 from annotate.models import PairSet, Vocabulary
+from annotate.queries import further
 from annotate.queries.plan import campaign_plan
 from evaluation.actions.importing import import_benchmark_file
 from relatum import Term, WordPair
 from relatum.terms import as_stored, term_key
 from tests.data import file_of
 from tests.everything import Page
-from tests.messages import raising, says
+from tests.messages import holds, raising, says
 from tests.study import (
     Person,
     add_source,
@@ -62,6 +66,12 @@ def pick(team, source=""):
 
 def post(team, vocabulary, **form):
     return team.client("editor").post(vocabulary.get_absolute_url(), form, follow=True).text
+
+
+def bundle_files(client, benchmark):
+    content = client.get(f"/benchmarks/{benchmark.id}/bundle.zip").content
+    with zipfile.ZipFile(io.BytesIO(content)) as bundle:
+        return {name.partition("/")[2]: bundle.read(name) for name in bundle.namelist()}
 
 
 @pytest.fixture
@@ -168,10 +178,7 @@ def test_meanings_reach_raters_the_benchmark_its_files_and_the_runs(team, source
     sweep()
     work()
     benchmark, client = campaign.benchmarks.get(), team.client("viewer")
-    bundle = zipfile.ZipFile(
-        io.BytesIO(client.get(f"/benchmarks/{benchmark.id}/bundle.zip").content)
-    )
-    files = {name.partition("/")[2]: bundle.read(name) for name in bundle.namelist()}
+    files = bundle_files(client, benchmark)
     assert list(relatum.read_benchmark(file_of(files["scores.csv"])).pairs) == PAIRS
     rated = relatum.read_ratings(file_of(files["ratings.csv"])).pairs
     assert {pair.key for pair in rated} == {WordPair(*pair).key for pair in PAIRS}
@@ -227,3 +234,53 @@ def test_the_page_fills_only_a_simulated_campaign_a_few_raters_at_a_time(team):
     assert "HX-Redirect" in ask(campaign)
     ask(real := open_campaign(team.project))
     assert not real.raters.exists()
+
+
+def test_a_corpus_without_terms_says_why(team):
+    vocabulary = pick(team, add_source(team, "corpus", "字" * 2000 + "\n" + "字" * 2000).id)
+    assert says(post(team, vocabulary, do="suggest", size=5), "no_terms") and not vocabulary.texts
+
+
+def test_long_names_with_a_meaning_are_not_sentences(project):
+    names = [f"acute leukemia of the type {letter}" for letter in "ab"]
+    assert draft_campaign(project, [names]).items == "sentences"
+    assert draft_campaign(project, [[Term(name, "a cancer") for name in names]]).items == "words"
+
+
+def test_further_pairs_avoid_an_example_in_every_sense(project):
+    example = {"word1": "Bank", "word2": "cat", "rating": 0}
+    campaign = draft_campaign(project, PAIRS, examples=[example])
+    assert further.room_for_pairs(campaign) == 10 - len(PAIRS) - 2
+
+
+@pytest.mark.parametrize("kind", ["comparison", "best-worst"])
+def test_senses_survive_choices_an_extension_and_the_bundle(team, source, kind):
+    terms = [RIVER, FIRM, Term("cat", "a pet"), "dog", "car", "bus", "road"]
+    pairs = list(combinations(terms, 2))[:16]
+    campaign = open_campaign(team.project, pairs, kind=kind, ratings_per_pair=4, simulated=True)
+    simulate_raters(campaign=campaign, rng=np.random.default_rng(0))
+    sweep()
+    work()
+    benchmark, client = campaign.benchmarks.get(), team.client("editor")
+    files = bundle_files(client, benchmark)
+    assert holds(files["methods.txt"].decode(), "7 terms", "definition for 2", "context for 1")
+    assert b"out of context" not in files["README.md"]
+    shown = client.get(f"/raters/{campaign.raters.first().id}/").text
+    assert FIRM.definition in shown and "<mark>bank</mark>" in shown
+    exported = client.get(f"/campaigns/{campaign.id}/answers.csv").content
+    import_table(client, f"/projects/{team.project.id}/campaigns/import/", exported)
+    again = team.project.campaigns.get(imported=True).benchmarks.get()
+    ours, theirs = ({p.words.key: p.mean for p in one.pairs.all()} for one in (benchmark, again))
+    assert ours == theirs and set(ours) == {WordPair(*pair).key for pair in pairs}
+    client.post(f"/benchmarks/{benchmark.id}/extend/", {"pairs": 3})
+    work()
+    extended = {pair.words.key for pair in campaign.pairs.all()}
+    assert len(extended) == 19 and {word for pair in extended for word in pair} == set(terms)
+
+
+def test_a_list_sets_sentences_apart_but_not_words(team):
+    sentence = "The quick brown fox jumps over the lazy dog."
+    campaign = draft_campaign(team.project, [(sentence, "It rained."), ("cat", "dog")])
+    page = Page(team.client("viewer").get(campaign.pair_set.get_absolute_url()).text)
+    apart = [found["title"] for _, found in page.elements if found.get("class") == "passage"]
+    assert apart == [sentence, "It rained."]

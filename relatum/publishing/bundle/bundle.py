@@ -38,7 +38,8 @@ def write_bundle(dataset: Dataset) -> bytes:
     unknown = "The ratings were gathered elsewhere, and their instructions are not recorded.\n"
     parts = {
         "benchmark.tsv": (
-            dataset.procedure.about_items("Two words and their score, as gensim reads them."),
+            dataset.procedure.about_items("Two words and their score, as gensim reads them.")
+            + " Their meanings are only in `scores.csv`." * dataset.shows_meanings,
             write_for_gensim(dataset.benchmark),
         ),
         "scores.csv": ("Each pair's score and statistics.", scores("csv")),

@@ -43,6 +43,7 @@ def data_card(
         sum(all(w[0] == "#" for w in p) for p in dataset.benchmark.pairs),
     )
     about, for_gensim = dataset.procedure.about_items, dataset.procedure.items == "words"
+    setting = "with the meanings given" if dataset.shows_meanings else "out of context"
     sections = [
         _front_matter(dataset, list(tables)),
         f"# {_plain(dataset.credits.title)}",
@@ -69,7 +70,7 @@ def data_card(
         * bool(hidden and for_gensim),
         "## Limits",
         about("The scores are these raters' judgments of these words, ")
-        + "out of context, and may not hold for other people or domains. "
+        + f"{setting}, and may not hold for other people or domains. "
         "A measure that drew some of the pairs may be favoured.",
         "## Licence and citation",
         f"[{licence.name}]({licence.url})" if licence.url else f"{licence.name}: ask the authors.",

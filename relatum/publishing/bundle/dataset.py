@@ -9,6 +9,7 @@ from typing import Any
 from relatum.files.write import Cell
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.kinds import Judgments, Kind
+from relatum.terms import SHOWN_TO_RATERS, meaning_of
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,12 @@ class Dataset:
     """By name, further files with what each holds."""
     verdict: Mapping[str, Any] | None = None
     """As `Verdict.as_json` gives it, with `simulated`, `pairs_drawn` and `pairs_at_each_look`."""
+
+    @property
+    def shows_meanings(self) -> bool:
+        """Whether any word has a definition or a context."""
+        meanings = (meaning_of(word) for pair in self.benchmark.pairs for word in pair)
+        return any(name in meaning for meaning in meanings for name in SHOWN_TO_RATERS)
 
     @property
     def judgment_columns(self) -> dict[str, tuple[str, str]]:

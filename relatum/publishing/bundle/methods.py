@@ -10,6 +10,7 @@ from relatum.evaluation.verdict import as_gap
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.kinds import Kind
 from relatum.publishing.bundle.dataset import Procedure
+from relatum.terms import SHOWN_TO_RATERS, meaning_of
 from relatum.words import listed
 
 _AGREEMENT = {
@@ -46,11 +47,17 @@ def _task(
 ) -> Iterator[str]:
     if benchmark.simulated:
         yield "The raters were simulated by a program, so these data are not a real result."
-    words = f"{_count(summary['pairs'], 'pair')} of {_count(summary['words'], 'word')}"
+    meanings = [meaning_of(word) for word in {word for pair in benchmark.pairs for word in pair}]
+    noun = "term" if any(meanings) else "word"
+    words = f"{_count(summary['pairs'], 'pair')} of {_count(summary['words'], noun)}"
     judged = "" if procedure.imported else f" for {summary['question']}"
     low, high = summary["scale"]
     method = kind.terms.method.format(question=judged, low=low, high=high)
     yield f"The benchmark's {procedure.about_items(words)} were {method}."
+    given = {name: sum(name in meaning for meaning in meanings) for name in SHOWN_TO_RATERS}
+    if shown := [f"a {name} for {count:,}" for name, count in given.items() if count]:
+        start = "The data give" if procedure.imported else "Raters saw"
+        yield f"{start} {listed(shown)} of the terms."
     yield f"A pair's score is {kind.terms.score_is}."
     if procedure.imported:
         yield "The judgments were gathered elsewhere; recruiting and pay are not recorded."
