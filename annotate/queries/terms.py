@@ -85,8 +85,9 @@ class TermList:
 
     def left_out(self) -> list[LeftOut]:
         """The words that were removed as a pilot's raters did not know them."""
-        chosen, found = set(self._vocabulary.texts), self._vocabulary.pilots.all()
-        unknown = [one.word for one in unknown_to_raters(found) if one.word not in chosen]
+        found = unknown_to_raters(self._vocabulary.pilots.all())
+        chosen = set(self._vocabulary.texts if found else ())
+        unknown = [one.word for one in found if one.word not in chosen]
         return [LeftOut("unknown", UNKNOWN, unknown)] if unknown else []
 
     def outline(self) -> tuple[Branch, list[Branch], list[Branch]] | None:

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -31,10 +32,19 @@ from relatum.files.input_file import InputFile
 from relatum.files.lists import WORDS, read_word_list, read_words, split_list
 from relatum.files.table import TableFormat
 from relatum.sources.corpus.terms import NO_TERMS
-from relatum.terms import as_stored, from_stored, meaning_of, term_key, with_meaning
+from relatum.terms import (
+    as_stored,
+    from_stored,
+    labelled,
+    meaning_of,
+    plain,
+    term_key,
+    with_meaning,
+)
 from relatum.words import counted
 
 _WORDS_A_PAGE = 50
+_CHIPS = 500
 _WORDS = TableImport(
     WORDS,
     read_word_list,
@@ -126,9 +136,11 @@ def picker(request: Request, id: str) -> HttpResponse:
 def _chosen(vocabulary: Vocabulary) -> dict[str, Any]:
     words, is_corpus = vocabulary.texts, vocabulary.source and vocabulary.source.kind == CORPUS.key
     has_contexts = any("context" in meaning_of(word) for word in words)
+    senses = Counter(map(plain, words))
     return {
         "vocabulary": vocabulary,
         "words": words,
+        "chips": [(x, labelled(x) if senses[plain(x)] > 1 else x) for x in words[:_CHIPS]],
         "is_corpus": is_corpus,
         "has_contexts": has_contexts,
         "lacks_contexts": not all(map(meaning_of, words)),

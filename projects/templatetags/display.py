@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 
 from relatum.evaluation.verdict import as_gap
 from relatum.judgments.material import in_pairs
-from relatum.terms import meaning_of, term_key, with_meaning
+from relatum.terms import labelled, meaning_of, term_key, with_meaning
 from relatum.words import WordPair
 
 register = template.Library()
@@ -45,6 +45,9 @@ def with_code(text: str) -> SafeString:
 @register.filter
 def meaning_as_json(word: str) -> str:
     return json.dumps(meaning_of(word))
+
+
+register.filter("labelled", labelled)
 
 
 @register.filter

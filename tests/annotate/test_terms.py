@@ -284,3 +284,11 @@ def test_a_list_sets_sentences_apart_but_not_words(team):
     page = Page(team.client("viewer").get(campaign.pair_set.get_absolute_url()).text)
     apart = [found["title"] for _, found in page.elements if found.get("class") == "passage"]
     assert apart == [sentence, "It rained."]
+
+
+def test_only_a_word_with_several_senses_has_its_meaning_on_its_chip(team, of_taxonomy):
+    vocabularies.add_words(vocabulary=of_taxonomy, words=list(map(concept, "456")))
+    page = Page(team.client("editor").get(of_taxonomy.get_absolute_url()).text)
+    labels = [found["aria-label"] for _, found in page.elements if found.get("name") == "drop"]
+    named = ["bat (bat number 4)", "bat (bat number 5)", "cat"]
+    assert [label.partition(" ")[2] for label in labels] == named
