@@ -1,16 +1,18 @@
 """Signs that a rater did not try, whatever the task. A flag is a reason to look, not a verdict."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from relatum.arrays import Floats, Ints
+from relatum.estimate import number_or_none
 
 MIN_ANSWERS = 10
 MIN_SECONDS = 1.0
 MAX_SHARE_OF_ONE_ANSWER = 0.9
+MIN_SHARE_MATCHING = 0.6
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,19 @@ def agreement_floor(agreement: Floats, *, chance: float, usual: float) -> float:
     """The usual floor or, where even good raters agree little, halfway from chance to them."""
     known = agreement[~np.isnan(agreement)]
     return min(usual, (chance + float(np.quantile(known, 0.75))) / 2) if len(known) else usual
+
+
+def screen_choices(
+    raters: Sequence[str], agreement: Floats, flags: Iterable[Flag | None]
+) -> dict[str, Screening]:
+    """From each rater's share of choices that follow the others, and any flag that comes first."""
+    floor = agreement_floor(agreement, chance=0.5, usual=MIN_SHARE_MATCHING)
+    found = {}
+    for name, share, flag in zip(raters, agreement, flags, strict=False):
+        if flag is None and share < floor:
+            flag = Flag("random", f"{share:.0%} of choices follow the others; chance is 50%.")
+        found[name] = Screening(None, number_or_none(share), (flag,) if flag else ())
+    return found
 
 
 def straight_lining(values: np.ndarray) -> Flag | None:

@@ -32,9 +32,7 @@ def match_pairs(first: Side, second: Side, match: str) -> tuple[Ints, Ints]:
     shared = {key: at for at, key in enumerate(k for k in dict.fromkeys(ours) if k in in_second)}
     if len(shared) < MIN_PAIRS:
         may_be_translated = sizes[0] == sizes[1] >= MIN_PAIRS and first.pairs != second.pairs
-        hint = (
-            " If their rows correspond, as in translation, match them by order (--match order)."
-        )
+        hint = " If their rows correspond, as in translation, match them by order (--match order)."
         raise RelatumError(
             f"{first.name} and {second.name} share {counted(len(shared), 'judged pair')}, and a "
             f"comparison needs {MIN_PAIRS}.{hint * (may_be_translated and match == 'words')}",

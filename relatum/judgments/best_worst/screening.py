@@ -5,19 +5,17 @@ from collections.abc import Collection
 import numpy as np
 
 from relatum.arrays import Ints
-from relatum.estimate import number_or_none
 from relatum.judgments.best_worst.answers import BestWorst
 from relatum.judgments.screening import (
     MIN_ANSWERS,
     Flag,
     Screening,
-    agreement_floor,
+    screen_choices,
     split_by_rater,
     straight_lining,
     trusted_raters,
 )
 
-MIN_SHARE_MATCHING = 0.6
 # An answer puts its best pair above the three others, and the middle two above its worst.
 _ABOVE, _BELOW = [0, 0, 0, 1, 2], [1, 2, 3, 3, 3]
 
@@ -38,14 +36,7 @@ def screen_best_worst(
         leads = np.nan_to_num(scores[:, _ABOVE] - scores[:, _BELOW])
         if leads.any(axis=1).sum() >= MIN_ANSWERS:
             agreement[rater] = np.mean(leads[leads != 0] > 0)
-    floor = agreement_floor(agreement, chance=0.5, usual=MIN_SHARE_MATCHING)
-    found = {}
-    for name, rows, share in zip(answers.raters, given, agreement, strict=False):
-        flag = _same_place(places[rows])
-        if flag is None and share < floor:
-            flag = Flag("random", f"{share:.0%} of choices follow the others; chance is 50%.")
-        found[name] = Screening(None, number_or_none(share), (flag,) if flag else ())
-    return found
+    return screen_choices(answers.raters, agreement, (_same_place(places[rows]) for rows in given))
 
 
 def _same_place(places: Ints) -> Flag | None:

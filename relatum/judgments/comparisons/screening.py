@@ -5,19 +5,15 @@ from collections.abc import Collection
 import numpy as np
 
 from relatum.arrays import Ints
-from relatum.estimate import number_or_none
 from relatum.judgments.comparisons.comparisons import Comparisons
 from relatum.judgments.screening import (
     MIN_ANSWERS,
-    Flag,
     Screening,
-    agreement_floor,
+    screen_choices,
     split_by_rater,
     straight_lining,
     trusted_raters,
 )
-
-MIN_SHARE_MATCHING = 0.6
 
 
 def screen_comparisons(
@@ -36,11 +32,5 @@ def screen_comparisons(
         leads = np.nan_to_num(shares[winner] - shares[loser])
         if np.count_nonzero(leads) >= MIN_ANSWERS:
             agreement[rater] = np.mean(leads[leads != 0] > 0)
-    floor = agreement_floor(agreement, chance=0.5, usual=MIN_SHARE_MATCHING)
-    found = {}
-    for name, own, share in zip(comparisons.raters, places, agreement, strict=False):
-        flag = straight_lining(sides[own])
-        if flag is None and share < floor:
-            flag = Flag("random", f"{share:.0%} of choices follow the others; chance is 50%.")
-        found[name] = Screening(None, number_or_none(share), (flag,) if flag else ())
-    return found
+    flags = (straight_lining(sides[own]) for own in places)
+    return screen_choices(comparisons.raters, agreement, flags)
