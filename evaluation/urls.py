@@ -4,6 +4,7 @@ from evaluation.views import (
     analyses,
     benchmarks,
     contrasts,
+    flagged,
     lookup,
     models,
     publishing,
@@ -37,6 +38,7 @@ urlpatterns = [
         contrasts.compare_chart,
         name="compare-chart",
     ),
+    path("campaigns/<id:id>/automation/", flagged.automation_page, name="automation"),
     path("campaigns/<id:id>/split/", contrasts.split_page, name="split"),
     path(
         "campaigns/<id:id>/split/chart.<slug:file_format>",

@@ -1,6 +1,6 @@
 """The ways in which a rater's visit ends."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from datetime import datetime
 from http import HTTPStatus
@@ -10,6 +10,7 @@ from django.db import transaction
 from annotate import signals
 from annotate.actions import slots
 from annotate.actions.skips import count_skips
+from annotate.material.templates import mentions_recording
 from annotate.models import Batch, Event, Rater, RaterToken, Rating, Unit
 from annotate.queries.admission import exit_for
 from annotate.recruiters.exits import WITH_OWN_CODE
@@ -50,7 +51,12 @@ def take_check(*, token: RaterToken, attempt: int, answers: Sequence[int], now: 
 
 @transaction.atomic
 def finish_batch(
-    *, token: RaterToken, now: datetime, background: Sequence[str] = (), comment: str = ""
+    *,
+    token: RaterToken,
+    now: datetime,
+    background: Sequence[str] = (),
+    comment: str = "",
+    browser: Mapping[str, bool | None] | None = None,
 ) -> Rater:
     """Seal a fully answered batch, with the optional last answers. A second call does nothing."""
     campaign = token.batch.campaign
@@ -64,7 +70,9 @@ def finish_batch(
         raise Refusal("unfinished", f"Not every pair is rated or skipped yet ({left} left).")
     _check_background(campaign.background, background)
     rater.background, rater.comment = list(background), comment if campaign.ask_comment else ""
-    rater.save(update_fields=["background", "comment"])
+    if _was_told_of_recording(rater):
+        rater.browser = dict(browser or {})
+    rater.save(update_fields=["background", "comment", "browser"])
 
     failed = campaign.attention_checks and slots.judge_attention(campaign, batch)
     outcome = Rater.Outcome.FAILED_ATTENTION if failed else Rater.Outcome.COMPLETED
@@ -96,7 +104,8 @@ def withdraw(*, rater: Rater, now: datetime, by: User | None = None) -> Rater:
         _end(batch, Batch.State.STOPPED, Rater.Outcome.WITHDRAWN, now)
     before = copy(rater)
     rater.tries, rater.background, rater.comment, rater.withdrawn_at = [], [], "", now
-    rater.save(update_fields=["tries", "background", "comment", "withdrawn_at"])
+    rater.browser = None
+    rater.save(update_fields=["tries", "background", "comment", "browser", "withdrawn_at"])
     Rating.objects.filter(item__batch=batch).delete()
     slots.release_slots(batch.items.all())
     count_skips(campaign, Unit.objects.filter(items__batch=batch))
@@ -118,6 +127,14 @@ def _end(batch: Batch, state: Batch.State, outcome: Rater.Outcome, now: datetime
     if outcome == Rater.Outcome.COMPLETED and not rater.pay:
         rater.pay = Rater.Pay.APPROVED
     rater.save(update_fields=["outcome", "completion_code", "pay"])
+
+
+def _was_told_of_recording(rater: Rater) -> bool:
+    """By the form that they agreed to, which may be an earlier one, or else by the instructions."""
+    campaign = rater.campaign
+    if rater.consent:
+        return campaign.records_browser and mentions_recording(rater.consent.text)
+    return bool(campaign.recording_notice)
 
 
 def _check_background(questions: list[dict], answers: Sequence[str]) -> None:

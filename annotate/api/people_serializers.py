@@ -18,6 +18,7 @@ class TallySerializer(serializers.Serializer):
 class FlagSerializer(serializers.Serializer):
     code = serializers.CharField()
     reason = serializers.CharField()
+    explanation = serializers.CharField(help_text="Of a sign of automation; otherwise empty.")
 
 
 class RaterSerializer(serializers.Serializer):
@@ -39,6 +40,9 @@ class RaterSerializer(serializers.Serializer):
     agreement = _number("Spearman with the others; for comparisons, the share that follows them.")
     model = serializers.DictField(allow_null=True, help_text="Their offset, slope and noise.")
     flags = FlagSerializer(many=True)
+    browser = serializers.DictField(
+        source="rater.browser", allow_null=True, help_text="Its `automated` and `real_input`."
+    )
     background = serializers.ListField(source="rater.background", child=serializers.CharField())
     comment = serializers.CharField(source="rater.comment")
 

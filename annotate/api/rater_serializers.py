@@ -113,7 +113,15 @@ class StoredSerializer(serializers.Serializer):
     stored = serializers.BooleanField()
 
 
+class BrowserReportSerializer(serializers.Serializer):
+    automated = serializers.BooleanField(help_text="`navigator.webdriver`.")
+    real_input = serializers.BooleanField(
+        allow_null=True, help_text="Whether a trusted event came while rating. Null if unknown."
+    )
+
+
 class LastAnswersSerializer(serializers.Serializer):
+    browser = BrowserReportSerializer(required=False, help_text="Kept only if the rater was told.")
     background = LimitedList(
         child=serializers.CharField(max_length=500, allow_blank=True), required=False, max_length=20
     )

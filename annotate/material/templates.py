@@ -18,9 +18,9 @@ from relatum.judgments.material import (
 )
 from relatum.judgments.material import gettext_noop as _
 
-VERSION = 2
+VERSION = 3
 """A campaign keeps the version that it was made with. In 1, every scale ends at “the same”,
-and the text on withdrawing differs."""
+and the text on withdrawing differs. From 3, one without a consent form shows `RECORDING`."""
 
 CONTACT_BLANK = _("[your name, institution and email address]")
 YES, NO = _("Yes"), _("No")
@@ -35,11 +35,19 @@ _PURPOSE = {
         "{contact}."
     ),
 }
+RECORDING = _(
+    "To tell people from programs, we check answers and their timing, and record two yes-or-no "
+    "facts: whether your browser says that it is automated, and whether you really pressed, "
+    "clicked or tapped while answering. Keyboards and assistive technology count. We record "
+    "nothing that identifies your device."
+)
+"""Nothing about a rater's browser is recorded unless they were shown these very words."""
 _TERMS = (
     _(
         "We store your answers, how long they took, and your participant ID. The ID is used only "
         "for payment. Your answers may be published under a random pseudonym."
     ),
+    RECORDING,
     _(
         "Taking part is voluntary. You can stop at any time, and withdraw from this page, which "
         "deletes your answers."
@@ -117,9 +125,17 @@ def default_consent(items: str = "words", language: str = ENGLISH, contact: str 
 
 def contact_in(consent: str, items: str, language: str) -> str | None:
     """What stands in the blank, or None if the `consent` differs from the template elsewhere."""
-    before, after = map(re.escape, default_consent(items, language, "\0").split("\0"))
-    found = re.fullmatch(f"{before}(.+){after}", consent)
+    added = "\n\n" + translate(RECORDING, language)  # Earlier templates lack it.
+    template = default_consent(items, language, "\0").replace(added, "")
+    before, after = map(re.escape, template.split("\0"))
+    found = re.fullmatch(f"{before}(.+){after}", consent.replace(added, ""))
     return found and ("" if blank_in(found[1]) == found[1] else found[1])
+
+
+def mentions_recording(consent: str) -> bool:
+    """Whether it holds `RECORDING` in any language, however its lines are broken."""
+    texts = (translate(RECORDING, language) for language in LANGUAGES)
+    return any("".join(text.split()) in "".join(consent.split()) for text in texts)
 
 
 def blank_in(consent: str) -> str | None:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotate import recruiters
 from annotate.material import templates
+from annotate.material.languages import locale_of, translate
 from annotate.material.wording import direction, fill
 from annotate.models.words import MAX_PAIRS, PairFields, PairSet, Vocabulary, between
 from annotate.recruiters import RECRUITERS
@@ -284,6 +285,20 @@ class Campaign(ProjectPart):
         """All texts as raters see them."""
         ends = {"low": self.scale[0], "high": self.scale[-1]}
         return {key: fill(text, ends) for key, text in (self.default_texts | self.texts).items()}
+
+    @property
+    def recording_text(self) -> str:
+        return translate(templates.RECORDING, self.language)
+
+    @property
+    def recording_notice(self) -> str:
+        """Without a consent form, what the instructions say of recording, if raters can read it."""
+        is_shown = self.template_version >= 3 and locale_of(self.language) and not self.consent
+        return self.recording_text if is_shown else ""
+
+    @property
+    def records_browser(self) -> bool:
+        return bool(self.recording_notice) or templates.mentions_recording(self.consent)
 
     @property
     def shown_examples(self) -> list[Entry]:

@@ -34,6 +34,11 @@ class Rater(ProjectPart):
     tries = models.JSONField(default=list, help_text="Its answers to the comprehension check.")
     background = models.JSONField(default=list, help_text="In the order of the questions.")
     comment = models.TextField(blank=True)
+    browser = models.JSONField(
+        null=True,
+        help_text="`automated` and `real_input`, as reported on finishing. Empty if no report "
+        "came, and null if none was due.",
+    )
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
     withdrawn_at = models.DateTimeField(null=True)
     excluded = models.BooleanField(default=False)

@@ -61,6 +61,7 @@ def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:
         *("rater", "outcome", "excluded", "withdrawn", "consent_version", "answered", "skipped"),
         *("seconds", "attention_passed", "attention_checks", "gold_passed", "gold_pairs"),
         *("spread", "consistency", "agreement", "flags", *questions, "comment"),
+        *("browser_automated", "browser_real_input", "evidence", "explanation"),
     )
     rows = [
         (
@@ -70,6 +71,9 @@ def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:
             " ".join(flag.code for flag in r.flags),
             *(r.rater.background or [""] * len(questions)),
             r.rater.comment,
+            *map((r.rater.browser or {}).get, ("automated", "real_input")),
+            " ".join(f"{flag.code}: {flag.reason}" for flag in r.flags),
+            " ".join(f"{flag.code}: {flag.explanation}" for flag in r.signs),
         )
         for r in sorted(rater_reports(campaign), key=lambda report: report.rater.pseudonym)
     ]

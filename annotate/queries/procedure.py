@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from annotate.models import Campaign, Rater
+from annotate.queries.automation import find_automation
 from annotate.queries.pay import pay_summary, payments, promised_rewards
 from annotate.queries.plan import campaign_plan
 from annotate.queries.rater_page import scale_points
@@ -15,9 +16,17 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
     stayed = [(outcome, excluded) for outcome, excluded, withdrew in raters if not withdrew]
     admitted = [row for row in stayed if row[0] != Rater.Outcome.FAILED_COMPREHENSION]
     excluded = [outcome for outcome, is_excluded in admitted if is_excluded]
+    automation = find_automation(campaign).record
     if campaign.imported:
         withdrew = len(raters) - len(stayed)
-        return Procedure(True, len(raters), len(excluded), withdrew=withdrew, items=campaign.items)
+        return Procedure(
+            True,
+            len(raters),
+            len(excluded),
+            withdrew=withdrew,
+            items=campaign.items,
+            automation=automation,
+        )
     pay, money = pay_summary(campaign, payments(campaign)), f"{campaign.currency} {{:,.2f}}".format
     return Procedure(
         imported=False,
@@ -37,6 +46,7 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
         reward=promised_rewards(campaign),
         hourly=money(pay.hourly) if pay.hourly and not campaign.simulated else None,
         median_minutes=None if campaign.simulated else pay.median_minutes,
+        automation=automation,
     )
 
 
@@ -61,6 +71,8 @@ def _instructions(campaign: Campaign) -> Iterator[str]:
     """Without the right answers to checks, which a reopened campaign still needs."""
     wording = campaign.wording
     yield from (wording["title"], wording["instructions"])
+    if campaign.recording_notice:
+        yield campaign.recording_notice
     if campaign.judgment.has_scale:
         yield "\n".join(f"{point} = {label}" for point, label in scale_points(campaign) if label)
     if campaign.shown_examples:

@@ -9,9 +9,11 @@ import numpy as np
 
 from annotate.models import Campaign, Item, Rater
 from annotate.queries.agreement import as_judgments, counted_ratings
+from annotate.queries.automation import Automation, find_automation
 from relatum.judgments.kinds import Kind
 from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
 from relatum.judgments.screening import Flag, Screening, skipping, speeding
+from relatum.judgments.signs import SIGNS
 
 
 class Tally(NamedTuple):
@@ -42,8 +44,14 @@ class RaterReport:
     model: dict[str, object] | None
     flags: list[Flag]
 
+    @property
+    def signs(self) -> list[Flag]:
+        """Those of the flags that are signs of automation."""
+        return [flag for flag in self.flags if flag.code in SIGNS]
 
-def rater_reports(campaign: Campaign) -> list[RaterReport]:
+
+def rater_reports(campaign: Campaign, automation: Automation | None = None) -> list[RaterReport]:
+    automation = automation or find_automation(campaign)
     kind, raters = campaign.judgment, list(campaign.raters.select_related("batch", "consent"))
     items: dict[str, list[Any]] = defaultdict(list)
     for item in Item.objects.filter(batch__campaign=campaign).values_list(
@@ -76,6 +84,7 @@ def rater_reports(campaign: Campaign) -> list[RaterReport]:
             )
         if gold.missed > max(gold.passed, 1):
             flags.append(Flag("gold", f"Missed {gold.missed} of {gold.total} gold pairs."))
+        flags += automation.flags.get(rater.pseudonym, [])
         reports.append(
             RaterReport(
                 rater=rater,

@@ -25,6 +25,7 @@ def for_raters(campaign: Campaign, participant: str) -> dict[str, Any]:
         "isIdWrong": _is_id_wrong(campaign, participant.strip()),
         "needsInvitation": campaign.recruiting.has_invitations,
         "consent": consent and consent.version,
+        "recordsBrowser": campaign.records_browser,
         "replacesSkips": campaign.replace_skips,
         "refusal": refused and turn_away(campaign, refused, participant).as_json(),
     }

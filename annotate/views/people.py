@@ -14,6 +14,7 @@ from annotate.actions import outcomes, review
 from annotate.forms.campaigns import DecisionForm
 from annotate.models import Campaign, Rater
 from annotate.queries import pay
+from annotate.queries.automation import find_automation
 from annotate.queries.exports import answer_status, campaign_raters_file
 from annotate.queries.quality import rater_reports
 from projects.access import fetch
@@ -35,10 +36,12 @@ def raters(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
     if request.method == "POST" and _decide(request, campaign):
         return redirect(request.get_full_path())
-    reports = rater_reports(campaign)
+    automation = find_automation(campaign)
+    reports = rater_reports(campaign, automation)
     views = {
         "all": reports,
         "flagged": [report for report in reports if report.flags],
+        "automation": [report for report in reports if report.signs],
         "excluded": [report for report in reports if report.rater.excluded],
     }
     show = wanted if (wanted := request.GET.get("show", "")) in views else "all"
@@ -47,6 +50,7 @@ def raters(request: Request, id: str) -> HttpResponse:
         "annotate/raters.html",
         campaign,
         show=show,
+        automation=automation,
         views=[(name, len(rows)) for name, rows in views.items()],
         shown=Paginator(views[show], _ROWS_A_PAGE).get_page(request.GET.get("page")),
         events=campaign.events.select_related("rater", "by")[:_ROWS_A_PAGE],

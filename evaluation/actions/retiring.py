@@ -65,4 +65,6 @@ def _retire(benchmark: Benchmark) -> None:
         for name, value in benchmark.summary.items()
     }
     benchmark.retired_at = timezone.now()
-    benchmark.save(update_fields=["summary", "retired_at"])
+    if benchmark.procedure:  # Its counts would tell whether that rater was flagged.
+        benchmark.procedure.pop("automation", None)
+    benchmark.save(update_fields=["summary", "procedure", "retired_at"])

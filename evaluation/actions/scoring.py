@@ -5,8 +5,9 @@ from typing import cast
 from django.db import transaction
 from django.db.models import F, OuterRef
 
+from annotate.queries.automation import find_automation
 from evaluation.actions.metering import measure_for_job, require_enough_calls
-from evaluation.models import Benchmark, Run
+from evaluation.models import Benchmark, Publication, Run
 from evaluation.queries.benchmarks import SEED, calls_needed, frozen_judgments, scored_pairs
 from measures.models import RegisteredMeasure
 from projects import jobs
@@ -69,8 +70,30 @@ def confirm_calls(*, run: Run, calls: int) -> Run:
 def score_measure(attempt: jobs.Attempt) -> None:
     run = Run.objects.filter(job=attempt.job_id).first()
     fields = {} if run is None else _result(run, attempt)  # Its measure may have been removed.
+    signs = _signs_with_judge(run) if run else None
     with attempt.commit():
+        if run and signs:
+            _record_signs(run.benchmark, signs)
         Run.objects.filter(job=attempt.job_id).update(**fields)
+
+
+def _signs_with_judge(run: Run) -> dict[str, object] | None:
+    """A judge answers after the freeze, so the newest version's signs are counted again."""
+    campaign = run.benchmark.campaign
+    if not (run.measure.model_labelled and campaign and campaign.settled):
+        return None
+    is_newest = campaign.benchmarks.order_by("version").last() == run.benchmark
+    return find_automation(campaign).record if is_newest else None
+
+
+def _record_signs(benchmark: Benchmark, signs: dict[str, object]) -> None:
+    """Unless it is retired or public: what was published stays as it was."""
+    current = Benchmark.objects.filter(pk=benchmark.pk, retired_at=None)
+    found = current.select_for_update(no_key=True).first()
+    is_public = Publication.objects.filter(benchmark=benchmark).exclude(published_at=None).exists()
+    if found and found.procedure and not is_public:
+        found.procedure["automation"] = signs
+        found.save(update_fields=["procedure"])
 
 
 def _result(run: Run, attempt: jobs.Attempt) -> dict[str, object]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from evaluation.api import benchmarks, contrasts, models, results, using
+from evaluation.api import benchmarks, contrasts, flagged, models, results, using
 
 VIEWSETS = {
     "benchmarks": benchmarks.Benchmarks,
@@ -32,6 +32,7 @@ ROUTES = [
         contrasts.CompareChart.as_view(),
         name="compare-chart-api",
     ),
+    path("campaigns/<id:id>/automation/", flagged.Automation.as_view(), name="automation-api"),
     path("campaigns/<id:id>/split/", contrasts.Split.as_view(), name="split-api"),
     path(
         "campaigns/<id:id>/split-chart/<slug:file_format>/",

@@ -9,9 +9,10 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from relatum.arrays import Floats
+from relatum.arrays import Floats, Ints
 from relatum.files.table import Table
 from relatum.files.write import Cell
+from relatum.judgments.automation.sheets import Sheets
 from relatum.judgments.material import Entry, Material, Question
 from relatum.judgments.screening import Screening
 from relatum.judgments.summary import SPLIT_HALF, Summary
@@ -161,6 +162,10 @@ class JudgmentKind(ABC, Generic[J]):
         """For each pair, counts of the answers that it got, from low to high."""
         return [[] for _ in judgments.pairs]
 
+    def sheets(self, judgments: J) -> Sheets:
+        """Who gave which answer to which question, for finding copies."""
+        return Sheets.of_choices(judgments.raters, *self.as_table(judgments))
+
     @abstractmethod
     def material(self, question: Question, scale: range) -> Material:
         """The instructions, examples and practice that a campaign starts with.
@@ -199,6 +204,13 @@ class JudgmentKind(ABC, Generic[J]):
         """
 
     # The rest follows from the above.
+
+    def as_table(self, judgments: J) -> tuple[Ints, Ints]:
+        """For each of the `rows`, the number of its rater, and its pairs."""
+        number = {name: at for at, name in enumerate(judgments.raters)}
+        rows = [(number[who], *judged) for who, judged, _ in self.rows(judgments)]
+        table = np.array(rows, dtype=np.int64).reshape(-1, self.size + 1)
+        return table[:, 0], table[:, 1:]
 
     def in_words(self, answer: float | None) -> str:
         """As in `best 2, worst 4`. Empty if the number says it all."""

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relatum.arrays import Floats, Ints
+from relatum.judgments.signs import SIGNS
 
 MIN_ANSWERS = 10
 MIN_SECONDS = 1.0
@@ -17,6 +18,12 @@ MAX_SHARE_OF_ONE_ANSWER = 0.9
 class Flag:
     code: str
     reason: str
+    """The evidence."""
+
+    @property
+    def explanation(self) -> str:
+        """For a sign of automation, what it means. The other flags say that in their reason."""
+        return SIGNS[self.code].explanation if self.code in SIGNS else ""
 
 
 @dataclass(frozen=True)

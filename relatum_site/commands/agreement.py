@@ -5,18 +5,21 @@ from pathlib import Path
 
 import relatum
 from relatum.design.stopping import forecast, reliability_curve, why_unclear
-from relatum.errors import RelatumError
+from relatum.errors import Message, RelatumError
 from relatum.files.input_file import InputFile
 from relatum.files.table import Table
+from relatum.judgments.automation.sheets import alike_sheets
 from relatum.judgments.files import choices_in, describe_choices, read_choices
-from relatum.judgments.kinds import Kind
+from relatum.judgments.kinds import Judgments, Kind
 from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, STATISTICS
+from relatum.judgments.ratings.kind import RATING
 from relatum.judgments.ratings.published import SPREAD_CAVEAT
 from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
 from relatum.judgments.ratings.read import RATINGS
 from relatum.judgments.summary import PairSummary
 from relatum.publishing.charts.agreement import deviation_chart
 from relatum.publishing.charts.plots import intervals_chart
+from relatum.words import counted
 from relatum_site.commands import options
 from relatum_site.commands.output import (
     print_json,
@@ -27,6 +30,8 @@ from relatum_site.commands.output import (
     tell,
     warn,
 )
+
+_NAMED = 5
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -82,6 +87,7 @@ def run(args: Namespace) -> None:
         overlay = options.open_means(args.overlay) if args.overlay else None
         means = relatum.Benchmark.of_ratings(ratings, name=Path(args.file).stem)
         save_chart(deviation_chart(means, overlay), args.chart)
+    alike = _alike(RATING, ratings)
     raters = rater_rows(ratings, fit_rater_model(ratings)) if args.raters else None
     if args.json:
         curve = reliability_curve(ratings, up_to=50, with_intervals=False)
@@ -89,6 +95,7 @@ def run(args: Namespace) -> None:
             "forecast": ahead and ahead.as_json(),
             "curve": [{"ratings_per_pair": k, "reliability": point.value} for k, point in curve],
             "most_disputed": [asdict(pair) for pair in result.most_disputed()],
+            "same_answers": alike,
         }
         print_json(result.as_json() | more | ({"rater_model": raters} if raters else {}))
         return
@@ -113,6 +120,17 @@ def run(args: Namespace) -> None:
         print_records(raters)
 
 
+def _alike(kind: Kind, judgments: Judgments) -> list[dict[str, str]]:
+    """The raters whose answers are too alike, with a warning if there are any."""
+    found = alike_sheets(kind.sheets(judgments))
+    if found:
+        lines = [f"  {name}: {flag.reason}" for name, flag in found.items()]
+        rest = [f"  and {len(lines) - _NAMED:,} more, which --json lists"] * (len(lines) > _NAMED)
+        head = f"{counted(len(found), 'rater')} gave answers too alike to be independent:"
+        warn([Message("same_answers", "\n".join([head, *lines[:_NAMED], *rest]))])
+    return [{"rater": name, "reason": flag.reason} for name, flag in found.items()]
+
+
 def _run_on_choices(args: Namespace, table: Table, kind: Kind) -> None:
     for flag in ("scale", "raters", "overlay"):
         if getattr(args, flag):
@@ -127,8 +145,10 @@ def _run_on_choices(args: Namespace, table: Table, kind: Kind) -> None:
     if args.chart:
         chart = intervals_chart(shown, across="Correlation")
         save_chart(replace(chart, simulated=table.simulated), args.chart)
+    alike = _alike(kind, judgments)
     if args.json:
-        print_json({"kind": kind.key, "simulated": table.simulated} | result.as_json())
+        about = {"kind": kind.key, "simulated": table.simulated}
+        print_json(about | result.as_json() | {"same_answers": alike})
         return
     print(f"{describe_choices(judgments, kind.terms.noun)}{' (simulated)' * table.simulated}\n")
     print_table(

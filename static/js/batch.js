@@ -222,7 +222,7 @@ export class Batch {
 
   async finish() {
     while (this.hasUnsent) await this.send();
-    this.state.exit = await this.request("finish", this.state.last ?? {});
+    this.state.exit = await this.request("finish", { ...this.state.last, browser: this.state.browser });
     this.save();
   }
 

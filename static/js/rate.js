@@ -1,6 +1,7 @@
 // The rater's way through a study, and the keys.
 
 import { Batch, Preview } from "./batch.js";
+import { firstReport, noteAnswer, watchInput } from "./presence.js";
 import { $, all, drawExit, drawFeedback, drawItem, screen, show, campaign, text, widget } from "./screens.js";
 
 // The same answer again within this many milliseconds is a bounce, not a judgment.
@@ -122,6 +123,7 @@ function answer(pressed, event) {
   typedOne = mayBecomeTen ? { id: state.items[state.at]?.id, time: event.timeStamp } : undefined;
   if (practising()) return practise(value);
   if (mayBecomeTen) batch.hold(SECOND_DIGIT);
+  noteAnswer(state);
   batch.answer(state.items[state.at++], value, Math.round(performance.now() - shown.time));
   batch.send().catch(showRefusal);
   render();
@@ -180,6 +182,7 @@ function join(consent) {
     await batch.join({ consent, submission: query.get("SESSION_ID")?.match(/^[\w-]{1,200}$/)?.[0] });
     const hasRead = state.hasBegun || (screen === "intro" && !consent);
     state.read ||= hasRead;
+    if (campaign.recordsBrowser) state.browser ??= firstReport();
     state.practised ??= state.hasBegun ? campaign.practice.length : 0;
     batch.save();
     render();
@@ -247,6 +250,7 @@ function dropSecondTap(event) {
   } else if (isPointer) tapped = { screen, timeStamp, x, y };
 }
 document.addEventListener("click", dropSecondTap, true);
+watchInput(state, () => screen === "rating" && !practising());
 
 for (const button of $("scale").children) {
   button.onclick = (event) => answer(Number(button.dataset.value), event);

@@ -79,6 +79,7 @@ PAGES = {
     "plan-api": ("project", "viewer", None),
     "verdict-chart": ("benchmark", "viewer", None),
     **{f"compare{n}": ("benchmark", "viewer", None) for n in ("", "-chart", "-api", "-chart-api")},
+    **{f"automation{n}": ("campaign", "editor", None) for n in ("", "-api")},
     **{f"split{n}": ("campaign", "editor", None) for n in ("", "-chart", "-api", "-chart-api")},
     "extend": ("benchmark", None, "editor"),
     "download-ranking": ("benchmark", "viewer", None),

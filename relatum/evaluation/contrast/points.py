@@ -34,10 +34,8 @@ class Points:
             ratings = cast(Ratings, judgments)
             pair, rater, value = ratings.pair, ratings.rater, ratings.value
         else:
-            number = {name: at for at, name in enumerate(judgments.raters)}
-            rows = [(number[who], *judged) for who, judged, _ in kind.rows(judgments)]
-            table = np.array(rows, dtype=np.int64).reshape(-1, kind.size + 1)
-            pair, rater = table[:, 1:].ravel(), table[:, 0].repeat(kind.size)
+            who, table = kind.as_table(judgments)
+            pair, rater = table.ravel(), who.repeat(kind.size)
             value = np.tile(_points_by_place(kind), len(table))
         size = len(judgments.pairs)
         each = cls(size, judgments.raters, pair, rater, value, np.ones(len(value)))

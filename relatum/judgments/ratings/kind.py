@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from relatum.arrays import Floats
+from relatum.judgments.automation.sheets import Sheets
 from relatum.judgments.kinds import Judgment, JudgmentKind, Order, PlannedUnit, Terms
 from relatum.judgments.material import Entry, Material, Question, as_entry
 from relatum.judgments.material import gettext_noop as _
 from relatum.judgments.ratings.agreement import STATISTICS, Agreement, agreement
 from relatum.judgments.ratings.ratings import Ratings
-from relatum.judgments.ratings.screening import screen_ratings
+from relatum.judgments.ratings.screening import screen_effort, sheets_of
 from relatum.judgments.screening import Screening
 from relatum.words import WordPair
 
@@ -112,7 +113,10 @@ class RatingKind(JudgmentKind[Ratings]):
     def screen(
         self, judgments: Ratings, *, as_shown: Floats, distrusted: Collection[str]
     ) -> dict[str, Screening]:
-        return screen_ratings(judgments, distrusted=distrusted)
+        return screen_effort(judgments, distrusted=distrusted)
+
+    def sheets(self, judgments: Ratings) -> Sheets:
+        return sheets_of(judgments)
 
 
 def _point(score: float, scale: range) -> int:

@@ -1,12 +1,14 @@
 """Signs that a rater did not try to rate the pairs."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
 from relatum.arrays import Floats
 from relatum.estimate import number_or_none
 from relatum.files.input_file import TableLike
+from relatum.judgments.automation.sheets import Sheets, alike_sheets
 from relatum.judgments.ratings.rank_agreement import pairs_shared, spearman_against_rest
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.read import as_ratings
@@ -26,14 +28,15 @@ STANDARD_ERRORS = 2.5
 def screen_ratings(
     ratings: Ratings | TableLike, *, distrusted: Collection[str] = ()
 ) -> dict[str, Screening]:
-    """Look for signs that a rater did not try, by judging each against the others.
+    """Look for signs that a rater did not try, or copied, by judging each against the others.
 
     Args:
         ratings: Who gave which rating to which pair. A data frame or a list of tuples will do.
         distrusted: The names of raters who do not count among the others.
 
     Returns:
-        By name, each rater's spread, agreement with the others, and flags.
+        By name, each rater's spread, agreement with the others, and flags: `straight-lining`,
+        `random`, or `same-answers` for answers that are too like another rater's.
 
     Examples:
         >>> ratings = relatum.read_ratings("ratings.csv")
@@ -41,6 +44,17 @@ def screen_ratings(
         ()
     """
     ratings = as_ratings(ratings)
+    found = screen_effort(ratings, distrusted=distrusted)
+    for name, flag in alike_sheets(sheets_of(ratings)).items():
+        found[name] = replace(found[name], flags=(*found[name].flags, flag))
+    return found
+
+
+def sheets_of(ratings: Ratings) -> Sheets:
+    return Sheets.of_ratings(ratings.raters, ratings.rater, ratings.pair, ratings.value)
+
+
+def screen_effort(ratings: Ratings, *, distrusted: Collection[str]) -> dict[str, Screening]:
     trusted = trusted_raters(ratings.raters, distrusted)
     agreement = spearman_against_rest(ratings, trusted)
     floors = np.minimum(

@@ -66,3 +66,27 @@ def add_careless_raters(
         parts.append((pairs, rater, np.resize(drawn, len(pairs)).astype(np.float64)))
     pair, rater, value = map(np.concatenate, zip(*parts, strict=True))
     return Ratings(ratings.pairs, [*ratings.raters, *names], pair, rater, value, simulated=True)
+
+
+def add_copiers(
+    ratings: Ratings,
+    sheet: Floats,
+    pairs: Sequence[Ints],
+    *,
+    changed: float,
+    rng: np.random.Generator,
+) -> Ratings:
+    """Add a simulated `copier-N` for each list of `pairs`, who takes their answers from `sheet`.
+
+    Each gives a share of them another whole point of the scale, at random.
+    """
+    points = np.arange(round(ratings.value.min()), round(ratings.value.max()) + 1)
+    parts = [(ratings.pair, ratings.rater, ratings.value)]
+    for number, own in enumerate(pairs, len(ratings.raters)):
+        values = sheet[own]
+        for at in rng.choice(len(own), round(changed * len(own)), replace=False):
+            values[at] = rng.choice(points[points != values[at]])
+        parts.append((own, np.full(len(own), number), values))
+    pair, rater, value = map(np.concatenate, zip(*parts, strict=True))
+    names = [f"copier-{n}" for n in range(len(pairs))]
+    return Ratings(ratings.pairs, [*ratings.raters, *names], pair, rater, value, simulated=True)

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +35,13 @@ class Judge(MeteredMeasure, ReadsText):
     at_once = 1
 
     def score(self, pairs: Pairs) -> Floats:
-        found = self.answers(self.questions(pairs))
+        return self._ratings(pairs, self.answers(self.questions(pairs)))
+
+    def kept_scores(self, pairs: Pairs) -> Floats:
+        """Without any call: NaN for a pair that it has not been asked about."""
+        return self._ratings(pairs, self.replies.get(list(self.questions(pairs))))
+
+    def _ratings(self, pairs: Pairs, found: Mapping[str, bytes]) -> Floats:
         replies = (found.get(self.key(self.messages(pair))) for pair in pairs)
         return np.array(
             [

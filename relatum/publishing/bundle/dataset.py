@@ -63,6 +63,9 @@ class Procedure:
     median_minutes: float | None = None
     items: str = "words"
     """What was judged: `words` or `sentences`."""
+    automation: dict[str, Any] | None = None
+    """How many raters were `flagged`, how many of those `excluded`, and the count for each of the
+    `signs` that were looked for."""
 
     def about_items(self, text: str) -> str:
         """One of our own texts about words, as it reads for what was judged."""

@@ -9,6 +9,7 @@ from relatum.evaluation.resampling import RESAMPLES
 from relatum.evaluation.verdict import as_gap
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.kinds import Kind
+from relatum.judgments.signs import SIGNS
 from relatum.publishing.bundle.dataset import Procedure
 from relatum.words import listed
 
@@ -30,6 +31,7 @@ def methods_paragraph(
     parts = (
         _task(benchmark, summary, procedure, kind),
         _raters(benchmark, summary, procedure, kind.terms.noun),
+        _automation(procedure.automation) if procedure.automation else (),
         _pay(procedure),
         _agreement(summary),
         _comparison(verdict) if verdict else (),
@@ -91,6 +93,26 @@ def _raters(
     yield (
         f"The benchmark rests on {_count(summary['ratings'], noun)} by "
         f"{_count(summary['raters'], 'rater')}, {each} for each pair."
+    )
+
+
+def _automation(found: Mapping[str, Any]) -> Iterator[str]:
+    counts = {
+        sign.counted_as: found["signs"][code]
+        for code, sign in SIGNS.items()
+        if code in found["signs"]
+    }
+    if not counts:
+        return
+    if not found["flagged"]:
+        signs = "; ".join(counts)
+        yield f"Raters were screened for signs of automation ({signs}), and none was flagged."
+        return
+    each = "; ".join(f"{count:,} for {sign}" for sign, count in counts.items())
+    excluded = f"{found['excluded']:,}" if found["excluded"] else "none"
+    yield (
+        f"Screening for signs of automation flagged {_count(found['flagged'], 'rater')} ({each}), "
+        f"of whom {excluded} {'were' if found['excluded'] > 1 else 'was'} excluded."
     )
 
 
