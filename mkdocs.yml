@@ -29,7 +29,7 @@ nav:
   - index.md
   - tutorial.md
   - glossary.md
-  - Running a study: [study.md, verdict.md, using.md, comparing.md, campaigns.md, paid-crowds.md, statistics.md]
+  - Running a study: [study.md, verdict.md, using.md, comparing.md, campaigns.md, paid-crowds.md, automation.md, statistics.md]
   - Measures: [measures.md, own-measures.md, models.md, benchmarks.md, results.md]
   - Data: [folksonomies.md, terms.md, files.md, sharing.md, privacy.md]
   - Scripting: [interfaces.md, library.md]

@@ -46,18 +46,20 @@ def pairs_of(ratings: Ratings, rater: int) -> Ints:
     return ratings.pair[ratings.rater == rater]
 
 
-def copies(real: Ratings, rng: Rng, *, count: int, changed: float = 0.1) -> Mix:
+def copies(real: Ratings, turn: int, rng: Rng, *, count: int, changed: float = 0.1) -> Mix:
     """Of one real rater's sheet, however short. That rater cannot be told from the copies."""
-    source = int(rng.integers(len(real.raters)))
+    source = turn % len(real.raters)
     sheet = np.full(len(real.pairs), np.nan)
     sheet[pairs_of(real, source)] = real.value[real.rater == source]
     mixed = add_copiers(real, sheet, [pairs_of(real, source)] * count, changed=changed, rng=rng)
     return mixed, {real.raters[source]}, {}
 
 
-def scripts(real: Ratings, rng: Rng, *, count: int, changed: float = 0.1, noise: float = 0) -> Mix:
+def scripts(
+    real: Ratings, turn: int, rng: Rng, *, count: int, changed: float = 0.1, noise: float = 0
+) -> Mix:
     """They send the crowd's rounded means, each on the pairs of some real rater."""
-    for_each = [pairs_of(real, at) for at in rng.integers(len(real.raters), size=count)]
+    for_each = [pairs_of(real, at) for at in (turn * count + np.arange(count)) % len(real.raters)]
     mixed = add_copiers(real, np.rint(real.means), for_each, changed=changed, rng=rng)
     return jittered(mixed, real, noise, rng), set(), {}
 
@@ -70,17 +72,17 @@ def jittered(mixed: Ratings, real: Ratings, noise: float, rng: Rng) -> Ratings:
 
 
 def ask_a_judge(
-    real: Ratings, rng: Rng, *, error: float, changed: float = 0, noise: float = 0
+    real: Ratings, turn: int, rng: Rng, *, error: float, changed: float = 0, noise: float = 0
 ) -> Mix:
     """One script repeats a simulated judge: the means, plus an `error` in standard deviations."""
     judge = real.means + rng.normal(0, error * real.means.std(), len(real.pairs))
     judge = judge.clip(real.value.min(), real.value.max())
-    own = [pairs_of(real, int(rng.integers(len(real.raters))))]
+    own = [pairs_of(real, turn % len(real.raters))]
     mixed = add_copiers(real, np.rint(judge), own, changed=changed, rng=rng)
     return jittered(mixed, real, noise, rng), set(), {"judge": np.rint(judge)}
 
 
-MIXES: dict[str, Callable[[Ratings, Rng], Mix]] = {
+MIXES: dict[str, Callable[[Ratings, int, Rng], Mix]] = {
     "1 copier of a real rater, a tenth changed": partial(copies, count=1),
     "3 copiers of a real rater, a tenth changed": partial(copies, count=3),
     "12 scripts with one sheet, unchanged": partial(scripts, count=12, changed=0),
@@ -104,19 +106,21 @@ def flagged_in(kind: Kind, judgments: Judgments, judges: dict[str, Floats]) -> s
 
 
 def automation(real: Ratings) -> None:
+    """Each real rater in turn lends their sheet or their pairs, equally often."""
     print(f"  real raters alone: {sorted(flagged_in(RATING, real, {}))} flagged")
     for name, mix in MIXES.items():
-        caught, wronged, missed = list[bool](), list[bool](), Counter[int]()
-        for seed in range(4 * SEEDS):
-            mixed, sources, judges = mix(real, np.random.default_rng(seed))
+        caught, wronged, answers = list[bool](), list[bool](), list[int]()
+        for seed in range(len(real.raters) * -(-150 // len(real.raters))):
+            mixed, sources, judges = mix(real, seed, np.random.default_rng(seed))
             found, sizes = flagged_in(RATING, mixed, judges), np.bincount(mixed.rater).tolist()
             wronged += [who in found for who in real.raters if who not in sources]
             for who, size in list(zip(mixed.raters, sizes, strict=True))[len(real.raters) :]:
                 caught.append(who in found)
-                missed[size] += who not in found
-        short = sum(count for size, count in missed.items() if size < 20) / len(caught)
+                answers.append(size)
+        ten, twenty = (np.mean(caught, where=np.array(answers) >= n) for n in (10, 20))
         print(
-            f"  {name}: {np.mean(caught):.1%} flagged ({short:.1%} missed with under 20 answers); "
+            f"  {name}: {np.mean(caught):.1%} flagged ({ten:.1%} with 10 answers or more, "
+            f"{twenty:.1%} with 20); "
             f"real raters {np.mean(wronged):.2%}"
         )
 

@@ -16,6 +16,7 @@ from relatum.evaluation.contrast.sides import Side
 from relatum.judgments.summary import Summary
 
 NAMES = ("all raters", "those not flagged")
+_MAIN_STATISTICS = 3
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,10 @@ class WithAndWithout:
 
     @property
     def statistics(self) -> list[tuple[str, str, Estimate, Estimate]]:
-        """The name and title of each that the design allows, and its two values."""
-        return [
-            (name, title, *both)
-            for name, (title, _) in self.campaign.judgment.statistics.items()
-            if self.summaries
-            for both in [(self.summaries[0].statistics[name], self.summaries[1].statistics[name])]
-            if name == self.campaign.judgment.reliability or any(e.value is not None for e in both)
-        ]
+        """The name and title of the main ones, each with its two values."""
+        first, second = (one.statistics for one in self.summaries)
+        main = list(self.campaign.judgment.statistics.items())[:_MAIN_STATISTICS]
+        return [(name, title, first[name], second[name]) for name, (title, _) in main]
 
     @property
     def reliability(self) -> list[Estimate]:

@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 
 from annotate.models import Item, Rater, Rating
 from evaluation.models import Benchmark
+from relatum.judgments.signs import SIGNS
 from tests.messages import holds, says
 from tests.study import Person, assert_slots_add_up, open_campaign, pid, refusal, sweep, try_join
 
@@ -101,7 +102,11 @@ def test_the_raters_page_has_time_checks_spread_consistency_agreement_and_flags(
     Rating.objects.update(seconds=3)
     Rating.objects.filter(item__batch__rater__participant="fast").update(seconds=0.4)
     found = reports(team, campaign)
-    assert {name: [flag["code"] for flag in row["flags"]] for name, row in found.items()} == {
+    effort = {
+        name: [flag["code"] for flag in row["flags"] if flag["code"] not in SIGNS]
+        for name, row in found.items()
+    }
+    assert effort == {
         **{"ann": [], "bob": [], "cy": [], "fast": ["speeding"], "flat": ["straight-lining"]},
         "dice": ["random"],
     }
@@ -112,7 +117,7 @@ def test_the_raters_page_has_time_checks_spread_consistency_agreement_and_flags(
     assert ann["spread"] == pytest.approx((10 * 33 / 32) ** 0.5)
     page = team.client("editor").get(f"/campaigns/{campaign.id}/raters/?show=flagged").text
     assert says(page, "straight-lining", 5, 33, 33) and says(page, "speeding", "0.4 s")
-    assert ann["pseudonym"] not in page
+    assert page.count('name="rater"') == 6  # The others gave one sheet, at an even pace.
 
 
 def test_a_script_that_reports_slow_answers_is_still_timed_by_the_server(team):

@@ -39,7 +39,8 @@ def test_each_flag_has_its_reason_and_few_answers_get_none():
         table(a=rising, b=rising, c=rising, flat=[7] * 12, odd=[5, 0, 9] * 4, brief=[7] * 9)
     )
     assert codes(found) == {
-        **{name: [] for name in ("a", "b", "c", "brief")},
+        "brief": [],
+        **{name: ["same-answers"] for name in "abc"},
         "flat": ["straight-lining"],
         "odd": ["random"],
     }

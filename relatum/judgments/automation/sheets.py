@@ -46,12 +46,13 @@ class Sheets:
     def of_ratings(cls, raters: Sequence[str], rater: Ints, pair: Ints, value: Floats) -> "Sheets":
         points, answer = np.unique(value, return_inverse=True)
         is_end = (answer == 0) | (answer == len(points) - 1)
-        # The two ends are one habit: those who use nothing else agree on most pairs.
-        habits = rater * len(points) + np.where(is_end, 0, answer)
-        _, habit, times = np.unique(habits, return_inverse=True, return_counts=True)
-        share = times[habit] / np.bincount(rater)[rater]
-        usual = np.where(is_end, 0.6, 0) + np.clip(3 / max(len(points), 1), 0.3, 0.8) * ~is_end
-        return cls(raters, rater, pair, answer, usual, share, is_end)
+        usual = np.where(is_end, 0.6, np.clip(3 / max(len(points), 1), 0.3, 0.8))
+        habit = _share_of_others(rater, answer)
+        # Those who use little but the ends agree wherever the crowd leans one way.
+        is_high = value > (points[0] + points[-1]) / 2 if len(points) else is_end
+        leaning = _for_careful_raters(_share_of_others(pair, is_high, start=0.5))
+        extreme = _share_of_others(rater, is_end) * leaning * is_end
+        return cls(raters, rater, pair, answer, usual, np.maximum(habit, extreme), is_end)
 
     @classmethod
     def of_choices(cls, raters: Sequence[str], rater: Ints, ordered: Ints) -> "Sheets":
@@ -109,8 +110,9 @@ def _judge(sheets: Sheets, mine: Ints, theirs: Ints) -> Iterator[tuple[str, Flag
     is_lookalike = (same >= _LOOKALIKE_SHARE * shared) & (shared >= _LOOKALIKE_SHARED)
     own, at = sheets.where(np.arange(mine[0], mine[-1] + 1)), mine - mine[0]
     chance = _chances(own, at, is_same, is_lookalike[couple])
-    gain = np.log(COPIED / chance + 1 - COPIED)
-    evidence = np.bincount(couple, gain[at] * is_same) + (shared - same) * np.log(1 - COPIED)
+    capped = np.minimum(chance, COPIED)  # Above it, neither a match nor a miss says anything.
+    gain, loss = np.log(COPIED / capped), np.log((1 - COPIED) / (1 - capped))
+    evidence = np.bincount(couple, np.where(is_same, gain[at], loss[at]))
     expected = np.bincount(couple, chance[at])
 
     starts = np.flatnonzero(np.diff(one, prepend=-1))
@@ -143,9 +145,19 @@ def _chances(
     is_witness = ~is_lookalike | own.may_be_obvious[at]
     agreeing, asked = (np.bincount(at, x) for x in (is_witness & is_same, is_witness))
     chance = (agreeing + _PRIOR_RATERS * own.usual) / (asked + _PRIOR_RATERS)
-    # Careful raters give an obvious answer more often than the crowd does, so its odds are doubled.
-    chance = np.where(own.may_be_obvious, 2 * chance / (1 + chance), chance)
-    return np.maximum(chance, own.habit)
+    return np.maximum(np.where(own.may_be_obvious, _for_careful_raters(chance), chance), own.habit)
+
+
+def _for_careful_raters(chance: Floats) -> Floats:
+    """They give an obvious answer more often than the crowd does, so its odds are doubled."""
+    return 2 * chance / (1 + chance)
+
+
+def _share_of_others(group: Ints, value: np.ndarray, *, start: float = 0) -> Floats:
+    """For each entry, the share of its group that has its value. It counts as `start` itself."""
+    cells = group * (int(value.max(initial=0)) + 1) + value
+    _, cell, times = np.unique(cells, return_inverse=True, return_counts=True)
+    return (times[cell] - 1 + start) / np.bincount(group)[group]
 
 
 def _pooled(evidence: Floats, starts: Ints) -> Floats:
