@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from relatum.arrays import Floats, Ints
 from relatum.estimate import number_or_none
+from relatum.judgments.signs import SIGNS
 
 MIN_ANSWERS = 10
 MIN_SECONDS = 1.0
@@ -19,6 +20,12 @@ MIN_SHARE_MATCHING = 0.6
 class Flag:
     code: str
     reason: str
+    """The evidence."""
+
+    @property
+    def explanation(self) -> str:
+        """For a sign of automation, what it means. The other flags say that in their reason."""
+        return SIGNS[self.code].explanation if self.code in SIGNS else ""
 
 
 @dataclass(frozen=True)
