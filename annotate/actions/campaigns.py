@@ -41,6 +41,7 @@ LIVE_SETTINGS = (
     *STOPPING,
     *("name", "ratings_per_pair", "lease_minutes", "language", "texts", "consent"),
     *("exits", "reward", "currency", "minimum_hourly", "replace_skips", "max_skips"),
+    "proof_of_work",
 )
 SETTINGS = (
     *LIVE_SETTINGS,
@@ -85,7 +86,7 @@ def create_campaign(
 
 
 @transaction.atomic
-def create_pilot(*, vocabulary: Vocabulary) -> Campaign:
+def create_pilot(*, vocabulary: Vocabulary, proof_of_work: bool = False) -> Campaign:
     """Make a draft in which each word is shown three times, to find those that raters skip."""
     design = project_design(vocabulary.project)
     pairs = pilot_pairs(vocabulary.texts, np.random.default_rng())
@@ -101,18 +102,24 @@ def create_pilot(*, vocabulary: Vocabulary) -> Campaign:
         max_skips=1,
         pairs_per_rater=design.pairs_per_rater,
         reward=design.reward,
+        proof_of_work=proof_of_work,
     )
     return _create(pilot, [CampaignPair(**pair_columns(pair)) for pair in pairs])
 
 
 @transaction.atomic
-def copy_campaign(*, campaign: Campaign) -> Campaign:
-    """A draft with the same pairs and settings, and codes of its own. Raters stay behind."""
+def copy_campaign(*, campaign: Campaign, proof_of_work: bool = False) -> Campaign:
+    """A draft with the same pairs and settings, and codes of its own. Raters stay behind.
+
+    `proof_of_work` is for the copy of imported ratings, which had no link to set it for.
+    """
     settings = {name: getattr(campaign, name) for name in SETTINGS}
     # Earlier raters know the old codes, and a service's exit URLs belong to one study.
     settings |= {"name": f"Copy of {campaign}"[:100], "exits": default_exits(campaign.recruiter)}
     if campaign.examples == campaign.template.examples:
         settings["examples"] = None  # So that they follow the copy's question and scale.
+    if campaign.imported:
+        settings["proof_of_work"] = proof_of_work
     if campaign.imported and not 0 <= campaign.scale_min < campaign.scale_max <= 10:
         settings |= {"scale_min": 0, "scale_max": 10}
     distinct = {p.words.key: p for p in campaign.pairs.all() if not p.words.is_identical}

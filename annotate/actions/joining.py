@@ -12,6 +12,7 @@ from annotate.actions import slots
 from annotate.models import Batch, Campaign, Item, Rater, RaterToken, Unit
 from annotate.queries.admission import exit_for, turn_away, why_no_batch
 from annotate.queries.batches import compose_batch, compose_replacements
+from annotate.queries.proofs import offering_challenge, unused_nonce
 from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret, random_id
 from projects.locks import lock
@@ -30,6 +31,10 @@ class Arrival:
     """Random, and known to their browser only. With it, a lost reply costs no first token."""
     again: bool = False
     """Their browser has been turned away before, so they are not counted a second time."""
+    proof: str = ""
+    """The solution to a challenge, which only a new place on an open link may need."""
+    is_own_simulation: bool = False
+    """Relatum itself plays this rater, and so needs no proof."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ def join(
 ) -> Joined:
     """Lease a batch to a new rater, or return an earlier one."""
     participant = campaign.recruiting.identify(campaign, arrival.participant)
-    with transaction.atomic():
+    with offering_challenge(campaign), transaction.atomic():
         campaign = lock(campaign)
         slots.expire_batches(campaign, now=now)
         earlier = Batch.objects.filter(rater__campaign=campaign, rater__participant=participant)
@@ -121,6 +126,8 @@ def _enrol(campaign: Campaign, participant: str, arrival: Arrival, now: datetime
     rater = new_rater(
         campaign, participant=participant, submission=arrival.submission, created_at=now
     )
+    if campaign.needs_proof and not arrival.is_own_simulation:
+        rater.proof_nonce = unused_nonce(campaign, arrival.proof)
     if campaign.reward is not None:
         rater.reward, rater.currency = campaign.reward, campaign.currency
     if campaign.consent:

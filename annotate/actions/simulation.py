@@ -39,7 +39,8 @@ def simulate_raters(
 def _visit(campaign: Campaign, rng: np.random.Generator) -> None:
     consent, now = current_consent(campaign), timezone.now()
     participant = campaign.recruiting.simulated_id()
-    arrival = joining.Arrival(participant, consent=consent.version if consent else None)
+    version = consent.version if consent else None
+    arrival = joining.Arrival(participant, consent=version, is_own_simulation=True)
     batch = joining.join(campaign=campaign, arrival=arrival, now=now, rng=rng).batch
     token = RaterToken.objects.select_related("batch__campaign").get(batch=batch)
     answers = [question["answer"] for question in campaign.comprehension]

@@ -41,6 +41,12 @@ class JoinSerializer(VisitorSerializer):
         max_value=2**31 - 1,
         help_text="The version of the consent form that was agreed to.",
     )
+    proof = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=2000,
+        help_text="If a refusal had a `challenge`: ALTCHA's payload that solves it, in Base64.",
+    )
 
 
 class ItemSerializer(WordsSerializer):
@@ -129,6 +135,7 @@ class WayOutSerializer(serializers.Serializer):
 
 class TurnedAwaySerializer(ErrorSerializer):
     exit = WayOutSerializer(required=False)
+    challenge = serializers.DictField(required=False, help_text="ALTCHA's, for a proof of work.")
 
 
 class AnsweredItemSerializer(ItemSerializer):

@@ -80,7 +80,8 @@ class Join(OpenView):
     def post(self, request: Request) -> Response:
         """Lease a batch, or get what is left of yours.
 
-        409: full, held, paused, closed, draft or consent_required.
+        409: full, held, paused, closed, draft or consent_required. With a `challenge`:
+        proof_required, proof_wrong, proof_expired or proof_used.
         """
         given = validated(shapes.JoinSerializer, request.data)
         campaign = _campaign(given.pop("code"))

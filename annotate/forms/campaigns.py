@@ -274,7 +274,10 @@ class RecruitingForm(SectionForm):
 
     class Meta:
         model = Campaign
-        fields = ["recruiter", "id_parameter", "reward", "currency", "minimum_hourly"]
+        fields = [
+            *("recruiter", "id_parameter", "proof_of_work"),
+            *("reward", "currency", "minimum_hourly"),
+        ]
         labels = {"recruiter": "Raters come from"}
 
     def add_fields(self, campaign: Campaign) -> None:

@@ -23,6 +23,11 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "decline": ("Declining", _("I do not agree")),
         "id_title": ("Asking for a missing id", _("Please enter your participant ID")),
         "id_wrong": ("An id that cannot be right", _("That is not a valid ID. Please check it.")),
+        "proving_title": ("While a proof of work is unfinished", _("One moment, please …")),
+        "proving": (
+            "Under that heading",
+            _("Your browser is doing a short calculation that protects this study from misuse."),
+        ),
     },
     "Practice and comprehension": {
         "practice": ("Progress in practice", _("Practice {number} of {count}")),
@@ -130,6 +135,13 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "lost": (
             "Lost by a restore",
             _("We are sorry: a fault has lost your place. Please start again."),
+        ),
+        "no_proof": (
+            "A browser that cannot do the proof of work",
+            _(
+                "This browser could not do the calculation that protects this study from misuse. "
+                "Please try again, or open the link in another browser."
+            ),
         ),
         "problem": ("Any other fault", _("Something went wrong. Please try again.")),
         "again": ("Button to try again", _("Try again")),

@@ -184,6 +184,12 @@ class Campaign(ProjectPart):
         db_index=False,
         help_text="Empty for the usual one.",
     )
+    proof_of_work = models.BooleanField(
+        "slow down scripts with a proof of work",
+        default=False,
+        help_text="For an open link only. Each place costs a few seconds of computing, which a "
+        "browser does while the rater reads. There is no puzzle, and no third party.",
+    )
     exits = models.JSONField(default=dict, blank=True)
     declined_consent = models.PositiveIntegerField(default=0, editable=False)
     turned_away = models.PositiveIntegerField(
@@ -245,6 +251,14 @@ class Campaign(ProjectPart):
     @property
     def recruiting(self) -> Recruiter:
         return RECRUITERS[self.recruiter]
+
+    @property
+    def has_open_link(self) -> bool:
+        return not (self.recruiting.is_service or self.recruiting.has_invitations)
+
+    @property
+    def needs_proof(self) -> bool:
+        return self.proof_of_work and self.has_open_link
 
     @property
     def task(self) -> str:

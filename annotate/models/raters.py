@@ -27,6 +27,9 @@ class Rater(ProjectPart):
     submission = models.CharField(
         max_length=200, blank=True, help_text="The recruiter's id for this piece of work."
     )
+    proof_nonce = models.CharField(
+        max_length=32, blank=True, db_default="", default="", help_text="Of their proof of work."
+    )
     pseudonym = models.CharField(max_length=20, help_text="Random. All exports use it.")
     completion_code = models.CharField(max_length=100, blank=True, help_text="As it was issued.")
     consent = models.ForeignKey(Consent, models.RESTRICT, null=True, related_name="raters")

@@ -90,6 +90,8 @@ def _translation(campaign: Campaign) -> Iterator[Problem]:
     locale, defaults = locale_of(campaign.language), campaign.default_texts
     if not campaign.replace_skips:
         del defaults["instead"]
+    if not campaign.needs_proof:
+        del defaults["proving_title"], defaults["proving"], defaults["no_proof"]
     shown, in_english = defaults | campaign.texts, campaign.default_texts_in(ENGLISH)
     # A translation may be spelled like its original, which then says nothing.
     telling = [key for key in defaults if not locale or defaults[key] != in_english[key]]

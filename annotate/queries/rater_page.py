@@ -8,6 +8,7 @@ from annotate.models import Campaign, Unit
 from annotate.models.units import prefetch_pairs
 from annotate.queries.admission import current_consent, turn_away, why_no_batch
 from annotate.queries.batches import accepted, as_shown, compose_batch
+from annotate.queries.proofs import new_challenge
 from annotate.recruiters.base import Service
 from projects.errors import Refusal
 from relatum.judgments.kinds import orders
@@ -26,6 +27,7 @@ def for_raters(campaign: Campaign, participant: str) -> dict[str, Any]:
         "needsInvitation": campaign.recruiting.has_invitations,
         "consent": consent and consent.version,
         "replacesSkips": campaign.replace_skips,
+        "challenge": new_challenge(campaign) if campaign.needs_proof and not refused else None,
         "refusal": refused and turn_away(campaign, refused, participant).as_json(),
     }
 

@@ -72,7 +72,7 @@ def change_campaign(request: Request, id: str) -> HttpResponse:
         campaigns.delete_draft(campaign=campaign)
         return redirect(campaign.project)
     if step == "copy":
-        return redirect(campaigns.copy_campaign(campaign=campaign))
+        return redirect(campaigns.copy_campaign(campaign=campaign, proof_of_work=True))
     if step == "add":
         add_typed_pair(request, partial(campaigns.add_campaign_pairs, campaign=campaign, by=by))
     elif step in ("retire", "restore") and (form := bind(StoredPairForm, request)).is_valid():

@@ -40,7 +40,11 @@ def create_campaign(request: Request, id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             made = campaigns.create_campaign(
-                pair_set=pair_set, follow_plan=True, with_safeguards=True, **form.settings
+                pair_set=pair_set,
+                follow_plan=True,
+                with_safeguards=True,
+                proof_of_work=True,  # Whatever the recruiter, which may yet become an open link.
+                **form.settings,
             )
             return redirect(made)
     context = {"form": form, "pairs": pair_set.pairs.count()}

@@ -81,7 +81,7 @@ def picker(request: Request, id: str) -> HttpResponse:
         return page(request, "annotate/chosen_words.html", vocabulary.project, **context)
 
     if request.method == "POST" and request.POST.get("do") == "pilot":
-        return redirect(campaigns.create_pilot(vocabulary=vocabulary))
+        return redirect(campaigns.create_pilot(vocabulary=vocabulary, proof_of_work=True))
     if request.method == "POST" and (branches := request.POST.getlist("branch")):
         vocabularies.set_branch(vocabulary=vocabulary, branch=branches[-1])
         return redirect(vocabulary)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _PASSED_ON = (
     *("ratings_per_pair", "pairs_per_rater", "lease_minutes", "question", "recruiter"),
-    *("language", "items"),
+    *("language", "items", "proof_of_work"),
     *("attention_checks", "repeats", "simulated", "min_ratings", "replace_skips", "max_skips"),
 )
 
@@ -52,6 +52,9 @@ def configure(parser: ArgumentParser) -> None:
         "--safeguards",
         action="store_true",
         help="for Prolific: add practice and checks, as the pages do; it needs --consent",
+    )
+    create.add_argument(
+        "--proof-of-work", action="store_true", help="for an open link: slow down scripts"
     )
     create.add_argument("--pad", action="store_true", help="fill a short last batch with surplus")
     create.add_argument("--replace-skips", action="store_true", help="give other pairs for skips")
@@ -117,6 +120,8 @@ def _create(args: Namespace) -> None:
             "--safeguards needs --recruiter prolific, and a form with --consent.",
             code="flag_needs_another",
         )
+    if args.proof_of_work and args.recruiter != "open":
+        raise RelatumError("--proof-of-work needs --recruiter open.", code="flag_needs_another")
     consent = ""
     if args.consent:
         form = InputFile.of(args.consent)

@@ -4,9 +4,9 @@ const LONGEST_WAIT = 5000;
 const PATIENCE = 15000;
 
 export class Refused extends Error {
-  constructor({ detail, code, exit }) {
+  constructor({ detail, code, exit, challenge }) {
     super(detail);
-    Object.assign(this, { code, exit });
+    Object.assign(this, { code, exit, challenge });
   }
 }
 

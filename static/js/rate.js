@@ -1,6 +1,7 @@
 // The rater's way through a study, and the keys.
 
 import { Batch, Preview } from "./batch.js";
+import { Proof } from "./proof.js";
 import { $, all, drawExit, drawFeedback, drawItem, screen, show, campaign, text, widget } from "./screens.js";
 
 // The same answer again within this many milliseconds is a bounce, not a judgment.
@@ -16,6 +17,7 @@ const query = new URLSearchParams(location.search);
 const participant = query.get(campaign.parameter)?.trim();
 const batch = campaign.preview ? new Preview(campaign.preview) : new Batch(campaign.code, participant, showTrouble);
 const { state } = batch;
+const proofOfWork = new Proof(!state.token && campaign.challenge);
 const points = all("#scale button").map((button) => Number(button.dataset.value));
 let last = { value: undefined, time: -Infinity };
 let shown = { key: undefined, time: -Infinity };
@@ -33,7 +35,7 @@ function showRefusal({ code, exit }) {
     $("participant").value = participant ?? "";
     return show("identify");
   }
-  const why = text(["draft", "paused", "closed", "full", "held", "not_invited", "lost"].includes(code) ? code : "problem");
+  const why = text(["draft", "paused", "closed", "full", "held", "not_invited", "lost", "no_proof"].includes(code) ? code : "problem");
   drawExit({ title: "refused_title", why, ...exit, mayRetry: !["closed", "full", "not_invited"].includes(code) });
 }
 
@@ -177,8 +179,10 @@ async function attempt(work) {
 
 function join(consent) {
   return attempt(async () => {
-    await batch.join({ consent, submission: query.get("SESSION_ID")?.match(/^[\w-]{1,200}$/)?.[0] });
-    const hasRead = state.hasBegun || (screen === "intro" && !consent);
+    const wasOnIntro = screen === "intro";
+    const submission = query.get("SESSION_ID")?.match(/^[\w-]{1,200}$/)?.[0];
+    await proofOfWork.present((proof) => batch.join({ consent, submission, proof }), () => show("proving"));
+    const hasRead = state.hasBegun || (wasOnIntro && !consent);
     state.read ||= hasRead;
     state.practised ??= state.hasBegun ? campaign.practice.length : 0;
     batch.save();
