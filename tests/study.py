@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import timedelta
+from unittest.mock import patch
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import Count, Q
@@ -11,6 +12,7 @@ from django.utils import timezone
 
 from annotate.actions import campaigns, pair_sets, states
 from annotate.models import Item
+from annotate.queries import proofs
 from measures.actions import folksonomies
 from measures.models import Source
 from projects import jobs
@@ -19,6 +21,7 @@ from projects.models import Job, Membership, Project, User
 from projects.sweep import run_sweep
 from relatum import WordPair, read_folksonomy
 from tests.data import file_of
+from tests.proofs import solved
 
 PASSWORD = "a long test password"
 # Eight users tag six resources. Cat and dog go together, as do car and bus.
@@ -153,6 +156,12 @@ def as_recruited(campaign, name):
 def try_join(campaign, participant, **more):
     participant = as_recruited(campaign, participant)
     return Api().request("post", "join/", code=campaign.code, participant=participant, **more)
+
+
+def proof_for(campaign):
+    """A real proof of work, for a challenge whose first try is right."""
+    with patch.object(proofs, "MOST_TRIES", 1):
+        return solved(proofs.new_challenge(campaign))
 
 
 def refusal(response):

@@ -20,6 +20,7 @@ from tests.study import (
     draft_campaign,
     import_sample,
     open_campaign,
+    proof_for,
     sweep,
     work,
 )
@@ -169,7 +170,7 @@ def test_a_pilot_finds_unknown_words_and_gives_no_benchmark(team, vocabulary):
     assert api.post(f"campaigns/{pilot.id}/launch/")["pilot_of"] == vocabulary.id
     assert api.get(f"campaigns/{pilot.id}/plan/")["places"] == 2
     for name in ("ann", "bob"):
-        person = Person(pilot, name)
+        person = Person(pilot, name, proof=proof_for(pilot))
         for at, item in enumerate(person.items):
             person.send(at, **({"skip": True} if hard in item.values() else {"value": 0}))
         person.finish()

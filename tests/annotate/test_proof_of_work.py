@@ -31,6 +31,7 @@ from tests.study import (
     assert_slots_add_up,
     import_table,
     open_campaign,
+    proof_for,
     refusal,
     sweep,
     try_join,
@@ -56,10 +57,6 @@ def pair_set(project):
 
 def challenge_on_page(campaign):
     return Client().get(campaign.rater_path).context["data"]["challenge"]
-
-
-def proof_for(campaign):
-    return solved(proofs.new_challenge(campaign))
 
 
 def decoded(proof):

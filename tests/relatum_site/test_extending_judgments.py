@@ -23,6 +23,7 @@ from tests.study import (
     draft_campaign,
     import_table,
     open_campaign,
+    proof_for,
     sweep,
     work,
 )
@@ -44,7 +45,7 @@ def registered(settings):
 
 
 def rank(campaign, name):
-    person = Person(campaign, name)
+    person = Person(campaign, name, proof=proof_for(campaign))
     assert [person.send(0, value=value).status_code for value in (1, 11, 14)] == [400] * 3
     for at, item in enumerate(person.items):
         if "instruction" in item:
