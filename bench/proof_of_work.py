@@ -5,6 +5,7 @@
 It runs against a `relatum serve` of its own, on loopback, and needs Chromium on `PATH`.
 """
 
+import base64
 import json
 import os
 import shutil
@@ -16,14 +17,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import numpy as np
 from playwright.sync_api import sync_playwright
 
 from tests.browser.conftest import QUIET
 from tests.proofs import solved
 from tests.site import LiveSite, running
 
-PLACES, CHALLENGES = 51, 15
+PLACES, CHALLENGES = 51, 6
 SOLVER = "/static/vendor/altcha/scrypt.js"
 IN_WORKER = """async (challenge) => {
   const { solve } = await import("/static/js/proof.js");
@@ -65,6 +65,10 @@ def take_every_place(site: LiveSite, *, proof_of_work: bool, threads: int) -> No
     )
 
 
+def tries_for(proof: str) -> int:
+    return json.loads(base64.b64decode(proof))["solution"]["counter"] + 1
+
+
 def time_browser(site: LiveSite) -> None:
     """Each way solves the same challenges, and the server must accept the last way's proofs."""
     code = site.open_campaign(1, ratings_per_pair=CHALLENGES, proof_of_work=True)["code"]
@@ -86,12 +90,10 @@ def time_browser(site: LiveSite) -> None:
             ("Chromium, throttled 6 times", ON_MAIN_THREAD, 6),
         ]:
             session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-            seconds, proofs = [], []
-            for challenge in challenges:
-                start = time.perf_counter()
-                proofs.append(page.evaluate(script, challenge) if script else solved(challenge))
-                seconds.append(time.perf_counter() - start)
-            print(f"{name}: mean {np.mean(seconds):.1f} s, longest {max(seconds):.1f} s")
+            start = time.perf_counter()
+            proofs = [page.evaluate(script, one) if script else solved(one) for one in challenges]
+            seconds, tries = time.perf_counter() - start, sum(map(tries_for, proofs))
+            print(f"{name}: {tries} tries in {seconds:.1f} s, {seconds / tries * 1000:.1f} ms each")
     admitted = [join(site, code, f"p{at}", proof=proof) for at, proof in enumerate(proofs)]
     assert all("token" in reply for reply in admitted)
 
