@@ -8,6 +8,7 @@ from annotate.models import Campaign, Unit
 from annotate.models.units import prefetch_pairs
 from annotate.queries.admission import current_consent, turn_away, why_no_batch
 from annotate.queries.batches import accepted, as_shown, compose_batch
+from annotate.queries.proofs import new_challenge
 from annotate.recruiters.base import Service
 from projects.errors import Refusal
 from relatum.judgments.kinds import orders
@@ -27,6 +28,7 @@ def for_raters(campaign: Campaign, participant: str) -> dict[str, Any]:
         "consent": consent and consent.version,
         "recordsBrowser": campaign.records_browser,
         "replacesSkips": campaign.replace_skips,
+        "challenge": new_challenge(campaign) if campaign.needs_proof and not refused else None,
         "refusal": refused and turn_away(campaign, refused, participant).as_json(),
     }
 
