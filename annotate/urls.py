@@ -52,6 +52,7 @@ urlpatterns = [
         people.download_raters,
         name="download-raters",
     ),
+    path("imports/<id:id>/", settings.import_progress, name="ratings-import"),
     path("raters/<id:id>/", people.rater_page, name="rater"),
     path("campaigns/<id:id>/pay/", people.pay_page, name="pay"),
     path("campaigns/<id:id>/pay/<slug:list>/", people.download_pay, name="download-pay"),

@@ -1,17 +1,28 @@
 """Downloads that the pages and the API share."""
 
+import io
+from typing import IO
+
 from django.http import Http404, HttpRequest, HttpResponse
 
 from evaluation.actions import publishing
 from evaluation.models import Analysis, Benchmark
-from evaluation.queries.contrasts import Comparison
+from evaluation.queries.benchmarks import has_few_pairs, is_small, refuse_if_retired
+from evaluation.queries.contrasts import CONTRAST_CHART, Comparison
+from evaluation.queries.exports import benchmark_file, leaderboard_file, ratings_file
 from evaluation.queries.results import analysis_result
 from evaluation.queries.word_lists import SYNONYMS, word_list_file
 from measures.models import RegisteredMeasure
-from projects.downloads import chart_response, download, table_file_format, table_response
+from projects.downloads import (
+    chart_response,
+    download,
+    download_file,
+    table_file_format,
+    table_response,
+)
 from projects.pages import site_address
+from projects.stored_files import StoredFile
 from relatum.publishing.analysis import analysis_page, figures
-from relatum.publishing.charts.contrast import contrast_chart
 
 
 def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
@@ -52,6 +63,27 @@ def word_list_response(
 def comparison_chart_response(
     request: HttpRequest, comparison: Comparison, file_format: str
 ) -> HttpResponse:
-    result = comparison.contrast
+    result = comparison.contrast(in_brief=True)
     name = f"{result.first.name[:60]} against {result.second.name[:60]}"
-    return chart_response(request, contrast_chart(result), name=name, file_format=file_format)
+    return CONTRAST_CHART.respond(
+        request, comparison.benchmark, *comparison.how, name=name, file_format=file_format
+    )
+
+
+def benchmark_download(
+    benchmark: Benchmark, what: str, file_format: str, *, name: str
+) -> HttpResponse:
+    """`what` is one of `BENCHMARK_FILES`."""
+    refuse_if_retired(benchmark)
+    if what == "leaderboard":
+        content: IO[bytes] = io.BytesIO(leaderboard_file(benchmark, file_format))
+    else:
+        content = _STORED[what].open(benchmark, file_format)
+    return download_file(content, name=name, file_format=file_format, simulated=benchmark.simulated)
+
+
+_STORED = {
+    "benchmark": StoredFile[Benchmark]("scores file", benchmark_file, is_quick=has_few_pairs),
+    "ratings": StoredFile[Benchmark]("frozen ratings file", ratings_file, is_quick=is_small),
+}
+BENCHMARK_FILES = (*_STORED, "leaderboard")

@@ -56,17 +56,23 @@ class BenchmarkPair(PairFields):
     adjusted_se = models.FloatField(null=True)
     margin = models.FloatField(null=True, help_text="Half the width of the mean's 95% interval.")
 
+    class Meta(PairFields.Meta):
+        indexes = [
+            models.Index(fields=["benchmark", "-mean", "id"], name="pairs_by_mean"),
+            models.Index(fields=["benchmark", "chosen_by"], name="pairs_by_chooser"),
+        ]
 
-class FrozenRating(models.Model):
-    pair = models.ForeignKey(BenchmarkPair, models.CASCADE, related_name="ratings")
-    rater = models.CharField(max_length=20, help_text="The pseudonym.")
-    value = models.FloatField()
-    other_pairs = models.JSONField(
-        null=True, help_text="The ids of those judged with it, in order."
-    )
+
+class FrozenAnswers(models.Model):
+    """The answers behind a version. `evaluation.queries.frozen` has their format."""
+
+    benchmark = models.OneToOneField(Benchmark, models.CASCADE, related_name="+")
+    format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
+    raters = models.JSONField(help_text="Their pseudonyms.")
+    content = models.BinaryField()
 
     def __str__(self) -> str:
-        return f"{self.pair}: {self.value}"
+        return f"Answers of {self.benchmark}"
 
 
 class Run(ProjectPart):
@@ -176,6 +182,7 @@ class Publication(models.Model):
     leaderboard = models.JSONField(
         null=True, editable=False, help_text="On the shared pairs; kept as the verdict is."
     )
+    methods = models.TextField(blank=True, editable=False, help_text="Kept as the verdict is.")
 
     def __str__(self) -> str:
         return self.title

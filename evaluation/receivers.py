@@ -5,10 +5,12 @@ from django.dispatch import receiver
 from annotate.models import Campaign, Rater
 from annotate.signals import campaign_settled, rater_withdrew
 from evaluation.actions import freezing, predicting, publishing, retiring, scoring
+from evaluation.models import BenchmarkPair, Bundle, FrozenAnswers, Run
 from measures.models import RegisteredMeasure
 from measures.signals import measure_registered, measure_removed
 from projects.models import Project, User
-from projects.signals import sweep
+from projects.signals import project_emptying, sweep
+from projects.staging import LargeTables
 
 
 @receiver(campaign_settled)
@@ -38,5 +40,20 @@ def sweep_runs(**_: object) -> None:
 
 
 @receiver(sweep)
-def keep_earlier_leaderboards(**_: object) -> None:
-    publishing.keep_earlier_leaderboards()
+def complete_earlier_pages(**_: object) -> None:
+    publishing.complete_earlier_pages()
+
+
+@receiver(sweep)
+def sweep_retired(**_: object) -> None:
+    retiring.sweep_retired()
+
+
+@receiver(project_emptying)
+def large_tables(project: Project, **_: object) -> LargeTables:
+    return {
+        20: BenchmarkPair.objects.filter(benchmark__project=project),
+        21: Run.objects.filter(project=project),
+        22: FrozenAnswers.objects.filter(benchmark__project=project),
+        23: Bundle.objects.filter(benchmark__project=project),
+    }

@@ -29,7 +29,7 @@ def visible(model: type[Guarded], user: Visitor, role: Role = Role.VIEWER) -> Qu
     if not isinstance(user, User):
         return rows.none()
     if user.is_superuser:
-        return rows
+        return rows if model is Project else rows.filter(project__delete_after=None)
     roles = [held for held in Role if held.includes(role)]
     projects = Membership.objects.filter(user=user, role__in=roles).values("project")
     return rows.filter(**{"pk__in" if model is Project else "project__in": projects})

@@ -1,6 +1,7 @@
 """Tables and charts as responses."""
 
-from typing import IO
+import io
+from typing import IO, cast
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
@@ -36,6 +37,18 @@ def download(
     )
 
 
+def download_file(
+    file: IO[bytes], *, name: str, file_format: str, simulated: bool = False
+) -> HttpResponse:
+    """As `download`, and without holding a large file in memory."""
+    if isinstance(file, io.BytesIO):
+        return download(file.getvalue(), name=name, file_format=file_format, simulated=simulated)
+    named = download(b"", name=name, file_format=file_format, simulated=simulated)
+    response = FileResponse(file, content_type=named["Content-Type"])
+    response["Content-Disposition"] = named["Content-Disposition"]
+    return cast(HttpResponse, response)
+
+
 def download_stream(file: IO[bytes], name: str) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=name)
 
@@ -58,10 +71,14 @@ def chart_response(
         return download(
             chart.render(file_format), name=name, file_format=file_format, simulated=chart.simulated
         )
-    image = chart.render(file_format, narrow=request.GET["screen"] == "narrow", themed=True)
+    narrow = request.GET["screen"] == "narrow"
+    return screen_image(chart.render(file_format, narrow=narrow, themed=True))
+
+
+def screen_image(svg: bytes) -> HttpResponse:
     # Pages put the state of the data into the address, so a cached image is never out of date.
     headers = {
         "Cache-Control": "private, max-age=3600",
         "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
     }
-    return HttpResponse(image, content_type=charts.MEDIA_TYPES[file_format], headers=headers)
+    return HttpResponse(svg, content_type=charts.MEDIA_TYPES["svg"], headers=headers)

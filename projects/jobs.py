@@ -19,6 +19,7 @@ from projects.errors import Refusal
 from projects.models import Job, Project
 from projects.models.jobs import CANCELLED, MAX_ATTEMPTS
 from projects.outages import NO_DATABASE, as_outage
+from projects.visits import serving
 from relatum.errors import RelatumError
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ _REPORT_SECONDS = 0.5
 PRESUMED_DEAD = timedelta(seconds=30)
 RESEND_AFTER = timedelta(seconds=10)
 _RESEND_AT_LATEST = timedelta(minutes=2)
+_REST_AFTER_FAILURE = timedelta(minutes=1)
 
 
 class Superseded(Exception):
@@ -43,6 +45,10 @@ class Attempt:
     @property
     def if_current(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job_id, attempt=self.number, state=Job.State.RUNNING)
+
+    @property
+    def subject(self) -> str:
+        return Job.objects.get(pk=self.job_id).subject
 
     def report(self, progress: float, step: str) -> None:
         if time.monotonic() < self._reported.get(step, -_REPORT_SECONDS) + _REPORT_SECONDS:
@@ -83,6 +89,24 @@ def enqueue(*, project: Project, kind: str, is_long: bool = False) -> Job:
     return job
 
 
+def ensure(*, project_id: str, kind: str, subject: str, at_once: bool = False) -> Job:
+    """Have the one job of this `kind` for the `subject` run, unless it is queued or running.
+
+    One that failed gets a rest before it is tried again, unless it is wanted `at_once`.
+    """
+    job, is_new = Job.objects.get_or_create(
+        kind=kind, subject=subject, defaults={"project_id": project_id}
+    )
+    rests_until = (job.heartbeat_at or job.queued_at) + _REST_AFTER_FAILURE
+    is_resting = job.state == Job.State.FAILED and not at_once and timezone.now() < rests_until
+    if not (job.is_active or is_resting):
+        is_new = bool(_requeue(Job.objects.filter(pk=job.pk, state=job.state), MAX_ATTEMPTS))
+        job.refresh_from_db()
+    if is_new:
+        transaction.on_commit(partial(_send, job))
+    return job
+
+
 def retry_job(*, job: Job) -> None:
     if not _requeue(Job.objects.filter(pk=job.pk, state=Job.State.FAILED), MAX_ATTEMPTS):
         raise Refusal("not_failed", "Only a failed job can be tried again.")
@@ -114,7 +138,7 @@ def run_job(job_id: str) -> None:
     facts = {"job": job.id, "kind": job.kind, "attempt": job.attempt}
     outcome = "done"
     try:
-        with _heartbeat(attempt):
+        with _heartbeat(attempt), serving(None):
             _handlers[job.kind](attempt)
     except Superseded:
         outcome = "superseded"

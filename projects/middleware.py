@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from http import HTTPStatus
+from typing import cast
 
 from django.conf import settings
 from django.db import DataError
@@ -8,21 +9,27 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
+from projects.access import role_in
 from projects.errors import Refusal
-from projects.pages import is_api, is_htmx, previous_page, show_error
+from projects.pages import Request, is_api, is_htmx, page, previous_page, show_error
+from projects.results import Pending
 from projects.sizes import SMALL_BODY, body_size
 from projects.storage.folder import require_room
+from projects.visits import Visit, serving
 from relatum.errors import RelatumError
 
 
 class PageMiddleware:
-    """Shows a refused button press as a message, and keeps whole pages out of htmx fragments."""
+    """Shows refusals as messages and slow work as progress, and keeps pages out of fragments."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+        # The address of a download ends in its format, and that of a page in a slash.
+        shows_page = request.method == "GET" and request.path.endswith("/") and not is_api(request)
+        with serving(Visit(shows_page=shows_page)):
+            response = self.get_response(request)
         # The script that shows an upload's progress must see a redirect, not follow it.
         if "X-Upload" in request.headers and "Location" in response:
             response.status_code = HTTPStatus.NO_CONTENT
@@ -31,6 +38,8 @@ class PageMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Pending):
+            return HttpResponseClientRefresh() if is_htmx(request) else _pending(request, error)
         if isinstance(error, DataError) and "NUL" in str(error):  # PostgreSQL cannot even seek it.
             error = Refusal("invalid", "Text cannot hold the character NUL.", status=400)
             if is_api(request):
@@ -43,6 +52,17 @@ class PageMiddleware:
             return render(request, "refused.html", {"cause": error}, status=status)
         show_error(request, error)
         return HttpResponseClientRefresh() if is_htmx(request) else redirect(back)
+
+
+def _pending(request: HttpRequest, pending: Pending) -> HttpResponse:
+    project, context = pending.job.project, {"title": pending.title, "job": pending.job}
+    if role_in(project, request.user) is None:
+        response = render(request, "pending_in_public.html", context)
+        response["Refresh"] = 3
+    else:
+        response = page(cast(Request, request), "pending.html", project, **context)
+    response.status_code = HTTPStatus.ACCEPTED
+    return response
 
 
 class SizeMiddleware:

@@ -15,6 +15,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from projects.access import role_in
 from projects.models import Project, Role, User
+from projects.visits import current_visit
 from relatum.errors import Message, RelatumError, code_of
 
 Form = TypeVar("Form", bound=BaseForm)
@@ -31,7 +32,8 @@ class Request(HttpRequest):
 def page(request: Request, template: str, project: Project, **context: Any) -> HttpResponse:
     role = role_in(project, request.user) or Role.VIEWER
     rights = {"can_edit": role.includes(Role.EDITOR), "is_owner": role == Role.OWNER}
-    return render(request, template, {"project": project, **rights, **context})
+    shared = {"project": project, "visit": current_visit(), **rights}
+    return render(request, template, shared | context)
 
 
 def role_for(request: HttpRequest, to_change: Role = Role.EDITOR) -> Role:

@@ -9,7 +9,12 @@ from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from projects.actions.uploads import delete_upload, refuse_if_large, store_upload
+from projects.actions.uploads import (
+    delete_unused_upload,
+    delete_upload,
+    refuse_if_large,
+    store_upload,
+)
 from projects.models import Project, Upload
 from projects.pages import Request, bind, page, refusals_on, without_flags
 from relatum.errors import RelatumError
@@ -23,7 +28,7 @@ from relatum.judgments.ratings.read import SHAPES
 DETECT = ("", "Detect")
 _ROWS_SHOWN = 8
 _NOTES_SHOWN = 10
-_LARGEST_TRIAL = 10_000_000
+_LARGEST_TRIAL = 1_000_000
 _ROLES = {
     "word1": ("First word", None),
     "word2": ("Second word", None),
@@ -175,9 +180,17 @@ class TableImport:
     options: type[forms.Form] = forms.Form
 
     def respond(
-        self, request: Request, project: Project, perform: Callable[..., HttpResponse]
+        self,
+        request: Request,
+        project: Project,
+        perform: Callable[..., HttpResponse],
+        *,
+        takes_upload: bool = False,
     ) -> HttpResponse:
-        """`perform` gets the `file`, its `table_format` and the options."""
+        """`perform` gets the `file`, its `table_format` and the options.
+
+        If it `takes_upload`, it gets the `upload` in place of the file, and may keep it.
+        """
         if "upload" not in request.GET:
             return self._take_file(request, project)
         id = request.GET["upload"]
@@ -205,10 +218,9 @@ class TableImport:
             preview = replace(preview, trial=trial)
         elif chosen is not None and options.is_valid():
             with refusals_on(options):
-                response = perform(
-                    file=upload.input_file, table_format=corrections, **options.cleaned_data
-                )
-                delete_upload(upload=upload)
+                given = {"upload": upload} if takes_upload else {"file": upload.input_file}
+                response = perform(**given, table_format=corrections, **options.cleaned_data)
+                delete_unused_upload(upload=upload)
                 return response
         forms_shown = {"format_form": format_form, "columns": columns, "form": options}
         context = {"upload": upload, "preview": preview, "words": self, **forms_shown}

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.dispatch import receiver
 
-from projects import erasing, jobs, signals
+from projects import erasing, jobs, results, signals, staging
 from projects.actions import projects, uploads
 
 
@@ -16,6 +16,16 @@ def recover_jobs(now: datetime, **_: object) -> None:
 @receiver(signals.sweep)
 def delete_expired_uploads(now: datetime, **_: object) -> None:
     uploads.delete_expired_uploads(now=now)
+
+
+@receiver(signals.sweep)
+def delete_expired_results(now: datetime, **_: object) -> None:
+    results.delete_expired_results(now=now)
+
+
+@receiver(signals.sweep)
+def delete_hidden_projects(now: datetime, **_: object) -> None:
+    staging.sweep_hidden(now=now)
 
 
 @receiver(signals.sweep)

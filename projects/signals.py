@@ -8,5 +8,8 @@ project_created = Signal()
 project_ending = Signal()
 """Sent with `project`, inside the transaction that deletes it. A receiver may refuse."""
 
+project_emptying = Signal()
+"""Sent with `project`. A receiver returns the rows that it may have many of, as `LargeTables`."""
+
 sweep = Signal()
 """Sent with `now`, every few seconds. Receivers finish whatever a lost message left undone."""

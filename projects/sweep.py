@@ -50,10 +50,16 @@ def _note_pulse() -> None:
 
 
 @contextmanager
-def isolated(subject: str) -> Iterator[None]:
-    """A transaction whose failure is logged, and does not keep the sweep from other subjects."""
+def logged(subject: str) -> Iterator[None]:
+    """A failure in the block is logged, and does not keep the sweep from other subjects."""
     try:
-        with transaction.atomic():
-            yield
+        yield
     except Exception:
         log.exception("The sweep failed on %s.", subject)
+
+
+@contextmanager
+def isolated(subject: str) -> Iterator[None]:
+    """A transaction whose failure is `logged`."""
+    with logged(subject), transaction.atomic():
+        yield

@@ -2,7 +2,7 @@
 
 import io
 import socket
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -15,12 +15,18 @@ from gunicorn.workers.gthread import ThreadWorker
 from projects.sizes import SMALL_BODY, body_size
 
 WAITING_THREADS = 500
-_WORKING_THREADS = 4  # Each keeps a connection to the database.
+# Each keeps a connection to the database. Others' threads may wait long for a job's result.
+_THREADS_FOR_RATERS, _THREADS_FOR_OTHERS = 4, 8
 
 
-def with_working_threads(application: WSGIApplication) -> WSGIApplication:
-    """Run `application` on a few threads, and only once a request has arrived whole."""
-    pool = ThreadPoolExecutor(_WORKING_THREADS)
+def with_working_threads(
+    application: WSGIApplication, *, is_for_raters: Callable[[str], bool] = lambda path: False
+) -> WSGIApplication:
+    """Run `application` on a few threads, and only once a request has arrived whole.
+
+    Paths that are for raters have threads of their own, and so never queue behind the rest.
+    """
+    raters, others = map(ThreadPoolExecutor, (_THREADS_FOR_RATERS, _THREADS_FOR_OTHERS))
 
     def respond(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if (size := body_size(environ)) > SMALL_BODY:
@@ -34,6 +40,7 @@ def with_working_threads(application: WSGIApplication) -> WSGIApplication:
             start_response("400 Bad Request", [("Content-Type", "text/plain")])
             return [b"The request was cut short."]
         environ["wsgi.input"] = io.BytesIO(body)
+        pool = raters if is_for_raters(environ["PATH_INFO"]) else others
         return pool.submit(application, environ, start_response).result()
 
     return respond

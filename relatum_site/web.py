@@ -64,10 +64,10 @@ class WebServer(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from relatum_site.wsgi import application
+        from relatum_site.wsgi import application, is_for_raters
 
         connections.close_all()  # The forked processes must not share one.
-        return with_working_threads(application)
+        return with_working_threads(application, is_for_raters=is_for_raters)
 
 
 def _drop_lost_clients(listener: socket.socket) -> None:

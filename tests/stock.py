@@ -17,7 +17,12 @@ def stock_with_ratings(campaign, count):
         new_rater(campaign, participant=f"stock-{at}", outcome="completed") for at in range(people)
     )
     batches = Batch.objects.bulk_create(
-        Batch(rater=rater, campaign=campaign, state="finished", expires_at=now, finished_at=now)
+        Batch(
+            rater=rater,
+            campaign=campaign,
+            state="finished",
+            **dict.fromkeys(("expires_at", "finished_at", "answered_at"), now),
+        )
         for rater in raters
     )
     RaterToken.objects.bulk_create(

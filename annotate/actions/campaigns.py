@@ -14,17 +14,17 @@ from annotate.actions.material import (
     add_safeguards,
     follow_language,
     follow_task,
-    items_of,
     require_language,
     require_scale,
 )
-from annotate.actions.pair_sets import keep_new_pairs, lock_finished
+from annotate.actions.pair_sets import keep_new_pairs, require_generated, store_pairs
 from annotate.actions.stopping import apply_rule
 from annotate.actions.units import mark_retired, plan_units
 from annotate.models import Campaign, CampaignPair, Consent, Event, PairSet, Vocabulary
 from annotate.models.words import MAX_PAIRS, PairFields, pair_columns
 from annotate.queries.checklist import require_workable
 from annotate.queries.design import planned_settings, project_design
+from annotate.queries.material import items_of
 from annotate.queries.prolific import require_nothing_left
 from annotate.recruiters import RECRUITERS
 from annotate.recruiters.base import usual_minimum
@@ -32,6 +32,7 @@ from annotate.recruiters.exits import carry_exits, default_exits, merge_exits
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import User
+from projects.staging import bring_in, discard, staged
 from relatum.design.pilot import pilot_pairs
 from relatum.errors import RelatumError, quoted
 from relatum.words import WordPair
@@ -52,6 +53,7 @@ SETTINGS = (
     *("attention_checks", "failure_threshold", "exclude_failed"),
     *("gold", "gold_per_batch", "repeats"),
 )
+_ORIGINS = ("pair_set", "pilot_of")
 
 
 def changeable(campaign: Campaign) -> tuple[str, ...]:
@@ -62,7 +64,6 @@ def changeable(campaign: Campaign) -> tuple[str, ...]:
     return tuple(name for name in settings if name not in fixed)
 
 
-@transaction.atomic
 def create_campaign(
     *, pair_set: PairSet, follow_plan: bool = False, with_safeguards: bool = False, **settings: Any
 ) -> Campaign:
@@ -74,7 +75,8 @@ def create_campaign(
     if follow_plan:
         design = project_design(pair_set.project)
         settings = planned_settings(design, settings.get("ratings_per_pair")) | settings
-    pairs = list(lock_finished(pair_set).pairs.all())
+    require_generated(PairSet.objects.get(pk=pair_set.pk))
+    pairs = list(pair_set.pairs.all())
     if not pairs:
         raise RelatumError("A campaign needs at least one pair.", code="no_pairs")
     settings.setdefault("items", items_of(pair.words for pair in pairs))
@@ -88,7 +90,6 @@ def create_campaign(
     return _create(campaign, pairs)
 
 
-@transaction.atomic
 def create_pilot(*, vocabulary: Vocabulary, proof_of_work: bool = False) -> Campaign:
     """Make a draft in which each word is shown three times, to find those that raters skip."""
     design = project_design(vocabulary.project)
@@ -110,7 +111,6 @@ def create_pilot(*, vocabulary: Vocabulary, proof_of_work: bool = False) -> Camp
     return _create(pilot, [CampaignPair(**pair_columns(pair)) for pair in pairs])
 
 
-@transaction.atomic
 def copy_campaign(*, campaign: Campaign, proof_of_work: bool = False) -> Campaign:
     """A draft with the same pairs and settings, and codes of its own. Raters stay behind.
 
@@ -243,7 +243,7 @@ def delete_draft(*, campaign: Campaign) -> None:
     if campaign.state != Campaign.State.DRAFT:
         raise Refusal("launched", "A campaign that has been launched cannot be deleted.")
     require_nothing_left(campaign)
-    campaign.delete()
+    discard(campaign, rows=3 * campaign.pairs.count(), **dict.fromkeys(_ORIGINS))
 
 
 def fix_material(campaign: Campaign) -> None:
@@ -259,11 +259,16 @@ def fix_material(campaign: Campaign) -> None:
 
 def _create(campaign: Campaign, pairs: Sequence[PairFields]) -> Campaign:
     _tidy(campaign)
-    campaign.save()
-    CampaignPair.objects.bulk_create(
-        CampaignPair(campaign=campaign, **pair.copy_fields()) for pair in pairs
-    )
-    plan_units(campaign, rng=np.random.default_rng())
+    project, origins = campaign.project, {name: getattr(campaign, name) for name in _ORIGINS}
+    with staged(project, rows=3 * len(pairs)) as stage:
+        campaign.project, campaign.pair_set, campaign.pilot_of = stage, None, None
+        campaign.save()
+        store_pairs(CampaignPair, pairs, campaign=campaign.pk)
+        plan_units(campaign, rng=np.random.default_rng())
+        with transaction.atomic():
+            bring_in(stage, project)
+            Campaign.objects.filter(pk=campaign.pk).update(**origins)
+    campaign.refresh_from_db()
     return campaign
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from django.db import transaction
 
 from annotate.models import Design
-from annotate.models.words import MAX_PAIRS
+from annotate.models.words import MAX_BATCH, MAX_PAIRS
 from annotate.queries.design import project_design, usual_design
 from projects.locks import lock
 from projects.models import Project
@@ -27,9 +27,10 @@ def save_design(*, project: Project, **changes: str | int | Decimal | None) -> D
         usual = usual_design(project, purpose)
         design.pairs, design.ratings_per_pair = usual.pairs, usual.ratings_per_pair
     vars(design).update(changes)
-    if max(design.pairs, design.pairs_per_rater) > MAX_PAIRS:
+    if design.pairs > MAX_PAIRS or design.pairs_per_rater > MAX_BATCH:
         raise RelatumError(
-            f"A campaign, and so a batch, holds at most {MAX_PAIRS:,} pairs.", code="too_many_pairs"
+            f"A campaign holds at most {MAX_PAIRS:,} pairs, and a batch {MAX_BATCH:,}.",
+            code="too_many_pairs",
         )
     if design.ratings_per_pair > MAX_RATINGS_PER_PAIR:
         raise RelatumError(

@@ -1,18 +1,18 @@
 """Ratings that were gathered elsewhere, as a closed campaign."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from itertools import count
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
 from annotate.actions.joining import new_rater
-from annotate.actions.material import items_of
+from annotate.actions.pair_sets import store_pairs
 from annotate.actions.states import settle
 from annotate.actions.units import create_units
 from annotate.models import (
@@ -27,19 +27,23 @@ from annotate.models import (
     UnitPair,
 )
 from annotate.models.words import MAX_PAIRS, pair_columns
-from projects.bulk import insert_rows, refresh_statistics
+from annotate.queries.material import items_of
+from projects.bulk import insert_objects, insert_rows, refresh_statistics
 from projects.models import Project, User
+from projects.staging import bring_in, staged
+from projects.waiting import finish_jobs
+from relatum.arrays import Ints
 from relatum.errors import InputError, RelatumError, quoted
 from relatum.files.input_file import InputFile
 from relatum.files.table import TableFormat
 from relatum.judgments.files import choices_in, read_choices
-from relatum.judgments.kinds import UNNAMED, Judgment, Judgments, Kind, PlannedUnit
+from relatum.judgments.kinds import UNNAMED, Judgments, Kind, PlannedUnit
 from relatum.judgments.ratings.kind import RATING
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.ratings.read import RATINGS, read_ratings
 from relatum.words import word_fault
 
-MAX_RATINGS = 200_000
+MAX_RATINGS = 1_000_000
 MAX_SCALE = 1_000_000
 
 
@@ -87,27 +91,46 @@ def import_ratings(
 ) -> tuple[Campaign, ReadJudgments]:
     """Return the campaign, which is frozen at once, and what was read."""
     read = read_judgments(file, table_format=table_format, scale_min=scale_min, scale_max=scale_max)
+    given: dict[str, Any] = {"name": name, "simulated": simulated, "file_name": file.name}
+    campaign = store_judgments(read, project=project, by=by, **given)
+    finish_jobs(subject=campaign.id)
+    campaign.refresh_from_db()
+    return campaign, read
+
+
+def store_judgments(
+    read: ReadJudgments,
+    *,
+    project: Project,
+    file_name: str,
+    name: str = "",
+    simulated: bool = False,
+    by: User | None = None,
+    commit: Callable[[Campaign], AbstractContextManager[object]] = lambda _: transaction.atomic(),
+) -> Campaign:
+    """Make the closed campaign. It appears inside the block of `commit`, and is then frozen."""
     kind, judgments = read.kind, read.judgments
-    rows = list(kind.rows(judgments))
-    uses = Counter(pair for _, pairs, _ in rows for pair in pairs)
-    with transaction.atomic():
+    uses = np.bincount(kind.as_table(judgments)[1].ravel())
+    with staged(project, rows=2 * len(judgments)) as stage:
         campaign = Campaign.objects.create(
-            project=project,
-            name=(name or PurePath(file.name).stem)[:100],
+            project=stage,
+            name=(name or PurePath(file_name).stem)[:100],
             state=Campaign.State.CLOSED,
             imported=True,
             simulated=simulated or read.simulated,
-            ratings_per_pair=min(max(uses.values()), 10_000),
-            pairs_per_rater=round(len(rows) / len(judgments.raters)),
+            ratings_per_pair=min(int(uses.max()), 10_000),
+            pairs_per_rater=round(len(judgments) / len(judgments.raters)),
             kind=kind.key,
             items=items_of(judgments.pairs),
             **read.scale,
         )
-        _store(campaign, judgments, rows)
-        Event.objects.create(campaign=campaign, by=by, action="imported", detail=file.name)
-        settle(campaign)
-    campaign.refresh_from_db()
-    return campaign, read
+        _store(campaign, judgments)
+        with commit(campaign):
+            bring_in(stage, project)
+            campaign.project = project
+            Event.objects.create(campaign=campaign, by=by, action="imported", detail=file_name)
+            settle(campaign)
+    return campaign
 
 
 def _read_on_scale(
@@ -151,35 +174,49 @@ def _check(file: InputFile, ratings: Judgments) -> None:
             )
 
 
-def _store(campaign: Campaign, judgments: Judgments, rows: list[Judgment]) -> None:
-    now = timezone.now()
-    pairs = CampaignPair.objects.bulk_create(
-        CampaignPair(campaign=campaign, **pair_columns(pair)) for pair in judgments.pairs
-    )
-    # A rater has a unit once, so choosing among the same pairs again takes a further one.
-    times = defaultdict[tuple[str, tuple[int, ...]], Iterator[int]](count)
-    keys = [(judged, next(times[who, judged])) for who, judged, _ in rows]
-    counts = dict(sorted(Counter(keys).items()))
-    planned = [PlannedUnit(judged, target=n, taken=n) for (judged, _), n in counts.items()]
-    units = create_units(campaign, planned, [pair.pk for pair in pairs])
-    unit_of = {key: unit.pk for key, unit in zip(counts, units, strict=True)}
-    raters = [
-        new_rater(campaign, participant=name, outcome=Rater.Outcome.COMPLETED)
-        for name in judgments.raters
-    ]
-    if list(judgments.raters) == [UNNAMED]:
-        raters[0].pseudonym = UNNAMED  # So that they are not taken for one person.
-    Rater.objects.bulk_create(raters)
-    batches = Batch.objects.bulk_create(
-        Batch(campaign=campaign, rater=rater, state=Batch.State.FINISHED, expires_at=now)
-        for rater in raters
-    )
-    batch_of = {name: batch.pk for name, batch in zip(judgments.raters, batches, strict=True)}
-    items = ((batch_of[who], unit_of[keys[at]], at) for at, (who, _, _) in enumerate(rows))
+def _store(campaign: Campaign, judgments: Judgments) -> None:
+    units, batch_of = _store_units(campaign, judgments), _store_raters(campaign, judgments.raters)
+    rows, now = campaign.judgment.rows, timezone.now()
+    items = ((batch_of[who], int(units[at]), at) for at, (who, _, _) in enumerate(rows(judgments)))
     insert_rows(Item, ("batch", "unit", "position"), items, holds_slot=True)
     refresh_statistics(CampaignPair, Unit, UnitPair, Rater, Batch, Item)
-    values = (answer for _, _, answer in rows)
-    stored = Item.objects.filter(batch__campaign=campaign).order_by("position")
-    answers = zip(list(stored.values_list("pk", flat=True)), values, strict=True)
+    stored = Item.objects.filter(batch__campaign=campaign).order_by().values_list("pk", flat=True)
+    ids = np.sort(np.fromiter(stored.iterator(), np.int64))  # They rise in the order of the rows.
+    answers = zip(map(int, ids), (answer for _, _, answer in rows(judgments)), strict=True)
     insert_rows(Rating, ("item", "value"), answers, created_at=now, updated_at=now)
     refresh_statistics(Rating)
+
+
+def _store_units(campaign: Campaign, judgments: Judgments) -> Ints:
+    """Store the pairs and units, and return the id of each row's unit."""
+    pairs = (CampaignPair(**pair_columns(pair)) for pair in judgments.pairs)
+    store_pairs(CampaignPair, pairs, campaign=campaign.pk)
+    who, judged = campaign.judgment.as_table(judgments)
+    # A rater has a unit once, so choosing among the same pairs again takes a further one.
+    same = np.unique(np.column_stack([who, judged]), axis=0, return_inverse=True)[1].ravel()
+    order, times = np.argsort(same, kind="stable"), np.empty_like(same)
+    times[order] = np.arange(len(same)) - np.searchsorted(same[order], same[order])
+    keys, unit, counts = np.unique(
+        np.column_stack([judged, times]), axis=0, return_inverse=True, return_counts=True
+    )
+    planned = [
+        PlannedUnit(tuple(key[:-1]), target=n, taken=n)
+        for key, n in zip(keys.tolist(), counts.tolist(), strict=True)
+    ]
+    ids = create_units(campaign, planned, list(campaign.pairs.values_list("pk", flat=True)))
+    return np.array(ids, dtype=np.int64)[unit.ravel()]
+
+
+def _store_raters(campaign: Campaign, names: Sequence[str]) -> dict[str, int]:
+    """Return the id of each one's batch."""
+    raters = [
+        new_rater(campaign, participant=name, outcome=Rater.Outcome.COMPLETED) for name in names
+    ]
+    if list(names) == [UNNAMED]:
+        raters[0].pseudonym = UNNAMED  # So that they are not taken for one person.
+    insert_objects(Rater, raters)
+    now = timezone.now()
+    finished = {"state": Batch.State.FINISHED.value, "expires_at": now, "answered_at": now}
+    insert_rows(Batch, ["rater"], ([one.pk] for one in raters), campaign=campaign.pk, **finished)
+    refresh_statistics(Rater, Batch)
+    return dict(campaign.batches.values_list("rater__participant", "pk"))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 from django.utils.crypto import salted_hmac
 
 from annotate.actions import slots
@@ -100,7 +100,8 @@ def replace_skips(*, token: RaterToken, now: datetime, rng: np.random.Generator)
     if campaign.replace_skips and campaign.state == Campaign.State.OPEN and is_at_work:
         _hand_out(batch, compose_replacements(campaign, batch, rng))
         batch.expires_at = max(batch.expires_at, _first_end(campaign, now))
-        batch.save(update_fields=["expires_at"])
+        batch.changes += 1
+        batch.save(update_fields=["expires_at", "changes"])
 
 
 def new_rater(campaign: Campaign, **fields: object) -> Rater:
@@ -172,11 +173,12 @@ def _resume(
     if batch.state != Batch.State.EXPIRED:
         return batch
     is_open, left = campaign.state == Campaign.State.OPEN, batch.items.filter(rating=None)
+    is_short = Exists(Unit.objects.short().filter(pk=OuterRef("unit")))
     if batch.items.exclude(rating=None).exists():
         leased = slots.take_slots(left.filter(unit__retired="")) if is_open else []
     elif not is_open or batch.rater.excluded:
         return None
-    elif not left.filter(role=Item.Role.LEASED).exclude(unit__in=campaign.units.short()).exists():
+    elif not left.filter(~is_short, role=Item.Role.LEASED).exists():
         leased = slots.take_slots(left.filter(role=Item.Role.LEASED))
     elif items := compose_batch(campaign, rng):
         leased = []

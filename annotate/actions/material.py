@@ -1,6 +1,6 @@
 """Keeping consent, practice and checks in step with a campaign's task, language and recruiter."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from copy import copy
 from itertools import product
 from typing import Any
@@ -11,15 +11,6 @@ from annotate.material import templates
 from annotate.models import Campaign
 from relatum.errors import RelatumError, quoted
 from relatum.judgments.material import Entry
-from relatum.terms import meaning_of
-from relatum.words import WordPair, are_sentences
-
-
-def items_of(pairs: Iterable[WordPair]) -> str:
-    """What a campaign on these pairs judges, unless the researcher says otherwise."""
-    # A term with a meaning is no sentence, however long its name.
-    is_long = are_sentences(["" if meaning_of(item) else item for pair in pairs for item in pair])
-    return Campaign.Items.SENTENCES.value if is_long else Campaign.Items.WORDS.value
 
 
 def safeguards(campaign: Campaign) -> dict[str, Any]:

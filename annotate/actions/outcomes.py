@@ -19,6 +19,7 @@ from projects.errors import Refusal
 from projects.identifiers import random_id
 from projects.locks import lock
 from projects.models import User
+from projects.results import forget_results
 from relatum.errors import RelatumError
 
 TRIES = 2
@@ -110,9 +111,11 @@ def withdraw(*, rater: Rater, now: datetime, by: User | None = None) -> Rater:
     slots.release_slots(batch.items.all())
     count_skips(campaign, Unit.objects.filter(items__batch=batch))
     batch.items.all().delete()
+    Batch.objects.filter(pk=batch.pk).update(answered_at=None)
     slots.unsettle(campaign)
     Event.objects.create(campaign=campaign, rater=rater, by=by, action="withdrew")
     signals.rater_withdrew.send(Rater, campaign=campaign, rater=before, by=by)
+    forget_results(project_id=campaign.project_id)
     erase_from_disk()
     return rater
 

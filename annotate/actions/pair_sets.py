@@ -5,14 +5,16 @@ from functools import partial
 from django.db import transaction
 
 from annotate.models import Pair, PairSet, Vocabulary
-from annotate.models.words import MAX_PAIRS, PairFields, pair_columns
+from annotate.models.words import MAX_PAIRS, PAIR_FIELDS, PairFields, pair_columns
 from annotate.queries.design import planned_pairs, project_design
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure, load_folksonomy
 from projects import jobs
+from projects.bulk import insert_rows
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project
+from projects.staging import bring_in, discard, staged
 from relatum.design.pairs import MIN_COVERAGE, check_pair_count, generate_pairs
 from relatum.errors import Message, RelatumError, quoted
 from relatum.files.pairs import PairList
@@ -100,13 +102,14 @@ def generate(attempt: jobs.Attempt) -> None:
         seed=recipe["seed"],
         min_coverage=recipe.get("min_coverage", 0),
     )
+    pairs = [Pair(**pair_columns(c.pair), chosen_by=c.chosen_by or "", band=c.band) for c in chosen]
     with attempt.commit():
-        Pair.objects.bulk_create(
-            Pair(
-                pair_set=pair_set, **pair_columns(c.pair), chosen_by=c.chosen_by or "", band=c.band
-            )
-            for c in chosen
-        )
+        store_pairs(Pair, pairs, pair_set=pair_set.pk)
+
+
+def store_pairs(model: type[PairFields], pairs: Iterable[PairFields], **owner: str) -> None:
+    """Copy `pairs` into the table of `model`, under the set, campaign or benchmark `owner`."""
+    insert_rows(model, PAIR_FIELDS, (pair.as_row() for pair in pairs), **owner)
 
 
 @transaction.atomic
@@ -116,13 +119,17 @@ def create_pair_set(*, project: Project, name: str, pairs: Iterable[WordPair] = 
     return pair_set
 
 
-@transaction.atomic
 def import_pair_set(*, project: Project, name: str, given: PairList) -> tuple[PairSet, list[str]]:
     """A set of the pairs that were read from a file, and why any of its rows were left out."""
-    pair_set = create_pair_set(project=project, name=name)
-    left_out = add_pairs(pair_set=pair_set, pairs=given.pairs)
-    if len(left_out) == len(given.pairs):
+    added, left_out = keep_new_pairs(given.pairs, present=(), origin=None)
+    if not added:
         raise RelatumError(f"No pair is left. {left_out[0]}", code="no_pairs")
+    with staged(project, rows=len(added)) as stage:
+        pair_set = PairSet.objects.create(project=stage, name=name[:100])
+        store_pairs(Pair, (Pair(**pair_columns(pair)) for pair in added), pair_set=pair_set.pk)
+        with transaction.atomic():
+            bring_in(stage, project)
+    pair_set.project = project
     return pair_set, [*given.notes, *left_out]
 
 
@@ -130,7 +137,8 @@ def import_pair_set(*, project: Project, name: str, given: PairList) -> tuple[Pa
 def delete_pair_set(*, pair_set: PairSet) -> None:
     """Campaigns have their own copies, and keep them. A job that is drawing the pairs ends."""
     job = pair_set.job and lock(pair_set.job)
-    pair_set.delete()
+    pair_set.campaigns.update(pair_set=None)
+    discard(pair_set, rows=pair_set.pairs.count(), vocabulary=None, job=None)
     if job:
         job.delete()
 
@@ -140,7 +148,7 @@ def add_pairs(*, pair_set: PairSet, pairs: Iterable[WordPair]) -> list[str]:
     """Add the pairs that are new, and say why each of the others was left out."""
     pair_set = lock_finished(pair_set)
     added, left_out = keep_new_pairs(pairs, present=pair_set.pairs.all(), origin=pair_set)
-    Pair.objects.bulk_create(Pair(pair_set=pair_set, **pair_columns(pair)) for pair in added)
+    store_pairs(Pair, (Pair(**pair_columns(pair)) for pair in added), pair_set=pair_set.pk)
     return left_out
 
 
@@ -205,7 +213,10 @@ def remove_pairs(*, pair_set: PairSet, ids: Iterable[int]) -> None:
 
 
 def lock_finished(pair_set: PairSet) -> PairSet:
-    pair_set = lock(pair_set)
+    require_generated(pair_set := lock(pair_set))
+    return pair_set
+
+
+def require_generated(pair_set: PairSet) -> None:
     if pair_set.job and pair_set.job.state != "done":
         raise Refusal("not_generated", "These pairs have not been generated yet.")
-    return pair_set

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from http import HTTPStatus
 
 from django.db import connection, transaction
+from django.db.models import F
 
 from annotate.actions import slots
 from annotate.actions.skips import count_skips
@@ -72,9 +73,9 @@ def _store_first_rating(batch: Batch, answer: Answer, now: datetime) -> bool:
     fields = [answer.value, answer.seconds, answer.revision or 0, at, at]
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(  # This also takes the batch's lock.
-            "UPDATE annotate_batch SET expires_at = %s"
+            "UPDATE annotate_batch SET expires_at = %s, answered_at = %s, changes = changes + 1"
             " WHERE id = %s AND state = %s AND NOT awaits_check",
-            [until, batch.pk, Batch.State.LIVE.value],
+            [until, at, batch.pk, Batch.State.LIVE.value],
         )
         if cursor.rowcount:
             cursor.execute(
@@ -122,6 +123,9 @@ def _write(
     else:
         Rating.objects.filter(pk=stored.pk).update(**fields)
     Batch.objects.filter(pk=batch.pk).update(
-        state=Batch.State.LIVE, expires_at=now + timedelta(minutes=campaign.lease_minutes)
+        state=Batch.State.LIVE,
+        expires_at=now + timedelta(minutes=campaign.lease_minutes),
+        answered_at=now,
+        changes=F("changes") + 1,
     )
     return True

@@ -62,6 +62,13 @@ def redistribute(units: QuerySet[Unit]) -> None:
     _mark(gained, holds_slot=True)
 
 
+def contested(campaign: Campaign) -> QuerySet[Unit]:
+    """The units in which `redistribute` could change anything."""
+    waiting = Item.objects.filter(batch__campaign=campaign, holds_slot=False, role__in=Item.WORK)
+    has_surplus = Q(pk__in=waiting.filter(rating__value__isnull=False).values("unit"))
+    return campaign.units.filter(has_surplus | Q(taken__gt=F("target")))
+
+
 def expire_batches(campaign: Campaign, *, now: datetime, everyone: bool = False) -> None:
     live = Batch.objects.filter(campaign=campaign, state=Batch.State.LIVE)
     for batch in live if everyone else live.filter(expires_at__lte=now):
@@ -73,8 +80,8 @@ def expire_batches(campaign: Campaign, *, now: datetime, everyone: bool = False)
 def expire_batch(campaign: Campaign, batch: Batch) -> None:
     """End the lease of a `batch`, if it is live. Needs the batch's lock too."""
     if batch.state == Batch.State.LIVE:
-        batch.state = Batch.State.EXPIRED
-        batch.save(update_fields=["state"])
+        batch.state, batch.changes = Batch.State.EXPIRED, batch.changes + 1
+        batch.save(update_fields=["state", "changes"])
         unanswered = batch.items.filter(rating=None, holds_slot=True)
         unanswered.update(lapsed=True)
         release_slots(unanswered)

@@ -9,9 +9,10 @@ from django.db.models import Max
 
 from annotate.actions import slots
 from annotate.actions.skips import retire_skipped
-from annotate.models import Campaign, Unit, UnitPair
+from annotate.models import Campaign, CampaignPair, Unit, UnitPair
 from annotate.queries.units import pairs_by_unit
-from projects.bulk import delete_rows, insert_rows
+from projects.bulk import delete_rows, insert_rows, refresh_statistics
+from projects.staging import FEW_ROWS
 from relatum.design.batches import deal_blocks
 from relatum.judgments.kinds import PlannedUnit
 
@@ -39,7 +40,8 @@ def plan_units(campaign: Campaign, *, rng: np.random.Generator) -> None:
             Unit.objects.filter(pk__in=some).update(target=target)
     create_units(campaign, new, ids, blocks=_blocks(campaign, len(new), rng))
     mark_retired(campaign)
-    slots.redistribute(campaign.units.all())
+    if campaign.state != Campaign.State.DRAFT:
+        slots.redistribute(slots.contested(campaign))
     slots.unsettle(campaign)
 
 
@@ -49,19 +51,23 @@ def create_units(
     pair_ids: Sequence[int],
     *,
     blocks: Sequence[int] = (),
-) -> list[Unit]:
-    """Store `planned`, whose pairs are places in `pair_ids`, and each one's block if it has one."""
-    units = Unit.objects.bulk_create(
-        Unit(campaign=campaign, target=unit.target, taken=unit.taken, round=unit.round, block=block)
-        for unit, block in zip_longest(planned, blocks)
+) -> list[int]:
+    """Store `planned`, whose pairs are places in `pair_ids`, and return the units' ids."""
+    last = campaign.units.aggregate(last=Max("pk", default=0))["last"]
+    rows = (
+        (one.target, one.taken, one.round, block) for one, block in zip_longest(planned, blocks)
     )
+    insert_rows(Unit, ("target", "taken", "round", "block"), rows, campaign=campaign.pk)
+    ids = list(campaign.units.filter(pk__gt=last).values_list("pk", flat=True))
     members = (
-        (stored.pk, place, pair_ids[pair])
-        for stored, unit in zip(units, planned, strict=True)
+        (stored, place, pair_ids[pair])
+        for stored, unit in zip(ids, planned, strict=True)
         for place, pair in enumerate(unit.pairs)
     )
     insert_rows(UnitPair, ("unit", "place", "pair"), members)
-    return units
+    if len(ids) > FEW_ROWS:
+        refresh_statistics(CampaignPair, Unit, UnitPair)
+    return ids
 
 
 def mark_retired(campaign: Campaign) -> None:

@@ -8,22 +8,28 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.actions import campaigns, imports, states
+from annotate.actions import campaigns, imports, large_imports, states
 from annotate.api import campaign_serializers as serializers
 from annotate.api.people import PeopleRoutes
 from annotate.api.word_serializers import LeftOutSerializer, PairsSerializer
-from annotate.models import Campaign
+from annotate.models import Campaign, RatingsImport
 from annotate.models.words import stored_pair
 from annotate.queries import charts
 from annotate.queries.agreement import campaign_dashboard
 from annotate.queries.checklist import problems
-from annotate.queries.exports import CAMPAIGN_FILES, campaign_ratings_file
+from annotate.queries.exports import CAMPAIGN_FILES
 from annotate.queries.outlook import reliability_outlook
 from annotate.queries.plan import campaign_plan
 from annotate.queries.progress import campaign_progress
+from projects.actions.uploads import store_upload
 from projects.api.base import file_download, no_content
-from projects.downloads import CHART_FILE_FORMATS, TABLE_FILE_FORMATS, chart_response, download
+from projects.downloads import (
+    CHART_FILE_FORMATS,
+    TABLE_FILE_FORMATS,
+    download_file,
+)
 from projects.pages import absolute_url
+from projects.waiting import finish_jobs
 from relatum.judgments.summary import pair_as_json
 
 
@@ -62,7 +68,16 @@ class Campaigns(PeopleRoutes):
     def import_ratings(self, request: Request) -> Response:
         """Make a closed campaign from long or wide ratings that were gathered elsewhere."""
         given = self.checked(serializers.ImportSerializer)
-        campaign, read = imports.import_ratings(by=self.user, **given)
+        read: imports.ReadJudgments | RatingsImport
+        if request.FILES["file"].size > large_imports.LARGEST_AT_ONCE:
+            del given["file"]
+            upload = store_upload(
+                project=given.pop("project"), file=request.FILES["file"], for_preview=True
+            )
+            started = large_imports.start_import(upload=upload, by=self.user, **given)
+            campaign, read = large_imports.finish_import(started)
+        else:
+            campaign, read = imports.import_ratings(by=self.user, **given)
         told = {"reading": read.reading, "notes": read.notes}
         return Response({"campaign": self.shown(campaign).data, **told}, HTTPStatus.CREATED)
 
@@ -152,14 +167,14 @@ class Campaigns(PeopleRoutes):
         more = {
             "pairs": [
                 pair_as_json(row.summary) | {"histogram": row.histogram, "skipped": row.skipped}
-                for row in found.rows
+                for row in found.table.rows()
             ],
             "most_disputed": list(map(pair_as_json, found.disputed)),
             "forecast": found.forecast and found.forecast.as_json(),
             "outlook": vars(reliability_outlook(campaign, found)),
             "simulated": campaign.simulated,
         }
-        return Response(found.summary.as_json() | more)
+        return Response(found.totals | more)
 
     @extend_schema(
         parameters=[OpenApiParameter("layout", description="For best-worst: semrel or tuples.")]
@@ -168,10 +183,8 @@ class Campaigns(PeopleRoutes):
     @action(detail=True, url_path=f"ratings/(?P<file_format>{TABLE_FILE_FORMATS})")
     def ratings(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The counted ratings, as tsv, csv or xlsx."""
-        campaign = self.get_object()
-        content = campaign_ratings_file(campaign, file_format, request.query_params.get("layout"))
-        simulated = campaign.simulated
-        return download(content, name="ratings", file_format=file_format, simulated=simulated)
+        layout = request.query_params.get("layout")
+        return self._file("ratings", file_format, *([layout] if layout else []))
 
     @file_download
     @action(detail=True, url_path=f"answers/(?P<file_format>{TABLE_FILE_FORMATS})")
@@ -186,22 +199,28 @@ class Campaigns(PeopleRoutes):
         """The chart of means and deviations, as svg, pdf, png or csv."""
         campaign = self.get_object()
         overlay = charts.find_overlay(campaign, self.user, request.query_params.get("overlay"))
-        chart = charts.campaign_deviation_chart(campaign, overlay)
-        return chart_response(request, chart, name="deviation", file_format=file_format)
+        return charts.DEVIATION.respond(
+            request, campaign, overlay and overlay.id, name="deviation", file_format=file_format
+        )
 
     @file_download
     @action(detail=True, url_path=f"reliability/(?P<file_format>{CHART_FILE_FORMATS})")
     def reliability(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The curve of reliability against ratings per pair, as svg, pdf, png or csv."""
-        chart = charts.campaign_reliability_chart(self.get_object())
-        return chart_response(request, chart, name="reliability", file_format=file_format)
+        return charts.RELIABILITY.respond(
+            request, self.get_object(), name="reliability", file_format=file_format
+        )
 
     def _step(self, step: str, *, wait: bool = True) -> Response:
         campaign = self.get_object()
         states.change_state(campaign=campaign, step=step, wait=wait, by=self.user)
+        finish_jobs(subject=campaign.id)
+        campaign.refresh_from_db()
         return self.shown(campaign)
 
-    def _file(self, what: str, file_format: str) -> HttpResponse:
+    def _file(self, what: str, file_format: str, *layout: str) -> HttpResponse:
         campaign = self.get_object()
-        content = CAMPAIGN_FILES[what](campaign, file_format)
-        return download(content, name=what, file_format=file_format, simulated=campaign.simulated)
+        content = CAMPAIGN_FILES[what].open(campaign, file_format, *layout)
+        return download_file(
+            content, name=what, file_format=file_format, simulated=campaign.simulated
+        )

@@ -15,14 +15,15 @@ from annotate.actions import invitees, outcomes, review
 from annotate.api import people_serializers as serializers
 from annotate.models import Campaign
 from annotate.queries import pay
-from annotate.queries.exports import campaign_raters_file
+from annotate.queries.exports import RATERS_FILE
 from annotate.queries.links import personal_links
-from annotate.queries.quality import rater_reports
+from annotate.queries.quality import campaign_quality
 from projects.access import require
 from projects.api.base import ProjectViewSet, file_download, no_content
-from projects.downloads import TABLE_FILE_FORMATS, download
+from projects.downloads import TABLE_FILE_FORMATS, download, download_file
 from projects.models import Role
 from projects.pages import absolute_url
+from projects.waiting import finish_jobs
 
 _DECISION = extend_schema(
     request=serializers.DecisionSerializer, responses=serializers.ChangedSerializer
@@ -34,15 +35,17 @@ class PeopleRoutes(ProjectViewSet):
     @action(detail=True, filter_backends=[])
     def raters(self, request: Request, pk: str) -> Response:
         """Each rater's time, checks, spread, consistency, agreement and flags."""
-        return self._listed(serializers.RaterSerializer, rater_reports(self._as_editor()))
+        campaign = self._as_editor()
+        reports = campaign_quality(campaign).reports(self._some_raters(campaign))
+        return self.get_paginated_response(serializers.RaterSerializer(reports, many=True).data)
 
     @file_download
     @action(detail=True, url_path=f"raters/(?P<file_format>{TABLE_FILE_FORMATS})")
     def raters_file(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The same as a file, with background answers and comments."""
         campaign = self._as_editor()
-        content = campaign_raters_file(campaign, file_format)
-        return download(
+        content = RATERS_FILE.open(campaign, file_format)
+        return download_file(
             content, name="raters", file_format=file_format, simulated=campaign.simulated
         )
 
@@ -73,6 +76,7 @@ class PeopleRoutes(ProjectViewSet):
         raters = self.get_object().raters.all()
         rater = get_object_or_404(raters, pk=self.checked(serializers.OneRaterSerializer)["id"])
         outcomes.withdraw(rater=rater, now=timezone.now(), by=self.user)
+        finish_jobs(subject=rater.campaign_id)
         return no_content()
 
     @extend_schema(responses=serializers.EventSerializer(many=True))
@@ -86,14 +90,15 @@ class PeopleRoutes(ProjectViewSet):
     @action(detail=True, filter_backends=[])
     def payments(self, request: Request, pk: str) -> Response:
         """The raters under their recruiter's ids, with codes, time and pay."""
-        return self._listed(serializers.PaymentSerializer, pay.payments(self._as_editor()))
+        campaign = self._as_editor()
+        rows = pay.payments(campaign, self._some_raters(campaign))
+        return self.get_paginated_response(serializers.PaymentSerializer(rows, many=True).data)
 
     @extend_schema(responses=serializers.PaySummarySerializer)
     @action(detail=True, url_path="payments/summary")
     def pay_summary(self, request: Request, pk: str) -> Response:
         """The median time, the hourly pay that it implies, and the total."""
-        campaign = self._as_editor()
-        summary = pay.pay_summary(campaign, pay.payments(campaign))
+        summary, _ = pay.pay_overview(self._as_editor())
         return Response(serializers.PaySummarySerializer(summary).data)
 
     @extend_schema(responses={(200, "*/*"): bytes})
@@ -151,6 +156,9 @@ class PeopleRoutes(ProjectViewSet):
         campaign = self.get_object()
         require(campaign, self.user, Role.EDITOR)
         return campaign
+
+    def _some_raters(self, campaign: Campaign) -> Any:
+        return self.paginate_queryset(campaign.raters.select_related("batch", "consent"))
 
     def _listed(self, serializer: type[Serializer], rows: Any) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)

@@ -18,7 +18,7 @@ from rest_framework.views import APIView
 from annotate.actions import joining, outcomes, rating
 from annotate.api import rater_serializers as shapes
 from annotate.models import Batch, Campaign, RaterToken
-from annotate.queries.admission import rater_exit
+from annotate.queries.admission import campaign_for_raters, rater_exit
 from annotate.queries.batches import as_shown
 from annotate.queries.tokens import find_token
 from projects.api.base import validated
@@ -50,7 +50,7 @@ class RaterScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-ca
 
 
 def _campaign(code: str) -> Campaign:
-    campaign = Campaign.objects.filter(code=code, imported=False).first()
+    campaign = campaign_for_raters(code)
     if campaign is None:
         raise Refusal("unknown", "No study has this code.", status=HTTPStatus.NOT_FOUND)
     return campaign

@@ -15,14 +15,14 @@ from annotate.api import word_serializers as serializers
 from annotate.api.campaign_serializers import CampaignSerializer
 from annotate.models import PairSet, Vocabulary
 from annotate.models.words import stored_pair
-from annotate.queries.exports import pair_set_file
+from annotate.queries.exports import PAIRS_FILE
 from annotate.queries.pilots import unknown_to_raters
 from annotate.queries.tags import TagList
 from annotate.queries.terms import TermList, offer_for
 from projects.api.base import file_download, no_content, validated
 from projects.api.parts import NamedPartViewSet
 from projects.api.tables import TableFileSerializer
-from projects.downloads import TABLE_FILE_FORMATS, download
+from projects.downloads import TABLE_FILE_FORMATS, download_file
 from projects.errors import Refusal
 from relatum.files.lists import read_words
 from relatum.files.pairs import read_pairs
@@ -204,6 +204,6 @@ class PairSets(NamedPartViewSet):
     @action(detail=True, url_path=f"download/(?P<file_format>{TABLE_FILE_FORMATS})")
     def download(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The pairs as tsv, csv or xlsx."""
-        return download(
-            pair_set_file(self.get_object(), file_format), name="pairs", file_format=file_format
+        return download_file(
+            PAIRS_FILE.open(self.get_object(), file_format), name="pairs", file_format=file_format
         )

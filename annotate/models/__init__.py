@@ -2,7 +2,7 @@ from annotate.models.campaigns import Campaign, CampaignPair, Consent
 from annotate.models.designs import Design
 from annotate.models.prolific import Order, ProlificAccount, ProlificStudy, Submission
 from annotate.models.raters import Batch, Item, Rater, RaterToken, Rating
-from annotate.models.records import Event, Invitee
+from annotate.models.records import Event, Invitee, RatingsImport
 from annotate.models.units import Unit, UnitPair
 from annotate.models.words import Pair, PairSet, Vocabulary, Word
 
@@ -23,6 +23,7 @@ __all__ = [
     "Rater",
     "RaterToken",
     "Rating",
+    "RatingsImport",
     "Submission",
     "Unit",
     "UnitPair",

@@ -10,7 +10,7 @@ from annotate import recruiters
 from annotate.material import templates
 from annotate.material.languages import locale_of, translate
 from annotate.material.wording import direction, fill
-from annotate.models.words import MAX_PAIRS, PairFields, PairSet, Vocabulary, between
+from annotate.models.words import MAX_BATCH, PairFields, PairSet, Vocabulary, between
 from annotate.recruiters import RECRUITERS
 from annotate.recruiters.base import Recruiter
 from projects.identifiers import random_id
@@ -87,7 +87,7 @@ class Campaign(ProjectPart):
         help_text="Bib100 has 26. When comparing: the comparisons that each pair is in.",
     )
     pairs_per_rater = models.PositiveIntegerField(
-        default=50, validators=between(1, MAX_PAIRS), help_text="Each rater gets one batch."
+        default=50, validators=between(1, MAX_BATCH), help_text="Each rater gets one batch."
     )
     lease_minutes = models.PositiveIntegerField(
         "minutes to hold a batch",

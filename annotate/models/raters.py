@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from decimal import Decimal
 
 from django.db import models
@@ -64,6 +65,7 @@ class Rater(ProjectPart):
             models.UniqueConstraint("campaign", "participant", name="one_rater"),
             models.UniqueConstraint("campaign", "pseudonym", name="one_pseudonym"),
         ]
+        indexes = [models.Index(fields=["campaign", "proof_nonce"], name="raters_by_proof")]
 
     def __str__(self) -> str:
         return self.pseudonym
@@ -96,6 +98,10 @@ class Batch(models.Model):
     )
     expires_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
+    answered_at = models.DateTimeField(null=True, help_text="When an answer was last stored.")
+    changes = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Rises whenever its answers or items change."
+    )
 
     class Meta:
         verbose_name_plural = "batches"
@@ -104,7 +110,8 @@ class Batch(models.Model):
                 fields=["campaign", "expires_at"],
                 condition=models.Q(state="live"),
                 name="live_batches",
-            )
+            ),
+            models.Index(fields=["campaign", "state", "changes", "answered_at"], name="by_state"),
         ]
 
     def __str__(self) -> str:
@@ -171,7 +178,14 @@ class Item(models.Model):
         ordering = ["position"]
         constraints = [models.UniqueConstraint("batch", "position", name="one_position")]
         # A freed slot goes to an item without one. Those are few, however many ratings a unit has.
-        indexes = [models.Index(fields=["unit", "holds_slot"], name="items_by_slot")]
+        # With the other two, progress is counted from the exceptions alone.
+        indexes = [
+            models.Index(fields=["unit", "holds_slot"], name="items_by_slot"),
+            models.Index(
+                fields=["batch", "role"], condition=models.Q(holds_slot=False), name="slotless"
+            ),
+            models.Index(fields=["batch"], condition=models.Q(lapsed=True), name="lapsed_items"),
+        ]
 
     def __str__(self) -> str:
         return " / ".join(self.shown) or self.role
@@ -182,8 +196,13 @@ class Item(models.Model):
 
     @property
     def shown(self) -> list[str]:
-        pairs, step = in_pairs(self.words), -1 if self.flipped else 1
-        return [word for at in orders(len(pairs))[self.pair_order] for word in pairs[at][::step]]
+        return shuffled(self.words, flipped=self.flipped, order=self.pair_order)
+
+
+def shuffled(words: Sequence[str], *, flipped: bool, order: int) -> list[str]:
+    """A unit's words as an item shows them."""
+    pairs, step = in_pairs(words), -1 if flipped else 1
+    return [word for at in orders(len(pairs))[order] for word in pairs[at][::step]]
 
 
 class RatingQuerySet(models.QuerySet["Rating"]):

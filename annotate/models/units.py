@@ -1,14 +1,40 @@
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils.functional import cached_property
 
 from annotate.models.campaigns import Campaign, CampaignPair
 
 
+def _literal(sql: str) -> models.Func:
+    """SQLite uses an index on an expression only if the query has no parameter in it."""
+    return models.Func(template=sql, output_field=models.IntegerField())
+
+
+# Minus the answers that a unit lacks, so that the neediest come first.
+_EXCESS = models.Case(
+    models.When(retired=_literal("''"), then=models.F("taken") - models.F("target")),
+    default=_literal("0"),
+    output_field=models.IntegerField(),
+)
+# The same within a block, and mixed afresh each time that the block is given out.
+_BLOCK = Coalesce("block", "id", output_field=models.IntegerField())
+_MULTIPLIER = models.F("taken").bitand(_literal("1023")) * _literal("81006") + _literal("648055")
+_MIXED = (_BLOCK * _MULTIPLIER).bitand(_literal("1048575"))
+
+
 class UnitQuerySet(models.QuerySet["Unit"]):
     def short(self) -> "UnitQuerySet":
-        return self.filter(taken__lt=models.F("target"), retired="")
+        return self.alias(excess=_EXCESS).filter(excess__lt=0)
+
+    def lacking(self, answers: int) -> "UnitQuerySet":
+        """Those that lack exactly so many, in the order of `neediest_first`."""
+        return self.alias(excess=_EXCESS).filter(excess=-answers).order_by("round", _MIXED)
+
+    def neediest_first(self) -> "UnitQuerySet":
+        """Among equals, earlier rounds first, and then in a mixed order. An index has it."""
+        return self.order_by(_EXCESS, "round", _MIXED)
 
     def with_aim(self) -> "UnitQuerySet":
         """Add `aim`: the target or, for a retired unit, what it has."""
@@ -44,6 +70,10 @@ class Unit(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index("campaign", _EXCESS, "round", _MIXED, name="units_by_need"),
+            models.Index(fields=["campaign"], condition=models.Q(skips__gt=0), name="skipped"),
+        ]
 
     def __str__(self) -> str:
         return " / ".join(self.words)

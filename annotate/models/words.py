@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -12,8 +13,10 @@ from relatum.terms import Meaning, meaning_of, plain, with_meaning
 from relatum.words import MAX_ITEM_LENGTH, WordPair
 
 MAX_WORDS = 10_000
-MAX_PAIRS = 10_000
+MAX_PAIRS = 100_000
+MAX_BATCH = 10_000
 PAIR_COLUMNS = ("word1", "word2", "meaning1", "meaning2")
+PAIR_FIELDS = (*PAIR_COLUMNS, "chosen_by", "band")
 
 
 def between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
@@ -123,7 +126,13 @@ class PairFields(models.Model):
         return "" if self.band is None else BANDS[self.band]
 
     def copy_fields(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in (*PAIR_COLUMNS, "chosen_by", "band")}
+        return {name: getattr(self, name) for name in PAIR_FIELDS}
+
+    def as_row(self) -> tuple[object, ...]:
+        """Its `PAIR_FIELDS`, as the database's driver takes them."""
+        meanings = (one and json.dumps(one) for one in (self.meaning1, self.meaning2))
+        words = (plain(self.word1), plain(self.word2))
+        return (*words, *(one or None for one in meanings), self.chosen_by, self.band)
 
 
 class Pair(PairFields):

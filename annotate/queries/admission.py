@@ -2,9 +2,20 @@
 
 from urllib.parse import quote
 
+from django.db.models import QuerySet
+
 from annotate.material.wording import fill
 from annotate.models import Batch, Campaign, Consent, Item, Rater
 from projects.errors import Refusal
+
+
+def campaign_for_raters(code: str) -> Campaign | None:
+    return live_campaigns().filter(code=code, imported=False).first()
+
+
+def live_campaigns() -> QuerySet[Campaign]:
+    """Without those that are still being written, or are being deleted."""
+    return Campaign.objects.filter(project__delete_after=None)
 
 
 def current_consent(campaign: Campaign) -> Consent | None:

@@ -1,27 +1,32 @@
 """A campaign's counted answers as arrays, and the statistics shown from them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
 
-from annotate.models import Campaign, Rating
-from annotate.models.words import PAIR_COLUMNS, stored_pair
-from annotate.queries.progress import answers_by_pair, retired_pairs
-from annotate.queries.units import pairs_by_unit
+from annotate.models import Batch, Campaign, Rating
+from annotate.queries.answers import as_judgments, pseudonyms, read_answers
+from annotate.queries.pilots import unknown_to_raters
+from annotate.queries.progress import retired_pairs, skips_by_pair
+from annotate.queries.stamps import QUICK_ANSWERS, campaign_stamp, is_small
 from projects.errors import Refusal
+from projects.results import Pending, Stored
+from relatum.arrays import Ints
+from relatum.design.pilot import UnknownWord
 from relatum.design.stopping import Forecast, forecast
 from relatum.estimate import Estimate
 from relatum.judgments.kinds import Judgments
 from relatum.judgments.ratings.agreement import FOR_COMPLETE_DESIGNS, Agreement
 from relatum.judgments.ratings.alpha import krippendorff_alpha
 from relatum.judgments.ratings.ratings import Ratings
-from relatum.judgments.summary import PairSummary, Summary
+from relatum.judgments.summary import PairSummary
 from relatum.words import WordPair
 
-Answered = tuple[int, str, float, int]
-"""A unit's id, a rater, their answer, and the order in which they saw the pairs."""
+SORTS = ("mean", "sd", "n", "skipped", "adjusted")
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,50 @@ class PairRow:
 
 
 @dataclass(frozen=True)
+class PairTable:
+    """Every pair's row, as plain values, which load many times faster than objects."""
+
+    summaries: list[tuple[Any, ...]]
+    histograms: Ints
+    skips: Ints
+    orders: dict[str, Ints]
+    """For each of `SORTS`: highest first, and pairs without a value last."""
+
+    @classmethod
+    def of(
+        cls, pairs: Sequence[PairSummary], histograms: list[list[int]], skips: list[int]
+    ) -> "PairTable":
+        orders = {}
+        for sort in SORTS:
+            values = skips if sort == "skipped" else [getattr(pair, sort) for pair in pairs]
+            order = np.argsort(-np.array(values, dtype=np.float64), kind="stable")
+            orders[sort] = order.astype(np.int32)
+        return cls(
+            [tuple(vars(pair).values()) for pair in pairs],
+            np.array(histograms, dtype=np.int32),
+            np.array(skips, dtype=np.int32),
+            orders,
+        )
+
+    def rows(self, places: Iterable[int] | None = None) -> list[PairRow]:
+        return [
+            PairRow(
+                PairSummary(*self.summaries[at]), self.histograms[at].tolist(), int(self.skips[at])
+            )
+            for at in (range(len(self.summaries)) if places is None else places)
+        ]
+
+
+@dataclass(frozen=True)
 class Dashboard:
-    summary: Summary
-    rows: list[PairRow]
+    totals: dict[str, Any]
+    """The summary as JSON, without its pairs."""
+    table: PairTable
+    has_deviations: bool
+    stamp: str
+    """Of the campaign, when this was computed."""
+    unknown: list[UnknownWord]
+    """In a pilot, the words that raters do not know."""
     statistics: dict[str, Estimate]
     """Those that the design allows."""
     forecast: Forecast | None = None
@@ -43,32 +89,30 @@ class Dashboard:
 
 def counted_judgments(campaign: Campaign) -> Judgments:
     """In a fixed order that tells nothing of when people rated."""
-    fields = ("item__unit", "item__batch__rater__pseudonym", "value", "item__pair_order")
-    answers: Any = list(Rating.objects.of(campaign).counted().values_list(*fields))
-    return as_judgments(campaign, answers, sort=True)
+    answers = read_answers(Rating.objects.of(campaign).counted())
+    return as_judgments(campaign, answers, pseudonyms(campaign), sort=True)
 
 
-def as_judgments(
-    campaign: Campaign, answers: Iterable[Answered], *, sort: bool = False
-) -> Judgments:
-    stored = list(campaign.pairs.values_list("pk", *PAIR_COLUMNS))
-    kind, judged = (
+def _dashboard(campaign: Campaign) -> Dashboard:
+    stamp, kind, judgments = (
+        campaign_stamp(campaign),
         campaign.judgment,
-        pairs_by_unit(campaign, numbered_as=[row[0] for row in stored]),
+        counted_judgments(campaign),
     )
-    found = [(judged[unit][0], who, value, judged[unit], at) for unit, who, value, at in answers]
-    if sort:
-        found.sort()
-    rows = ((who, pairs, kind.unshuffled(value, order)) for _, who, value, pairs, order in found)
-    return kind.collect([stored_pair(*row[1:]) for row in stored], rows)
-
-
-def campaign_dashboard(campaign: Campaign) -> Dashboard:
-    kind, judgments = campaign.judgment, counted_judgments(campaign)
-    result = kind.summarise(judgments)
-    rows = _rows(campaign, result, kind.histograms(judgments, campaign.scale))
+    result, skips = kind.summarise(judgments), skips_by_pair(campaign)
+    # Pairs that were added a moment ago are not in the result yet.
+    ids = campaign.pairs.values_list("pk", flat=True)[: len(result.pairs)]
+    histograms = kind.histograms(judgments, campaign.scale)
+    found = Dashboard(
+        totals=result.as_json() | {"pairs": None},
+        table=PairTable.of(result.pairs, histograms, [skips[pk] for pk in ids]),
+        has_deviations=any(pair.sd is not None for pair in result.pairs),
+        stamp=stamp,
+        unknown=unknown_to_raters([campaign]) if campaign.pilot_of_id else [],
+        statistics=result.statistics,
+    )
     if not kind.has_scale:
-        return Dashboard(result, rows, result.statistics)
+        return found
     judgments, result = cast(Ratings, judgments), cast(Agreement, result)
     hidden = () if judgments.is_complete and result.raters > 1 else FOR_COMPLETE_DESIGNS
     ahead = forecast(
@@ -78,31 +122,47 @@ def campaign_dashboard(campaign: Campaign) -> Dashboard:
         reward=campaign.reward,
     )
     statistics = {name: e for name, e in result.statistics.items() if name not in hidden}
-    return Dashboard(result, rows, statistics, ahead, result.most_disputed(8))
+    return replace(found, statistics=statistics, forecast=ahead, disputed=result.most_disputed(8))
 
 
-def _rows(campaign: Campaign, result: Summary, histograms: list[list[int]]) -> list[PairRow]:
-    skips, _ = answers_by_pair(campaign)
-    skipped = [skips[pk] for pk in campaign.pairs.values_list("pk", flat=True)]
-    # Pairs that were added a moment ago are not in the result yet.
-    return list(map(PairRow, result.pairs, histograms, skipped))
+def campaign_alphas(campaigns: Sequence[Any]) -> list[float | None]:
+    """Interval alpha for each campaign `with_totals` that has a scale, and None while it is due.
+
+    The small ones share one query, and jobs work out the others.
+    """
+    scaled = [one for one in campaigns if one.judgment.has_scale]
+    small = [one for one in scaled if one.counted <= QUICK_ANSWERS // 5]
+    alphas = _alphas(small)
+    for campaign in scaled:
+        if campaign not in small:
+            with suppress(Pending):
+                alphas[campaign.pk] = _stored_alpha(campaign)
+    return [alphas.get(campaign.pk) for campaign in campaigns]
 
 
-def campaign_alphas(campaigns: Sequence[Campaign]) -> list[float | None]:
-    """Interval alpha for each campaign that has a scale, from one query."""
-    scaled = [campaign.pk for campaign in campaigns if campaign.judgment.has_scale]
-    rated = Rating.objects.counted().filter(item__batch__campaign__in=scaled)
-    found: dict[str, list[tuple[int, int, float]]] = {campaign.pk: [] for campaign in campaigns}
-    fields = ("item__batch__campaign", "item__batch", "item__unit", "value")
-    for campaign, batch, pair, value in rated.values_list(*fields):
-        found[campaign].append((batch, pair, value))
-    alphas = []
-    for rows in found.values():
-        place: dict[int, int] = {}
-        numbered = [(str(batch), place.setdefault(pair, len(place)), v) for batch, pair, v in rows]
-        unnamed = [WordPair("", "")] * len(place)
-        alphas.append(krippendorff_alpha(Ratings.from_rows(unnamed, numbered)).value)
+def _alphas(campaigns: Sequence[Campaign]) -> dict[str, float | None]:
+    rated = Rating.objects.counted().filter(item__batch__campaign__in=campaigns)
+    answers, batches = read_answers(rated), defaultdict(list)
+    for campaign, batch in Batch.objects.filter(campaign__in=campaigns).values_list(
+        "campaign", "pk"
+    ):
+        batches[campaign].append(batch)
+    alphas = {}
+    for campaign, own in batches.items():
+        theirs = answers[np.isin(answers["batch"], own)]
+        units, places = np.unique(theirs["unit"], return_inverse=True)
+        rows = zip(map(str, theirs["batch"]), places.tolist(), theirs["value"], strict=True)
+        ratings = Ratings.from_rows([WordPair("", "")] * len(units), rows)
+        alphas[campaign] = krippendorff_alpha(ratings).value
     return alphas
+
+
+campaign_dashboard = Stored[Campaign, Dashboard](
+    "dashboard", "Calculating the agreement", _dashboard, is_small, campaign_stamp
+)
+_stored_alpha = Stored[Campaign, float | None](
+    "alpha", "Calculating alpha", lambda one: _alphas([one]).get(one.pk), is_small, campaign_stamp
+)
 
 
 def counted_ratings(campaign: Campaign) -> Ratings:

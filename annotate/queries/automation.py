@@ -8,8 +8,16 @@ from typing import Any, cast
 
 import numpy as np
 
-from annotate.models import Campaign, Item, Rater, Rating
-from annotate.queries.agreement import as_judgments
+from annotate.models import Campaign, Rater
+from annotate.queries.answers import (
+    Answers,
+    all_answers,
+    as_judgments,
+    by_batch,
+    is_timed,
+    rated_work,
+    reported_seconds,
+)
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure
 from relatum.arrays import Floats
@@ -64,23 +72,13 @@ class Automation:
         return {"flagged": len(self.flags), "excluded": self.excluded, "signs": counts}
 
 
-def find_automation(campaign: Campaign) -> Automation:
+def find_automation(campaign: Campaign, answers: Answers | None = None) -> Automation:
     """Among all raters, so that excluding one of two copies does not clear the other."""
+    answers = all_answers(campaign) if answers is None else answers
     raters = {rater.batch.pk: rater for rater in campaign.raters.select_related("batch")}
-    fields = ("item__batch", "item__role", "item__unit", "value", "item__pair_order")
-    rows: Any = Rating.objects.of(campaign).values_list(*fields, "seconds", "created_at")
-    work, reported, arrived = [], defaultdict(list), defaultdict(list)
-    for batch, role, unit, value, order, seconds, at in rows.order_by("pk"):
-        if batch not in raters:
-            continue  # They joined a moment ago.
-        name = raters[batch].pseudonym
-        if role in Item.WORK and value is not None:
-            work.append((unit, name, value, order))
-        if seconds is not None:
-            reported[name].append(seconds)
-        arrived[name].append(at.timestamp())
-
-    kind, judgments = campaign.judgment, as_judgments(campaign, work)
+    names = {batch: rater.pseudonym for batch, rater in raters.items()}
+    timed = by_batch(answers) if is_timed(campaign) else {}
+    kind, judgments = campaign.judgment, as_judgments(campaign, rated_work(answers), names)
     judges, excluded = _judges(campaign, judgments), {str(r) for r in raters.values() if r.excluded}
     why_not = dict(_not_checked(campaign, list(raters.values()), has_judges=bool(judges)))
     reports = {str(r): r.browser for r in raters.values() if r.browser is not None}
@@ -90,7 +88,10 @@ def find_automation(campaign: Campaign) -> Automation:
         signs.BROWSER: {
             name: automated_browser(report, is_usual=is_usual) for name, report in reports.items()
         },
-        signs.TIMING: {name: regular_timing(reported[name], at) for name, at in arrived.items()},
+        signs.TIMING: {
+            names[batch]: regular_timing(reported_seconds(own), own["at"].tolist())
+            for batch, own in timed.items()
+        },
         signs.MODEL: like_a_model(kind, judgments, judges, distrusted=excluded),
     }
     flags = defaultdict(list)

@@ -1,35 +1,41 @@
 """Composing a rater's batch, without storing it."""
 
+from typing import Any
+
 import numpy as np
 from django.db.models import F, IntegerField, Q
 from django.db.models.functions import Coalesce
 
 from annotate.material.wording import fill
 from annotate.models import Batch, Campaign, Item, Unit
-from relatum.design.batches import arrange, choose_work, is_sparse
+from relatum.arrays import Ints
+from relatum.design.batches import BLOCK, arrange, choose_work, is_sparse
 from relatum.judgments.kinds import orders
 from relatum.judgments.material import Entry, as_entry, words_of
 from relatum.terms import meanings_as_json
+
+_FEWEST_CANDIDATES = 200
 
 
 def compose_batch(
     campaign: Campaign, rng: np.random.Generator, *, sample: bool = False
 ) -> list[Item]:
     """The next rater's items, or none if no unit is short. A `sample` ignores what is taken."""
+    size = campaign.pairs_per_rater
     missing = F("target") if sample else F("aim") - F("taken")
     units = campaign.units.with_aim().annotate(missing=missing).filter(target__gt=0)
     units = units.filter(retired__in=("", Unit.Retired.BY_RULE))
     units = units.annotate(together=Coalesce("block", -F("pk"), output_field=IntegerField()))
-    if not campaign.pad_batches:
-        units = units.filter(missing__gt=0)
+    if not (campaign.pad_batches or sample):
+        units = units.short()
     columns = ("pk", "missing", "round", "together", "taken", "skips")
-    rows = np.array(list(units.values_list(*columns)), dtype=np.int64)
-    ids, lacking, rounds, blocks, holders, skips = rows.reshape(-1, len(columns)).T
+    rows = _candidates(campaign, units, columns, size)
+    ids, lacking, rounds, blocks, holders, skips = rows.T
     if not lacking.any():
         return []
-    size = campaign.pairs_per_rater
     overlap = {}
-    if campaign.judgment.has_scale and is_sparse(campaign.units.count(), size):
+    enough_to_tell = campaign.units.order_by()[: size * size // BLOCK + 1]
+    if campaign.judgment.has_scale and is_sparse(enough_to_tell.count(), size):
         overlap = {"blocks": blocks, "holders": holders}
     work = [
         Item(unit_id=int(ids[at]), role=Item.Role.LEASED, holds_slot=True)
@@ -58,11 +64,11 @@ def compose_replacements(campaign: Campaign, batch: Batch, rng: np.random.Genera
     unknown, seen = {word for item in skipped for word in item.words}, {i.unit_id for i in had}
     avoided = campaign.pairs.filter(Q(word1__in=unknown) | Q(word2__in=unknown))
     short = campaign.units.short().exclude(pairs__in=avoided)
-    units = [unit for unit in short if unit.pk not in seen]
-    rows = np.array([(u.target - u.taken, u.round, u.skips) for u in units], dtype=np.int64)
-    lacking, rounds, skips = rows.reshape(-1, 3).T
+    short = short.exclude(pk__in=seen - {None}).annotate(missing=F("target") - F("taken"))
+    columns = ("pk", "missing", "round", "skips")
+    ids, lacking, rounds, skips = _candidates(campaign, short, columns, owed).T
     items = [
-        Item(unit=units[at], role=Item.Role.LEASED, holds_slot=True, replaces_skip=True)
+        Item(unit_id=int(ids[at]), role=Item.Role.LEASED, holds_slot=True, replaces_skip=True)
         for at in choose_work(lacking, rounds, owed, rng, skips=skips)
     ]
     return _placed(campaign, items, rng, first=had[-1].position + 1)
@@ -80,6 +86,20 @@ def as_shown(item: Item, campaign: Campaign) -> dict[str, object]:
         **meanings_as_json(shown, for_raters=True),
         **({"replaces_skip": True} if item.replaces_skip else {}),
     }
+
+
+def _candidates(campaign: Campaign, units: Any, columns: tuple[str, ...], size: int) -> Ints:
+    """The rows that `choose_work` could take from `units`, found without reading all of them."""
+    most = max(_FEWEST_CANDIDATES, 2 * size)
+    neediest = units.neediest_first().values_list(*columns)
+    rows = set(neediest.filter(skips__lt=2)[:most])
+    # The first condition names the index, and the order keeps the other index out of it.
+    skipped = units.filter(skips__gt=0, skips__gte=2).order_by("-missing", "round")
+    rows.update(skipped.values_list(*columns)[:most])
+    if len(rows) >= most:
+        seen_once = units.lacking(max(campaign.ratings_per_pair - 1, 1)).filter(skips__lt=2)
+        rows.update(seen_once.values_list(*columns)[: 4 * BLOCK])
+    return np.array(sorted(rows), dtype=np.int64).reshape(-1, len(columns))
 
 
 def _placed(

@@ -1,12 +1,29 @@
 """Files of pairs and of what raters answered. Raters appear under their pseudonyms."""
 
-from collections.abc import Callable
+import io
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import IO, Any
 
-from annotate.models import Campaign, Item, PairSet, Rating
+from annotate.models import Campaign, Item, PairSet, UnitPair
+from annotate.models.raters import shuffled
+from annotate.models.words import PAIR_COLUMNS, stored_pair
 from annotate.queries.agreement import counted_judgments
-from annotate.queries.quality import rater_reports
-from relatum.files.write import write_table
+from annotate.queries.answers import ROWS_A_FETCH
+from annotate.queries.pair_sets import has_few_pairs, pair_set_stamp
+from annotate.queries.quality import quality_stamp, rater_reports
+from annotate.queries.stamps import campaign_stamp, is_small
+from projects.stored_files import StoredFile
+from relatum.files.write import Cell, stream_table, write_table
 from relatum.judgments.files import answer_columns, write_judgments, write_layout
+from relatum.terms import meaning_of
+
+_ANSWER_FIELDS = (
+    *("batch", "pk", "unit", "role", "holds_slot", "lapsed", "position", "flipped", "pair_order"),
+    *("rating__value", "rating__seconds"),
+)
 
 
 def pair_set_file(pair_set: PairSet, file_format: str) -> bytes:
@@ -24,34 +41,62 @@ def campaign_ratings_file(campaign: Campaign, file_format: str, layout: str | No
     return write_judgments(kind, judgments, file_format=file_format, simulated=campaign.simulated)
 
 
-def answer_status(item: Item, *, excluded: bool) -> str:
+def answer_status(role: str, value: float | None, *, holds_slot: bool, excluded: bool) -> str:
     """Why an answer counts or does not."""
-    if item.role not in Item.WORK:
-        return item.role
-    if item.rating.value is None:
+    if role not in Item.WORK:
+        return role
+    if value is None:
         return "skipped"
-    return "counted" if item.holds_slot else "excluded" if excluded else "surplus"
+    return "counted" if holds_slot else "excluded" if excluded else "surplus"
 
 
-def campaign_answers_file(campaign: Campaign, file_format: str) -> bytes:
+def campaign_answers_file(campaign: Campaign, file_format: str) -> IO[bytes]:
     """Everything that raters answered, each with its status. A choice's pairs stand as shown."""
-    items = Item.objects.filter(rating__in=Rating.objects.of(campaign)).with_words()
-    items = items.select_related("rating", "batch__rater")
-    kind, columns = campaign.judgment, answer_columns(campaign.judgment)
-    rows = [
-        (
-            item.batch.rater.pseudonym,
-            *((item.words if kind.has_scale else item.shown) or [""] * (2 * kind.size)),
-            item.rating.value,
-            answer_status(item, excluded=item.batch.rater.excluded),
-            item.lapsed,
-            None if campaign.imported else item.position + 1,
-            item.rating.seconds,
-        )
-        for item in items.order_by("batch__rater__pseudonym", "position").iterator(5000)
-    ]
-    header = ("rater", *columns, "status", "late", "position", "seconds")
-    return write_table(header, rows, file_format=file_format, simulated=campaign.simulated)
+    kind, words = campaign.judgment, _words_by_unit(campaign)
+    header = ("rater", *answer_columns(kind), "status", "late", "position", "seconds")
+    like: Iterable[Sequence[Cell]] = ()
+    if any(meaning_of(word) for unit in words.values() for word in unit):
+        like = _answer_rows(campaign, words)
+    out = io.BytesIO() if is_small(campaign) else tempfile.TemporaryFile()  # noqa: SIM115
+    rows, simulated = _answer_rows(campaign, words), campaign.simulated
+    stream_table(out, header, rows, like=like, file_format=file_format, simulated=simulated)
+    out.seek(0)
+    return out
+
+
+def _words_by_unit(campaign: Campaign) -> dict[int, tuple[str, ...]]:
+    members: Any = UnitPair.objects.filter(unit__campaign=campaign)
+    columns = (f"pair__{name}" for name in PAIR_COLUMNS)
+    found: dict[int, tuple[str, ...]] = {}
+    for unit, *pair in members.values_list("unit", *columns).iterator():
+        found[unit] = (*found.get(unit, ()), *stored_pair(*pair))
+    return found
+
+
+def _answer_rows(campaign: Campaign, words: dict[int, tuple[str, ...]]) -> Iterator[Sequence[Cell]]:
+    """A few raters at a time, so that the database never sorts or holds all answers."""
+    kind, is_imported = campaign.judgment, campaign.imported
+    raters = sorted(campaign.raters.values_list("pseudonym", "batch", "excluded"))
+    step = max(ROWS_A_FETCH // campaign.pairs_per_rater, 1)
+    for at in range(0, len(raters), step):
+        some = raters[at : at + step]
+        items: Any = Item.objects.filter(batch__in=[batch for _, batch, _ in some])
+        checks = dict(items.filter(unit=None, holds_slot=False).values_list("pk", "expected"))
+        answered = items.filter(rating__isnull=False).order_by("batch", "position")
+        rows = answered.values_list(*_ANSWER_FIELDS)
+        by_batch = {batch: list(own) for batch, own in groupby(rows, itemgetter(0))}
+        for name, batch, excluded in some:
+            for _, pk, unit, role, held, late, place, flip, order, value, took in by_batch.get(
+                batch, ()
+            ):
+                shown = words.get(unit) if unit else checks[pk]["words"]
+                if shown is None:
+                    continue  # Its pair was added after the file was begun.
+                if not kind.has_scale:
+                    shown = shuffled(shown, flipped=flip, order=order)
+                status = answer_status(role, value, holds_slot=held, excluded=excluded)
+                position = None if is_imported else place + 1
+                yield name, *(shown or [""] * 2 * kind.size), value, status, late, position, took
 
 
 def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:
@@ -82,7 +127,17 @@ def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:
     )
 
 
-CAMPAIGN_FILES: dict[str, Callable[[Campaign, str], bytes]] = {
-    "ratings": campaign_ratings_file,
-    "answers": campaign_answers_file,
+CAMPAIGN_FILES = {
+    "ratings": StoredFile[Campaign](
+        "ratings file", campaign_ratings_file, is_quick=is_small, inputs=campaign_stamp
+    ),
+    "answers": StoredFile[Campaign](
+        "answers file", campaign_answers_file, is_quick=is_small, inputs=campaign_stamp
+    ),
 }
+RATERS_FILE = StoredFile[Campaign](
+    "raters file", campaign_raters_file, is_quick=is_small, inputs=quality_stamp
+)
+PAIRS_FILE = StoredFile[PairSet](
+    "pairs file", pair_set_file, is_quick=has_few_pairs, inputs=pair_set_stamp
+)

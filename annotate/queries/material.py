@@ -9,7 +9,8 @@ from annotate.models import Campaign
 from annotate.problem import Problem
 from relatum.errors import quoted
 from relatum.judgments.material import QUESTIONS, Entry, words_of
-from relatum.words import WordPair
+from relatum.terms import meaning_of
+from relatum.words import WordPair, are_sentences
 
 # What a message calls each piece, and the section of the settings that holds it.
 _MATERIAL = {
@@ -23,12 +24,22 @@ _MATERIAL = {
 }
 
 
+def items_of(pairs: Iterable[WordPair]) -> str:
+    """What a campaign on these pairs judges, unless the researcher says otherwise."""
+    # A term with a meaning is no sentence, however long its name.
+    is_long = are_sentences(["" if meaning_of(item) else item for pair in pairs for item in pair])
+    return Campaign.Items.SENTENCES.value if is_long else Campaign.Items.WORDS.value
+
+
 def material_problems(campaign: Campaign) -> list[Problem]:
     return [*_entries(campaign), *_fit_to_task(campaign), *_translation(campaign)]
 
 
 def _entries(campaign: Campaign) -> Iterator[Problem]:
-    studied = {_key(*pair) for pair in campaign.pairs.values_list("word1", "word2")}
+    listed = (*campaign.shown_examples, *campaign.practice, *campaign.gold)
+    used = {word.casefold() for entry in listed for word in words_of(entry)}
+    pairs = campaign.pairs.order_by().values_list("word1", "word2")
+    studied = {_key(*pair) for pair in pairs if pair[0].casefold() in used}
     low, high = campaign.scale_min, campaign.scale_max
     for what, section, entries, numbers in (
         ("example", "steps", campaign.shown_examples, ("rating",)),

@@ -5,7 +5,6 @@ from typing import Literal
 
 from annotate.models import Campaign
 from annotate.queries.agreement import Dashboard
-from annotate.queries.quality import RaterReport, rater_reports
 from relatum.design.planning import PURPOSES
 from relatum.design.stopping import why_unclear
 
@@ -19,7 +18,7 @@ class Outlook:
 
 def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
     estimate = found.statistics[campaign.judgment.reliability]
-    goal, raters, ahead = campaign.target_reliability, found.summary.raters, found.forecast
+    goal, raters, ahead = campaign.target_reliability, found.totals["raters"], found.forecast
     is_running = not campaign.settled and campaign.state != Campaign.State.CLOSED
     unclear = why_unclear(
         estimate,
@@ -47,8 +46,3 @@ def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
     if estimate.value >= PURPOSES["choose"].reliability:
         advice.append("To choose a measure, they are reliable enough as they are.")
     return Outlook("short", "Not yet" if is_running else "No", " ".join([now, *advice]))
-
-
-def raters_to_review(campaign: Campaign) -> list[RaterReport]:
-    """Those who have a flag, and whose answers still count."""
-    return [one for one in rater_reports(campaign) if one.flags and not one.rater.excluded]

@@ -7,13 +7,17 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from statistics import median
 
-from django.db.models import Q
+from django.db.models import Count, Exists, OuterRef, Q, Sum
 
 from annotate.models import Batch, Campaign, Rater, Rating
 from annotate.queries.prolific import bonuses_paid
 from annotate.queries.quality import seconds_taken
+from annotate.queries.stamps import campaign_stamp
+from projects.results import Stored
 from relatum.errors import Message
 from relatum.files.write import write_rows, write_table
+
+_FEW_RATERS = 2_000
 
 
 @dataclass(frozen=True)
@@ -129,15 +133,12 @@ def pay_notes(campaign: Campaign, raters: Sequence[Rater]) -> list[str]:
     return notes
 
 
-def payments(campaign: Campaign) -> list[Payment]:
-    used = set(
-        Rating.objects.of(campaign)
-        .counted()
-        .values_list("item__batch__rater", flat=True)
-        .distinct()
-    )
-    rows = []
-    for rater in campaign.raters.select_related("batch", "consent"):
+def payments(campaign: Campaign, raters: Iterable[Rater] | None = None) -> list[Payment]:
+    """For `raters`, who come with their batches, or else for all."""
+    counted = Rating.objects.counted().filter(item__batch=OuterRef("pk"))
+    left = campaign.batches.filter(Exists(counted), state=Batch.State.EXPIRED)
+    used, rows = set(left.values_list("rater", flat=True)), []
+    for rater in campaign.raters.select_related("batch", "consent") if raters is None else raters:
         seconds, state = seconds_taken(rater), rater.batch.state
         worked = state == Batch.State.FINISHED or (
             state == Batch.State.EXPIRED and rater.id in used
@@ -173,6 +174,38 @@ def pay_summary(campaign: Campaign, rows: Sequence[Payment]) -> PaySummary:
         failures_to_refuse=campaign.recruiting.failures_to_refuse_pay(minutes) if minutes else None,
         review_by=_review_by(campaign, raters),
     )
+
+
+def pay_overview(campaign: Campaign) -> tuple[PaySummary, list[str]]:
+    """The summary and the notes. With many raters, a job adds them up."""
+    return _overview(campaign) if _has_few_raters(campaign) else _stored_overview(campaign)
+
+
+def find_raters(campaign: Campaign, wanted: str) -> list[str]:
+    """The ids of those whose own id or completion code holds `wanted`."""
+    rows = campaign.raters.values_list("pk", "participant", "completion_code")
+    return [pk for pk, who, code in rows if wanted.casefold() in f"{who} {code}".casefold()]
+
+
+def _overview(campaign: Campaign) -> tuple[PaySummary, list[str]]:
+    rows = payments(campaign)
+    return pay_summary(campaign, rows), pay_notes(campaign, [row.rater for row in rows])
+
+
+def _has_few_raters(campaign: Campaign) -> bool:
+    return campaign.batches.count() <= _FEW_RATERS
+
+
+def _pay_stamp(campaign: Campaign) -> object:
+    decided = campaign.raters.values_list("pay").order_by("pay")
+    return campaign_stamp(campaign), list(
+        decided.annotate(Count("pk"), Sum("bonus"), Sum("reward"))
+    )
+
+
+_stored_overview = Stored[Campaign, tuple[PaySummary, list[str]]](
+    "pay", "Adding up the pay", _overview, _has_few_raters, _pay_stamp
+)
 
 
 def promised_rewards(campaign: Campaign) -> str | None:

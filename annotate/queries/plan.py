@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
+
+from django.db.models import Count, F, Max, Sum
 
 from annotate.models import Campaign
-from relatum.design.batches import batches_needed
 from relatum.design.planning import SECONDS_A_PAGE, StudyPlan, plan_study
 from relatum.design.reading import reading_seconds
 
@@ -34,26 +36,32 @@ class Plan:
 
 
 def screens_in_batch(campaign: Campaign) -> int:
-    batch = campaign.units.filter(target__gt=0)[: campaign.pairs_per_rater].count()
+    batch = campaign.units.filter(target__gt=0).order_by()[: campaign.pairs_per_rater].count()
     return batch + campaign.attention_checks + campaign.gold_per_batch + campaign.repeats
 
 
 def campaign_plan(campaign: Campaign) -> Plan:
-    rows = campaign.units.filter(target__gt=0).values_list("target", "taken", "retired")
-    units = [(taken if retired else target, taken) for target, taken, retired in rows]
-    targets = [target for target, _ in units]
-    batch = min(campaign.pairs_per_rater, len(units))
+    units: Any = campaign.units.filter(target__gt=0).with_aim()
+    missing = F("aim") - F("taken")
+    totals = units.aggregate(
+        units=Count("pk"),
+        answers=Sum("aim", default=0),
+        most=Max("aim", default=0),
+        missing=Sum(missing, default=0),
+        most_missing=Max(missing, default=0),
+    )
+    batch = min(campaign.pairs_per_rater, totals["units"])
     screens = screens_in_batch(campaign)
     pages = 1 + sum(map(bool, (campaign.consent, campaign.comprehension, campaign.background)))
     texts = (pair.words for pair in campaign.pairs.all()[:_PAIRS_SAMPLED])
     pace = campaign.judgment.seconds + campaign.judgment.size * reading_seconds(texts)
-    places = batches_needed(targets, batch)
+    places = _raters_needed(totals["answers"], totals["most"], batch)
     return Plan(
         batch=batch,
         screens=screens,
         places=places,
-        places_left=batches_needed([target - taken for target, taken in units], batch),
-        is_uneven=places * batch != sum(targets),
+        places_left=_raters_needed(totals["missing"], totals["most_missing"], batch),
+        is_uneven=places * batch != totals["answers"],
         minutes=(pages * SECONDS_A_PAGE + (screens + 2 * len(campaign.practice)) * pace) / 60,
         reward=campaign.reward,
     )
@@ -65,3 +73,8 @@ def campaign_power(campaign: Campaign) -> StudyPlan | None:
     if not campaign.judgment.has_scale or campaign.pilot_of_id or not pairs:
         return None
     return plan_study(pairs=pairs, ratings_per_pair=campaign.ratings_per_pair)
+
+
+def _raters_needed(answers: int, most_for_a_unit: int, batch: int) -> int:
+    """As `batches_needed`, from totals."""
+    return max(-(-answers // max(batch, 1)), most_for_a_unit)

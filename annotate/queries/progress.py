@@ -13,6 +13,8 @@ from annotate.models import Batch, Campaign, CampaignPair, Item, Rater, Rating, 
 from projects.counting import count_of
 from relatum.judgments.kinds import UNNAMED
 
+_MOST_TROUBLED, _PAIRS_A_QUERY = 50, 500
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -57,33 +59,39 @@ class Progress:
 
 
 def campaign_progress(campaign: Campaign) -> Progress:
-    rated, work = Q(value__isnull=False), Q(item__role__in=Item.WORK)
-    excluded = Q(item__batch__rater__excluded=True)
-    answers = Rating.objects.of(campaign).aggregate(
-        counted=Count("pk", filter=rated & Q(item__holds_slot=True)),
-        surplus=Count("pk", filter=rated & work & ~excluded & Q(item__holds_slot=False)),
-        excluded=Count("pk", filter=rated & work & excluded),
-        late=Count("pk", filter=rated & Q(item__lapsed=True)),
-        skipped=Count("pk", filter=~rated & work & ~excluded),
-        last_answer_at=Max("updated_at"),
+    """It reads the units' totals and the answers that do not count, and never all answers."""
+    rated, excluded = Q(rating__value__isnull=False), Q(batch__rater__excluded=True)
+    items = Item.objects.filter(batch__campaign=campaign, rating__isnull=False)
+    answers = items.filter(holds_slot=False, role__in=Item.WORK).aggregate(
+        surplus=Count("pk", filter=rated & ~excluded),
+        excluded=Count("pk", filter=rated & excluded),
+        skipped=Count("pk", filter=~rated & ~excluded),
     )
-    raters = campaign.batches.exclude(rater__pseudonym=UNNAMED).aggregate(
-        raters_finished=Count("pk", filter=Q(state=Batch.State.FINISHED)),
-        raters_at_work=Count("pk", filter=Q(state=Batch.State.LIVE)),
-        raters_left=Count("pk", filter=Q(state=Batch.State.EXPIRED)),
-        raters_stopped=Count("pk", filter=Q(state=Batch.State.STOPPED)),
+    units = campaign.units.with_aim().aggregate(
+        aimed=Sum("aim", default=0),
+        held=Sum("taken", default=0) - count_of(_unanswered_leases(campaign)),
+        by_rule=Count("pk", filter=Q(retired=Unit.Retired.BY_RULE)),
     )
+    unnamed = campaign.raters.filter(pseudonym=UNNAMED)
+    states = Counter(dict(campaign.batches.values_list("state").annotate(Count("pk"))))
+    states.subtract(campaign.batches.filter(rater__in=unnamed).values_list("state", flat=True))
     return Progress(
         status=campaign.status,
         settled=campaign.settled,
         declined_consent=campaign.declined_consent,
         turned_away=campaign.turned_away,
         pairs=campaign.pairs.count(),
-        target=campaign.units.with_aim().aggregate(total=Sum("aim", default=0))["total"],
-        retired=campaign.units.filter(retired=Unit.Retired.BY_RULE).count(),
         decisions=campaign.events.count(),
+        late=items.filter(rated, lapsed=True).count(),
+        last_answer_at=campaign.batches.aggregate(last=Max("answered_at"))["last"],
+        raters_finished=states[Batch.State.FINISHED],
+        raters_at_work=states[Batch.State.LIVE],
+        raters_left=states[Batch.State.EXPIRED],
+        raters_stopped=states[Batch.State.STOPPED],
         **answers,
-        **raters,
+        target=units["aimed"],
+        counted=units["held"],
+        retired=units["by_rule"],
     )
 
 
@@ -93,19 +101,17 @@ def with_totals(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     units = Unit.objects.filter(campaign=this).with_aim().order_by().values("campaign")
     return campaigns.annotate(
         target=Coalesce(Subquery(units.annotate(total=Sum("aim")).values("total")), 0),
-        counted=count_of(Rating.objects.counted().filter(item__batch__campaign=this)),
+        counted=Coalesce(Subquery(units.annotate(total=Sum("taken")).values("total")), 0)
+        - count_of(_unanswered_leases(this)),
         rater_count=count_of(Rater.objects.filter(campaign=this).exclude(pseudonym=UNNAMED)),
         at_work=count_of(Batch.objects.filter(campaign=this, state=Batch.State.LIVE)),
     )
 
 
-def answers_by_pair(campaign: Campaign) -> tuple[Counter[int], Counter[int]]:
-    """How often each pair was skipped, and how often answered, by itself or with others."""
-    skips, answers = Counter[int](), Counter[int]()
-    counts: Any = Rating.objects.of(campaign).of_work().values_list("item__unit__pairs")
-    for pair, given, rated in counts.annotate(Count("pk"), Count("value")):
-        skips[pair], answers[pair] = given - rated, rated
-    return skips, answers
+def skips_by_pair(campaign: Campaign) -> Counter[int]:
+    """How often each pair was skipped, by itself or with others."""
+    skipped: Any = campaign.units.filter(skips__gt=0).order_by().values_list("pairs")
+    return Counter(dict(skipped.annotate(Sum("skips"))))
 
 
 def retired_pairs(campaign: Campaign) -> set[int]:
@@ -118,10 +124,21 @@ def retired_pairs(campaign: Campaign) -> set[int]:
 
 
 def troubled_pairs(campaign: Campaign) -> list[tuple[CampaignPair, int, bool]]:
-    """Pairs that most raters skip, each with its skips and whether it is retired."""
-    (skips, answers), retired = answers_by_pair(campaign), retired_pairs(campaign)
-    return [
-        (pair, skips[pair.pk], pair.pk in retired)
-        for pair in campaign.pairs.all()
-        if pair.pk in retired or skips[pair.pk] > max(answers[pair.pk], 1)
-    ]
+    """The first pairs that most raters skip, each with its skips and whether it is retired."""
+    skips, found = skips_by_pair(campaign), retired_pairs(campaign)
+    retired, suspects = set(found), sorted(pair for pair, count in skips.items() if count > 1)
+    for at in range(0, len(suspects), _PAIRS_A_QUERY):
+        some = suspects[at : at + _PAIRS_A_QUERY]
+        rated: Any = Rating.objects.of_work().filter(item__unit__pairs__in=some)
+        answers = dict(rated.values_list("item__unit__pairs").annotate(Count("value")))
+        found.update(pair for pair in some if skips[pair] > answers.get(pair, 0))
+        if sum(pair <= some[-1] for pair in found) >= _MOST_TROUBLED:
+            break
+    pairs = CampaignPair.objects.filter(pk__in=sorted(found)[:_MOST_TROUBLED])
+    return [(pair, skips[pair.pk], pair.pk in retired) for pair in pairs]
+
+
+def _unanswered_leases(campaign: Campaign | OuterRef) -> QuerySet[Item]:
+    """Only a live batch has any."""
+    live = Item.objects.filter(batch__campaign=campaign, batch__state=Batch.State.LIVE)
+    return live.filter(holds_slot=True, rating=None)

@@ -1,15 +1,29 @@
 """How each rater worked: time, checks, spread, consistency and agreement."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import Count
 
 from annotate.models import Campaign, Item, Rater
-from annotate.queries.agreement import as_judgments, counted_ratings
+from annotate.queries.agreement import counted_ratings
+from annotate.queries.answers import (
+    Answers,
+    all_answers,
+    as_judgments,
+    by_batch,
+    is_timed,
+    rated_work,
+    reported_seconds,
+)
 from annotate.queries.automation import Automation, find_automation
+from annotate.queries.stamps import campaign_stamp, is_small
+from measures.models import RegisteredMeasure, Reply
+from projects.results import Stored
 from relatum.judgments.kinds import Kind
 from relatum.judgments.ratings.rater_model import fit_rater_model, rater_rows
 from relatum.judgments.screening import Flag, Screening, skipping, speeding
@@ -25,24 +39,22 @@ class Tally(NamedTuple):
         return self.total - self.passed
 
 
-@dataclass(frozen=True)
-class RaterReport:
-    rater: Rater
-    given: int
-    answered: int
-    skipped: int
-    seconds: float | None
-    """From joining to the end."""
-    pace: float | None
+class Work(NamedTuple):
+    """All that is calculated about one rater. The defaults are for one who has only just joined."""
+
+    given: int = 0
+    answered: int = 0
+    skipped: int = 0
+    pace: float | None = None
     """Seconds an answer."""
-    attention: Tally
-    gold: Tally
-    spread: float | None
-    consistency: float | None
+    attention: Tally = Tally(0, 0)
+    gold: Tally = Tally(0, 0)
+    spread: float | None = None
+    consistency: float | None = None
     """On repeats: the mean gap in points or, without a scale, the share that changed."""
-    agreement: float | None
-    model: dict[str, object] | None
-    flags: list[Flag]
+    agreement: float | None = None
+    model: dict[str, object] | None = None
+    flags: Sequence[Flag] = ()
 
     @property
     def signs(self) -> list[Flag]:
@@ -50,34 +62,76 @@ class RaterReport:
         return [flag for flag in self.flags if flag.code in SIGNS]
 
 
-def rater_reports(campaign: Campaign, automation: Automation | None = None) -> list[RaterReport]:
-    automation = automation or find_automation(campaign)
-    kind, raters = campaign.judgment, list(campaign.raters.select_related("batch", "consent"))
-    items: dict[str, list[Any]] = defaultdict(list)
-    for item in Item.objects.filter(batch__campaign=campaign).values_list(
-        *("batch__rater", "role", "unit", "expected", "pair_order"),
-        *("rating", "rating__value", "rating__seconds", "rating__created_at"),
-        named=True,
-    ):
-        items[item.batch__rater].append(item)
-    answers = {r.id: [item for item in items[r.id] if item.rating is not None] for r in raters}
-    is_timed = not (campaign.imported or campaign.simulated)
-    paces = {r.id: _pace(r, answers[r.id]) if is_timed else None for r in raters}
+@dataclass(frozen=True)
+class RaterReport:
+    """A rater as they are now, with the fields of their `Work`."""
+
+    rater: Rater
+    work: Work
+
+    @property
+    def seconds(self) -> float | None:
+        """From joining to the end."""
+        return seconds_taken(self.rater)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "work"), name)
+
+
+@dataclass(frozen=True)
+class Quality:
+    automation: Automation
+    work: dict[str, Work]
+    """By the rater's id, in the order of joining."""
+
+    def reports(self, raters: Iterable[Rater]) -> list[RaterReport]:
+        return [RaterReport(rater, self.work.get(rater.id, Work())) for rater in raters]
+
+    def reports_of(self, ids: Iterable[str]) -> list[RaterReport]:
+        raters = Rater.objects.filter(pk__in=list(ids))
+        return self.reports(raters.select_related("batch", "consent"))
+
+    def to_review(self, campaign: Campaign) -> list[str]:
+        """The ids of those who have a flag, and whose answers still count."""
+        excluded = set(campaign.raters.filter(excluded=True).values_list("pk", flat=True))
+        return [id for id, work in self.work.items() if work.flags and id not in excluded]
+
+
+def rater_reports(campaign: Campaign) -> list[RaterReport]:
+    return campaign_quality(campaign).reports(campaign.raters.select_related("batch", "consent"))
+
+
+def quality_stamp(campaign: Campaign, *_: object) -> object:
+    """Model judges count too, as the raters are compared with them."""
+    measures = RegisteredMeasure.objects.filter(project=campaign.project_id)
+    judges = [one.pk for one in measures if one.model_labelled]
+    replies = judges and Reply.objects.filter(project=campaign.project_id).count()
+    return campaign_stamp(campaign), judges, replies
+
+
+def _quality(campaign: Campaign) -> Quality:
+    answers, kind = all_answers(campaign), campaign.judgment
+    automation, raters = (
+        find_automation(campaign, answers),
+        list(campaign.raters.select_related("batch")),
+    )
+    items: Any = Item.objects.filter(batch__campaign=campaign).order_by()
+    given, checks = dict(items.values_list("batch").annotate(Count("pk"))), check_tallies(campaign)
+    theirs = defaultdict(lambda: answers[:0], by_batch(answers))
+    paces = {r.id: _pace(r, theirs[r.batch.pk]) if is_timed(campaign) else None for r in raters}
     timed = [pace for pace in paces.values() if pace is not None]
     typical = median(timed) if timed else None
     screened, modelled = _screen(campaign, raters, answers), modelled_raters(campaign)
-
-    reports = []
+    work = {}
     for rater in raters:
-        own, found = answers[rater.id], screened.get(rater.id, Screening())
-        attention = _tally(kind, [item for item in own if item.role == Item.Role.ATTENTION])
-        given = [item for item in own if item.rating__value is not None]
-        gold = _tally(kind, [item for item in given if item.role == Item.Role.GOLD])
+        batch = rater.batch.pk
+        own, found = theirs[batch], screened.get(rater.id, Screening())
+        rated = own[~np.isnan(own["value"])]
+        attention, gold = checks[batch, Item.Role.ATTENTION], checks[batch, Item.Role.GOLD]
         flags = [speeding(paces[rater.id], answers=len(own), typical=typical)]
         if not campaign.pilot_of_id:  # Its pairs are random, so honest answers are nearly all low.
             flags += found.flags
-        skipped = len(own) - len(given)
-        flags.append(skipping(skipped, answers=len(own)))
+        flags.append(skipping(len(own) - len(rated), answers=len(own)))
         if attention.missed >= campaign.failure_threshold:
             flags.append(
                 Flag("attention", f"Missed {attention.missed} of {attention.total} checks.")
@@ -85,24 +139,25 @@ def rater_reports(campaign: Campaign, automation: Automation | None = None) -> l
         if gold.missed > max(gold.passed, 1):
             flags.append(Flag("gold", f"Missed {gold.missed} of {gold.total} gold pairs."))
         flags += automation.flags.get(rater.pseudonym, [])
-        reports.append(
-            RaterReport(
-                rater=rater,
-                given=len(items[rater.id]),
-                answered=len(own),
-                skipped=skipped,
-                seconds=seconds_taken(rater),
-                pace=paces[rater.id],
-                attention=attention,
-                gold=gold,
-                spread=found.spread,
-                consistency=_consistency(kind, given),
-                agreement=found.agreement,
-                model=modelled.get(rater.pseudonym),
-                flags=[flag for flag in flags if flag],
-            )
+        work[rater.id] = Work(
+            given=given.get(batch, 0),
+            answered=len(own),
+            skipped=len(own) - len(rated),
+            pace=paces[rater.id],
+            attention=attention,
+            gold=gold,
+            spread=found.spread,
+            consistency=_consistency(kind, rated) if campaign.repeats else None,
+            agreement=found.agreement,
+            model=modelled.get(rater.pseudonym),
+            flags=[flag for flag in flags if flag],
         )
-    return reports
+    return Quality(automation, work)
+
+
+campaign_quality = Stored[Campaign, Quality](
+    "raters", "Checking the raters", _quality, is_small, quality_stamp
+)
 
 
 def modelled_raters(campaign: Campaign) -> dict[str, dict[str, object]]:
@@ -118,42 +173,43 @@ def seconds_taken(rater: Rater) -> float | None:
     return (ended - rater.created_at).total_seconds() if ended else None
 
 
-def _screen(
-    campaign: Campaign, raters: list[Rater], answers: dict[str, list[Any]]
-) -> dict[str, Screening]:
-    rows = [
-        (item.unit, rater, item.rating__value, item.pair_order)
-        for rater, own in answers.items()
-        for item in own
-        if item.role in Item.WORK and item.rating__value is not None
-    ]
-    judgments, excluded = as_judgments(campaign, rows), {r.id for r in raters if r.excluded}
-    as_shown = np.array([answer for _, _, answer, _ in rows], dtype=np.float64)
+def _screen(campaign: Campaign, raters: list[Rater], answers: Answers) -> dict[str, Screening]:
+    work, names = rated_work(answers), {rater.batch.pk: rater.id for rater in raters}
+    judgments, excluded = as_judgments(campaign, work, names), {r.id for r in raters if r.excluded}
+    as_shown = np.array(work["value"])
     if campaign.imported and not campaign.judgment.has_scale:
         # An import does not keep where the pairs stood, so every place gets its turn.
-        as_shown = np.resize(np.array(campaign.answers, dtype=np.float64), len(rows))
+        as_shown = np.resize(np.array(campaign.answers, dtype=np.float64), len(work))
     return campaign.judgment.screen(judgments, as_shown=as_shown, distrusted=excluded)
 
 
-def _pace(rater: Rater, answers: list[Any]) -> float | None:
+def _pace(rater: Rater, answers: Answers) -> float | None:
     """The browser's median, as answers can arrive in bursts, but at most what the server saw."""
-    if not answers:
+    if not len(answers):
         return None
-    last = max(item.rating__created_at for item in answers)
-    overall = (last - rater.created_at).total_seconds() / len(answers)
-    reported = [item.rating__seconds for item in answers if item.rating__seconds is not None]
+    overall = (float(answers["at"].max()) - rater.created_at.timestamp()) / len(answers)
+    reported = reported_seconds(answers)
     return min(overall, median(reported)) if reported else overall
 
 
-def _tally(kind: Kind, checks: list[Any]) -> Tally:
-    passed = sum(kind.passes(i.expected, i.rating__value, i.pair_order) for i in checks)
-    return Tally(passed, len(checks))
+def check_tallies(campaign: Campaign) -> defaultdict[tuple[int, str], Tally]:
+    """By batch and role. A skip misses an attention check, and leaves out a gold pair."""
+    roles, tallies = (Item.Role.ATTENTION, Item.Role.GOLD), defaultdict(lambda: Tally(0, 0))
+    checks = Item.objects.filter(batch__campaign=campaign, holds_slot=False, role__in=roles)
+    fields = ("batch", "role", "expected", "rating__value", "pair_order")
+    rows: Any = checks.exclude(rating=None).order_by().values_list(*fields)
+    for batch, role, expected, value, order in rows.iterator():
+        if value is not None or role == Item.Role.ATTENTION:
+            passed, total = tallies[batch, role]
+            passed += campaign.judgment.passes(expected, value, order)
+            tallies[batch, role] = Tally(passed, total + 1)
+    return tallies
 
 
-def _consistency(kind: Kind, answers: list[Any]) -> float | None:
+def _consistency(kind: Kind, answers: Answers) -> float | None:
     given = defaultdict(list)
-    for item in answers:
-        if item.unit:
-            given[item.unit].append(kind.unshuffled(item.rating__value, item.pair_order))
+    for unit, value, order in answers[["unit", "value", "order"]].tolist():
+        if unit:
+            given[unit].append(kind.unshuffled(value, order))
     gaps = [max(values) - min(values) for values in given.values() if len(values) > 1]
     return fmean(gaps if kind.has_scale else map(bool, gaps)) if gaps else None

@@ -12,17 +12,17 @@ from annotate.forms.words import PairForm, StoredPairForm
 from annotate.models import Campaign
 from annotate.models.words import stored_pair
 from annotate.queries import links
-from annotate.queries.admission import exit_for, why_no_batch
+from annotate.queries.admission import exit_for, live_campaigns, why_no_batch
 from annotate.queries.agreement import campaign_alphas
 from annotate.queries.checklist import is_local, problems
-from annotate.queries.exports import CAMPAIGN_FILES, campaign_ratings_file
+from annotate.queries.exports import CAMPAIGN_FILES
 from annotate.queries.plan import campaign_plan, campaign_power
 from annotate.queries.progress import campaign_progress, troubled_pairs, with_totals
 from annotate.queries.prolific import places_to_buy
 from annotate.recruiters.exits import OUTCOMES
 from annotate.views.pair_sets import add_file_of_pairs, add_typed_pair
 from projects.access import fetch
-from projects.downloads import download, table_file_format
+from projects.downloads import download, download_file, table_file_format
 from projects.models import Role
 from projects.pages import Request, absolute_url, bind, page
 from relatum.design.planning import StudyPlan
@@ -99,19 +99,19 @@ def download_invitations(request: Request, id: str, file_format: str) -> HttpRes
 def download_ratings(request: Request, id: str, what: str, file_format: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id)
     if what in campaign.judgment.layouts:
-        content = campaign_ratings_file(campaign, table_file_format(file_format), what)
+        content = CAMPAIGN_FILES["ratings"].open(campaign, table_file_format(file_format), what)
     elif what in CAMPAIGN_FILES:
-        content = CAMPAIGN_FILES[what](campaign, table_file_format(file_format))
+        content = CAMPAIGN_FILES[what].open(campaign, table_file_format(file_format))
     else:
         raise Http404
     name = f"{campaign.name} {what}"
-    return download(content, name=name, file_format=file_format, simulated=campaign.simulated)
+    return download_file(content, name=name, file_format=file_format, simulated=campaign.simulated)
 
 
 def all_campaigns(request: Request) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied("Only admins see all campaigns.")
-    listed = with_totals(Campaign.objects.select_related("project"))
+    listed = with_totals(live_campaigns().select_related("project"))
     shown = Paginator(listed, 50).get_page(request.GET.get("page"))
     rows = zip(shown, campaign_alphas(list(shown)), strict=True)
     return render(request, "annotate/all_campaigns.html", {"shown": shown, "rows": rows})

@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -12,10 +11,11 @@ from annotate.actions import pair_sets
 from annotate.forms.words import GenerateForm, PairForm
 from annotate.models import Campaign, PairSet, Vocabulary
 from annotate.queries.design import project_design
-from annotate.queries.exports import pair_set_file
+from annotate.queries.exports import PAIRS_FILE
+from annotate.queries.pair_sets import makeup_of
 from measures.queries import wordnet_source
 from projects.access import fetch
-from projects.downloads import download, table_file_format
+from projects.downloads import download_file, table_file_format
 from projects.models import Project, Role
 from projects.pages import (
     Request,
@@ -29,7 +29,6 @@ from projects.pages import (
 )
 from projects.previews import TableImport
 from projects.views.parts import rename_or_delete
-from relatum.design.pairs import BANDS
 from relatum.errors import code_of
 from relatum.files.input_file import InputFile
 from relatum.files.pairs import PAIRS, read_pairs
@@ -107,32 +106,26 @@ def pair_set(request: Request, id: str) -> HttpResponse:
     if request.method == "POST":
         _change(request, found)
         return redirect(request.get_full_path())
-    pairs = list(found.pairs.all())
-    uses = Counter(word for pair in pairs for word in pair.words)
-    bands = Counter(pair.band_name for pair in pairs)
     return page(
         request,
         "annotate/pair_set.html",
         found.project,
         pair_set=found,
-        shown=Paginator(pairs, _PAIRS_A_PAGE).get_page(request.GET.get("page")),
-        words=len(uses),
-        most_uses=max(uses.values(), default=0),
-        bands=[(name, bands[name]) for name in reversed(BANDS) if bands[name]],
-        choosers=sorted(Counter(pair.chosen_by for pair in pairs if pair.chosen_by).items()),
+        shown=Paginator(found.pairs.all(), _PAIRS_A_PAGE).get_page(request.GET.get("page")),
+        **vars(makeup_of(found)),
         pair_form=PairForm(),
     )
 
 
 def download_pairs(request: Request, id: str, file_format: str) -> HttpResponse:
     found = fetch(PairSet, request.user, id)
-    content = pair_set_file(found, table_file_format(file_format))
-    return download(content, name=f"{found.name} pairs", file_format=file_format)
+    content = PAIRS_FILE.open(found, table_file_format(file_format))
+    return download_file(content, name=f"{found.name} pairs", file_format=file_format)
 
 
 def _change(request: Request, found: PairSet) -> None:
     if removed := request.POST.getlist("drop"):
-        ids = [pair.pk for pair in found.pairs.all() if str(pair.pk) in removed]
+        ids = [pk for pk in found.pairs.values_list("pk", flat=True) if str(pk) in removed]
         pair_sets.remove_pairs(pair_set=found, ids=ids)
         return
     add_typed_pair(request, partial(pair_sets.add_pairs, pair_set=found))

@@ -12,13 +12,12 @@ from django.utils import timezone
 
 from annotate.actions import outcomes, review
 from annotate.forms.campaigns import DecisionForm
-from annotate.models import Campaign, Rater
+from annotate.models import Campaign, Item, Rater
 from annotate.queries import pay
-from annotate.queries.automation import find_automation
-from annotate.queries.exports import answer_status, campaign_raters_file
-from annotate.queries.quality import rater_reports
+from annotate.queries.exports import RATERS_FILE, answer_status
+from annotate.queries.quality import campaign_quality
 from projects.access import fetch
-from projects.downloads import download, table_file_format
+from projects.downloads import download, download_file, table_file_format
 from projects.models import Role
 from projects.pages import Request, bind, first_error, page, show_error
 from relatum.errors import RelatumError
@@ -36,23 +35,24 @@ def raters(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
     if request.method == "POST" and _decide(request, campaign):
         return redirect(request.get_full_path())
-    automation = find_automation(campaign)
-    reports = rater_reports(campaign, automation)
+    quality, ids = campaign_quality(campaign), campaign.raters.values_list("pk", flat=True)
     views = {
-        "all": reports,
-        "flagged": [report for report in reports if report.flags],
-        "automation": [report for report in reports if report.signs],
-        "excluded": [report for report in reports if report.rater.excluded],
+        "all": list(ids),
+        "flagged": [rater for rater, work in quality.work.items() if work.flags],
+        "automation": [rater for rater, work in quality.work.items() if work.flags and work.signs],
+        "excluded": list(ids.filter(excluded=True)),
     }
     show = wanted if (wanted := request.GET.get("show", "")) in views else "all"
+    shown = Paginator(views[show], _ROWS_A_PAGE).get_page(request.GET.get("page"))
     return _list_page(
         request,
         "annotate/raters.html",
         campaign,
         show=show,
-        automation=automation,
+        automation=quality.automation,
         views=[(name, len(rows)) for name, rows in views.items()],
-        shown=Paginator(views[show], _ROWS_A_PAGE).get_page(request.GET.get("page")),
+        shown=shown,
+        reports=quality.reports_of(shown.object_list),
         events=campaign.events.select_related("rater", "by")[:_ROWS_A_PAGE],
     )
 
@@ -74,11 +74,11 @@ def rater_page(request: Request, id: str) -> HttpResponse:
         campaign.project,
         campaign=campaign,
         rater=rater,
-        report=next(report for report in rater_reports(campaign) if report.rater == rater),
+        report=campaign_quality(campaign).reports([rater])[0],
         shown=shown,
         answers=[
             (
-                *(item, answer_status(item, excluded=rater.excluded)),
+                *(item, _status(item, rater)),
                 *map(
                     campaign.judgment.in_words,
                     (item.rating.value, (item.expected or {}).get("low")),
@@ -93,8 +93,8 @@ def rater_page(request: Request, id: str) -> HttpResponse:
 
 def download_raters(request: Request, id: str, file_format: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
-    content = campaign_raters_file(campaign, table_file_format(file_format))
-    return download(
+    content = RATERS_FILE.open(campaign, table_file_format(file_format))
+    return download_file(
         content, name=f"{campaign} raters", file_format=file_format, simulated=campaign.simulated
     )
 
@@ -103,16 +103,12 @@ def pay_page(request: Request, id: str) -> HttpResponse:
     campaign = fetch(Campaign, request.user, id, Role.EDITOR)
     if request.method == "POST" and _decide(request, campaign):
         return redirect(request.get_full_path())
-    rows, wanted = pay.payments(campaign), request.GET.get("q", "").strip().casefold()
-    found = [row for row in rows if wanted in f"{row.rater.participant} {row.code}".casefold()]
-    return _list_page(
-        request,
-        "annotate/pay.html",
-        campaign,
-        notes=pay.pay_notes(campaign, [row.rater for row in rows]),
-        summary=pay.pay_summary(campaign, rows),
-        shown=Paginator(found, _ROWS_A_PAGE).get_page(request.GET.get("page")),
-    )
+    summary, notes = pay.pay_overview(campaign)
+    found = pay.find_raters(campaign, request.GET.get("q", "").strip())
+    shown = Paginator(found, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    listed = Rater.objects.filter(pk__in=shown.object_list).select_related("batch", "consent")
+    context = {"summary": summary, "notes": notes, "rows": pay.payments(campaign, listed)}
+    return _list_page(request, "annotate/pay.html", campaign, shown=shown, **context)
 
 
 def download_pay(request: Request, id: str, list: str) -> HttpResponse:
@@ -123,6 +119,12 @@ def download_pay(request: Request, id: str, list: str) -> HttpResponse:
     name = f"{campaign} {list}"
     return download(
         write(campaign), name=name, file_format=file_format, simulated=campaign.simulated
+    )
+
+
+def _status(item: Item, rater: Rater) -> str:
+    return answer_status(
+        item.role, item.rating.value, holds_slot=item.holds_slot, excluded=rater.excluded
     )
 
 

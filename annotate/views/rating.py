@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from annotate.material.wording import fill
 from annotate.models import Campaign
+from annotate.queries.admission import campaign_for_raters
 from annotate.queries.checklist import require_showable
 from annotate.queries.plan import screens_in_batch
 from annotate.queries.rater_page import for_preview, for_raters, scale_points
@@ -22,7 +23,7 @@ from relatum.judgments.material import in_pairs, words_of
 @login_not_required
 @never_cache
 def rate(request: HttpRequest, code: str) -> HttpResponse:
-    campaign = Campaign.objects.filter(code=code, imported=False).first()
+    campaign = campaign_for_raters(code)
     if campaign is None:
         return render(request, "annotate/unknown_study.html", status=HTTPStatus.NOT_FOUND)
     if campaign.state == Campaign.State.DRAFT:

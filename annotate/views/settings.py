@@ -6,13 +6,14 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from annotate.actions import campaigns, imports, material
+from annotate.actions import campaigns, imports, large_imports, material
 from annotate.forms.campaigns import ImportForm, NewCampaignForm, sections
-from annotate.models import Campaign, PairSet
+from annotate.models import Campaign, PairSet, RatingsImport
 from annotate.queries.checklist import problems
 from annotate.queries.design import planned_settings, project_design
+from annotate.queries.pair_sets import makeup_of
 from projects.access import fetch
-from projects.models import Project, Role
+from projects.models import Project, Role, Upload
 from projects.pages import Request, bind, listed, page, refusals_on, without_flags
 from projects.previews import TableImport
 from relatum.judgments.ratings.read import RATINGS
@@ -34,7 +35,7 @@ def create_campaign(request: Request, id: str) -> HttpResponse:
     pair_set = fetch(PairSet, request.user, id, Role.EDITOR)
     number = Campaign.objects.filter(project=pair_set.project, pilot_of=None).count() + 1
     design = project_design(pair_set.project)
-    items = material.items_of(pair.words for pair in pair_set.pairs.all())
+    items = makeup_of(pair_set).items
     initial = {"name": f"Campaign {number}", "items": items, **planned_settings(design)}
     form = bind(NewCampaignForm, request, initial=initial)
     if form.is_valid():
@@ -108,11 +109,27 @@ def edit_campaign(request: Request, id: str, section: str) -> HttpResponse:
 def import_ratings(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id, Role.EDITOR)
 
-    def perform(**given: Any) -> HttpResponse:
-        campaign, read = imports.import_ratings(project=project, by=request.user, **given)
-        messages.success(request, f"Read {read.reading}", "reading")
-        if read.notes:
-            messages.warning(request, without_flags(listed(read.notes)), "notes")
-        return redirect("dashboard", campaign.id)
+    def perform(upload: Upload, **given: Any) -> HttpResponse:
+        if upload.size > large_imports.LARGEST_AT_ONCE:
+            return redirect(large_imports.start_import(upload=upload, by=request.user, **given))
+        file = upload.input_file
+        campaign, read = imports.import_ratings(
+            project=project, file=file, by=request.user, **given
+        )
+        return _imported(request, campaign, read.reading, read.notes)
 
-    return _RATINGS.respond(request, project, perform)
+    return _RATINGS.respond(request, project, perform, takes_upload=True)
+
+
+def import_progress(request: Request, id: str) -> HttpResponse:
+    started = fetch(RatingsImport, request.user, id)
+    if started.campaign:
+        return _imported(request, started.campaign, started.reading, started.notes)
+    return page(request, "annotate/importing.html", started.project, started=started)
+
+
+def _imported(request: Request, campaign: Campaign, reading: str, notes: list[str]) -> HttpResponse:
+    messages.success(request, f"Read {reading}", "reading")
+    if notes:
+        messages.warning(request, without_flags(listed(notes)), "notes")
+    return redirect("dashboard", campaign.id)

@@ -7,13 +7,16 @@ from django.db import transaction
 from annotate.actions.extending import are_given_out, extend_campaign, take_back_pairs
 from annotate.actions.pair_sets import usable_measures
 from annotate.models import Campaign
+from annotate.queries.design import project_design
 from annotate.queries.further import Price, draw_further_pairs, price_of, room_for_pairs
+from annotate.queries.stamps import campaign_stamp, is_small
 from evaluation.models import Benchmark, Extension
 from evaluation.queries.verdicts import Finding, find_verdict
 from projects import jobs
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Job, User
+from projects.results import Stored
 from relatum.errors import Message, RelatumError
 from relatum.evaluation.verdict import Verdict
 
@@ -36,11 +39,27 @@ def offer_for(finding: Finding) -> Offer:
         return Offer(verdict)
     if (obstacle := _obstacle(finding.benchmark)) or campaign is None:
         return Offer(verdict, obstacle=obstacle)
-    price = price_of(campaign, verdict.pairs_needed)
-    verdict, room = replace(verdict, cost=price.in_words), room_for_pairs(campaign)
-    if room < 1:
+    needed, possible = _prices(campaign, verdict.pairs_needed)
+    verdict = replace(verdict, cost=needed.in_words)
+    if possible is None:
         return Offer(verdict, obstacle="The campaign's words give no further pairs.")
-    return Offer(verdict, price if price.pairs <= room else price_of(campaign, room))
+    return Offer(verdict, possible)
+
+
+def _price(campaign: Campaign, pairs: int) -> tuple[Price, Price | None]:
+    """Of so many pairs, and of as many of them as there is room for."""
+    price, room = price_of(campaign, pairs), _room(campaign)
+    return price, None if room < 1 else price if pairs <= room else price_of(campaign, room)
+
+
+def _price_inputs(campaign: Campaign, pairs: int) -> object:
+    return campaign_stamp(campaign), project_design(campaign.project).fee_percent
+
+
+_prices = Stored[Campaign, tuple[Price, Price | None]](
+    "price", "Pricing the further pairs", _price, is_small, _price_inputs
+)
+_room = Stored[Campaign, int]("room", "Counting pairs", room_for_pairs, is_small, campaign_stamp)
 
 
 def extension_of(benchmark: Benchmark) -> Extension | None:
@@ -57,11 +76,12 @@ def start_extension(
     """Start a job that adds `pairs`, or those that the verdict needs, and reopens the campaign."""
     if pairs is None:
         pairs = _pairs_offered(benchmark)
+    room = _room(benchmark.campaign) if benchmark.campaign and not _obstacle(benchmark) else 0
     with transaction.atomic():
-        campaign = _locked_campaign(benchmark)
+        _locked_campaign(benchmark)
         if (earlier := extension_of(benchmark)) and earlier.job.state != Job.State.FAILED:
             raise Refusal("extended", "Pairs have been added for this version already.")
-        if not 1 <= pairs <= (room := room_for_pairs(campaign)):
+        if not 1 <= pairs <= room:
             raise RelatumError(
                 f"There is room for {room:,} further pairs, not {pairs:,}.",
                 code="no_room_for_pairs",

@@ -6,13 +6,16 @@ import json
 import numpy as np
 from django.db import transaction
 
-from annotate.models.words import MAX_PAIRS, pair_columns
+from annotate.models.words import MAX_PAIRS, PAIR_FIELDS, pair_columns
 from evaluation.actions.blending import delete_blends
 from evaluation.actions.scoring import create_missing_runs
 from evaluation.models import HASH_VERSION, Benchmark, BenchmarkPair
+from projects.bulk import insert_rows
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Project
+from projects.results import forget_results
+from projects.staging import bring_in, discard, staged
 from relatum.arrays import Floats
 from relatum.errors import RelatumError, quoted
 from relatum.files.input_file import InputFile
@@ -37,7 +40,6 @@ def import_benchmark_file(
     return import_benchmark(project=project, read=read, name=name, skip_identical=skip_identical)
 
 
-@transaction.atomic
 def import_benchmark(
     *, project: Project, read: library.Benchmark, name: str = "", skip_identical: bool = False
 ) -> Benchmark:
@@ -50,13 +52,10 @@ def import_benchmark(
     hashed = sorted((*map(as_hashed, pair.key), score) for pair, score in rows)
     content = [HASH_VERSION, kept.simulated, hashed]
     digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
-    if same := Benchmark.objects.filter(project=lock(project), content_hash=digest).first():
-        raise Refusal("imported", f"The project has this benchmark already: {quoted(same.name)}.")
     notes = list(kept.notes)
     if dropped := len(read.pairs) - len(kept.pairs):
         notes.append(f"Pairs of a word with itself were left out ({dropped:,}).")
-    benchmark = Benchmark.objects.create(
-        project=project,
+    benchmark = Benchmark(
         name=(name or kept.name or "Benchmark")[:100],
         version=1,
         content_hash=digest,
@@ -71,13 +70,24 @@ def import_benchmark(
         },
     )
     deviations, counts = (_sound(column, len(rows)) for column in (kept.deviations, kept.counts))
-    BenchmarkPair.objects.bulk_create(
-        BenchmarkPair(
-            benchmark=benchmark, **pair_columns(pair), mean=score, sd=sd, n=n and round(n)
-        )
+    scores = (
+        (*BenchmarkPair(**pair_columns(pair)).as_row(), score, sd, n and round(n))
         for (pair, score), sd, n in zip(rows, deviations, counts, strict=True)
     )
-    create_missing_runs(project=project)
+    with staged(project, rows=len(rows)) as stage:
+        benchmark.project = stage
+        benchmark.save(force_insert=True)
+        insert_rows(
+            BenchmarkPair, (*PAIR_FIELDS, "mean", "sd", "n"), scores, benchmark=benchmark.pk
+        )
+        with transaction.atomic():
+            others = Benchmark.objects.filter(project=lock(project)).exclude(pk=benchmark.pk)
+            if same := others.filter(content_hash=digest).first():
+                cause = f"The project has this benchmark already: {quoted(same.name)}."
+                raise Refusal("imported", cause)
+            bring_in(stage, project)
+            create_missing_runs(project=project)
+    benchmark.project = project
     return benchmark
 
 
@@ -87,7 +97,9 @@ def delete_benchmark(*, benchmark: Benchmark) -> None:
         raise Refusal("frozen", "A campaign's benchmark versions are kept.")
     lock(benchmark.project)
     delete_blends(benchmark=benchmark)
-    benchmark.delete()
+    forget_results(project_id=benchmark.project_id)
+    benchmark.runs.all().delete()
+    discard(benchmark, rows=benchmark.summary["pairs"])
 
 
 def _sound(column: Floats | None, size: int) -> list[float | None]:

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from http import HTTPStatus
 from typing import Any
@@ -14,20 +16,24 @@ from django.utils import timezone
 
 from annotate.models import Event
 from evaluation.models import Attachment, Benchmark, Bundle, Publication
-from evaluation.queries.benchmarks import frozen_judgments, scored_pairs
+from evaluation.queries.benchmarks import has_few_pairs, is_small, scored_pairs
 from evaluation.queries.exports import require_raw_ratings, score_rows
+from evaluation.queries.frozen import frozen_judgments
 from evaluation.queries.rankings import board
 from evaluation.queries.verdicts import Record, find_verdict
 from projects.access import role_in
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Role, User
+from projects.results import Stored
+from projects.stored_files import StoredFile
 from relatum.publishing.bundle.bundle import write_bundle
 from relatum.publishing.bundle.card import citation
 from relatum.publishing.bundle.dataset import Credits, Dataset, Procedure
 from relatum.publishing.bundle.methods import methods_paragraph
 
 DESCRIBED = ("title", "authors", "licence", "description", "url")
+NOTHING_KEPT = {"verdict": None, "leaderboard": None, "methods": ""}
 
 
 def as_address(text: str) -> str:
@@ -72,11 +78,12 @@ def publish(*, benchmark: Benchmark, site: str, by: User) -> Publication:
         Bundle.objects.filter(outdated, benchmark=benchmark).delete()
     _bundle(publication, verdict, site)  # Visitors then only ever read it.
     leaderboard = publication.leaderboard or board(benchmark).record
-    return _set_published(benchmark, by, is_public=True, verdict=verdict, leaderboard=leaderboard)
+    kept = {"verdict": verdict, "leaderboard": leaderboard, "methods": methods_of(publication)}
+    return _set_published(benchmark, by, is_public=True, kept=kept)
 
 
 def withdraw(*, benchmark: Benchmark, by: User) -> Publication:
-    return _set_published(benchmark, by, is_public=False)
+    return _set_published(benchmark, by, is_public=False, kept=NOTHING_KEPT)
 
 
 def verdict_of(publication: Publication) -> Record | None:
@@ -98,14 +105,15 @@ def leaderboard_of(publication: Publication) -> Record:
     return record
 
 
-def keep_earlier_leaderboards() -> None:
-    """Fix those of pages that release 0.1.0 published, before anybody changes the measures."""
+def complete_earlier_pages() -> None:
+    """Fix the leaderboard and methods text of pages that release 0.1.0 published without them."""
     public = Publication.objects.filter(published_at__isnull=False, benchmark__retired_at=None)
-    for publication in public.filter(leaderboard__isnull=True):
-        try:
+    lacking = Q(leaderboard__isnull=True) | Q(methods="")
+    for publication in public.filter(lacking, benchmark__project__delete_after=None):
+        with suppress(Refusal):  # It was retired meanwhile.
             leaderboard_of(publication)
-        except Refusal:
-            continue  # It was retired meanwhile.
+            same = public.filter(pk=publication.pk, published_at=publication.published_at)
+            same.update(methods=methods_of(publication))
 
 
 def bundle(*, benchmark: Benchmark, site: str) -> bytes:
@@ -122,7 +130,8 @@ def _bundle(publication: Publication, verdict: Record | None, site: str) -> byte
     older = Q(benchmark=benchmark, format_version=1, made_from=_made_from(publication, None))
     if stored := Bundle.objects.filter(Q(**key) | older).first():
         return bytes(stored.content)
-    content = write_bundle(_dataset(publication, verdict, site))
+    with _BUNDLE.open(benchmark, key["made_from"], verdict, site) as file:
+        content = file.read()
     with transaction.atomic():
         require_raw_ratings(lock(benchmark))  # A rater may have withdrawn meanwhile.
         if key["made_from"] != _made_from(publication_of(benchmark), verdict):
@@ -174,6 +183,11 @@ def methods(benchmark: Benchmark, verdict: Record | None) -> str:
     )
 
 
+def methods_of(publication: Publication) -> str:
+    """While it is public, the text as it stood on publishing. Otherwise, today's."""
+    return publication.methods or _methods(publication.benchmark, verdict_of(publication))
+
+
 def cite(publication: Publication, site: str) -> str:
     benchmark = publication.benchmark
     return citation(
@@ -190,15 +204,14 @@ def _set_published(
     by: User,
     *,
     is_public: bool,
-    verdict: Record | None = None,
-    leaderboard: Record | None = None,
+    kept: Mapping[str, object],
 ) -> Publication:
     publication = publication_of(benchmark := lock(benchmark))
     if is_public:
         require_raw_ratings(benchmark)  # A rater may have withdrawn meanwhile.
     if bool(publication.published_at) != is_public:
         publication.published_at = timezone.now() if is_public else None
-        publication.verdict, publication.leaderboard = verdict, leaderboard
+        vars(publication).update(kept)
         publication.save()
         action, version = (
             "published" if is_public else "unpublished",
@@ -243,3 +256,18 @@ def _dataset(publication: Publication, verdict: Record | None, site: str) -> Dat
         extras={one.name: (one.holds, bytes(one.content)) for one in benchmark.attachments.all()},
         verdict=verdict and {name: value for name, value in verdict.items() if name != "runs"},
     )
+
+
+def _write_bundle(benchmark: Benchmark, made_from: str, verdict: Record | None, site: str) -> bytes:
+    """`made_from` tells one bundle from the next, and the caller checks it again afterwards."""
+    return write_bundle(_dataset(publication_of(benchmark), verdict, site))
+
+
+_BUNDLE = StoredFile[Benchmark]("bundle", _write_bundle, is_quick=is_small)
+_methods = Stored[Benchmark, str](
+    "methods",
+    "Writing the methods text",
+    methods,
+    has_few_pairs,
+    inputs=lambda benchmark, _: benchmark.procedure,
+)

@@ -8,7 +8,10 @@ from django.db.models import F, OuterRef
 from annotate.queries.automation import find_automation
 from evaluation.actions.metering import measure_for_job, require_enough_calls
 from evaluation.models import Benchmark, Publication, Run
-from evaluation.queries.benchmarks import SEED, calls_needed, frozen_judgments, scored_pairs
+from evaluation.queries.benchmarks import SEED, calls_needed, scored_pairs
+from evaluation.queries.frozen import frozen_judgments
+from evaluation.queries.rankings import prepare_board
+from evaluation.queries.verdicts import prepare_verdict
 from measures.models import RegisteredMeasure
 from projects import jobs
 from projects.counting import count_of
@@ -75,6 +78,9 @@ def score_measure(attempt: jobs.Attempt) -> None:
         if run and signs:
             _record_signs(run.benchmark, signs)
         Run.objects.filter(job=attempt.job_id).update(**fields)
+    if run and not run.benchmark.runs.filter(job__state__in=("queued", "running")).exists():
+        prepare_verdict(run.benchmark)
+        prepare_board(run.benchmark)
 
 
 def _signs_with_judge(run: Run) -> dict[str, object] | None:

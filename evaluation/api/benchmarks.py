@@ -11,16 +11,16 @@ from rest_framework.response import Response
 from evaluation.actions import importing
 from evaluation.api.publishing import Publishing
 from evaluation.api.verdicts import Verdicts, VerdictSerializer, shown_verdict
+from evaluation.downloads import BENCHMARK_FILES, benchmark_download
 from evaluation.models import Benchmark, BenchmarkPair, Run
 from evaluation.queries import benchmarks as queries
 from evaluation.queries import rankings
-from evaluation.queries.exports import BENCHMARK_FILES
 from projects.actions.uploads import refuse_if_large
 from projects.api.base import ProjectViewSet, Reference, file_download, no_content
 from projects.api.serializers import EstimatesSerializer, JobSerializer
 from projects.api.tables import TableSerializer
 from projects.api.terms import WithMeanings
-from projects.downloads import CHART_FILE_FORMATS, TABLE_FILE_FORMATS, chart_response, download
+from projects.downloads import CHART_FILE_FORMATS, TABLE_FILE_FORMATS
 from projects.models import Upload
 from relatum.estimate import Estimate, estimates_as_json
 from relatum.evaluation.evaluate import CORRELATIONS
@@ -189,9 +189,9 @@ class Benchmarks(Publishing, Verdicts):
     @action(detail=True, url_path=f"chart/(?P<file_format>{CHART_FILE_FORMATS})")
     def ranking_chart(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The ranking's chart, as svg, pdf, png or csv."""
-        found = rankings.board(self.get_object(), request.query_params.getlist("measure"))
-        return chart_response(
-            request, rankings.board_chart(found), name="ranking", file_format=file_format
+        benchmark, measures = self.get_object(), request.query_params.getlist("measure")
+        return rankings.RANKING_CHART.respond(
+            request, benchmark, *measures, name="ranking", file_format=file_format
         )
 
     @file_download
@@ -201,9 +201,7 @@ class Benchmarks(Publishing, Verdicts):
     )
     def download(self, request: Request, pk: str, what: str, file_format: str) -> HttpResponse:
         """The benchmark, its raw ratings or its leaderboard, as tsv, csv or xlsx."""
-        benchmark = self.get_object()
-        content = BENCHMARK_FILES[what](benchmark, file_format)
-        return download(content, name=what, file_format=file_format, simulated=benchmark.simulated)
+        return benchmark_download(self.get_object(), what, file_format, name=what)
 
 
 class Runs(ProjectViewSet):
@@ -225,5 +223,6 @@ class Runs(ProjectViewSet):
     @action(detail=True, url_path=f"scatter/(?P<file_format>{CHART_FILE_FORMATS})")
     def scatter(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The scatter plot, as svg, pdf, png or csv."""
-        chart = queries.run_scatter_chart(self.get_object())
-        return chart_response(request, chart, name="scatter", file_format=file_format)
+        return queries.SCATTER.respond(
+            request, self.get_object(), name="scatter", file_format=file_format
+        )

@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from annotate.models import Campaign
 from evaluation.api.contrasts import TwoVerdictsSerializer
-from evaluation.queries.flagged import with_and_without
+from evaluation.queries.flagged import agreement_with_and_without, with_and_without
 from projects.access import fetch
 from projects.models import Role
 
@@ -41,7 +41,7 @@ class Automation(APIView):
         """Signs of automation, and the results with and without them. For editors and owners."""
         campaign = fetch(Campaign, request.user, id, Role.EDITOR)
         found = with_and_without(campaign)
-        first, second = [one.as_json() for one in found.summaries] or (None, None)
+        first, second = agreement_with_and_without(campaign) or (None, None)
         verdicts = found.contrast.verdicts if found.contrast else None
         shown = {
             "signs": found.automation.signs,

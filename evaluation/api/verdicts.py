@@ -12,10 +12,10 @@ from rest_framework.response import Response
 from annotate.models.words import MAX_PAIRS
 from evaluation.actions import extending
 from evaluation.models import Benchmark
-from evaluation.queries.verdicts import find_verdict
+from evaluation.queries.verdicts import VERDICT_CHART, find_verdict
 from projects.api.base import ProjectViewSet, file_download, no_content
 from projects.api.serializers import EstimatesSerializer, JobSerializer
-from projects.downloads import CHART_FILE_FORMATS, chart_response
+from projects.downloads import CHART_FILE_FORMATS
 
 
 class CandidateSerializer(EstimatesSerializer):
@@ -94,8 +94,9 @@ class Verdicts(ProjectViewSet):
     @action(detail=True, url_path=f"verdict-chart/(?P<file_format>{CHART_FILE_FORMATS})")
     def verdict_chart(self, request: Request, pk: str, file_format: str) -> HttpResponse:
         """The verdict's chart, as svg, pdf, png or csv."""
-        chart = find_verdict(self.get_object()).chart
-        return chart_response(request, chart, name="verdict", file_format=file_format)
+        return VERDICT_CHART.respond(
+            request, self.get_object(), name="verdict", file_format=file_format
+        )
 
     @extend_schema(request=ExtendSerializer, responses={201: ExtensionSerializer})
     @action(["POST"], detail=True)

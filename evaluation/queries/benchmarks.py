@@ -1,25 +1,29 @@
 """Benchmarks as the library's objects, and their leaderboards."""
 
-from collections.abc import Collection
+from bisect import bisect_left
+from collections.abc import Iterable
 from http import HTTPStatus
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from evaluation.models import Benchmark, BenchmarkPair, FrozenRating, Run
+from annotate.models.words import PAIR_COLUMNS, stored_pair
+from evaluation.models import Benchmark, BenchmarkPair, Run
 from measures.queries import build_measure
 from projects.counting import count_of
 from projects.errors import Refusal
 from projects.models import Project
+from projects.results import Stored
+from projects.stored_files import StoredChart
 from relatum.evaluation.evaluate import Miss, worst_pairs
 from relatum.judgments.benchmarks import benchmark as library
-from relatum.judgments.kinds import Judgments
 from relatum.measures.served.metered import MeteredMeasure
 from relatum.publishing.charts.chart import Chart
 from relatum.publishing.charts.plots import scatter_chart
 
 SEED = 0
+_FEW_PAIRS, _FEW_ANSWERS = 3_000, 15_000
 
 
 def refuse_if_retired(benchmark: Benchmark) -> None:
@@ -28,16 +32,26 @@ def refuse_if_retired(benchmark: Benchmark) -> None:
         raise Refusal("retired", cause, status=HTTPStatus.GONE)
 
 
+def has_few_pairs(benchmark: Benchmark, *_: object) -> bool:
+    """Whether a request may work through all its pairs."""
+    return bool(benchmark.summary["pairs"] <= _FEW_PAIRS)
+
+
+def is_small(benchmark: Benchmark, *_: object) -> bool:
+    """Whether a request may work through all its answers."""
+    return has_few_pairs(benchmark) and benchmark.summary.get("ratings", 0) <= _FEW_ANSWERS
+
+
 def pairs_of(benchmark: Benchmark) -> QuerySet[BenchmarkPair]:
     refuse_if_retired(benchmark)
     return benchmark.pairs.all()
 
 
 def scored_pairs(benchmark: Benchmark) -> library.Benchmark:
-    pairs = list(pairs_of(benchmark))
-    means, deviations, counts = np.array([(p.mean, p.sd, p.n) for p in pairs], dtype=np.float64).T
+    rows = list(pairs_of(benchmark).values_list("mean", "sd", "n", *PAIR_COLUMNS))
+    means, deviations, counts = np.array([row[:3] for row in rows], dtype=np.float64).T
     return library.Benchmark(
-        [pair.words for pair in pairs],
+        [stored_pair(*row[3:]) for row in rows],
         means,
         name=short_name(benchmark),
         scale=tuple(benchmark.summary["scale"]),
@@ -62,21 +76,6 @@ def leading_benchmark(project: Project) -> Benchmark | None:
     """The one whose verdict stands for the project: its own newest, or else the newest import."""
     newest = current_benchmarks(project).order_by("-created_at")
     return newest.exclude(campaign=None).first() or newest.first()
-
-
-def frozen_judgments(benchmark: Benchmark, *, without: Collection[str] = ()) -> Judgments:
-    stored = list(benchmark.pairs.all())
-    pairs, place = [pair.words for pair in stored], {pair.pk: at for at, pair in enumerate(stored)}
-    rows = (
-        FrozenRating.objects.filter(pair__benchmark=benchmark)
-        .exclude(rater__in=without)
-        .order_by("pk")
-    )
-    judged = (
-        (who, (place[pair], *(place[other] for other in others or ())), value)
-        for who, pair, others, value in rows.values_list("rater", "pair", "other_pairs", "value")
-    )
-    return benchmark.judgment.collect(pairs, judged)
 
 
 def with_details(runs: QuerySet[Run]) -> QuerySet[Run]:
@@ -106,16 +105,24 @@ def calls_needed(run: Run) -> int:
     if not run.measure.definition.is_metered or run.result:
         return 0
     measure = cast(MeteredMeasure, build_measure(run.measure))
-    return measure.calls_for([pair.words for pair in pairs_of(run.benchmark)])
+    return measure.calls_for(scored_pairs(run.benchmark).pairs)
 
 
 def run_misses(run: Run) -> list[Miss]:
-    if run.scores is None:
-        return []
+    return [] if run.scores is None else _misses(run)
+
+
+def pairs_with_scores(run: Run, pairs: Iterable[BenchmarkPair]) -> list[tuple[BenchmarkPair, Any]]:
+    """Some of the benchmark's pairs, each with the score that `run` gave it."""
+    ids = list(run.benchmark.pairs.values_list("pk", flat=True))
+    return [(pair, run.scores[bisect_left(ids, pair.pk)]) for pair in pairs] if run.scores else []
+
+
+def _worst_pairs(run: Run) -> list[Miss]:
     return worst_pairs(np.array(run.scores, dtype=np.float64), scored_pairs(run.benchmark))
 
 
-def run_scatter_chart(run: Run) -> Chart:
+def _scatter_chart(run: Run) -> Chart:
     if run.scores is None:
         raise Refusal("not_scored", "This measure has not been scored yet.")
     return scatter_chart(
@@ -129,3 +136,13 @@ def run_scatter_chart(run: Run) -> Chart:
 
 def _across(benchmark: Benchmark) -> str:
     return benchmark.judgment.terms.score if benchmark.campaign_id else "People's score"
+
+
+def is_quick_run(run: Run, *_: object) -> bool:
+    return has_few_pairs(run.benchmark)
+
+
+_misses = Stored[Run, list[Miss]]("misses", "Finding the errors", _worst_pairs, is_quick_run)
+SCATTER = StoredChart[Run](
+    "scatter chart", _scatter_chart, is_quick=is_quick_run, inputs=lambda run: run.pairs_scored
+)

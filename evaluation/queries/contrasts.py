@@ -1,25 +1,30 @@
 """Two benchmark versions compared, or two groups of one campaign's raters."""
 
 from collections import defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from annotate.models import Campaign
 from annotate.models.words import PAIR_COLUMNS, stored_pair
-from evaluation.models import Benchmark, BenchmarkPair, FrozenRating
+from evaluation.models import Benchmark, BenchmarkPair
 from evaluation.queries.benchmarks import (
     SEED,
     current_benchmarks,
-    frozen_judgments,
+    has_few_pairs,
+    is_small,
     leaderboard,
     refuse_if_retired,
     scored_pairs,
     short_name,
 )
-from evaluation.queries.verdicts import looks_at, stored_scores
+from evaluation.queries.frozen import frozen_judgments, frozen_raters
+from evaluation.queries.verdicts import Runs, is_quick, looks_at, stored_scores
 from projects.errors import Refusal
+from projects.results import Stored
+from projects.stored_files import StoredChart
 from relatum.errors import Message, RelatumError
 from relatum.evaluation.contrast.contrast import Contrast, Shared
 from relatum.evaluation.contrast.groups import SMALLEST_GROUP, Group, form_groups, sides_of_groups
@@ -27,35 +32,49 @@ from relatum.evaluation.contrast.matching import pair_key
 from relatum.evaluation.contrast.sides import Side
 from relatum.evaluation.contrast.verdicts import Verdicts
 from relatum.evaluation.verdict import Verdict
+from relatum.publishing.charts.contrast import contrast_chart
 from relatum.words import counted, listed
 
-Runs = tuple[tuple[str, str], ...]
-"""An id and a measure's name for each."""
+_PAIRS_IN_BRIEF, _QUICK_PAIRS = 10, 600
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Comparison:
-    benchmarks: tuple[Benchmark, Benchmark]
-    shared: Shared
-    contrast: Contrast
-    """Without the verdicts, which change with the project's measures."""
+    """What is to be compared. Its results are computed when they are asked for, and stored."""
 
-    def with_verdicts(self) -> Contrast:
+    benchmark: Benchmark
+    how: tuple[Any, ...]
+    """One of `_SIDES`, and its arguments after the benchmark."""
+    other: Benchmark | None = None
+
+    @property
+    def benchmarks(self) -> tuple[Benchmark, Benchmark]:
+        return self.benchmark, self.other or self.benchmark
+
+    def contrast(self, *, in_brief: bool = False) -> Contrast:
+        """Without the verdicts, which change with the project's measures.
+
+        `in_brief`, it has only the pairs that differ most.
+        """
+        return (_brief if in_brief else _contrast)(self.benchmark, *self.how)
+
+    def with_verdicts(self, *, in_brief: bool = False) -> Contrast:
         """From the stored runs of the measures that were scored on both."""
+        contrast = self.contrast(in_brief=in_brief)
         ours, theirs = (list(leaderboard(benchmark)) for benchmark in self.benchmarks)
-        names = (self.contrast.first.name, self.contrast.second.name)
+        names = (contrast.first.name, contrast.second.name)
         if waiting := len({run.measure_id for run in ours + theirs if run.job.is_active}):
-            pending = Verdict([], {}, self.contrast.pairs_shared, None, waiting=waiting)
-            return replace(self.contrast, verdicts=Verdicts(names, pending, pending))
+            pending = Verdict([], {}, contrast.pairs_shared, None, waiting=waiting)
+            return replace(contrast, verdicts=Verdicts(names, pending, pending))
         a, b = ({run.measure.name: run.id for run in runs if run.result} for runs in (ours, theirs))
         in_both = sorted(a.keys() & b.keys())
         runs = tuple(tuple((ids[name], name) for name in in_both) for ids in (a, b))
-        notes = self.contrast.notes
+        notes = contrast.notes
         if unscored := sorted({run.measure.name for run in ours + theirs} - {*in_both}):
             said = f"The verdicts leave out what was not scored on both: {listed(unscored)}."
             notes += (Message("not_scored_on_both", said),)
-        verdicts = _verdicts(self, runs) if ours or theirs else None
-        return replace(self.contrast, verdicts=verdicts, notes=notes)
+        verdicts = _verdicts(self.benchmark, runs, *self.how) if ours or theirs else None
+        return replace(contrast, verdicts=verdicts, notes=notes)
 
 
 def others_than(benchmark: Benchmark) -> QuerySet[Benchmark]:
@@ -67,6 +86,14 @@ def others_than(benchmark: Benchmark) -> QuerySet[Benchmark]:
 def usual_other(benchmark: Benchmark) -> Benchmark | None:
     """The current one that shares most pairs with it. Among equals, the newest campaign's."""
     current = list(others_than(benchmark).filter(pk__in=current_benchmarks(benchmark.project)))
+    if len(current) < 2:
+        return current[0] if current else None
+    chosen = _usual_other(benchmark, *(other.id for other in current))
+    return next(other for other in current if other.id == chosen)
+
+
+def _most_shared(benchmark: Benchmark, *others: str) -> str:
+    current = list(others_than(benchmark).filter(pk__in=others))
     rows = BenchmarkPair.objects.filter(benchmark__in=[benchmark, *current])
     keys = defaultdict[str, set[tuple[str, str]]](set)
     for id, *row in rows.values_list("benchmark", *PAIR_COLUMNS):
@@ -75,7 +102,7 @@ def usual_other(benchmark: Benchmark) -> Benchmark | None:
     def fit(other: Benchmark) -> tuple[int, bool]:
         return len(keys[other.id] & keys[benchmark.id]), other.campaign_id is not None
 
-    return max(current, key=fit, default=None)
+    return max(current, key=fit).id
 
 
 def compare_benchmarks(benchmark: Benchmark, *, other: str, match: str = "words") -> Comparison:
@@ -85,9 +112,7 @@ def compare_benchmarks(benchmark: Benchmark, *, other: str, match: str = "words"
     if found is None or found == benchmark:
         raise RelatumError("Choose another benchmark of this project.", code="unknown_benchmark")
     refuse_if_retired(found)
-    for one in (benchmark, found) if match == "order" else ():
-        _refuse_gaps(one)
-    return _compare(benchmark, found, match)
+    return Comparison(benchmark, ("benchmarks", found.id, match), found)
 
 
 @dataclass(frozen=True)
@@ -109,7 +134,9 @@ class Split:
         if first == second or not {first, second} <= set(range(1, len(self.groups) + 1)):
             cause = f"Choose two different groups, from 1 to {len(self.groups)}."
             raise RelatumError(cause, code="unknown_group")
-        return _compare_groups(self.benchmark, self.groups, first - 1, second - 1)
+        # A set has no fixed order, and so cannot be part of a stored result's key.
+        groups = tuple((group.answer, *sorted(group.raters)) for group in self.groups)
+        return Comparison(self.benchmark, ("groups", groups, first - 1, second - 1))
 
 
 def split_campaign(campaign: Campaign, *, question: int = 1) -> Split:
@@ -123,12 +150,12 @@ def split_campaign(campaign: Campaign, *, question: int = 1) -> Split:
     if benchmark is None or benchmark.retired_at:
         cause = "This campaign has no benchmark yet. It gets one when it is full or closed."
         raise Refusal("not_frozen", cause)
-    frozen = FrozenRating.objects.filter(pair__benchmark=benchmark).values("rater")
-    raters = campaign.raters.filter(pseudonym__in=frozen)
-    raters = raters.exclude(Q(excluded=True) | Q(withdrawn_at__isnull=False))
+    frozen = set(frozen_raters(benchmark))
+    raters = campaign.raters.exclude(Q(excluded=True) | Q(withdrawn_at__isnull=False))
     answers = {
         rater: given[question - 1] if given else ""
         for rater, given in raters.values_list("pseudonym", "background")
+        if rater in frozen
     }
     asked = campaign.background[question - 1]
     groups = form_groups(answers, free_text=not asked.get("options"))
@@ -146,41 +173,97 @@ def _refuse_gaps(benchmark: Benchmark) -> None:
             )
 
 
-def _side(benchmark: Benchmark, name: str) -> Side:
+def _side(benchmark: Benchmark, name: str, *, without: Collection[str] = ()) -> Side:
     if not benchmark.campaign_id:
         return Side.of_scores(scored_pairs(benchmark), name=name)
+    judgments = frozen_judgments(benchmark, without=without)
     return Side.of_judgments(
-        benchmark.judgment, frozen_judgments(benchmark), name=name, simulated=benchmark.simulated
+        benchmark.judgment, judgments, name=name, simulated=benchmark.simulated
     )
 
 
-# Neither a benchmark's answers nor a finished run ever change. Callers refuse a retired one first.
-@lru_cache(maxsize=4)
-def _compare(first: Benchmark, second: Benchmark, match: str) -> Comparison:
+def _two_benchmarks(first: Benchmark, other: str, match: str) -> tuple[Shared, str]:
+    second = Benchmark.objects.get(pk=other)
+    for one in (first, second) if match == "order" else ():
+        _refuse_gaps(one)
     names, why = (short_name(first), short_name(second)), ""
     if first.campaign_id and first.campaign_id == second.campaign_id:
         names = (f"Version {first.version}", f"Version {second.version}")
         why = Message("same_raters", "Versions of one campaign share their raters.")
     elif names[0] == names[1]:
         names = (f"{names[0]} (first)", f"{names[1]} (second)")
-    shared = Shared.of(_side(first, names[0]), _side(second, names[1]), match)
-    return Comparison((first, second), shared, shared.contrast(seed=SEED, why_untested=why))
+    return Shared.of(_side(first, names[0]), _side(second, names[1]), match), why
 
 
-@lru_cache(maxsize=4)
-def _compare_groups(
-    benchmark: Benchmark, groups: tuple[Group, ...], first: int, second: int
-) -> Comparison:
+def _two_groups(
+    benchmark: Benchmark, listed: tuple[Any, ...], first: int, second: int
+) -> tuple[Shared, str]:
+    groups = [Group(answer, frozenset(raters)) for answer, *raters in listed]
     sides = sides_of_groups(_side(benchmark, benchmark.name), groups)
-    shared = Shared.of(sides[first], sides[second])
-    return Comparison((benchmark, benchmark), shared, shared.contrast(seed=SEED))
+    return Shared.of(sides[first], sides[second]), ""
 
 
-@lru_cache(maxsize=4)
-def _verdicts(comparison: Comparison, runs: tuple[Runs, ...]) -> Verdicts:
-    shared = comparison.shared
+def _without_some(benchmark: Benchmark, flagged: tuple[str, ...]) -> tuple[Shared, str]:
+    everyone = _side(benchmark, "all raters")
+    rest = _side(benchmark, "those not flagged", without=flagged)
+    return Shared.of(everyone, rest), Message("same_raters", "The two share their raters.")
+
+
+# Each gives the shared pairs, and why the difference cannot be tested, if so.
+_SIDES: dict[str, Callable[..., tuple[Shared, str]]] = {
+    "benchmarks": _two_benchmarks,
+    "groups": _two_groups,
+    "flagged": _without_some,
+}
+
+
+def _both(benchmark: Benchmark, how: str, *options: Any) -> list[Benchmark]:
+    return [benchmark, Benchmark.objects.get(pk=options[0]) if how == "benchmarks" else benchmark]
+
+
+def _is_quick(benchmark: Benchmark, *how: Any) -> bool:
+    return all(
+        is_small(one) and one.summary["pairs"] <= _QUICK_PAIRS for one in _both(benchmark, *how)
+    )
+
+
+def _compare(benchmark: Benchmark, how: str, *options: Any) -> Contrast:
+    shared, why = _SIDES[how](benchmark, *options)
+    return shared.contrast(seed=SEED, why_untested=why)
+
+
+def _shorten(benchmark: Benchmark, *how: Any) -> Contrast:
+    whole = _contrast(benchmark, *how)
+    return replace(whole, pairs=whole.pairs[:_PAIRS_IN_BRIEF])
+
+
+def _judge(benchmark: Benchmark, runs: tuple[Runs, ...], how: str, *options: Any) -> Verdicts:
+    shared, _ = _SIDES[how](benchmark, *options)
     return shared.verdicts(
         [shared.on_shared(stored_scores(ones), side) for side, ones in enumerate(runs)],
         seed=SEED,
-        looks=[len(looks_at(benchmark)) for benchmark in comparison.benchmarks],
+        looks=[len(looks_at(one)) for one in _both(benchmark, how, *options)],
     )
+
+
+# Neither a benchmark's answers nor a finished run ever change. Callers refuse a retired one first.
+_TITLE = "Comparing the ratings"
+_contrast = Stored[Benchmark, Contrast]("contrast", _TITLE, _compare, _is_quick)
+_brief = Stored[Benchmark, Contrast]("brief contrast", _TITLE, _shorten, _is_quick)
+_verdicts = Stored[Benchmark, Verdicts](
+    "two verdicts",
+    "Comparing the verdicts",
+    _judge,
+    lambda benchmark, runs, *how: is_quick(benchmark, runs[0]) and _is_quick(benchmark, *how),
+)
+_usual_other = Stored[Benchmark, str](
+    "usual other",
+    _TITLE,
+    _most_shared,
+    lambda one, *others: all(map(has_few_pairs, (one, *Benchmark.objects.filter(pk__in=others)))),
+)
+CONTRAST_CHART = StoredChart[Benchmark](
+    "contrast chart",
+    lambda benchmark, *how: contrast_chart(_contrast(benchmark, *how)),
+    is_quick=_is_quick,
+)

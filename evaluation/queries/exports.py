@@ -1,15 +1,15 @@
 """A benchmark version's files."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from evaluation.models import Benchmark, BenchmarkPair
 from evaluation.queries.benchmarks import (
-    frozen_judgments,
     pairs_drawn,
     pairs_of,
     refuse_if_retired,
     scored_pairs,
 )
+from evaluation.queries.frozen import frozen_judgments
 from evaluation.queries.rankings import board
 from evaluation.queries.verdicts import find_verdict
 from projects.errors import Refusal
@@ -94,10 +94,3 @@ def leaderboard_file(
 
 def _with_ends(estimate: Estimate) -> list[Cell]:
     return [estimate.value, *(estimate.interval or (None, None))]
-
-
-BENCHMARK_FILES: dict[str, Callable[[Benchmark, str], bytes]] = {
-    "benchmark": benchmark_file,
-    "ratings": ratings_file,
-    "leaderboard": leaderboard_file,
-}

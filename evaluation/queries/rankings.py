@@ -3,18 +3,29 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from typing import Any, cast
 
 from evaluation.models import Benchmark, Run
 from evaluation.queries.benchmarks import (
     SEED,
-    frozen_judgments,
+    has_few_pairs,
+    is_small,
     leaderboard,
     pairs_drawn,
     scored_pairs,
 )
-from evaluation.queries.verdicts import ceiling_of, reliability_of, stored_scores
+from evaluation.queries.frozen import frozen_judgments
+from evaluation.queries.verdicts import (
+    Runs,
+    ceiling_of,
+    is_quick,
+    reliability_of,
+    scored_runs,
+    state_of_runs,
+    stored_scores,
+)
+from projects.results import Stored
+from projects.stored_files import StoredChart
 from relatum.errors import RelatumError, quoted
 from relatum.evaluation.ranking import Ranking, Standing, rank_measures, rankable
 from relatum.judgments.ratings.icc import one_way_icc, two_way_icc
@@ -24,6 +35,8 @@ from relatum.publishing.charts.chart import Chart
 from relatum.publishing.charts.plots import ranking_chart
 
 RECORD_VERSION = 1
+PAIRS_RANKED_UNASKED = 10_000
+_Ranked = tuple[Ranking, float | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -74,15 +87,21 @@ def board(
             f"This benchmark has no measure {quoted(unknown)}.", code="unknown_measure"
         )
     done = [run for run in runs if run.result and (not measures or run.measure_id in measures)]
-    named = tuple((run.id, run.measure.name) for run in done)
-    ranking, ceiling, typical = _rank(benchmark, named, only_rankable=not measures)
+    ranking, ceiling, typical = _ranking(benchmark, scored_runs(done), not measures)
     by_name = {run.measure.name: run for run in done}
     ranked = [(by_name[standing.measure], standing) for standing in ranking.standings]
     others = [run for run in runs if run not in dict(ranked)]
     return Board(benchmark, ranking, ranked, others, ceiling, typical)
 
 
-def board_chart(found: Board) -> Chart:
+def prepare_board(benchmark: Benchmark) -> None:
+    """Have it ready for its first reader, unless it is so large that it waits to be asked for."""
+    if benchmark.summary["pairs"] <= PAIRS_RANKED_UNASKED:
+        _ranking.start(benchmark, scored_runs(leaderboard(benchmark)), True)
+
+
+def _chart(benchmark: Benchmark, *measures: str) -> Chart:
+    found = board(benchmark, measures)
     return ranking_chart(
         found.ranking,
         ceiling=found.ceiling,
@@ -92,11 +111,7 @@ def board_chart(found: Board) -> Chart:
     )
 
 
-# Neither a benchmark's scores nor a finished run ever change.
-@lru_cache(maxsize=32)
-def _rank(
-    benchmark: Benchmark, runs: tuple[tuple[str, str], ...], *, only_rankable: bool
-) -> tuple[Ranking, float | None, float | None]:
+def _rank(benchmark: Benchmark, runs: Runs, only_rankable: bool) -> _Ranked:
     scores = stored_scores(runs)
     if only_rankable:
         scores = {name: scores[name] for name in rankable(scores)}
@@ -111,3 +126,14 @@ def _rank(
         reliability = two_way_icc(ratings, absolute=False)[1].value or one_way_icc(ratings)[1].value
         typical = spearman_rest(ratings).value
     return ranking, ceiling_of(reliability), typical
+
+
+def _is_quick(benchmark: Benchmark, runs: Runs, *_: object) -> bool:
+    return is_quick(benchmark, runs) and is_small(benchmark)
+
+
+# Neither a benchmark's scores nor a finished run ever change.
+_ranking = Stored[Benchmark, _Ranked]("ranking", "Ranking the measures", _rank, _is_quick)
+RANKING_CHART = StoredChart[Benchmark](
+    "ranking chart", _chart, is_quick=has_few_pairs, inputs=state_of_runs
+)

@@ -1,17 +1,26 @@
 """A benchmark's verdict: which of the project's measures to use."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from evaluation.models import Benchmark, Run
-from evaluation.queries.benchmarks import SEED, calls_needed, leaderboard, pairs_drawn, scored_pairs
+from evaluation.queries.benchmarks import (
+    SEED,
+    calls_needed,
+    has_few_pairs,
+    leaderboard,
+    pairs_drawn,
+    refuse_if_retired,
+    scored_pairs,
+)
 from projects.models import Job
+from projects.results import Stored
+from projects.stored_files import StoredChart
 from relatum.errors import Message, RelatumError
 from relatum.evaluation.verdict import Candidate, Verdict, choose_measure
 from relatum.measures.served.metered import NOT_CONFIRMED
@@ -20,7 +29,10 @@ from relatum.publishing.charts.decision import verdict_chart
 
 Record = dict[str, Any]
 """A verdict as JSON, with the ids of the runs that it rests on."""
+Runs = tuple[tuple[str, str], ...]
+"""An id and a measure's name for each."""
 RECORD_VERSION = 1
+_QUICK_SCORES = 5_000
 _GROWTH_OF_A_LOOK = 1.1
 
 
@@ -98,7 +110,7 @@ def find_verdict(benchmark: Benchmark) -> Finding:
     if waiting := sum(run.job.is_active for run in runs.values()):
         pairs = benchmark.summary["pairs"]
         return Finding(benchmark, Verdict([], {}, pairs, None, waiting=waiting), runs)
-    verdict = _choose(benchmark, tuple((run.id, name) for name, run in runs.items() if run.result))
+    verdict = _verdict(benchmark, scored_runs(runs.values()))
     failed = {name: _why_unscored(run) for name, run in runs.items() if not run.result}
     verdict = replace(
         verdict,
@@ -179,15 +191,43 @@ def ceiling_of(reliability: float | None) -> float | None:
     return math.sqrt(reliability) if reliability and reliability > 0 else None
 
 
-def stored_scores(runs: tuple[tuple[str, str], ...]) -> dict[str, np.ndarray]:
+def stored_scores(runs: Runs) -> dict[str, np.ndarray]:
     """By name, the scores of some runs, which are given as an id and a name each."""
-    stored = dict(Run.objects.filter(pk__in=dict(runs)).values_list("pk", "scores"))
-    return {name: np.array(stored[pk], dtype=np.float64) for pk, name in runs if pk in stored}
+    rows = Run.objects.filter(pk__in=dict(runs)).values_list("pk", "scores").iterator(1)
+    stored = {pk: np.array(scores, dtype=np.float64) for pk, scores in rows}
+    return {name: stored[pk] for pk, name in runs if pk in stored}
 
 
-# Neither a benchmark's scores nor a finished run ever change.
-@lru_cache(maxsize=32)
-def _choose(benchmark: Benchmark, runs: tuple[tuple[str, str], ...]) -> Verdict:
+def is_quick(benchmark: Benchmark, runs: Sized, *_: object) -> bool:
+    return bool(benchmark.summary["pairs"] * len(runs) <= _QUICK_SCORES)
+
+
+def scored_runs(runs: Iterable[Run]) -> Runs:
+    return tuple((run.id, run.measure.name) for run in runs if run.result)
+
+
+def prepare_verdict(benchmark: Benchmark) -> None:
+    """Have it ready for its first reader."""
+    _verdict.start(benchmark, scored_runs(leaderboard(benchmark)))
+
+
+def _choose(benchmark: Benchmark, runs: Runs) -> Verdict:
     return choose_measure(
         stored_scores(runs), scored_pairs(benchmark), SEED, look=len(looks_at(benchmark))
     )
+
+
+def state_of_runs(benchmark: Benchmark, *_: object) -> object:
+    """Changes whenever a verdict or a ranking would."""
+    refuse_if_retired(benchmark)
+    return list(benchmark.runs.order_by("pk").values_list("pk", "job__state", "measure__kind"))
+
+
+# Neither a benchmark's scores nor a finished run ever change.
+_verdict = Stored[Benchmark, Verdict]("verdict", "Comparing the measures", _choose, is_quick)
+VERDICT_CHART = StoredChart[Benchmark](
+    "verdict chart",
+    lambda benchmark: find_verdict(benchmark).chart,
+    is_quick=has_few_pairs,
+    inputs=state_of_runs,
+)

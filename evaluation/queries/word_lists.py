@@ -7,11 +7,12 @@ from typing import cast
 import numpy as np
 
 from evaluation.models import Run, WordList
-from evaluation.queries.benchmarks import leading_benchmark, scored_pairs
+from evaluation.queries.benchmarks import is_quick_run, leading_benchmark, scored_pairs
 from evaluation.queries.lookup import project_words
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure, folksonomies, load_source
 from projects.errors import Refusal
+from projects.results import Stored
 from relatum.errors import RelatumError
 from relatum.evaluation.threshold import Threshold, suggest_threshold
 from relatum.measures.served.metered import MeteredMeasure
@@ -61,10 +62,20 @@ def word_list_of(measure: RegisteredMeasure) -> WordList | None:
 def suggested_threshold(measure: RegisteredMeasure) -> Threshold | None:
     """From the scores of `measure` on the benchmark whose verdict stands for the project."""
     benchmark = leading_benchmark(measure.project)
-    run = Run.objects.filter(benchmark=benchmark, measure=measure, scores__isnull=False).first()
+    scored = Run.objects.filter(benchmark=benchmark, measure=measure, pairs_scored__isnull=False)
+    run = scored.defer("scores").first()
     if run is None or run.benchmark.simulated:  # Simulated ratings say nothing about real words.
         return None
+    return _threshold(run)
+
+
+def _suggest(run: Run) -> Threshold | None:
     return suggest_threshold(np.array(run.scores, dtype=np.float64), scored_pairs(run.benchmark))
+
+
+_threshold = Stored[Run, Threshold | None](
+    "threshold", "Finding a threshold", _suggest, is_quick_run
+)
 
 
 def word_list_file(measure: RegisteredMeasure, file_format: str, threshold: float | None) -> bytes:

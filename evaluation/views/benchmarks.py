@@ -6,12 +6,12 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from evaluation.actions import importing
+from evaluation.downloads import BENCHMARK_FILES, benchmark_download
 from evaluation.forms import BenchmarkForm
 from evaluation.models import Benchmark, Run
 from evaluation.queries import benchmarks as queries
-from evaluation.queries.exports import BENCHMARK_FILES
 from projects.access import fetch
-from projects.downloads import chart_response, download, table_file_format
+from projects.downloads import table_file_format
 from projects.models import Project, Role
 from projects.pages import Request, page
 from projects.previews import TableImport
@@ -69,13 +69,13 @@ def delete_benchmark(request: Request, id: str) -> HttpResponse:
 
 def run_page(request: Request, id: str) -> HttpResponse:
     run = fetch(Run, request.user, id)
-    pairs = zip(run.benchmark.pairs.all(), run.scores or [], strict=False)
-    rows = sorted(pairs, key=lambda row: -row[0].mean)
-    shown = Paginator(rows, _PAIRS_A_PAGE).get_page(request.GET.get("page"))
+    pairs = run.benchmark.pairs.order_by("-mean", "id")
+    shown = Paginator(pairs, _PAIRS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "run": run,
         "benchmark": run.benchmark,
         "shown": shown,
+        "rows": queries.pairs_with_scores(run, shown),
         "misses": queries.run_misses(run),
     }
     return page(request, "evaluation/run.html", run.project, **context)
@@ -83,9 +83,8 @@ def run_page(request: Request, id: str) -> HttpResponse:
 
 def scatter_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     run = fetch(Run, request.user, id)
-    chart = queries.run_scatter_chart(run)
-    return chart_response(
-        request, chart, name=f"{run.measure.name} scatter", file_format=file_format
+    return queries.SCATTER.respond(
+        request, run, name=f"{run.measure.name} scatter", file_format=file_format
     )
 
 
@@ -93,6 +92,5 @@ def download_benchmark(request: Request, id: str, what: str, file_format: str) -
     benchmark = fetch(Benchmark, request.user, id)
     if what not in BENCHMARK_FILES:
         raise Http404
-    content = BENCHMARK_FILES[what](benchmark, table_file_format(file_format))
     name = f"{benchmark.name} v{benchmark.version} {what}"
-    return download(content, name=name, file_format=file_format, simulated=benchmark.simulated)
+    return benchmark_download(benchmark, what, table_file_format(file_format), name=name)

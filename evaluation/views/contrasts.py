@@ -79,7 +79,7 @@ def _asked(form_class: type[Form], request: Request) -> dict[str, Any]:
 
 
 def _shown(comparison: contrasts.Comparison, asked: dict[str, Any]) -> dict[str, Any]:
-    result = comparison.with_verdicts()
+    result = comparison.with_verdicts(in_brief=True)
     return {
         "result": result,
         "sides": (result.first, result.second),

@@ -10,13 +10,12 @@ from django.views.decorators.http import require_safe
 
 from annotate.queries.checklist import is_local
 from evaluation.actions import publishing
-from evaluation.downloads import bundle_response
+from evaluation.downloads import benchmark_download, bundle_response
 from evaluation.forms import PublicationForm
 from evaluation.models import Benchmark, Bundle, Publication
-from evaluation.queries.exports import benchmark_file
 from evaluation.queries.verdicts import find_verdict
 from projects.access import fetch
-from projects.downloads import download, table_file_format
+from projects.downloads import table_file_format
 from projects.models import Role
 from projects.pages import Request, bind, page, role_for, site_address
 from relatum.publishing.bundle.dataset import LICENCES
@@ -54,7 +53,7 @@ def share(request: Request, id: str) -> HttpResponse:
         form=form,
         link=site + publication.get_absolute_url(),
         link_is_local=is_local(site),
-        methods=publishing.methods(benchmark, verdict),
+        methods=publishing.methods_of(publication),
         holds_verdict=verdict
         and not Bundle.objects.filter(benchmark=benchmark, format_version=1).exists(),
         is_scoring=not (verdict or publication.published_at) and find_verdict(benchmark).waiting,
@@ -89,7 +88,7 @@ def public_page(request: HttpRequest, id: str) -> HttpResponse:
     context |= {
         "licence": LICENCES[publication.licence],
         "board": publishing.leaderboard_of(publication),
-        "methods": publishing.methods(benchmark, publication.verdict),
+        "methods": publishing.methods_of(publication),
         "verdict": publication.verdict,
         "citation": publishing.cite(publication, site_address(request)),
         "shown": Paginator(pairs, _PAIRS_A_PAGE).get_page(request.GET.get("page")),
@@ -107,12 +106,10 @@ def public_file(request: HttpRequest, id: str, what: str, file_format: str) -> H
         return bundle_response(request, benchmark)
     if what != "benchmark":
         raise Http404
-    content, name = (
-        benchmark_file(benchmark, table_file_format(file_format)),
-        f"{publication} v{benchmark.version}",
-    )
-    return download(content, name=name, file_format=file_format, simulated=benchmark.simulated)
+    name = f"{publication} v{benchmark.version}"
+    return benchmark_download(benchmark, what, table_file_format(file_format), name=name)
 
 
 def _published(id: str) -> Publication:
-    return get_object_or_404(Publication, benchmark=id, published_at__isnull=False)
+    public = Publication.objects.filter(benchmark__project__delete_after=None)
+    return get_object_or_404(public, benchmark=id, published_at__isnull=False)

@@ -17,15 +17,14 @@ from evaluation.queries import predictions, rankings
 from evaluation.queries.benchmarks import leading_benchmark
 from evaluation.queries.exports import leaderboard_file
 from evaluation.queries.results import project_results
-from evaluation.queries.verdicts import Finding, find_verdict
+from evaluation.queries.verdicts import VERDICT_CHART, Finding, find_verdict, is_quick
 from measures.queries import wordnet_source
 from projects.access import fetch
-from projects.downloads import chart_response, download, table_file_format, table_response
+from projects.downloads import download, table_file_format, table_response
 from projects.models import Project, Role
 from projects.pages import Request, bind, first_error, page, show_error
+from projects.results import Pending
 from relatum.judgments.ratings.published import SPREAD_CAVEAT
-
-_QUICK_PAIRS = 1000
 
 
 def project_results_page(request: Request, id: str) -> HttpResponse:
@@ -58,14 +57,17 @@ def extend(request: Request, id: str) -> HttpResponse:
 
 def verdict_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
-    chart = find_verdict(benchmark).chart
-    return chart_response(request, chart, name=f"{benchmark.name} verdict", file_format=file_format)
+    return VERDICT_CHART.respond(
+        request, benchmark, name=f"{benchmark.name} verdict", file_format=file_format
+    )
 
 
 def ranking_chart(request: Request, id: str, file_format: str) -> HttpResponse:
     benchmark = fetch(Benchmark, request.user, id)
-    chart = rankings.board_chart(rankings.board(benchmark, request.GET.getlist("measure")))
-    return chart_response(request, chart, name=f"{benchmark.name} ranking", file_format=file_format)
+    measures, name = request.GET.getlist("measure"), f"{benchmark.name} ranking"
+    return rankings.RANKING_CHART.respond(
+        request, benchmark, *measures, name=name, file_format=file_format
+    )
 
 
 def download_ranking(request: Request, id: str, file_format: str) -> HttpResponse:
@@ -109,7 +111,7 @@ def _results_page(request: Request, benchmark: Benchmark) -> HttpResponse:
         wordnet=wordnet_source(benchmark.project),
         blend=blends_of(benchmark).first(),
         **_on_tags(benchmark.project, finding),
-        **_on_shared_pairs(benchmark, request.GET),
+        **_on_shared_pairs(finding, request.GET),
         **_on_every_benchmark(benchmark.project),
     )
 
@@ -121,11 +123,18 @@ def _on_tags(project: Project, finding: Finding | None = None) -> dict[str, Any]
     return {"source": source, "prediction": prediction, "side_by_side": both}
 
 
-def _on_shared_pairs(benchmark: Benchmark, query: QueryDict) -> dict[str, Any]:
+def _on_shared_pairs(finding: Finding, query: QueryDict) -> dict[str, Any]:
     """For a large benchmark this takes far longer than the verdict, so it waits to be asked for."""
-    if benchmark.summary["pairs"] > _QUICK_PAIRS and not {"shared", "measure"} & query.keys():
+    benchmark = finding.benchmark
+    is_asked = bool({"shared", "measure"} & query.keys())
+    if benchmark.summary["pairs"] > rankings.PAIRS_RANKED_UNASKED and not is_asked:
         return {}
-    board = rankings.board(benchmark, query.getlist("measure"))
+    if finding.waiting and not is_asked and not is_quick(benchmark, finding.runs):
+        return {}  # It would be ranked again for each measure that finishes.
+    try:
+        board = rankings.board(benchmark, query.getlist("measure"))
+    except Pending as pending:
+        return {"ranking_job": pending.job}
     results = [run.result for run, _ in board.rows if run.result]
     return {
         "board": board,

@@ -5,13 +5,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from projects import signals
+from projects import signals, staging
 from projects.access import require
 from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.identifiers import hash_secret, new_secret
 from projects.locks import lock
-from projects.models import DeletedFolder, Invitation, Membership, Project, Role, User
+from projects.models import DeletedFolder, Invitation, Job, Membership, Project, Role, User
+from projects.results import forget_results
 from projects.storage import delete_folder, project_folder
 
 INVITATION_LIFETIME = timedelta(days=7)
@@ -36,12 +37,25 @@ def describe_project(*, project: Project, name: str, description: str) -> None:
 
 @transaction.atomic
 def delete_project(*, project: Project) -> None:
-    """Delete all its rows, and then its files. The sweep deletes any that a fault leaves."""
+    """Delete its rows and files. A large one is hidden at once, and a job deletes its rows."""
     signals.project_ending.send(Project, project=project)
     DeletedFolder.objects.get_or_create(name=project_folder(project.id))
-    Project.objects.filter(pk=project.pk).delete()
-    erase_from_disk()
+    if staging.is_small(project):
+        staging.empty(project)
+        Project.objects.filter(pk=project.pk).delete()
+        erase_from_disk()
+    else:
+        _hide(project)
     transaction.on_commit(delete_left_files, robust=True)
+
+
+def _hide(project: Project) -> None:
+    Project.objects.filter(pk=project.pk).update(delete_after=timezone.now())
+    for model in (Membership, Invitation):
+        model.objects.filter(project=project).delete()
+    active = (Job.State.QUEUED, Job.State.RUNNING)
+    Job.objects.filter(project=project, state__in=active).update(state=Job.State.FAILED)
+    forget_results(project_id=project.id)
 
 
 def delete_left_files() -> None:

@@ -105,6 +105,10 @@ class Jobs(ProjectViewSet):
     model = Job
     serializer_class = serializers.JobSerializer
 
+    def get_queryset(self) -> QuerySet:
+        rows = super().get_queryset()
+        return rows.filter(subject="") if self.action == "list" else rows
+
     @extend_schema(request=None)
     @action(["POST"], detail=True)
     def retry(self, request: Request, pk: str) -> Response:

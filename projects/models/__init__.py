@@ -2,6 +2,7 @@ from projects.models.accounts import ApiToken, SignInLink, User
 from projects.models.base import PublicModel, SecretField, StorageKey
 from projects.models.jobs import Job
 from projects.models.projects import Invitation, Membership, Project, ProjectPart, Role, Upload
+from projects.models.results import StoredResult
 from projects.models.upkeep import DeletedFolder, Erasure, Pulse
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "SecretField",
     "SignInLink",
     "StorageKey",
+    "StoredResult",
     "Upload",
     "User",
 ]

@@ -20,6 +20,11 @@ class Job(ProjectPart):
         FAILED = "failed"
 
     kind = models.CharField(max_length=40)
+    subject = models.CharField(
+        max_length=64,
+        blank=True,
+        help_text="For work that the site starts by itself: the id of what it is about.",
+    )
     is_long = models.BooleanField(default=False, help_text="If so, it has workers of its own.")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveIntegerField(default=0)
@@ -31,6 +36,13 @@ class Job(ProjectPart):
     queued_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta(ProjectPart.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                "subject", "kind", condition=~models.Q(subject=""), name="one_job_for_a_subject"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} ({self.state})"

@@ -20,9 +20,23 @@ class Role(models.TextChoices):
         return list(Role).index(self) >= list(Role).index(other)
 
 
+class LiveProjects(models.Manager["Project"]):
+    def get_queryset(self) -> models.QuerySet["Project"]:
+        return super().get_queryset().filter(delete_after=None)
+
+
 class Project(PublicModel):
     name = models.CharField(max_length=100)
     description = models.TextField(blank=True, max_length=2000)
+    delete_after = models.DateTimeField(
+        null=True,
+        editable=False,
+        db_index=True,
+        help_text="If set, nobody sees it: it holds rows that are half written or half deleted.",
+    )
+
+    objects: ClassVar[LiveProjects] = LiveProjects()
+    with_hidden: ClassVar[models.Manager["Project"]] = models.Manager()
 
     def __str__(self) -> str:
         return self.name

@@ -13,7 +13,7 @@ class Pulse(models.Model):
 
 
 class DeletedFolder(models.Model):
-    """The files of a deleted project, until the last of them is gone from storage."""
+    """Files that are deleted, such as a project's, until the last of them is gone from storage."""
 
     name = models.CharField(max_length=255, primary_key=True)
 

@@ -1,7 +1,7 @@
 """Columns that say what a word means: its definition, a sentence that holds it, or a concept."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -60,7 +60,7 @@ def read_term(table: Table, row: Row, word: str, columns: dict[str, int]) -> str
 
 
 def added_columns(
-    header: Sequence[str], rows: Sequence[Sequence[object]]
+    header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> list[tuple[str, int, str]]:
     """The columns that a table needs for its terms' meanings: a name, the word's column, a kind."""
     found = {

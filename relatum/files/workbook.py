@@ -3,17 +3,20 @@
 import csv
 import io
 import re
+import shutil
+import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
 
 from relatum.errors import InputError, RelatumError, quoted
-from relatum.files.input_file import InputFile, refuse_expansion, write_zip
+from relatum.files.input_file import InputFile, refuse_expansion
 from relatum.files.text import NOT_IN_XML
 from relatum.terms import plain
 
+Sheets = Mapping[str, Iterable[Sequence[str | int | float | None]]]
 MAX_UNPACKED = 500_000_000
 _MAX_TEXT = 200_000_000
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 1_048_576, 16_384, 32_767
@@ -54,28 +57,47 @@ def sheet_as_text(file: InputFile) -> tuple[bytes, list[str]]:
     raise InputError(file.name, "the workbook is empty.", code="empty_file")
 
 
-def write_workbook(sheets: Mapping[str, Iterable[Sequence[str | int | float | None]]]) -> bytes:
+def write_workbook(sheets: Sheets) -> bytes:
     """The same cells give the same bytes."""
+    stream_workbook(out := io.BytesIO(), sheets)
+    return out.getvalue()
+
+
+def stream_workbook(out: IO[bytes], sheets: Sheets) -> None:
+    """As `write_workbook`, into `out`, and holding only a few rows at a time."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+
+    def as_text(sheet: Any, value: str) -> Any:
+        text = NOT_IN_XML.sub("\ufffd", plain(value))
+        if not text.startswith(("=", "#")):  # It is taken for neither a formula nor an error.
+            return text
+        cell = WriteOnlyCell(sheet, text)
+        cell.data_type = "s"
+        return cell
 
     book = Workbook(write_only=True)
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         for number, row in enumerate(rows, 1):
             _refuse_overflow(sheet, number, row)
-            texts = (NOT_IN_XML.sub("\ufffd", plain(x)) if isinstance(x, str) else x for x in row)
-            cells = [WriteOnlyCell(sheet, value) for value in texts]
-            for cell in cells:
-                if isinstance(cell.value, str):
-                    cell.data_type = "s"
-            sheet.append(cells)
-    out = io.BytesIO()
-    book.save(out)
-    with zipfile.ZipFile(out) as archive:
-        parts = {name: archive.read(name) for name in archive.namelist()}
-    parts["docProps/core.xml"] = _STAMP.sub(b"", parts["docProps/core.xml"])
-    return write_zip(parts)
+            sheet.append([as_text(sheet, x) if isinstance(x, str) else x for x in row])
+    with tempfile.TemporaryFile() as stamped:
+        book.save(stamped)
+        _copy_without_times(stamped, out)
+
+
+def _copy_without_times(source: IO[bytes], out: IO[bytes]) -> None:
+    with zipfile.ZipFile(source) as stamped, zipfile.ZipFile(out, "w") as archive:
+        for found in stamped.infolist():
+            entry = zipfile.ZipInfo(found.filename)
+            entry.external_attr, entry.compress_type = 0o644 << 16, zipfile.ZIP_DEFLATED
+            entry.file_size = found.file_size
+            with stamped.open(found) as part, archive.open(entry, "w") as copy:
+                if found.filename == "docProps/core.xml":
+                    copy.write(_STAMP.sub(b"", part.read()))
+                else:
+                    shutil.copyfileobj(part, copy)
 
 
 def _refuse_overflow(sheet: Any, number: int, row: Sequence[object]) -> None:

@@ -1,12 +1,15 @@
 """Tables as files, for programs and for spreadsheets."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import IO
 
 from relatum.errors import unknown
 from relatum.files.meanings import added_columns
-from relatum.files.workbook import write_workbook
+from relatum.files.workbook import stream_workbook
 
 Cell = str | int | float | None
 MEDIA_TYPES = {
@@ -14,6 +17,7 @@ MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+_CELLS_KEPT, _ROWS_A_WRITE = 50_000, 5_000
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 # Where a spreadsheet would start a formula: in the cell, or after a mark that it may split at.
 _FORMULA = {
@@ -38,25 +42,58 @@ def write_table(
     before whatever a spreadsheet could run, whether it splits at commas or at semicolons, and tabs
     become spaces. Plain numbers stay numbers.
     """
-    if added := added_columns(header, rows := list(rows)):
+    out, rows = io.BytesIO(), list(rows)
+    options = {"simulated": simulated, "free_text": free_text}
+    stream_table(out, header, rows, like=rows, file_format=file_format, **options)
+    return out.getvalue()
+
+
+def stream_table(
+    out: IO[bytes],
+    header: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    *,
+    like: Iterable[Sequence[Cell]],
+    file_format: str,
+    simulated: bool = False,
+    free_text: bool = False,
+) -> None:
+    """As `write_table`, into `out`, and holding only a few rows at a time.
+
+    The columns for meanings are those that the rows `like` would need.
+    """
+    if added := added_columns(header, like):
         header = [*header, *(name for name, _, _ in added)]
-        rows = [[*row, *(getattr(row[at], kind, "") for _, at, kind in added)] for row in rows]
+        rows = ([*row, *(getattr(row[at], kind, "") for _, at, kind in added)] for row in rows)
     if simulated:
         header, rows = [*header, "simulated"], ([*row, True] for row in rows)
-    return write_rows([header, *rows], file_format=file_format, free_text=free_text)
+    _stream_rows(out, chain([header], rows), file_format, free_text)
 
 
 def write_rows(
     rows: Iterable[Sequence[Cell]], *, file_format: str, free_text: bool = False
 ) -> bytes:
+    _stream_rows(out := io.BytesIO(), rows, file_format, free_text)
+    return out.getvalue()
+
+
+def _stream_rows(
+    out: IO[bytes], rows: Iterable[Sequence[Cell]], file_format: str, free_text: bool
+) -> None:
     if file_format not in MEDIA_TYPES:
         raise unknown("file format", file_format, MEDIA_TYPES)
     if file_format == "xlsx":
-        return write_workbook({"Relatum": rows})
-    separator, show = "\t" if file_format == "tsv" else ",", _as_text if free_text else _exact
-    lines = (separator.join(show(cell, separator) for cell in row) for row in rows)
+        stream_workbook(out, {"Relatum": rows})
+        return
+    separator = "\t" if file_format == "tsv" else ","
+    # Words, raters and ratings recur, so most cells are formatted only once.
+    show = lru_cache(_CELLS_KEPT, typed=True)(
+        partial(_as_text if free_text else _exact, separator=separator)
+    )
     # A row of one empty cell must not pass for a blank line.
-    return "".join((line or '""') + "\n" for line in lines).encode()
+    lines = (separator.join(map(show, row)) or '""' for row in rows)
+    while some := list(islice(lines, _ROWS_A_WRITE)):
+        out.write("\n".join([*some, ""]).encode())
 
 
 def skipped_rows_writer(out: IO[bytes]) -> Callable[[int, str], object]:

@@ -1,5 +1,6 @@
 """Files of judgments, as Relatum writes them: those that counted, and all answers as shown."""
 
+import io
 from collections.abc import Iterator
 from itertools import starmap
 from unicodedata import normalize
@@ -8,9 +9,10 @@ from relatum.errors import RelatumError, quoted
 from relatum.files.meanings import meaning_columns
 from relatum.files.pairs import read_pair
 from relatum.files.table import Row, Table, column_key
-from relatum.files.write import Cell, write_table
+from relatum.files.write import Cell, stream_table, write_table
 from relatum.judgments.kinds import KINDS, UNNAMED, J, Judgment, JudgmentKind, Judgments, Kind
 from relatum.judgments.material import word_names
+from relatum.terms import meaning_of
 from relatum.words import WordPair, counted, listed
 
 
@@ -23,8 +25,10 @@ def write_judgments(
         cells: list[Cell] = [rater, *(word for at in judged for word in pairs[at]), answer]
         return cells[: len(header)]
 
-    rows = starmap(row, kind.rows(judgments))
-    return write_table(header, rows, file_format=file_format, simulated=simulated)
+    out, (rows, again) = io.BytesIO(), (starmap(row, kind.rows(judgments)) for _ in range(2))
+    like = again if any(meaning_of(word) for pair in pairs for word in pair) else ()
+    stream_table(out, header, rows, like=like, file_format=file_format, simulated=simulated)
+    return out.getvalue()
 
 
 def write_layout(

@@ -14,6 +14,7 @@ FORMAT_VERSION = 1
 MANIFEST, SECRET_KEY = "manifest.json", "secret-key"
 PASSING_APPS = ("sessions", "axes")
 """Sign-ins and locks are not worth keeping."""
+_PASSING_TABLES = ("projects_pulse", "projects_storedresult")
 Migration = tuple[str, str]
 
 
@@ -54,7 +55,7 @@ def models_after(
     return {
         model._meta.db_table: model
         for model in apps.get_models(include_auto_created=True)
-        if model._meta.app_label not in PASSING_APPS and model._meta.db_table != "projects_pulse"
+        if model._meta.app_label not in PASSING_APPS and model._meta.db_table not in _PASSING_TABLES
     }
 
 

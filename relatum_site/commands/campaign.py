@@ -1,6 +1,7 @@
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -135,9 +136,10 @@ def _create(args: Namespace) -> None:
     from annotate.queries.checklist import problems
     from annotate.queries.links import entry_url
     from annotate.queries.plan import campaign_plan
+    from projects.staging import FEW_ROWS
 
-    name = _name(args)
-    with transaction.atomic():
+    name, is_large = _name(args), 3 * len(listed.pairs) > FEW_ROWS
+    with nullcontext() if is_large else transaction.atomic():  # Raters would wait for it.
         project = chosen_project(args.project, name=name)
         pair_set, notes = pair_sets.import_pair_set(project=project, name=name, given=listed)
         warn(notes)
@@ -170,21 +172,17 @@ def _create(args: Namespace) -> None:
 
 def _import(args: Namespace) -> None:
     prepare_site()
-    from django.db import transaction
+    from annotate.actions.imports import read_judgments, store_judgments
+    from projects.waiting import finish_jobs
 
-    from annotate.actions.imports import import_ratings
-
-    low, high = args.scale or (None, None)
-    with transaction.atomic():
-        campaign, read = import_ratings(
-            project=chosen_project(args.project, name=_name(args)),
-            file=InputFile.of(args.file),
-            name=_name(args),
-            scale_min=low,
-            scale_max=high,
-            simulated=args.simulated,
-            table_format=options.table_format(args),
-        )
+    (low, high), file, name = args.scale or (None, None), InputFile.of(args.file), _name(args)
+    table_format = options.table_format(args)
+    read = read_judgments(file, table_format=table_format, scale_min=low, scale_max=high)
+    project = chosen_project(args.project, name=name)
+    campaign = store_judgments(
+        read, project=project, file_name=file.name, name=name, simulated=args.simulated
+    )
+    finish_jobs(subject=campaign.id)
     tell(read)
     url = site_url() + campaign.get_absolute_url()
     if args.json:

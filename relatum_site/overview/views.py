@@ -14,6 +14,7 @@ from measures.queries import vocabulary_sources, wordnet_source
 from projects.access import fetch
 from projects.models import Project
 from projects.pages import Request, page
+from projects.results import Pending
 from relatum_site.overview.steps import next_step, own_sources, project_steps, share_step
 
 
@@ -25,13 +26,20 @@ def project_page(request: Request, id: str) -> HttpResponse:
     pair_sets = PairSet.objects.filter(project=project).annotate(size=Count("pairs"))
     campaigns = with_totals(Campaign.objects.filter(project=project))
     leading = queries.leading_benchmark(project)
-    finding = find_verdict(leading) if leading else None
+    finding = verdict = pending = None
+    try:
+        finding = find_verdict(leading) if leading else None
+        verdict = finding and offer_for(finding).verdict
+    except Pending as error:
+        finding, pending = None, error.job
     return page(
         request,
         "overview/project.html",
         project,
         finding=finding,
-        verdict=finding and offer_for(finding).verdict,
+        verdict=verdict,
+        pending=pending,
+        leading=leading,
         design=project_design(project),
         pilots=campaigns.exclude(pilot_of=None),
         states={step.key: "done" if step.done else "" for step in (*steps, share_step(project))}

@@ -5,7 +5,7 @@ import pytest
 from annotate.material.templates import default_comprehension
 from annotate.material.wording import direction, fill
 from annotate.models import Batch, Rater, Rating
-from evaluation.models import Benchmark, FrozenRating
+from evaluation.models import Benchmark, FrozenAnswers
 from relatum.judgments import material
 from tests.messages import says
 from tests.study import (
@@ -118,7 +118,7 @@ def test_withdrawing_after_a_freeze_keeps_the_pay_and_reissues_the_benchmark(tea
     }
     rater = Rater.objects.get(participant="ann")
     assert (rater.background, rater.comment, rater.pay) == ([], "", "approved")
-    assert not FrozenRating.objects.filter(rater=rater.pseudonym).exists()
+    assert rater.pseudonym not in FrozenAnswers.objects.get().raters
     assert Rating.objects.count() == len(RATED)
 
     old, new = Benchmark.objects.order_by("version")

@@ -7,7 +7,8 @@ import pytest
 from django.core import serializers
 from django.db import connection
 
-from evaluation.models import FrozenRating, Run
+from evaluation.models import Run
+from evaluation.queries.frozen import frozen_judgments
 from measures.models import ModelServer, OfferedModel, RegisteredMeasure, Source
 from measures.servers import StoredReplies
 from relatum_site.backup.saving import save_backup
@@ -157,7 +158,7 @@ def test_a_judge_gets_the_raters_instructions_and_calls_only_once_confirmed(team
     assert says(editor.get(results), "beside_raters", measure.name)
     assert Run.objects.get(pk=run.pk).result["beside_raters"]["measure"] > 0.9
     assert (
-        FrozenRating.objects.count()
+        len(frozen_judgments(run.benchmark))
         == 36
         == api.get(f"campaigns/{campaign.id}/agreement/")["ratings"]
     )

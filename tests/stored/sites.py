@@ -188,7 +188,7 @@ def resume(record):
     _start()
     from evaluation.actions.freezing import content_hash, freeze
     from evaluation.models import Benchmark
-    from evaluation.queries.benchmarks import frozen_judgments
+    from evaluation.queries.frozen import frozen_judgments
     from tests import study
 
     study.work()

@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from annotate.actions.prolific.reconciling import note_submission
 from annotate.actions.prolific.steps import Steps
-from annotate.models import Order, Rater, Rating, Submission
+from annotate.models import Item, Order, Rater, Rating, Submission
 from annotate.queries.pay import pay_summary, payments
 from annotate.queries.plan import campaign_plan
 from annotate.queries.prolific import Person, people_of
-from annotate.queries.quality import rater_reports
+from annotate.queries.quality import check_tallies
 from annotate.recruiters.prolific.client import Client, Refused, Reply
 from annotate.recruiters.prolific.study import REJECTIONS, SHORTEST_REJECTION
 from projects.errors import Refusal
@@ -83,7 +83,11 @@ def _require_valid_reason(order: Order, people: list[Person]) -> None:
         raise RelatumError(cause, code="reason_required")
     needed = pay_summary(campaign, payments(campaign)).failures_to_refuse
     needed = needed or campaign.recruiting.failures_to_refuse_pay(campaign_plan(campaign).minutes)
-    missed = {one.rater.id: one.attention.missed for one in rater_reports(campaign)}
+    tallies = check_tallies(campaign)
+    missed = {
+        rater: tallies[batch, Item.Role.ATTENTION].missed
+        for rater, batch in campaign.batches.values_list("rater", "pk")
+    }
     codes = {
         way_out["code"]: outcome
         for outcome, way_out in campaign.exits.items()

@@ -22,7 +22,8 @@ def wake(campaign: Campaign) -> None:
 
 
 def sweep_studies(*, now: datetime) -> None:
-    for study in ProlificStudy.objects.filter(due_at__lte=now).select_related("job"):
+    due = ProlificStudy.objects.filter(due_at__lte=now, campaign__project__delete_after=None)
+    for study in due.select_related("job"):
         if not (study.job and study.job.is_active):
             with isolated(f"the study of campaign {study.campaign_id}"):
                 _start(lock(study))
