@@ -19,8 +19,8 @@ from relatum.errors import RelatumError
 from relatum.files.table import TableFormat
 
 IMPORT_RATINGS = "import-ratings"
-LARGEST_AT_ONCE = 250_000
-"""In bytes: about ten thousand ratings."""
+LARGEST_AT_ONCE = 1_000_000
+"""In bytes: some 30,000 ratings."""
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.db.models import Count, Max, Sum
 
 from annotate.models import Campaign
 
-QUICK_ANSWERS = 15_000
+QUICK_ANSWERS = 20_000
 """The statistics of so many take a request about a quarter of a second."""
 _ANSWERS_A_PAIR_COSTS = 5
 _NO_INPUT = ("turned_away", "declined_consent", "rule_judged", "settled")

@@ -23,7 +23,7 @@ from relatum.publishing.charts.chart import Chart
 from relatum.publishing.charts.plots import scatter_chart
 
 SEED = 0
-_FEW_PAIRS, _FEW_ANSWERS = 3_000, 15_000
+_FEW_PAIRS, _FEW_ANSWERS = 3_000, 20_000
 
 
 def refuse_if_retired(benchmark: Benchmark) -> None:
