@@ -195,6 +195,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "JobState": "projects.models.Job.State",
         "CampaignKind": "annotate.api.campaign_serializers.KIND_CHOICES",
+        "OrderKind": "annotate.models.Order.Kind",
         "ReleaseKind": "privacy.models.Release.Kind",
         "SourceKind": "measures.api.serializers.KIND_CHOICES",
     },
