@@ -208,8 +208,8 @@ def people_of(study: ProlificStudy) -> list[Person]:
         people.append(Person(one, rater, paid[one], others, elsewhere))
     if study.published_at and study.read_at:
         since, until = study.published_at, study.read_at
-        others = (rater for id, rater in raters.items() if id not in theirs)
-        people += [Person(None, rater) for rater in others if since <= rater.created_at < until]
+        unlisted = (rater for id, rater in raters.items() if id not in theirs)
+        people += [Person(None, rater) for rater in unlisted if since <= rater.created_at < until]
     return people
 
 

@@ -125,7 +125,8 @@ def _fields(study: ProlificStudy, reply: Reply) -> dict[str, object]:
         "code": storable(str(reply.get("study_code") or reply.get("entered_code") or "")),
         "completed_at": completed,
     }
-    fields = {name: value for name, value in given.items() if value} | {"status": _status(reply)}
+    fields: dict[str, object] = {name: value for name, value in given.items() if value}
+    fields["status"] = _status(reply)
     if "return_requested" in reply:
         fields["return_requested"] = bool(reply["return_requested"])
     return fields
