@@ -57,10 +57,11 @@ def campaign_answers_file(campaign: Campaign, file_format: str) -> bytes:
 def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:
     """Each rater's quality, background answers and comment."""
     questions = [entry["question"] for entry in campaign.background]
+    mark = {"simulated": True} if campaign.simulated else {}  # Where release 0.1.0 had it.
     header = (
         *("rater", "outcome", "excluded", "withdrawn", "consent_version", "answered", "skipped"),
         *("seconds", "attention_passed", "attention_checks", "gold_passed", "gold_pairs"),
-        *("spread", "consistency", "agreement", "flags", *questions, "comment"),
+        *("spread", "consistency", "agreement", "flags", *questions, "comment", *mark),
         *("browser_automated", "browser_real_input", "evidence", "explanation"),
     )
     rows = [
@@ -70,16 +71,14 @@ def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:
             *(*r.attention, *r.gold, r.spread, r.consistency, r.agreement),
             " ".join(flag.code for flag in r.flags),
             *(r.rater.background or [""] * len(questions)),
-            r.rater.comment,
+            *(r.rater.comment, *mark.values()),
             *map((r.rater.browser or {}).get, ("automated", "real_input")),
             " ".join(f"{flag.code}: {flag.reason}" for flag in r.flags),
             " ".join(f"{flag.code}: {flag.explanation}" for flag in r.signs),
         )
         for r in sorted(rater_reports(campaign), key=lambda report: report.rater.pseudonym)
     ]
-    return write_table(
-        header, rows, file_format=file_format, simulated=campaign.simulated, free_text=True
-    )
+    return write_table(header, rows, file_format=file_format, free_text=True)
 
 
 CAMPAIGN_FILES: dict[str, Callable[[Campaign, str], bytes]] = {

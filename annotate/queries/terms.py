@@ -30,7 +30,10 @@ def taxonomy_of(vocabulary: Vocabulary) -> Taxonomy | None:
 
 
 def offered(vocabulary: Vocabulary) -> Sequence[Candidate]:
-    return source_candidates(vocabulary.source, vocabulary.branch) if vocabulary.source else []
+    """Nothing for one's own list, or for a folksonomy, whose tags `TagList` ranks."""
+    source = vocabulary.source
+    has_terms = source is not None and source.definition.candidates
+    return source_candidates(source, vocabulary.branch) if has_terms else []
 
 
 class Chosen:

@@ -87,7 +87,7 @@ def test_background_answers_and_a_comment_are_optional_and_stay_text(team):
     assert Person(campaign, "bob").complete()
     client = team.client("editor")
     assert "&lt;b&gt;Two<br>lines" in client.get(f"/raters/{ann.rater.id}/").text
-    assert 'old,\'=1+1,"<b>Two\nlines"\n' in client.get(f"/campaigns/{campaign.id}/raters.csv").text
+    assert 'old,\'=1+1,"<b>Two\nlines",' in client.get(f"/campaigns/{campaign.id}/raters.csv").text
 
 
 def test_withdrawing_midway_deletes_the_answers_and_reopens_the_pairs(project):

@@ -179,7 +179,7 @@ def test_the_project_page_shows_what_comes_next(team):
         states = team.client("viewer").get(team.project.get_absolute_url()).context["states"]
         return next(key for key, state in states.items() if state == "next")
 
-    assert coming() == "folksonomy"
+    assert coming() == "source"
     campaign = open_campaign(team.project, 1, ratings_per_pair=1)
     assert coming() == "agreement"
     Person(campaign, "ann").complete()

@@ -7,6 +7,7 @@ import argparse
 import dataclasses
 import inspect
 import os
+import re
 from pathlib import Path
 
 import django
@@ -92,6 +93,30 @@ def _type(shape):
     if options := shape.get("allOf") or shape.get("oneOf"):
         return "|".join(map(_type, options))
     return f"[{_type(shape['items'])}]" if "items" in shape else shape.get("type", "any")
+
+
+def broken_facts(recorded, current):
+    """Those that no longer hold. A request may need fewer fields, and take more types."""
+    needs, types = _of_requests(current, " needs "), _of_requests(current, " is ")
+
+    def is_widened(fact):
+        for name, (_, then) in _of_requests([fact], " needs ").items():
+            return name in needs and needs[name][1] <= then
+        for name, (depth, then) in _of_requests([fact], " is ").items():
+            return name in types and types[name][0] == depth and types[name][1] >= then
+        return False
+
+    return sorted(fact for fact in recorded - current if not is_widened(fact))
+
+
+def _of_requests(facts, verb):
+    """For each request or field: how deep in lists it is, and the names that follow the verb."""
+    found = (re.fullmatch(rf"(shape \w+Request(?:\.\w+)?){verb}(.*)", fact) for fact in facts)
+    return {
+        one[1]: (one[2].count("["), set(re.findall(r"\w+", one[2])) - {"nothing"})
+        for one in found
+        if one
+    }
 
 
 def recorded_facts():
