@@ -93,6 +93,21 @@ def toy_team(db, monkeypatch, tmp_path):
 
 
 @pytest.fixture
+def everything_is_large(monkeypatch):
+    """The smallest study then takes the way of one with a million ratings."""
+    for limit in (
+        "annotate.actions.large_imports.LARGEST_AT_ONCE",
+        "annotate.queries.pair_sets._FEW_PAIRS",
+        "annotate.queries.pay._FEW_RATERS",
+        "annotate.queries.stamps.QUICK_ANSWERS",
+        "evaluation.queries.benchmarks._FEW_PAIRS",
+        "evaluation.queries.verdicts._QUICK_SCORES",
+        "projects.staging.FEW_ROWS",
+    ):
+        monkeypatch.setattr(limit, 0)
+
+
+@pytest.fixture
 def project(team):
     return team.project
 

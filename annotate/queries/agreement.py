@@ -75,6 +75,7 @@ class PairTable:
 class Dashboard:
     totals: dict[str, Any]
     """The summary as JSON, without its pairs."""
+    raters: int
     table: PairTable
     has_deviations: bool
     stamp: str
@@ -105,6 +106,7 @@ def _dashboard(campaign: Campaign) -> Dashboard:
     histograms = kind.histograms(judgments, campaign.scale)
     found = Dashboard(
         totals=result.as_json() | {"pairs": None},
+        raters=result.raters,
         table=PairTable.of(result.pairs, histograms, [skips[pk] for pk in ids]),
         has_deviations=any(pair.sd is not None for pair in result.pairs),
         stamp=stamp,

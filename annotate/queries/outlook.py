@@ -18,7 +18,7 @@ class Outlook:
 
 def reliability_outlook(campaign: Campaign, found: Dashboard) -> Outlook:
     estimate = found.statistics[campaign.judgment.reliability]
-    goal, raters, ahead = campaign.target_reliability, found.totals["raters"], found.forecast
+    goal, raters, ahead = campaign.target_reliability, found.raters, found.forecast
     is_running = not campaign.settled and campaign.state != Campaign.State.CLOSED
     unclear = why_unclear(
         estimate,

@@ -81,8 +81,8 @@ def test_a_plan_that_cannot_work_is_refused_on_every_way_in(team):
     client, api = team.client("editor"), team.api("editor")
     page, route = f"/projects/{team.project.id}/planner/", f"projects/{team.project.id}/plan/"
     assert says(client.post(page + "?ratings=20"), "too_little")
-    assert says(client.post(page + "?pairs=10001"), "too_many_pairs", 10000)
-    assert says(api.request("patch", route, pairs=10_001), "too_many_pairs", 10000)
+    assert says(client.post(page + "?pairs=100001"), "too_many_pairs", 100_000)
+    assert says(api.request("patch", route, pairs=100_001), "too_many_pairs", 100_000)
     assert api.request("patch", route, pairs=0).status_code == 400
     assert api.request("get", "planner/best/", ratings=900, budget=5).status_code == 400
     assert team.api("viewer").request("patch", route, pairs=200).status_code == 403
@@ -181,7 +181,7 @@ def test_a_pilot_finds_unknown_words_and_gives_no_benchmark(team, vocabulary):
     assert found == [{"word": hard, "skipped": 3, "shown": 3}]
     dashboard = client.get(f"/campaigns/{pilot.id}/agreement/")
     assert f"<li>{hard} " in dashboard.text
-    flags = {flag.code for report in dashboard.context["to_review"] for flag in report.flags}
+    flags = {flag.code for report in dashboard.context["first_to_review"] for flag in report.flags}
     assert flags <= {"speeding"}
 
     client.post(url, {"do": "remove-unknown"})
@@ -237,7 +237,7 @@ def test_the_dashboard_names_those_to_review_to_editors_only(team):
     for_viewer = team.client("viewer").get(url).text
     assert says(for_viewer, "to_review", 1) and flat.rater.pseudonym not in for_viewer
     team.api("editor").post(f"campaigns/{campaign.id}/exclude/", ids=[flat.rater.id])
-    assert team.client("editor").get(url).context["to_review"] == []
+    assert team.client("editor").get(url).context["to_review"] == 0
 
 
 def test_the_top_of_the_scale_in_new_and_in_earlier_campaigns(project):

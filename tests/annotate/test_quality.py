@@ -250,6 +250,7 @@ def test_the_raters_and_pay_pages_take_as_many_queries_for_three_as_for_one(team
                 assert client.get(f"/campaigns/{campaign.id}/{page}").status_code == 200
         return len(captured)
 
+    queries()  # The first visit also makes the rows for the results.
     assert queries("ann") == queries("bob", "cy")
 
 

@@ -324,7 +324,7 @@ def test_a_bundle_of_version_1_stays_until_it_is_published(team, benchmark):
 
 
 def test_the_shared_pairs_of_a_large_benchmark_are_ranked_on_request(team, benchmark, monkeypatch):
-    monkeypatch.setattr("evaluation.views.results._QUICK_PAIRS", 29)
+    monkeypatch.setattr("evaluation.queries.rankings.PAIRS_RANKED_UNASKED", 29)
     assert not says(page_of(team, benchmark), "shared_pairs")
     asked = team.client("viewer").get(f"/benchmarks/{benchmark.id}/leaderboard/?shared")
     assert says(asked, "shared_pairs", 30, 30)

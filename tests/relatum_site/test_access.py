@@ -9,7 +9,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotate.actions import vocabularies
-from annotate.models import Order, ProlificStudy
+from annotate.models import Order, ProlificStudy, RatingsImport
 from evaluation.actions import analyses
 from evaluation.models import Run
 from measures.models import ModelServer, OfferedModel
@@ -72,6 +72,7 @@ PAGES = {
     "campaign": ("campaign", "viewer", None),
     "edit-campaign": ("campaign", "editor", "editor"),
     "change-campaign": ("campaign", None, "editor"),
+    "ratings-import": ("import", "viewer", None),
     "preview": ("campaign", "viewer", None),
     "dashboard": ("campaign", "viewer", None),
     "raters": ("campaign", "editor", "editor"),
@@ -207,6 +208,7 @@ def rows(team, source):
             study=ProlificStudy.objects.create(campaign=campaign),
             kind="bonus",
         ),
+        "import": RatingsImport.objects.create(project=team.project, job=source.job, options={}),
         "benchmark": run.benchmark,
         "run": run,
         "release": releases.create_release(kind="folksonomy", source=source, settings={}),
