@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relatum.arrays import Floats
-from relatum.evaluation.resampling import resampled_spearmans, weighted_spearman
+from relatum.evaluation.resampling import RESAMPLES, bootstrap
+from relatum.evaluation.weighted.spearman import Spearmans
 
 LEVEL = 0.05
 CHANCE_OF_AN_ANSWER = 2 / 3
@@ -38,9 +39,9 @@ class Contest:
     @classmethod
     def of(cls, scores: Floats, people: Floats, *, seed: int) -> "Contest":
         """`scores` has a row for each measure, and no gaps."""
-        whole = np.ones((1, len(people)))
-        values = np.array([weighted_spearman(row, people, whole)[0] for row in scores]).round(12)
-        resampled = resampled_spearmans(scores, people, np.random.default_rng(seed))
+        spearmans = Spearmans(scores, people)
+        values = spearmans.values.round(12)
+        (resampled,) = bootstrap([spearmans], np.random.default_rng(seed), RESAMPLES)
         # A sample in which a measure does not vary shows no correlation.
         return cls.of_deviations(len(people), values, np.nan_to_num(resampled) - values)
 

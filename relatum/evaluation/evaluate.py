@@ -1,5 +1,6 @@
 """Scoring one measure against one benchmark."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,7 +9,11 @@ from relatum.arrays import Floats
 from relatum.display import Displayed
 from relatum.errors import Message
 from relatum.estimate import Estimate, Interval, estimates_as_json
-from relatum.evaluation import resampling
+from relatum.evaluation.resampling import bootstrap, usual_count
+from relatum.evaluation.weighted.correlations import Correlations
+from relatum.evaluation.weighted.kendall import Kendalls
+from relatum.evaluation.weighted.pearson import Pearsons
+from relatum.evaluation.weighted.spearman import Spearmans
 from relatum.files.input_file import TableLike
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.benchmarks.read import as_benchmark
@@ -110,33 +115,29 @@ def evaluate(
 
 def evaluate_scores(scores: Floats, benchmark: Benchmark, *, seed: int = 0) -> Evaluation:
     scores = checked_scores(scores, len(benchmark.pairs))
-    covered = ~np.isnan(scores)
-    ours, theirs = scores[covered], benchmark.scores[covered]
-    on_all = spearman_on_all(scores, benchmark)
-    if reason := _why_undefined(ours, theirs):
-        undefined = dict.fromkeys(CORRELATIONS, Estimate.undefined(reason))
-        return Evaluation(
-            scores=scores, spearman_all=on_all, benchmark=benchmark, meanings=None, **undefined
+    return evaluate_together([scores], benchmark, seed=seed)[0]
+
+
+def evaluate_together(
+    scores: Sequence[Floats], benchmark: Benchmark, *, seed: int = 0
+) -> list[Evaluation]:
+    """Evaluate measures that all cover the same pairs, and so can share their samples."""
+    if not scores:
+        return []
+    covered = ~np.isnan(scores[0])
+    reasons = [_why_undefined(one[covered], benchmark.scores[covered]) for one in scores]
+    defined = [one[covered] for one, reason in zip(scores, reasons, strict=True) if not reason]
+    found = iter(_correlations(np.array(defined), benchmark, covered, seed) if defined else [])
+    return [
+        Evaluation(
+            scores=one,
+            spearman_all=spearman_on_all(one, benchmark),
+            benchmark=benchmark,
+            meanings=None,
+            **(dict.fromkeys(CORRELATIONS, Estimate.undefined(reason)) if reason else next(found)),
         )
-    samples = np.ones((1, len(ours)))
-    if len(ours) >= MIN_PAIRS_FOR_INTERVAL:
-        drawn = resampling.draw_samples(len(ours), np.random.default_rng(seed))
-        samples = np.concatenate([samples, drawn])
-    weighted = Estimate.undefined(
-        Message("no_deviations", "The benchmark does not say how well raters agreed on each pair.")
-    )
-    if benchmark.weights is not None:
-        trusted = samples * benchmark.weights[covered]
-        weighted = _estimate(resampling.weighted_spearman(ours, theirs, trusted))
-    return Evaluation(
-        spearman=_estimate(resampling.weighted_spearman(ours, theirs, samples)),
-        pearson=_estimate(resampling.weighted_pearson(ours, theirs, samples)),
-        kendall=_estimate(resampling.weighted_kendall(ours, theirs, samples)),
-        weighted_spearman=weighted,
-        scores=scores,
-        spearman_all=on_all,
-        benchmark=benchmark,
-    )
+        for one, reason in zip(scores, reasons, strict=True)
+    ]
 
 
 def fill_gaps(scores: Floats) -> Floats:
@@ -194,9 +195,37 @@ def _why_undefined(ours: Floats, theirs: Floats) -> str | None:
     return None
 
 
-def _estimate(values: Floats) -> Estimate:
-    """From the correlation in the data themselves, followed by that in each sample."""
-    if len(values) == 1:
-        return Estimate(float(values[0]))
-    low, high = np.nanquantile(values[1:], [0.025, 0.975])
-    return Estimate(float(values[0]), interval=(float(low), float(high)))
+def _correlations(
+    ours: Floats, benchmark: Benchmark, covered: np.ndarray, seed: int
+) -> list[dict[str, Estimate]]:
+    """For each row of `ours`, which has a measure's scores for the `covered` pairs."""
+    theirs = benchmark.scores[covered]
+    named: dict[str, Correlations] = {
+        "spearman": Spearmans(ours, theirs),
+        "pearson": Pearsons(ours, theirs),
+        "kendall": Kendalls(ours, theirs),
+    }
+    if benchmark.weights is not None:
+        named["weighted_spearman"] = Spearmans(ours, theirs, benchmark.weights[covered])
+    resampled = [np.empty((0, len(ours)))] * len(named)
+    if len(theirs) >= MIN_PAIRS_FOR_INTERVAL:
+        rng = np.random.default_rng(seed)
+        resampled = bootstrap(list(named.values()), rng, usual_count(len(theirs)))
+    unweighted = Estimate.undefined(
+        Message("no_deviations", "The benchmark does not say how well raters agreed on each pair.")
+    )
+    return [
+        {"weighted_spearman": unweighted}
+        | {
+            name: _estimate(float(statistic.values[at]), samples[:, at])
+            for (name, statistic), samples in zip(named.items(), resampled, strict=True)
+        }
+        for at in range(len(ours))
+    ]
+
+
+def _estimate(value: float, resampled: Floats) -> Estimate:
+    if len(resampled) == 0:
+        return Estimate(value)
+    low, high = np.nanquantile(resampled, [0.025, 0.975])
+    return Estimate(value, interval=(float(low), float(high)))

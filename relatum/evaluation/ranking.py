@@ -11,9 +11,10 @@ from scipy.special import stdtr
 
 from relatum.arrays import Floats
 from relatum.display import Displayed
-from relatum.evaluation.evaluate import MIN_PAIRS_FOR_INTERVAL, Evaluation, evaluate_scores
+from relatum.evaluation.evaluate import MIN_PAIRS_FOR_INTERVAL, Evaluation, evaluate_together
 from relatum.evaluation.given import ScoresLike, as_scores
-from relatum.evaluation.resampling import draw_samples, weighted_spearman
+from relatum.evaluation.resampling import bootstrap, usual_count
+from relatum.evaluation.weighted.spearman import Spearmans
 from relatum.files.input_file import TableLike
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.benchmarks.read import as_benchmark
@@ -90,10 +91,8 @@ def rank_measures(
     benchmark = as_benchmark(benchmark)
     scores = as_scores(scores, benchmark)
     shared = _shared(scores, len(benchmark.pairs))
-    results = {
-        name: evaluate_scores(np.where(shared, values, np.nan), benchmark, seed=seed)
-        for name, values in scores.items()
-    }
+    masked = [np.where(shared, values, np.nan) for values in scores.values()]
+    results = dict(zip(scores, evaluate_together(masked, benchmark, seed=seed), strict=True))
     value = {name: r.spearman.value for name, r in results.items() if r.spearman.value is not None}
     ranked = sorted(value, key=lambda name: -value[name])
     on_shared = {name: scores[name][shared] for name in ranked}
@@ -110,11 +109,12 @@ def paired_tests(
     scores: Mapping[str, Floats], people: Floats, *, seed: int = 0
 ) -> list[Difference]:
     """Test every two measures, whose scores are given for the same pairs, without gaps."""
-    if len(people) < MIN_PAIRS_FOR_INTERVAL:
+    if len(people) < MIN_PAIRS_FOR_INTERVAL or len(scores) < 2:
         return []
     value = {name: spearman(values, people) for name, values in scores.items()}
-    samples = draw_samples(len(people), np.random.default_rng(seed))
-    z = {name: _z(weighted_spearman(values, people, samples)) for name, values in scores.items()}
+    spearmans, rng = Spearmans(np.array([*scores.values()]), people), np.random.default_rng(seed)
+    (resampled,) = bootstrap([spearmans], rng, usual_count(len(people)))
+    z = dict(zip(scores, _z(resampled).T, strict=True))
     matches = list(combinations(sorted(value, key=lambda name: -value[name]), 2))
     raw = [_p(float(_z(value[a]) - _z(value[b])), z[a] - z[b], len(people)) for a, b in matches]
     return [

@@ -7,11 +7,12 @@ from relatum.arrays import Floats, Ints
 
 def average_ranks(values: Floats, groups: Ints | None = None) -> Floats:
     """Rank from 1, within each group if there are groups. Ties share their mean rank."""
-    size = len(values)
-    if size == 0:
+    if len(values) == 0:
         return np.empty(0)
-    groups = np.zeros(size, dtype=np.int64) if groups is None else groups.astype(np.int64)
-    distinct, level = np.unique(values, return_inverse=True)
+    distinct, level, ties = np.unique(values, return_inverse=True, return_counts=True)
+    if groups is None:
+        return (np.cumsum(ties) - (ties - 1) / 2)[level]
+    groups = groups.astype(np.int64)
     runs, run, ties = np.unique(
         groups * len(distinct) + level, return_inverse=True, return_counts=True
     )
