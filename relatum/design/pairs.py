@@ -12,6 +12,7 @@ from itertools import compress, product
 import numpy as np
 
 from relatum.arrays import Floats, Ints
+from relatum.design.draws import Draws
 from relatum.errors import RelatumError
 from relatum.judgments.correlation import average_ranks
 from relatum.measures.adapters import MeasureLike, as_measure
@@ -23,7 +24,9 @@ BANDS = ("unrelated", "distant", "related", "close", "closest")
 _BAND_FLOORS = (0.5, 0.85, 0.96, 0.99)  # Shares of a measure's ranking that lie below each band.
 _CLOSEST = len(BANDS) - 1
 _GROUP_SIZE = 400
-_MAX_PER_BAND = 20_000
+_CANDIDATES_A_PAIR = 4
+_SCORED_AT_ONCE = 500_000
+_USUAL_POOL = 20_000
 _TRIES = 30
 MIN_COVERAGE = 0.5
 """The share of the words that a measure must cover to draw pairs without being asked for."""
@@ -78,12 +81,13 @@ def generate_pairs(
     words, usable = sorted(set(words)), {name: as_measure(one) for name, one in measures.items()}
     check_pair_count(words, count=count, max_uses=max_uses, present=present)
     rng = np.random.default_rng(seed)
-    candidates = _candidates(len(words), rng)
-    pairs = [WordPair(words[a], words[b]) for a, b in candidates.tolist()]
-    if known := {pair.key for pair in present}:
-        is_new = [pair.key not in known for pair in pairs]
-        candidates, pairs = candidates[is_new], list(compress(pairs, is_new))
-    pools = {name: _band_pools(_scores(usable[name], pairs), rng) for name in sorted(measures)}
+    candidates = _candidates(len(words), count + len(present), rng)
+    candidates = candidates[_is_new(candidates, words, present)]
+    most = max(_USUAL_POOL, 2 * count)
+    pools = {
+        name: _band_pools(_candidate_scores(usable[name], words, candidates), rng, most=most)
+        for name in sorted(measures)
+    }
     pools = {name: bands for name, bands in pools.items() if any(map(len, bands))}
     if not pools:
         raise RelatumError(
@@ -96,8 +100,9 @@ def generate_pairs(
     # Near the limit of reuse, a greedy draw can end with only used-up partners left.
     room = np.array(_room(words, max_uses, present))
     for _ in range(_TRIES):
-        if drawn := _draw(candidates, pools, count=count, room=room.copy(), rng=rng):
-            return [ChosenPair(pairs[at], name, band) for at, name, band in drawn]
+        if drawn := _draw(candidates, pools, count=count, room=room, rng=rng):
+            pairs = _as_pairs(words, candidates[[at for at, _, _ in drawn]])
+            return [ChosenPair(pair, *how[1:]) for pair, how in zip(pairs, drawn, strict=True)]
         pools = {name: [rng.permutation(pool) for pool in bands] for name, bands in pools.items()}
     raise RelatumError(
         f"{count} pairs cannot be spread over {len(words)} words with at most {max_uses} uses "
@@ -159,13 +164,33 @@ def _room(words: Sequence[str], max_uses: int, present: Iterable[WordPair]) -> l
     return [max(min(max_uses, len(words) - 1) - uses[word], 0) for word in words]
 
 
-def _candidates(words: int, rng: np.random.Generator) -> Ints:
+def _candidates(words: int, needed: int, rng: np.random.Generator) -> Ints:
     """All pairs; for a large vocabulary, all pairs within random groups of its words."""
-    groups = np.array_split(rng.permutation(words), -(-words // _GROUP_SIZE))
+    parts = -(-words // _GROUP_SIZE)
+    while parts > 1 and words * (words / parts - 1) / 2 + 1 < _CANDIDATES_A_PAIR * needed:
+        parts -= 1
+    groups = np.array_split(rng.permutation(words), parts)
     return np.concatenate([g[np.column_stack(np.triu_indices(len(g), 1))] for g in groups])
 
 
-def _band_pools(scores: Floats, rng: np.random.Generator) -> list[Ints]:
+def _is_new(candidates: Ints, words: Sequence[str], present: Iterable[WordPair]) -> np.ndarray:
+    place, size = {word: at for at, word in enumerate(words)}, len(words)
+    known = [place[a] * size + place[b] for a, b in present if a in place and b in place]
+    first, second = candidates.T
+    return ~(np.isin(first * size + second, known) | np.isin(second * size + first, known))
+
+
+def _as_pairs(words: Sequence[str], rows: Ints) -> list[WordPair]:
+    return list(map(WordPair, *np.array(words, dtype=object)[rows.T]))
+
+
+def _candidate_scores(measure: Measure, words: Sequence[str], candidates: Ints) -> Floats:
+    """A part at a time, since a large vocabulary has millions of candidates."""
+    parts = np.split(candidates, range(_SCORED_AT_ONCE, len(candidates), _SCORED_AT_ONCE))
+    return np.concatenate([_scores(measure, _as_pairs(words, part)) for part in parts])
+
+
+def _band_pools(scores: Floats, rng: np.random.Generator, *, most: int) -> list[Ints]:
     """The candidates in each band: best first in the closest band, shuffled in the others."""
     covered = rng.permutation(np.flatnonzero(~np.isnan(scores)))
     values = scores[covered]
@@ -177,7 +202,7 @@ def _band_pools(scores: Floats, rng: np.random.Generator) -> list[Ints]:
     bands[values == values.max()] = _CLOSEST
     pools = [covered[bands == band] for band in range(len(BANDS))]
     pools[_CLOSEST] = pools[_CLOSEST][np.argsort(-scores[pools[_CLOSEST]], kind="stable")]
-    return [pool[:_MAX_PER_BAND] for pool in pools]
+    return [pool[:most].copy() for pool in pools]
 
 
 def _draw(
@@ -188,21 +213,15 @@ def _draw(
     room: Ints,
     rng: np.random.Generator,
 ) -> list[tuple[int, str | None, int | None]] | None:
-    """`room` is how many further pairs each word may be in, and is used up."""
-    free = np.ones(len(candidates), dtype=bool)
+    """`room` is how many further pairs each word may be in."""
     names = [list(pools)[at] for at in rng.permutation(len(pools))]
-    anything = rng.permutation(len(candidates))
-
-    def take(pool: Ints, *, best_first: bool) -> int | None:
-        first, second = room[candidates[pool].T]
-        allowed = np.flatnonzero(free[pool] & (first > 0) & (second > 0))
-        if len(allowed) == 0:
-            return None
-        at = int(pool[allowed[0 if best_first else (first + second)[allowed].argmax()]])
-        free[at] = False
-        room[candidates[at]] -= 1
-        return at
-
+    draws = Draws(candidates, room)
+    anything = draws.least_used_first(rng.permutation(len(candidates)))
+    takers = {
+        (band, name): draws.in_order(pool) if band == _CLOSEST else draws.least_used_first(pool)
+        for name in names
+        for band, pool in enumerate(pools[name])
+    }
     drawn: list[tuple[int, str | None, int | None]] = []
     shares, (even, spare) = dict.fromkeys(names, 0), divmod(count, len(names))
     for slot in range(count):
@@ -215,12 +234,12 @@ def _draw(
         waiting = sorted(names, key=shares.__getitem__)
         turns = sorted(product(bands, waiting), key=lambda turn: shares[turn[1]] >= limit)
         for band, name in turns:
-            if (at := take(pools[name][band], best_first=band == _CLOSEST)) is not None:
+            if (at := next(takers[band, name], None)) is not None:
                 drawn.append((at, name, band))
                 shares[name] += 1
                 break
         else:
-            if (at := take(anything, best_first=False)) is None:
+            if (at := next(anything, None)) is None:
                 return None
             drawn.append((at, None, None))
     return drawn

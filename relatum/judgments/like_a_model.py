@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 
 from relatum.arrays import Floats
+from relatum.judgments.choices import shares_followed
 from relatum.judgments.correlation import grouped_spearman
 from relatum.judgments.kinds import Judgments, Kind
 from relatum.judgments.ratings.ratings import Ratings
@@ -78,10 +79,5 @@ def _correlations(kind: Kind, judgments: Judgments, scores: Floats) -> tuple[Flo
 
 
 def _shares(kind: Kind, judgments: Judgments, scores: Floats) -> tuple[Floats, np.ndarray]:
-    """A choice puts its first pair above the others, and those above its last."""
     rater, ordered = kind.as_table(judgments)
-    given, size = scores[ordered], len(judgments.raters)
-    leads = np.nan_to_num(np.hstack([given[:, :1] - given[:, 1:], given[:, 1:-1] - given[:, -1:]]))
-    followed, told = (np.bincount(rater, x.sum(axis=1), size) for x in (leads > 0, leads != 0))
-    answers = np.bincount(rater[leads.any(axis=1)], minlength=size)
-    return followed / np.where(told > 0, told, np.nan), answers
+    return shares_followed(rater, scores[ordered], len(judgments.raters))

@@ -52,7 +52,7 @@ class Ties:
         return np.diff(self._below(weights), axis=0)
 
     def sums_and_ranks(self, weights: Weights) -> tuple[Weights, Weights]:
-        """Also each pair's rank, doubled to stay whole: twice the weight below it, and its ties'."""
+        """Also each pair's rank, doubled to stay whole: twice the weight below, plus its ties'."""
         below = self._below(weights)
         return below[1:] - below[:-1], (below[1:] + below[:-1]).take(self.level, axis=0)
 

@@ -86,8 +86,8 @@ def alike_sheets(sheets: Sheets) -> dict[str, Flag]:
 def _meetings(sheets: Sheets) -> Iterator[tuple[Ints, Ints]]:
     """For a few raters at a time, each of their answers beside each other one to its question."""
     counts, by_question = np.bincount(sheets.question), np.argsort(sheets.question, kind="stable")
-    starts, size = np.cumsum(counts) - counts, len(sheets.raters)
-    work = np.cumsum(np.bincount(sheets.rater, counts[sheets.question], size) + size // 8)
+    starts = np.cumsum(counts) - counts
+    work = np.cumsum(np.bincount(sheets.rater, counts[sheets.question]))
     ends = np.flatnonzero(np.diff(work[sheets.rater] // _AT_ONCE)) + 1
     for rows in np.split(np.arange(len(sheets.rater)), ends):
         asked = sheets.question[rows]
@@ -100,11 +100,8 @@ def _meetings(sheets: Sheets) -> Iterator[tuple[Ints, Ints]]:
 def _judge(sheets: Sheets, mine: Ints, theirs: Ints) -> Iterator[tuple[str, Flag]]:
     size, lowest = len(sheets.raters), sheets.rater[mine[0]]
     cell = (sheets.rater[mine] - lowest) * size + sheets.rater[theirs]
-    counts = np.bincount(cell)
-    met = np.flatnonzero(counts)
-    shared, (one, other) = counts[met], np.divmod(met, size)
-    counts[met] = np.arange(len(met))
-    couple, is_same = counts[cell], sheets.answer[mine] == sheets.answer[theirs]
+    met, couple, shared = np.unique(cell, return_inverse=True, return_counts=True)
+    (one, other), is_same = np.divmod(met, size), sheets.answer[mine] == sheets.answer[theirs]
     same = np.bincount(couple, is_same)
 
     is_lookalike = (same >= _LOOKALIKE_SHARE * shared) & (shared >= _LOOKALIKE_SHARED)

@@ -6,6 +6,7 @@ import numpy as np
 
 from relatum.arrays import Ints
 from relatum.judgments.best_worst.answers import BestWorst
+from relatum.judgments.choices import scores_by_the_rest, shares_followed
 from relatum.judgments.screening import (
     MIN_ANSWERS,
     Flag,
@@ -16,27 +17,16 @@ from relatum.judgments.screening import (
     trusted_raters,
 )
 
-# An answer puts its best pair above the three others, and the middle two above its worst.
-_ABOVE, _BELOW = [0, 0, 0, 1, 2], [1, 2, 3, 3, 3]
-
 
 def screen_best_worst(
     answers: BestWorst, *, places: Ints, distrusted: Collection[str] = ()
 ) -> dict[str, Screening]:
     """Judge every rater against the others. `places` holds where each best and worst was shown."""
     trusted = trusted_raters(answers.raters, distrusted)
-    crowd = answers.where(trusted[answers.rater])
-    agreement = np.full(len(answers.raters), np.nan)
-    given = split_by_rater(answers.rater, np.arange(len(answers)))
-    for rater, rows in enumerate(given):
-        own = answers.where(rows)
-        counts = crowd.counts - trusted[rater] * own.counts
-        net = crowd.best - crowd.worst - trusted[rater] * (own.best - own.worst)
-        scores = (net / np.where(counts > 0, counts, np.nan))[own.shown]
-        leads = np.nan_to_num(scores[:, _ABOVE] - scores[:, _BELOW])
-        if leads.any(axis=1).sum() >= MIN_ANSWERS:
-            agreement[rater] = np.mean(leads[leads != 0] > 0)
-    return screen_choices(answers.raters, agreement, (_same_place(places[rows]) for rows in given))
+    given = scores_by_the_rest(answers.rater, answers.shown, (1, 0, 0, -1), trusted)
+    shares, told = shares_followed(answers.rater, given, len(trusted))
+    flags = map(_same_place, split_by_rater(answers.rater, places))
+    return screen_choices(answers.raters, np.where(told >= MIN_ANSWERS, shares, np.nan), flags)
 
 
 def _same_place(places: Ints) -> Flag | None:

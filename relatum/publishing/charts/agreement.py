@@ -11,6 +11,7 @@ from relatum.files.write import Cell
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.publishing.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
+from relatum.publishing.charts.thinning import along, say_if_thinned, thinned
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,10 +36,13 @@ def deviation_chart(first: Benchmark, overlay: Benchmark | None = None) -> Chart
             labels = (f"Mean, {name}", f"Deviation, {name}") if overlay else _LABELS
             colours = (ACCENT, CONTRAST) if one is first else (MUTED, MUTED)
             y = low + (means - one.bounds[0]) * stretch
-            axes.plot(x, y, "--", color=colours[0], linewidth=width, label=labels[0])
-            axes.plot(x, smoothed * stretch, color=colours[1], linewidth=width, label=labels[1])
+            at, smooth = along(len(x)), smoothed * stretch
+            axes.plot(x[at], y[at], "--", color=colours[0], linewidth=width, label=labels[0])
+            axes.plot(x[at], smooth[at], color=colours[1], linewidth=width, label=labels[1])
             if not overlay:
-                axes.plot(x, deviations, ".", color=CONTRAST, markersize=3, alpha=0.35)
+                at = thinned(x.astype(np.float64), deviations)
+                axes.plot(x[at], deviations[at], ".", color=CONTRAST, markersize=3, alpha=0.35)
+                say_if_thinned(axes, len(at), int(np.isfinite(deviations).sum()))
         axes.set_xlabel("Pairs, by ascending mean" + (" (%)" if overlay else ""))
         axes.set(ylabel="Points of the scale", ylim=(min(low, 0), high + 0.02 * (high - low)))
         axes.locator_params(axis="x", integer=True)

@@ -8,6 +8,7 @@ import numpy as np
 from relatum.evaluation.contrast.contrast import Contrast, SharedPair
 from relatum.publishing.charts.chart import ACCENT, CONTRAST, Chart, shortened
 from relatum.publishing.charts.plots import draw_intervals
+from relatum.publishing.charts.thinning import say_if_thinned, thinned
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,8 +25,10 @@ def contrast_chart(result: Contrast) -> Chart:
 
     def draw(axes: "Axes") -> None:
         x, y = np.array([(pair.first_score, pair.second_score) for pair in result.pairs]).T
-        axes.scatter(x, y, s=18 if len(x) < 1000 else 6, color=ACCENT, alpha=0.6, linewidths=0)
-        top = len(marked)
+        top, size = len(marked), 18 if len(x) < 1000 else 6
+        shown = np.union1d(thinned(x, y), np.arange(top))
+        axes.scatter(x[shown], y[shown], s=size, color=ACCENT, alpha=0.6, linewidths=0)
+        say_if_thinned(axes, len(shown), len(x))
         axes.scatter(x[:top], y[:top], s=30, color=CONTRAST, linewidths=0)
         at_spot: dict[tuple[float, float], list[str]] = {}
         for at in range(top):

@@ -11,6 +11,7 @@ from relatum.evaluation.ranking import Ranking
 from relatum.files.write import Cell
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.publishing.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
+from relatum.publishing.charts.thinning import say_if_thinned, thinned
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -119,7 +120,10 @@ def scatter_chart(
 
     def draw(axes: "Axes") -> None:
         x, y = benchmark.scores[covered], scores[covered]
-        axes.scatter(x, y, s=18, color=ACCENT, alpha=0.7, linewidths=0)
+        shown = thinned(x, y)
+        size = 18 if len(shown) == len(x) else 6
+        axes.scatter(x[shown], y[shown], s=size, color=ACCENT, alpha=0.7, linewidths=0)
+        say_if_thinned(axes, len(shown), len(x))
         axes.set(xlabel=across, ylabel=shortened(name, 40))
         if len(y) and y.max() > 100:  # Counts span orders of magnitude, and include zero.
             axes.set_yscale("symlog", linthresh=1, linscale=0.4)
