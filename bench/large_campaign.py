@@ -3,7 +3,8 @@
     python -m bench.large_campaign [PART ...]
 
 A part is a design or a kind, such as `ratings`, or a step, such as `screen`. The raters are
-simulated, and give 50 answers each. Every step runs in a process of its own.
+simulated, and give 50 answers each. Every step runs in a process of its own. A plan of choices is
+as large as a campaign may be.
 """
 
 import sys
@@ -21,6 +22,8 @@ from relatum.design.stopping import enough_for_precision, enough_for_reliability
 from relatum.evaluation.evaluate import evaluate_scores
 from relatum.judgments.automation.conduct import regular_timing
 from relatum.judgments.automation.sheets import alike_sheets
+from relatum.judgments.best_worst.kind import MAX_TUPLES
+from relatum.judgments.comparisons.kind import MAX_COMPARISONS
 from relatum.judgments.kinds import KINDS, Judgments, Kind
 from relatum.judgments.like_a_model import like_a_model
 from relatum.judgments.ratings.simulate import SimulatedRater
@@ -58,7 +61,8 @@ def simulate(key: str, pairs: int, seed: int = 1) -> Judgments:
 def of_any_kind(kind: Kind, pairs: int) -> Steps:
     judgments, rng = simulate(kind.key, pairs), np.random.default_rng(2)
     shown = rng.choice(kind.answers(range(11)), JUDGMENTS).astype(np.float64)
-    yield "plan", lambda: kind.plan(pairs, JUDGMENTS * kind.size // pairs, [], rng)
+    planned = {2: MAX_COMPARISONS, 4: MAX_TUPLES}.get(kind.size, JUDGMENTS)
+    yield "plan", lambda: kind.plan(pairs, planned * kind.size // pairs, [], rng)
     yield "collect", lambda: kind.collect(judgments.pairs, kind.rows(judgments))
     yield "summarise", lambda: kind.summarise(judgments)
     yield "screen", lambda: kind.screen(judgments, as_shown=shown, distrusted={"r0"})
@@ -90,7 +94,7 @@ class Nearness:
 
 def of_design() -> Steps:
     rng = np.random.default_rng(0)
-    for words, uses in ((1_000, 250), (10_000, 25), (50_000, 9)):
+    for words, uses in ((1_000, 250), (10_000, 25)):
         measures = {f"m{n}": Nearness(n, words) for n in range(3)}
         draw = partial(relatum.generate_pairs, list(map(str, range(words))), measures)
         yield f"pairs from {words:,} words", partial(draw, count=PAIRS, max_uses=uses)

@@ -1,12 +1,14 @@
-"""How many ratings the rater model saves, on real ratings files.
+"""What the rater model gains over the plain mean, on real ratings files.
 
 A third of the raters are held out as the truth. From the others, up to k ratings per pair are
 drawn, and both the plain mean and the model see the same ones. Pairs need 3 held-out ratings and 8
-others.
+others. A file named InstEval.csv is the table of that name in the R package lme4.
 """
 
+import csv
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -38,15 +40,25 @@ def trial(ratings: Ratings, *, k: int, careless: float, seed: int) -> tuple[floa
     return plain, adjusted
 
 
+def read(file: Path) -> Ratings:
+    """In InstEval, students rate lecturers, each of whom stands for a pair."""
+    if file.name != "InstEval.csv":
+        return read_ratings(file)
+    with file.open(encoding="utf-8") as lines:
+        rows = [(x["s"], f"d{x['d']}", "lecturer", int(x["y"])) for x in csv.DictReader(lines)]
+    return read_ratings(rows)
+
+
 def report(file: str) -> None:
-    ratings = read_ratings(file)
+    ratings = read(Path(file))
     print(f"{file}\n{'k':28}" + "".join(f"{k:7}" for k in DRAWS))
     for careless, label in ((0, ""), (0.2, ", a fifth random")):
         table = np.mean(
             [[trial(ratings, k=k, careless=careless, seed=s) for k in DRAWS] for s in range(SEEDS)],
             axis=0,
         )
-        for name, row in zip(("plain mean", "rater model"), table.T, strict=True):
+        plain, model = table.T
+        for name, row in (("plain mean", plain), ("rater model", model), ("gain", model - plain)):
             print(f"{name + label:28}" + "".join(f"{value:7.3f}" for value in row))
 
 

@@ -3,7 +3,8 @@
     python -m bench.verdict_speed              # times and peak memory, each in a process of its own
     python -m bench.verdict_speed --agreement  # the short cut beside the full bootstrap
 
-The scores are simulated. A third of the measures have many ties, and a third have gaps.
+The scores are simulated. A third of the measures have many ties, and a third have gaps. In the
+worst case, every measure ties all pairs but 500, so that none can take the short cut.
 """
 
 import sys
@@ -50,6 +51,10 @@ def speed() -> None:
         }
         for name, step in steps.items():
             print(f"{size:7,} pairs, {name:15} {measured(step)}", flush=True)
+    floors = {name: np.sort(values)[-501] for name, values in whole(scores).items()}
+    tied = {name: np.fmax(values, floors[name]) for name, values in scores.items()}
+    worst = measured(partial(choose_measure, tied, people))
+    print(f"{size:7,} pairs, {'worst verdict':15} {worst}")
 
 
 def whole(scores: dict[str, Floats]) -> dict[str, Floats]:

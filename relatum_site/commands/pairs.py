@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="WORDS",
         help="one a line, or a table with definitions, contexts or concepts",
     )
-    count = options.whole_number(1, 10_000)
+    count = options.whole_number(1, 100_000)
     parser.add_argument("--count", type=count, default=100, metavar="N", help="pairs (100)")
     parser.add_argument(
         "--max-uses", type=count, default=_USES, metavar="N", help=f"of one word ({_USES})"

@@ -1,15 +1,11 @@
 """Scores under the MaxDiff model, which allows for the pairs that each pair happened to meet."""
 
-from itertools import permutations
-
 import numpy as np
 
 from relatum.arrays import Floats
 from relatum.judgments.best_worst.answers import SIZE, BestWorst
 
 PRIOR_SD = 1.5
-# For each possible answer, 1 at the place of its best pair and -1 at that of its worst.
-_SIGNS = np.array([np.eye(SIZE)[a] - np.eye(SIZE)[b] for a, b in permutations(range(SIZE), 2)])
 
 
 def maxdiff(answers: BestWorst) -> Floats:
@@ -19,16 +15,16 @@ def maxdiff(answers: BestWorst) -> Floats:
     that was never shown gets NaN.
     """
     from scipy.optimize import minimize  # Slow to import, and every kind is loaded at the start.
-    from scipy.special import logsumexp
 
-    size, shown, net = len(answers.pairs), answers.shown, answers.best - answers.worst
+    size, shown, net = len(answers.pairs), answers.shown.T.copy(), answers.best - answers.worst
 
     def cost(strength: Floats) -> tuple[float, Floats]:
-        gaps = strength[shown] @ _SIGNS.T
-        total = logsumexp(gaps, axis=1, keepdims=True)
-        expected = np.bincount(shown.ravel(), (np.exp(gaps - total) @ _SIGNS).ravel(), size)
+        up, down = np.exp(strength)[shown], np.exp(-strength)[shown]
+        ups, downs = up.sum(axis=0), down.sum(axis=0)
+        total = ups * downs - SIZE  # Over every best and worst, less a pair against itself.
+        expected = np.bincount(shown.ravel(), ((up * downs - down * ups) / total).ravel(), size)
         prior = strength / PRIOR_SD**2
-        return total.sum() - strength @ net + strength @ prior / 2, expected - net + prior
+        return np.log(total).sum() - strength @ net + strength @ prior / 2, expected - net + prior
 
     if len(answers) == 0:
         return np.full(size, np.nan)
