@@ -88,32 +88,35 @@ class _Halves:
 @dataclass(frozen=True)
 class _Splits:
     points: Points
-    lines: Ints
+    lines: list[Ints]
     """For each split, the points by pair, and within a pair in a random order of the raters."""
 
     @classmethod
     def draw(cls, points: Points, splits: int, rng: np.random.Generator) -> "_Splits":
         raters = len(points.names)
-        keys = [points.pair * raters + rng.permutation(raters)[points.rater] for _ in range(splits)]
-        return cls(points, np.argsort(keys, axis=1))
+        keys = (points.pair * raters + rng.permutation(raters)[points.rater] for _ in range(splits))
+        return cls(points, [np.argsort(key) for key in keys])
 
     def halves(self, without: Ints | None = None) -> _Halves:
         """Each pair's first and last raters in line. With an odd number, the middle one rests."""
-        points, lines = self.points, self.lines
+        points, lines = self.points, iter(self.lines)
         counts = points.raters_by_pair
         if without is not None:
             keep = ~np.isin(points.rater, without)
             counts = np.bincount(points.pair[keep], minlength=points.pairs)
-            lines = lines[keep[lines]].reshape(len(lines), -1)
+            lines = (line[keep[line]] for line in lines)
         ends, half, usable = np.cumsum(counts), counts // 2, counts > 1
         starts = np.stack([ends - counts, ends - half])[:, usable]
-        total, count = (
-            running[:, starts + half[usable]] - running[:, starts]
-            for running in (_running(points.total[lines]), _running(points.count[lines]))
+        stops = starts + half[usable]
+        means = np.array(
+            [
+                _sums(points.total[line], starts, stops) / _sums(points.count[line], starts, stops)
+                for line in lines
+            ]
         )
         # Rounded, since sums that were taken in another order must still tie.
-        scores = (total / count / (np.abs(points.total).max() or 1)).round(8)
-        ranks = np.zeros((len(lines), 2, points.pairs))
+        scores = (means / (np.abs(points.total).max() or 1)).round(8)
+        ranks = np.zeros((len(means), 2, points.pairs))
         ranks[..., usable] = rankdata(scores, axis=-1) - (usable.sum() + 1) / 2
         lengths = np.linalg.norm(ranks, axis=-1, keepdims=True)
         ranks /= np.where(lengths > 0, lengths, 1)
@@ -133,8 +136,10 @@ class _Splits:
         return map(self.halves, np.array_split(raters, min(len(raters), _MOST_BLOCKS)))
 
 
-def _running(values: Floats) -> Floats:
-    return np.pad(np.cumsum(values, axis=1), ((0, 0), (1, 0)))
+def _sums(values: Floats, starts: Ints, stops: Ints) -> Floats:
+    running = np.zeros(len(values) + 1)
+    np.cumsum(values, out=running[1:])
+    return running[stops] - running[starts]
 
 
 def _corrected(a: _Halves, b: _Halves) -> float:

@@ -11,7 +11,7 @@ from relatum.files.write import Cell
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.publishing.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
-from relatum.publishing.charts.thinning import along, say_if_thinned, thinned
+from relatum.publishing.charts.thinning import MOST_POINTS, along, say_if_thinned, thinned
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,6 +27,7 @@ def deviation_chart(first: Benchmark, overlay: Benchmark | None = None) -> Chart
     sets = [first, overlay] if overlay else [first]
     lines = [_by_mean(one) for one in sets]
     low, high = first.bounds
+    is_large = len(first.pairs) > MOST_POINTS
 
     def draw(axes: "Axes") -> None:
         for one, (order, means, deviations, smoothed) in zip(sets, lines, strict=True):
@@ -41,11 +42,12 @@ def deviation_chart(first: Benchmark, overlay: Benchmark | None = None) -> Chart
             axes.plot(x[at], smooth[at], color=colours[1], linewidth=width, label=labels[1])
             if not overlay:
                 at = thinned(x.astype(np.float64), deviations)
-                axes.plot(x[at], deviations[at], ".", color=CONTRAST, markersize=3, alpha=0.35)
+                alpha = 0.15 if is_large else 0.35
+                axes.plot(x[at], deviations[at], ".", color=CONTRAST, markersize=3, alpha=alpha)
                 say_if_thinned(axes, len(at), int(np.isfinite(deviations).sum()))
         axes.set_xlabel("Pairs, by ascending mean" + (" (%)" if overlay else ""))
         axes.set(ylabel="Points of the scale", ylim=(min(low, 0), high + 0.02 * (high - low)))
-        axes.locator_params(axis="x", integer=True)
+        axes.locator_params(axis="x", integer=True, nbins=4 if is_large else "auto")
         axes.legend(loc="upper left", fontsize=7 if overlay else None)
 
     rows: list[list[Cell]] = [
