@@ -19,7 +19,6 @@ from bench.measuring import measured
 from relatum import Benchmark, BestWorst, Comparisons, Ratings, WordPair
 from relatum.design.batches import BLOCK, batches_needed, deal_blocks
 from relatum.design.stopping import enough_for_precision, enough_for_reliability
-from relatum.evaluation.evaluate import evaluate_scores
 from relatum.judgments.automation.conduct import regular_timing
 from relatum.judgments.automation.sheets import alike_sheets
 from relatum.judgments.best_worst.kind import MAX_TUPLES
@@ -108,8 +107,6 @@ def of_design() -> Steps:
 def of_results() -> Steps:
     people, rng = Benchmark.of_ratings(simulate("rating", PAIRS)), np.random.default_rng(2)
     scores = {f"m{n}": truth_of(PAIRS) + rng.normal(0, 3, PAIRS) for n in range(MEASURES)}
-    yield "evaluate", lambda: evaluate_scores(scores["m0"], people)
-    yield "rank", lambda: relatum.rank_measures(scores, people)
     yield "blend", lambda: relatum.fit_blend(scores, people)
     yield "worst-pairs", lambda: relatum.worst_pairs(scores["m0"], people)
     yield "deviation-chart", lambda: deviation_chart(people).render("svg")

@@ -25,6 +25,7 @@ from relatum.measures.protocol import checked_scores
 MIN_PAIRS = 3
 MIN_PAIRS_FOR_INTERVAL = 10
 CORRELATIONS = ("spearman", "pearson", "kendall", "weighted_spearman")
+_SCORES_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -127,7 +128,9 @@ def evaluate_together(
     covered = ~np.isnan(scores[0])
     reasons = [_why_undefined(one[covered], benchmark.scores[covered]) for one in scores]
     defined = [one[covered] for one, reason in zip(scores, reasons, strict=True) if not reason]
-    found = iter(_correlations(np.array(defined), benchmark, covered, seed) if defined else [])
+    step = max(_SCORES_AT_ONCE // max(len(covered), 1), 1)  # Each part meets the same samples.
+    parts = (np.array(defined[at : at + step]) for at in range(0, len(defined), step))
+    found = (one for part in parts for one in _correlations(part, benchmark, covered, seed))
     return [
         Evaluation(
             scores=one,

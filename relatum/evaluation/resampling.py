@@ -1,26 +1,21 @@
 """Correlations under many bootstrap samples.
 
 A sample says how often each pair was drawn. Samples are drawn a few at a time, to keep memory
-small. Beyond `MOST_PAIRS_RERANKED`, a sample is not ranked again: it moves a rank correlation by
-the sum of its pairs' influences. What that leaves out shrinks as 1 / pairs, and the standard error
-only as the root of that.
+small.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from relatum.arrays import Floats
-from relatum.evaluation.weighted.correlations import Correlations, RankCorrelations, Weights
+from relatum.evaluation.weighted.correlations import Correlations, Weights
 from relatum.evaluation.weighted.kendall import Kendalls
 from relatum.evaluation.weighted.pearson import Pearsons
 from relatum.evaluation.weighted.spearman import Spearmans
 
 RESAMPLES = 2000
 FEWEST_RESAMPLES = 500
-MOST_PAIRS_RERANKED = 10_000
-_FEWEST_TELLING_PAIRS = 1000
 _CELLS_IN_ALL = 2_000_000
 _CELLS_IN_CACHE = 50_000
 _SAMPLES_AT_ONCE = 16
@@ -40,12 +35,12 @@ def bootstrap(
     statistics: Sequence[Correlations], rng: np.random.Generator, count: int
 ) -> list[Floats]:
     """Each of the `statistics` in the same samples: a row for each, a column for each measure."""
-    size, ways = len(statistics[0].people), [_way_to_resample(one) for one in statistics]
+    size = len(statistics[0].people)
     found = [np.empty((count, len(one.measures))) for one in statistics]
     for part in _parts(count, size):
         weights = _draw(size, rng, part.stop - part.start)
-        for values, under in zip(found, ways, strict=True):
-            values[part] = under(weights)
+        for values, statistic in zip(found, statistics, strict=True):
+            values[part] = statistic.under(weights)
     return found
 
 
@@ -80,26 +75,6 @@ def _draw(size: int, rng: np.random.Generator, count: int) -> Weights:
 def _for_each_row(statistic: Correlations, weights: Floats) -> Floats:
     parts = (weights[part].T.astype(np.float64, order="C") for part in _parts(*weights.shape))
     return np.concatenate([statistic.under(part)[:, 0] for part in parts])
-
-
-def _way_to_resample(whole: Correlations) -> Callable[[Weights], Floats]:
-    if len(whole.people) <= MOST_PAIRS_RERANKED or not isinstance(whole, RankCorrelations):
-        return whole.under
-    # A measure that ties nearly all pairs rests on the few others, however many there are in all.
-    is_linear = whole.telling_pairs() >= _FEWEST_TELLING_PAIRS
-    if not is_linear.any():
-        return whole.under
-    linear = whole if is_linear.all() else replace(whole, measures=whole.measures[is_linear])
-    influences, rest = linear.influences(), replace(whole, measures=whole.measures[~is_linear])
-
-    def under(weights: Weights) -> Floats:
-        found = np.empty((weights.shape[1], len(is_linear)))
-        found[:, is_linear] = np.clip(linear.values + (influences @ weights).T, -1, 1)
-        if len(rest.measures):
-            found[:, ~is_linear] = rest.under(weights)
-        return found
-
-    return under
 
 
 def _parts(samples: int, size: int) -> Iterator[slice]:

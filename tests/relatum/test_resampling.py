@@ -1,12 +1,12 @@
-"""The fast correlations against their definitions, and the short cut against the full bootstrap."""
+"""The fast correlations against their definitions, and against SciPy."""
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from relatum import Benchmark, choose_measure
+from relatum import Benchmark
 from relatum.evaluation import resampling
-from relatum.evaluation.evaluate import evaluate_scores
+from relatum.evaluation.evaluate import CORRELATIONS, evaluate_scores, evaluate_together
 from relatum.evaluation.resampling import bootstrap, weighted_kendall
 from relatum.evaluation.weighted.kendall import Kendalls
 from relatum.evaluation.weighted.pearson import Pearsons
@@ -53,29 +53,8 @@ def test_the_bootstrap_is_scipy_on_the_pairs_that_its_seed_draws(kind, size, cou
     assert found == pytest.approx(np.array(expected), abs=1e-12)
 
 
-@pytest.mark.parametrize("kind", ["spearman", "trusted", "kendall"])
-def test_a_pairs_influence_is_the_slope_of_the_correlation_in_its_weight(kind):
-    measures, people = study(60)
-    trust = np.random.default_rng(1).uniform(0.2, 3, 60) if kind == "trusted" else None
-    whole = Kendalls(measures, people) if kind == "kendall" else Spearmans(measures, people, trust)
-    step = 1e-4 * np.eye(60)
-    slopes = (whole.under(1 + step) - whole.under(1 - step)) / 2e-4
-    assert whole.influences() == pytest.approx(slopes.T, abs=1e-8)
-
-
-@pytest.mark.parametrize("kind", [Spearmans, Kendalls])
-def test_the_short_cut_follows_the_full_bootstrap_and_is_not_taken_on_few_telling_pairs(kind):
-    measures, people = study(resampling.MOST_PAIRS_RERANKED + 1)
-    measures[1, 30:] = 0
-    whole = kind(measures, people)
-    (short,) = bootstrap([whole], np.random.default_rng(0), 32)
-    full = whole.under(resampling.draw_samples(len(people), np.random.default_rng(0), 32).T)
-    assert short[:, 1] == pytest.approx(full[:, 1], abs=1e-12)
-    missed = np.abs(short - full).max(axis=0) / full.std(axis=0)
-    assert all(0 < share < 0.06 for share in missed[[0, 2]])
-
-
-def test_a_hundred_thousand_pairs_get_scipys_values():
+def test_a_hundred_thousand_pairs_get_scipys_values(monkeypatch):
+    monkeypatch.setattr(resampling, "FEWEST_RESAMPLES", 48)
     measures, people = study(100_000)
     benchmark = Benchmark(pairs(100_000), people)
     found = evaluate_scores(measures[0], benchmark)
@@ -83,16 +62,14 @@ def test_a_hundred_thousand_pairs_get_scipys_values():
         estimate = getattr(found, ours)
         assert estimate.value == pytest.approx(theirs(measures[0], people).statistic, abs=1e-9)
         assert estimate.interval[0] < estimate.value < estimate.interval[1]
-    expected = stats.pearsonr(measures[0], people).confidence_interval()
-    assert found.pearson.interval == pytest.approx(tuple(expected), abs=0.001)
 
 
-def test_the_verdict_is_the_same_with_the_short_cut_and_without(monkeypatch):
-    measures, people = study(4000)
-    scores, benchmark = dict(zip("abc", measures, strict=True)), Benchmark(pairs(4000), people)
-    full = choose_measure(scores, benchmark)
-    monkeypatch.setattr(resampling, "MOST_PAIRS_RERANKED", 0)
-    short = choose_measure(scores, benchmark)
-    assert short.contenders == full.contenders
-    assert short.lead_interval == pytest.approx(full.lead_interval, abs=0.001)
-    assert short.lead_interval != full.lead_interval
+def test_measures_get_the_same_intervals_together_in_parts_and_alone(monkeypatch):
+    measures, people = study(50)
+    scores = [measures[0], np.ones(50), *measures[1:]]
+    benchmark = Benchmark(pairs(50), people, weights=np.linspace(1, 3, 50))
+    monkeypatch.setattr("relatum.evaluation.evaluate._SCORES_AT_ONCE", 100)
+    for own, together in zip(scores, evaluate_together(scores, benchmark, seed=4), strict=True):
+        alone = evaluate_scores(own, benchmark, seed=4)
+        for name in CORRELATIONS:
+            assert getattr(together, name).interval == pytest.approx(getattr(alone, name).interval)

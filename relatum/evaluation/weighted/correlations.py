@@ -80,11 +80,7 @@ class Correlations(ABC):
 
 @dataclass(frozen=True)
 class RankCorrelations(Correlations):
-    """No single pair can move these far, so with many pairs they are nearly linear in weights."""
-
-    @abstractmethod
-    def influences(self) -> Floats:
-        """For each measure and pair, the correlation's slope in that pair's weight, at all ones."""
+    """Each side is sorted once, for all samples."""
 
     @cached_property
     def ours(self) -> list[Ties]:
@@ -93,19 +89,6 @@ class RankCorrelations(Correlations):
     @cached_property
     def theirs(self) -> Ties:
         return Ties(self.people)
-
-    @cached_property
-    def shares(self) -> Floats:
-        """How much each pair counts before any sample is drawn. They add up to 1."""
-        return np.full(len(self.people), 1 / len(self.people))
-
-    def telling_pairs(self) -> Floats:
-        """For each measure, how many pairs lie outside the largest tie, its own or the people's.
-
-        Pairs that count unequally are worth fewer.
-        """
-        theirs, *ours = (ties.sums(self.shares).max() for ties in (self.theirs, *self.ours))
-        return (1 - np.maximum(ours, theirs)) / np.sum(self.shares**2)
 
 
 def ratio(together: Floats, first: Floats, second: Floats) -> Floats:

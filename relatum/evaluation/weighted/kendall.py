@@ -31,13 +31,6 @@ class _Digit(NamedTuple):
 
 
 class Kendalls(RankCorrelations):
-    @cached_property
-    def values(self) -> Floats:
-        return np.array([value for value, _ in self._unweighted])
-
-    def influences(self) -> Floats:
-        return np.array([slopes for _, slopes in self._unweighted])
-
     def under(self, weights: Weights) -> Floats:
         everything, tied_y = column_products(weights) ** 2, _tied(self.theirs, weights)
         found = np.empty((len(everything), len(self.ours)))
@@ -55,27 +48,6 @@ class Kendalls(RankCorrelations):
     @cached_property
     def _prepared(self) -> list[tuple[Ties, Ties, list[_Digit]]]:
         return [(x, _joint(x, self.theirs), list(_digits(x, self.theirs))) for x in self.ours]
-
-    @cached_property
-    def _unweighted(self) -> list[tuple[float, Floats]]:
-        return [_tau_and_slopes(ours, self.theirs) for ours in self.ours]
-
-
-def _tau_and_slopes(x: Ties, y: Ties) -> tuple[float, Floats]:
-    size = len(x.level)
-    discordant = np.zeros(size, dtype=np.int64)
-    for lower, higher, start, end in _digits(x, y):
-        discordant[lower] += end - start
-        opened, closed = (np.bincount(at, minlength=len(higher) + 1) for at in (start, end))
-        discordant[higher] += np.cumsum(opened - closed)[:-1]
-    apart_x, apart_y, apart = (size - one.sizes[one.level] for one in (x, y, _joint(x, y)))
-    balance = apart_x + apart_y - apart - 2 * discordant
-    together, first, second = (one.sum() / size**2 for one in (balance, apart_x, apart_y))
-    tau = float(ratio(together, first, second))
-    if np.isnan(tau):
-        return tau, np.full(size, np.nan)
-    slopes = 2 * balance / np.sqrt(first * second) - tau * (apart_x / first + apart_y / second)
-    return tau, slopes / size**2
 
 
 def _digits(x: Ties, y: Ties) -> Iterator[_Digit]:

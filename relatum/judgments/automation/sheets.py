@@ -109,7 +109,7 @@ def _judge(sheets: Sheets, mine: Ints, theirs: Ints) -> Iterator[tuple[str, Flag
     chance = _chances(own, at, is_same, is_lookalike[couple])
     capped = np.minimum(chance, COPIED)  # Above it, neither a match nor a miss says anything.
     gain, loss = np.log(COPIED / capped), np.log((1 - COPIED) / (1 - capped))
-    evidence = np.bincount(couple, np.where(is_same, gain[at], loss[at]))
+    evidence = np.bincount(couple, np.where(is_same, gain[at], loss[at])).astype(np.float64)
     expected = np.bincount(couple, chance[at])
 
     starts = np.flatnonzero(np.diff(one, prepend=-1))
