@@ -11,6 +11,7 @@ from relatum.files.write import Cell
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.publishing.charts.chart import ACCENT, CONTRAST, MUTED, Chart, shortened
+from relatum.publishing.charts.thinning import MOST_POINTS, along, say_if_thinned, thinned
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,6 +27,7 @@ def deviation_chart(first: Benchmark, overlay: Benchmark | None = None) -> Chart
     sets = [first, overlay] if overlay else [first]
     lines = [_by_mean(one) for one in sets]
     low, high = first.bounds
+    is_large = len(first.pairs) > MOST_POINTS
 
     def draw(axes: "Axes") -> None:
         for one, (order, means, deviations, smoothed) in zip(sets, lines, strict=True):
@@ -35,13 +37,17 @@ def deviation_chart(first: Benchmark, overlay: Benchmark | None = None) -> Chart
             labels = (f"Mean, {name}", f"Deviation, {name}") if overlay else _LABELS
             colours = (ACCENT, CONTRAST) if one is first else (MUTED, MUTED)
             y = low + (means - one.bounds[0]) * stretch
-            axes.plot(x, y, "--", color=colours[0], linewidth=width, label=labels[0])
-            axes.plot(x, smoothed * stretch, color=colours[1], linewidth=width, label=labels[1])
+            at, smooth = along(len(x)), smoothed * stretch
+            axes.plot(x[at], y[at], "--", color=colours[0], linewidth=width, label=labels[0])
+            axes.plot(x[at], smooth[at], color=colours[1], linewidth=width, label=labels[1])
             if not overlay:
-                axes.plot(x, deviations, ".", color=CONTRAST, markersize=3, alpha=0.35)
+                at = thinned(x.astype(np.float64), deviations)
+                alpha = 0.15 if is_large else 0.35
+                axes.plot(x[at], deviations[at], ".", color=CONTRAST, markersize=3, alpha=alpha)
+                say_if_thinned(axes, len(at), int(np.isfinite(deviations).sum()))
         axes.set_xlabel("Pairs, by ascending mean" + (" (%)" if overlay else ""))
         axes.set(ylabel="Points of the scale", ylim=(min(low, 0), high + 0.02 * (high - low)))
-        axes.locator_params(axis="x", integer=True)
+        axes.locator_params(axis="x", integer=True, nbins=4 if is_large else "auto")
         axes.legend(loc="upper left", fontsize=7 if overlay else None)
 
     rows: list[list[Cell]] = [
