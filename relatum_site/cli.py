@@ -28,6 +28,7 @@ COMMANDS = {
     "study": "Repeat the Bib100 paper's analysis on a folksonomy file.",
     "agreement": "Show how far the raters in a ratings file agree.",
     "contrast": "Compare two ratings files: do they differ by more than their noise?",
+    "verify": "Check a bundle's files, and compute its scores and leaderboard again.",
     "anonymise": "Protect a table, sets or text before you release them.",
     "plan": "Pick a design for a number of ratings, a budget, or a difference to find.",
     "campaign": "Open a campaign on a file of pairs, or import, simulate or print ratings.",

@@ -25,6 +25,7 @@ RUN |= {"contrast", "pairs", "related", "tag-prediction", "terms"}
 ONLY_PARSED = {
     *("serve", "demo", "web", "worker", "sweep", "fetch"),
     *("benchmark", "campaign", "source", "backup", "restore", "reset-password", "setup-link"),
+    "verify",
 }
 ONLY_PARSED |= {"makemessages", "compilemessages"}
 WITHOUT_PARSER = {"test", "lint", "docs"}

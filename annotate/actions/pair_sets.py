@@ -7,6 +7,7 @@ from django.db import transaction
 from annotate.models import Pair, PairSet, Vocabulary
 from annotate.models.words import MAX_PAIRS, PairFields, pair_columns
 from annotate.queries.design import planned_pairs, project_design
+from annotate.queries.origins import vocabulary_facts
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure, load_folksonomy
 from projects import jobs
@@ -92,8 +93,10 @@ def generate(attempt: jobs.Attempt) -> None:
             code="measure_removed",
         )
     attempt.report(0.2, "Scoring the possible pairs")
+    words = list(map(from_stored, recipe["words"]))
+    facts = pair_set.vocabulary and vocabulary_facts(pair_set.vocabulary, words)
     chosen = generate_pairs(
-        list(map(from_stored, recipe["words"])),
+        words,
         {measure.name: build_measure(measure) for measure in registered},
         count=recipe["count"],
         max_uses=recipe["max_uses"],
@@ -101,6 +104,7 @@ def generate(attempt: jobs.Attempt) -> None:
         min_coverage=recipe.get("min_coverage", 0),
     )
     with attempt.commit():
+        PairSet.objects.filter(pk=pair_set.pk).update(recipe=recipe | {"vocabulary": facts})
         Pair.objects.bulk_create(
             Pair(
                 pair_set=pair_set, **pair_columns(c.pair), chosen_by=c.chosen_by or "", band=c.band

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
-from annotate.models import Campaign, Rater
+from django.db.models import Count, Q, Sum
+
+from annotate.models import Campaign, Rater, Unit
 from annotate.queries.automation import find_automation
+from annotate.queries.origins import campaign_sampling, campaign_vocabulary
 from annotate.queries.pay import pay_summary, payments, promised_rewards
 from annotate.queries.plan import campaign_plan
 from annotate.queries.rater_page import scale_points
@@ -47,7 +50,20 @@ def campaign_procedure(campaign: Campaign) -> Procedure:
         hourly=money(pay.hourly) if pay.hourly and not campaign.simulated else None,
         median_minutes=None if campaign.simulated else pay.median_minutes,
         automation=automation,
+        vocabulary=campaign_vocabulary(campaign),
+        sampling=campaign_sampling(campaign),
+        skips=_skips(campaign),
     )
+
+
+def _skips(campaign: Campaign) -> dict[str, int]:
+    found = campaign.units.aggregate(
+        times=Sum("skips", default=0),
+        units=Count("pk", filter=Q(skips__gt=0)),
+        by_skips=Count("pk", filter=Q(retired=Unit.Retired.BY_SKIPS)),
+    )
+    found["retired"] = found.pop("by_skips")
+    return found | {"pairs_retired": campaign.pairs.filter(retired=True).count()}
 
 
 def _stop_rule(campaign: Campaign) -> str:

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from annotate.models import Event
 from evaluation.models import Attachment, Benchmark, Bundle, Publication
+from evaluation.queries.baselines import baselines_of
 from evaluation.queries.benchmarks import frozen_judgments, scored_pairs
 from evaluation.queries.exports import require_raw_ratings, score_rows
 from evaluation.queries.rankings import board
@@ -23,7 +24,7 @@ from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Role, User
 from relatum.publishing.bundle.bundle import write_bundle
-from relatum.publishing.bundle.card import citation
+from relatum.publishing.bundle.citation import citation
 from relatum.publishing.bundle.dataset import Credits, Dataset, Procedure
 from relatum.publishing.bundle.methods import methods_paragraph
 
@@ -242,4 +243,5 @@ def _dataset(publication: Publication, verdict: Record | None, site: str) -> Dat
         procedure=_procedure(benchmark),
         extras={one.name: (one.holds, bytes(one.content)) for one in benchmark.attachments.all()},
         verdict=verdict and {name: value for name, value in verdict.items() if name != "runs"},
+        baselines=baselines_of(benchmark, verdict["runs"]) if verdict else (),
     )

@@ -8,7 +8,7 @@ from measures.models import RegisteredMeasure
 from projects.errors import Refusal
 from projects.models import Project
 from relatum.evaluation.analysis import analysis as library
-from relatum.evaluation.compare import NO_OUTCOME, comparison_table
+from relatum.evaluation.compare import NO_OUTCOME, Outcome, comparison_table
 from relatum.files.results import ResultTable
 
 
@@ -20,22 +20,24 @@ class Results:
 
     @property
     def table(self) -> ResultTable:
-        outcomes = {
-            measure.name: [(run.spearman, run.pairs_scored) if run else NO_OUTCOME for run in runs]
-            for measure, runs in self.runs.items()
-        }
+        outcomes = {measure.name: list(map(_outcome, runs)) for measure, runs in self.runs.items()}
         simulated = any(benchmark.simulated for benchmark in self.benchmarks)
         return comparison_table(
             outcomes, list(map(short_name, self.benchmarks)), simulated=simulated
         )
 
 
+def _outcome(run: Run | None) -> Outcome:
+    if not (run and run.result):
+        return NO_OUTCOME
+    low, high = run.result["spearman_ci"]
+    return Outcome(run.spearman, run.pairs_scored, None if low is None else (low, high))
+
+
 def project_results(project: Project) -> Results:
     benchmarks = list(current_benchmarks(project))
     runs = Run.objects.filter(benchmark__in=benchmarks).select_related("job")
-    found = {
-        (r.measure_id, r.benchmark_id): r for r in runs.defer("scores", "result", "provenance")
-    }
+    found = {(r.measure_id, r.benchmark_id): r for r in runs.defer("scores", "provenance")}
     measures = RegisteredMeasure.objects.filter(project=project).select_related("source")
     return Results(
         benchmarks,

@@ -20,9 +20,9 @@ from relatum.measures.protocol import Measure, checked_scores
 from relatum.words import WordPair
 
 BANDS = ("unrelated", "distant", "related", "close", "closest")
-_BAND_FLOORS = (0.5, 0.85, 0.96, 0.99)  # Shares of a measure's ranking that lie below each band.
+BAND_FLOORS = (0.5, 0.85, 0.96, 0.99)  # Shares of a measure's ranking that lie below each band.
 _CLOSEST = len(BANDS) - 1
-_GROUP_SIZE = 400
+GROUP_SIZE = 400
 _MAX_PER_BAND = 20_000
 _TRIES = 30
 MIN_COVERAGE = 0.5
@@ -161,7 +161,7 @@ def _room(words: Sequence[str], max_uses: int, present: Iterable[WordPair]) -> l
 
 def _candidates(words: int, rng: np.random.Generator) -> Ints:
     """All pairs; for a large vocabulary, all pairs within random groups of its words."""
-    groups = np.array_split(rng.permutation(words), -(-words // _GROUP_SIZE))
+    groups = np.array_split(rng.permutation(words), -(-words // GROUP_SIZE))
     return np.concatenate([g[np.column_stack(np.triu_indices(len(g), 1))] for g in groups])
 
 
@@ -172,7 +172,7 @@ def _band_pools(scores: Floats, rng: np.random.Generator) -> list[Ints]:
     if len(values) == 0 or values.min() == values.max():
         return [covered[:0]] * len(BANDS)
     # Tied pairs share a band, and the mass of ties at the bottom (zero counts) is "unrelated".
-    bands = np.digitize((average_ranks(values) - 0.5) / len(values), _BAND_FLOORS)
+    bands = np.digitize((average_ranks(values) - 0.5) / len(values), BAND_FLOORS)
     bands[values == values.min()] = 0
     bands[values == values.max()] = _CLOSEST
     pools = [covered[bands == band] for band in range(len(BANDS))]

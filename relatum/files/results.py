@@ -1,24 +1,17 @@
 """A captioned table of results, for pages, spreadsheets and papers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from relatum.errors import unknown
+from relatum.estimate import Interval
+from relatum.files.latex import as_latex, stand_ins
 from relatum.files.write import Cell, write_table
 
 STYLES = ("csv", "tex")
 SIMULATED = "Some of these scores come from simulated raters, so they are not a real result."
-_LATEX = {
-    **{sign: "\\" + sign for sign in "&%$#_{}"},
-    **{sign: f"{{{sign}}}" for sign in "[]*"},  # These could be taken for part of a row's end.
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-}
 
 
 @dataclass(frozen=True)
@@ -33,6 +26,8 @@ class ResultTable:
     pairs: Sequence[Sequence[int | None]] = ()
     """If given, the number of pairs behind each cell after the first."""
     simulated: bool = False
+    intervals: Sequence[Sequence[Interval | None]] = ()
+    """If given, the 95% interval of each cell after the first."""
 
     @property
     def caption(self) -> str:
@@ -64,33 +59,58 @@ class ResultTable:
         if self.pairs:
             header = [*header, *(f"pairs of {name}" for name in header[1:])]
             rows = [[*row, *counts] for row, counts in zip(rows, self.pairs, strict=True)]
+        if self.intervals:
+            ends = (f"{end} of {name}" for name in self.header[1:] for end in ("low", "high"))
+            header = [*header, *ends]
+            rows = [
+                [*row, *(end for one in intervals for end in one or (None, None))]
+                for row, intervals in zip(rows, self.intervals, strict=True)
+            ]
         return write_table(
             header, rows, file_format=file_format, simulated=self.simulated, free_text=True
         )
 
     def _latex(self) -> str:
-        head, *body = (
-            " & ".join(map(as_latex, row)) + r" \\" for row in (self.header, *self.plain)
-        )
+        has_intervals = any(map(any, self.intervals))
+        explained = " Square brackets hold 95% bootstrap intervals." * has_intervals
+        caption = as_latex(f"{self.title}. {self.caption}{explained}")
+        table = [
+            rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}",
+            *(r"\toprule", _row(map(as_latex, self.header)), r"\midrule"),
+            *self._latex_rows(),
+            *(r"\bottomrule", r"\end{tabular}"),
+        ]
+        # A list of tables would lack the stand-ins.
+        short = "" if caption.isascii() else f"[{re.sub(r'[^ -~]+', '?', caption)}]"
         lines = [
             r"% Needs \usepackage{booktabs}",
             r"\begin{table}",
+            *stand_ins("".join([caption, *table])),
             r"\centering",
-            rf"\caption{{{as_latex(f'{self.title}. {self.caption}')}}}",
-            rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}",
-            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
-            r"\end{tabular}",
+            rf"\caption{short}{{{caption}}}",
+            *table,
             r"\end{table}",
         ]
         return "\n".join(lines) + "\n"
+
+    def _latex_rows(self) -> Iterator[str]:
+        """Intervals go under their values, so that the table gets no wider."""
+        for row, intervals in zip_longest(self.plain, self.intervals, fillvalue=()):
+            yield _row(map(as_latex, row))
+            if any(intervals):
+                yield _row(["", *(_latex_interval(one) if one else "" for one in intervals)])
+
+
+def _row(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _latex_interval(interval: Interval) -> str:
+    low, high = (as_latex(_text(float(end))) for end in interval)
+    return rf"{{\scriptsize [{low}, {high}]}}"
 
 
 def _text(cell: Cell) -> str:
     if isinstance(cell, float):
         return f"{cell:z,.3f}"
     return "-" if cell is None else f"{cell:,}" if isinstance(cell, int) else cell
-
-
-def as_latex(text: str) -> str:
-    visible = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    return re.sub(r"^-(?=\d)", "$-$", "".join(_LATEX.get(sign, sign) for sign in visible))

@@ -145,6 +145,10 @@ class JudgmentKind(ABC, Generic[J]):
         """As `summarise`, with the user's seed for whatever is random in it."""
         return self.summarise(judgments)
 
+    def scores(self, judgments: J) -> Floats:
+        """Each pair's score as `summarise` gives it, and NaN if it has none."""
+        return np.array([pair.mean for pair in self.summarise(judgments).pairs], dtype=np.float64)
+
     def accepted(self, entry: Entry, scale: range) -> tuple[int, int]:
         """The lowest and highest right answer to a gold or practice entry."""
         return self.answers(scale)[0], self.answers(scale)[0]

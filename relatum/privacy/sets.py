@@ -197,7 +197,7 @@ def _cosine_change(
 ) -> dict[str, object]:
     """Fewer pairs are covered afterwards, so the original is also scored on just those."""
     left = benchmark.where(~np.isnan(_UserCosine(after).score(benchmark.pairs)))
-    (first, pairs), (same, _) = outcomes(_UserCosine(before), [benchmark, left])
-    ((second, pairs_left),) = outcomes(_UserCosine(after), [benchmark])
+    (first, pairs, _), (same, _, _) = outcomes(_UserCosine(before), [benchmark, left])
+    ((second, pairs_left, _),) = outcomes(_UserCosine(after), [benchmark])
     found = {"before": first, "pairs_before": pairs, "after": second, "pairs_after": pairs_left}
     return {"benchmark": benchmark.name, **found, "before_on_the_same_pairs": same}

@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from functools import partial
 
 from relatum.errors import unknown
 from relatum.evaluation.compare import NO_OUTCOME, comparison_table, outcomes
@@ -28,7 +29,8 @@ def run(args: Namespace) -> None:
     benchmarks = [options.read_benchmark(file, args) for file in args.files]
     sources = measuring.Sources(args, {word for one in benchmarks for word in one.words})
     makers = sources.asked_for(args.measure or sources.possible(), apart=True)
-    found, failures = measuring.try_each(makers, lambda measure: outcomes(measure, benchmarks))
+    score = partial(outcomes, benchmarks=benchmarks, with_intervals=bool(args.out or args.json))
+    found, failures = measuring.try_each(makers, score)
     results = {name: found.get(name, [NO_OUTCOME] * len(benchmarks)) for name in makers}
     simulated = any(one.simulated for one in benchmarks)
     table = comparison_table(results, [one.name for one in benchmarks], simulated=simulated)

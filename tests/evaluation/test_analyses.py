@@ -103,7 +103,7 @@ def test_the_study_in_one_click(with_wordnet):
     for missing in ("table-7.csv", "table-5.pdf", "figure-1.tex", "study.csv"):
         assert editor.get(address + missing).status_code == 404
     stored = team.api("viewer").get(f"studies/{Analysis.objects.get().id}/")["result"]
-    assert (stored["format_version"], len(stored["tables"])) == (1, 7)
+    assert (stored["format_version"], len(stored["tables"])) == (2, 7)
 
 
 def test_without_wordnet_the_study_says_how_to_get_it(team, source):

@@ -83,7 +83,7 @@ def test_a_study_is_stored_whole_and_its_page_stands_alone(study):
     assert b"<i>" not in page
     assert b"<b>Set" not in page
     with raising("newer_format"):
-        Analysis.from_json(stored | {"format_version": 2})
+        Analysis.from_json(stored | {"format_version": 3})
 
 
 NOUNS = [
@@ -142,7 +142,7 @@ def test_names_stay_text_in_latex_and_spreadsheets():
         r"\toprule",
         r"Measure & @all \\",
         r"\midrule",
-        r"\textbackslash{}input\{x\} 50\% a\_b & $-$0.250 (12) \\",
+        r"\textbackslash{}input\textbraceleft{}x\textbraceright{} 50\% a\_b & $-$0.250 (12) \\",
         r"{[}=1+1{]} & - (3) \\",
         r"=1+1 & 1,200 \\",
     ]

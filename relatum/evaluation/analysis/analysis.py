@@ -20,7 +20,7 @@ from relatum.sources.taxonomy.taxonomy import Taxonomy
 from relatum.version import __version__
 from relatum.words import WordPair
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MEASURES = ("tag-cosine", "tag-cosine-diagonal", "resource-cosine", "user-cosine", "cooccurrence")
 
 

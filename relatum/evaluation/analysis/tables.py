@@ -83,7 +83,10 @@ def against_people(
 ) -> ResultTable:
     distinct = [benchmark.without_identical() for benchmark in benchmarks]
     table = comparison_table(
-        {name: outcomes(measure, distinct) for name, measure in measures.items()},
+        {
+            name: outcomes(measure, distinct, with_intervals=True)
+            for name, measure in measures.items()
+        },
         [benchmark.name for benchmark in benchmarks],
         key=key,
         title=title,

@@ -125,6 +125,9 @@ class BestWorstKind(JudgmentKind[BestWorst]):
     def in_layout(self, judgments: BestWorst, layout: str) -> tuple[list[str], list[list[Cell]]]:
         return layouts.in_layout(judgments, layout)
 
+    def scores(self, judgments: BestWorst) -> Floats:
+        return judgments.scores
+
     def summarise(self, judgments: BestWorst) -> BestWorstSummary:
         return summarise_best_worst(judgments)
 

@@ -135,6 +135,9 @@ class ComparisonKind(JudgmentKind[Comparisons]):
         for rater, winner, loser in zip(*columns, strict=True):
             yield judgments.raters[rater], (winner, loser), 1
 
+    def scores(self, judgments: Comparisons) -> Floats:
+        return judgments.shares
+
     def summarise(self, judgments: Comparisons) -> ComparisonSummary:
         return summarise_comparisons(judgments)
 

@@ -107,6 +107,9 @@ class RatingKind(JudgmentKind[Ratings]):
         for rater, pair, value in zip(*columns, strict=True):
             yield judgments.raters[rater], (pair,), value
 
+    def scores(self, judgments: Ratings) -> Floats:
+        return judgments.means
+
     def summarise(self, judgments: Ratings) -> Agreement:
         return agreement(judgments)
 

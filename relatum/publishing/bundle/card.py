@@ -1,33 +1,16 @@
-"""A bundle's README, which is also a Hugging Face data card, and its citation."""
+"""A bundle's README, which is also a Hugging Face data card."""
 
 import json
 import re
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import quote
 
-from relatum.files.results import as_latex
+from relatum.publishing.bundle import leaderboard
 from relatum.publishing.bundle.croissant import Columns
-from relatum.publishing.bundle.dataset import Credits, Dataset
+from relatum.publishing.bundle.dataset import Dataset
 
-
-def citation(credits: Credits, *, year: int, version: int, content_hash: str) -> str:
-    """A BibTeX entry. A name with “and” in it is kept whole."""
-
-    def text(value: str) -> str:  # BibTeX counts even escaped braces.
-        return as_latex(re.sub(r"[{}]", "", value))
-
-    authors = (f"{{{text(one)}}}" if " and " in one else text(one) for one in credits.authors)
-    fields = {
-        "title": f"{{{text(credits.title)}}}",
-        "author": " and ".join(authors),
-        "year": year,
-        "url": quote(credits.url, safe=":/?#@!$&'()*+,;=%~"),
-        "note": f"Version {version}, content hash {content_hash}",
-    }
-    key = "".join(re.findall(r"[a-z0-9]", credits.title.lower()))[:20] or "benchmark"
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
-    return f"@misc{{{key}{year}v{version},\n{lines}}}\n"
+_FEATURES = {"Text": "string", "Float": "float64", "Integer": "int64", "Boolean": "bool"}
+_SIZES = {1_000: "n<1K", 10_000: "1K<n<10K", 100_000: "10K<n<100K"}
 
 
 def data_card(
@@ -45,7 +28,7 @@ def data_card(
     about, for_gensim = dataset.procedure.about_items, dataset.procedure.items == "words"
     setting = "with the meanings given" if dataset.shows_meanings else "out of context"
     sections = [
-        _front_matter(dataset, list(tables)),
+        _front_matter(dataset, tables),
         f"# {_plain(dataset.credits.title)}",
         _plain(dataset.description),
         f"Version {dataset.version}, frozen on {dataset.frozen_on.isoformat()}, by "
@@ -61,7 +44,11 @@ def data_card(
             + _table(("Column", "Meaning"), {c: m for c, (_, m) in columns.items()})
             for file, columns in tables.items()
         ),
+        *["### leaderboard.csv\n\n" + _table(("Column", "Meaning"), leaderboard.COLUMNS)]
+        * bool(dataset.all_baselines),
         "## Use",
+        "```sh\nrelatum verify .           # checks the files, and repeats the results\n"
+        "python mteb_task.py MODEL  # scores a model with MTEB\n```",
         *['```python\nvectors.evaluate_word_pairs("benchmark.tsv")  # gensim\n```'] * for_gensim,
         "Compare a measure with `score` by Spearman's correlation, and report how many pairs it "
         + about("covers. Read the words as text: ")
@@ -84,7 +71,7 @@ def _verdict(verdict: Mapping[str, Any]) -> str:
     return " ".join([*start, verdict["sentence"], *verdict["notes"]])
 
 
-def _front_matter(dataset: Dataset, tables: list[str]) -> str:
+def _front_matter(dataset: Dataset, tables: Mapping[str, Columns]) -> str:
     """Its values are written as JSON, which YAML reads."""
     simulated, language = dataset.benchmark.simulated, dataset.procedure.language
     facts = {
@@ -94,16 +81,28 @@ def _front_matter(dataset: Dataset, tables: list[str]) -> str:
         "task_categories": ["sentence-similarity"],
         "annotations_creators": simulated and ["machine-generated"],
         "tags": [dataset.procedure.about_items("word-similarity"), *["simulated"] * simulated],
-        "size_categories": ["n<1K" if len(dataset.scores) < 1000 else "1K<n<10K"],
+        "size_categories": [
+            next((x for n, x in _SIZES.items() if len(dataset.scores) < n), "100K<n<1M")
+        ],
         "configs": [
             {
                 "config_name": file.removesuffix(".csv"),
                 "data_files": [{"split": "test", "path": file}],
-                "default": file == tables[0],
+                "default": file == next(iter(tables)),
                 "keep_default_na": False,
                 "na_values": [""],
             }
             for file in tables
+        ],
+        # Without these, a column of words such as `007` would be read as numbers.
+        "dataset_info": [
+            {
+                "config_name": file.removesuffix(".csv"),
+                "features": [
+                    {"name": c, "dtype": _FEATURES[kind]} for c, (kind, _) in columns.items()
+                ],
+            }
+            for file, columns in tables.items()
         ],
     }
     lines = (

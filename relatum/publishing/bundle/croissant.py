@@ -1,8 +1,11 @@
 """Metadata in MLCommons' Croissant format, version 1.1."""
 
+import csv
 import hashlib
+import io
 import json
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from relatum.publishing.bundle.dataset import Dataset
@@ -28,13 +31,44 @@ _CONTEXT = {
     "examples": {"@id": "cr:examples", "@type": "@json"},
     **{term: f"cr:{term}" for term in _TERMS},
 }
-_MEDIA_TYPES = {"csv": "text/csv", "tsv": "text/tab-separated-values", "txt": "text/plain"}
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "txt": "text/plain",
+    "json": "application/json",
+}
+_TYPES: dict[str, Callable[[str], object]] = {
+    "Text": sys.intern,  # Words and raters come again and again.
+    "Float": float,
+    "Integer": int,
+    "Boolean": lambda cell: cell == "true",
+}
+
+
+def typed_name(file: str) -> str:
+    return file.removesuffix(".csv") + ".json"
+
+
+def typed_copy(table: bytes, columns: Columns) -> bytes:
+    """The CSV file `table` as JSON, with a list for each column.
+
+    Croissant cannot say how to read a CSV file, so mlcroissant guesses: `null` and `NA` become
+    nothing, `007` becomes 7 and `TRUE` becomes `True`. It does much the same to JSON lines.
+    """
+    rows = csv.reader(io.TextIOWrapper(io.BytesIO(table), encoding="utf-8", newline=""))
+    lists: dict[str, list[object]] = {name: [] for name in next(rows)}
+    steps = [(values.append, _TYPES[columns[name][0]]) for name, values in lists.items()]
+    for row in rows:
+        for (add, typed), cell in zip(steps, row, strict=True):
+            add(typed(cell) if cell else None)
+    lines = (f'"{name}": {json.dumps(x, ensure_ascii=False)}' for name, x in lists.items())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
 def croissant(
     dataset: Dataset, files: Mapping[str, bytes], tables: Mapping[str, Columns], citation: str
 ) -> bytes:
-    """`tables` gives the columns of those files that hold records."""
+    """`tables` gives the columns of those CSV files that hold records, and have a typed copy."""
     credits = dataset.credits
     document = {
         "@context": _CONTEXT,
@@ -74,7 +108,10 @@ def _record_set(file: str, columns: Columns) -> dict[str, Any]:
             "name": column,
             "description": meaning,
             "dataType": f"sc:{kind}",
-            "source": {"fileObject": {"@id": file}, "extract": {"column": column}},
+            "source": {
+                "fileObject": {"@id": typed_name(file)},
+                "extract": {"jsonPath": f"$.{column}[*]"},
+            },
         }
         for column, (kind, meaning) in columns.items()
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from relatum.arrays import Floats
 from relatum.files.write import Cell
 from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.kinds import Judgments, Kind
@@ -67,10 +68,30 @@ class Procedure:
     automation: dict[str, Any] | None = None
     """How many raters were `flagged`, how many of those `excluded`, and the count for each of the
     `signs` that were looked for."""
+    vocabulary: dict[str, Any] | None = None
+    """Its `size`, its `source` with that one's sizes and filters, and how many words are among
+    those `suggested` from the `top` tags."""
+    sampling: dict[str, Any] | None = None
+    """How many `pairs` there were, how many were `drawn_by` each measure and in each of the
+    `bands`, and the settings of the first `draw`."""
+    skips: dict[str, int] | None = None
+    """How many `times` raters skipped, on how many `units`, and how many of those were `retired`
+    for it. The authors took `pairs_retired` out."""
 
     def about_items(self, text: str) -> str:
         """One of our own texts about words, as it reads for what was judged."""
         return re.sub(r"\bword(?=s?\b)", self.items.removesuffix("s"), text)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A measure that the verdict judged."""
+
+    name: str
+    scores: Floats
+    """In the benchmark's order, with NaN where it has none."""
+    provenance: Mapping[str, Any] = field(default_factory=dict)
+    """What its scores depend on, as JSON."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +110,15 @@ class Dataset:
     extras: Mapping[str, tuple[str, bytes]] = field(default_factory=dict)
     """By name, further files with what each holds."""
     verdict: Mapping[str, Any] | None = None
-    """As `Verdict.as_json` gives it, with `simulated`, `pairs_drawn` and `pairs_at_each_look`."""
+    """As `Verdict.as_json` gives it, with `simulated`, `seed`, `pairs_drawn` and
+    `pairs_at_each_look`."""
+    baselines: Sequence[Baseline] = ()
+
+    @property
+    def all_baselines(self) -> Sequence[Baseline]:
+        """The `baselines` if they are enough to repeat the verdict, and otherwise none."""
+        ranked = {one["measure"] for one in self.verdict["standings"]} if self.verdict else None
+        return self.baselines if ranked and ranked <= {one.name for one in self.baselines} else ()
 
     @property
     def shows_meanings(self) -> bool:
@@ -149,11 +178,18 @@ _MEANINGS = {
 }
 
 
-def meaning_columns(table: bytes) -> dict[str, tuple[str, str]]:
-    """The type and meaning of the columns that the CSV file `table` has for terms' meanings."""
-    parts = (name.rpartition("_") for name in table.partition(b"\n")[0].decode().split(","))
-    return {
+def answers_file(kind: Kind) -> str:
+    return f"{kind.terms.noun}s.csv"
+
+
+def further_columns(table: bytes) -> dict[str, tuple[str, str]]:
+    """The type and meaning of the columns that `write_table` added to the CSV file `table`."""
+    names = table[: table.index(b"\n")].decode().split(",")
+    found = {
         f"{word}_{kind}": ("Text", _MEANINGS[kind].format(word))
-        for word, _, kind in parts
+        for word, _, kind in (name.rpartition("_") for name in names)
         if kind in _MEANINGS
     }
+    if "simulated" in names:
+        found["simulated"] = ("Boolean", "Always true: the raters were simulated.")
+    return found

@@ -11,9 +11,11 @@ from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.kinds import Kind
 from relatum.judgments.signs import SIGNS
 from relatum.publishing.bundle.dataset import Procedure
+from relatum.publishing.bundle.sampling import sampling_sentences
 from relatum.terms import SHOWN_TO_RATERS, meaning_of
 from relatum.words import listed
 
+_SIMULATED = "The raters were simulated by a program, so these data are not a real result."
 _AGREEMENT = {
     "alpha_interval": "Krippendorff's alpha (interval) was",
     "icc_1_k": "the reliability of the mean ratings, ICC(1,k), was",
@@ -30,11 +32,15 @@ def methods_paragraph(
 ) -> str:
     """`summary` holds the counts and the agreement, and `verdict` is as `Dataset` has it."""
     parts = (
+        [_SIMULATED] * benchmark.simulated,
+        sampling_sentences(procedure),
         _task(benchmark, summary, procedure, kind),
         _raters(benchmark, summary, procedure, kind.terms.noun),
+        _skips(procedure.skips, summary, kind) if procedure.skips else (),
         _automation(procedure.automation) if procedure.automation else (),
         _pay(procedure),
         _agreement(summary),
+        _drawn(verdict) if verdict and not procedure.sampling else (),
         _comparison(verdict) if verdict else (),
     )
     return " ".join(sentence for part in parts for sentence in part)
@@ -47,8 +53,6 @@ def _count(number: int, thing: str) -> str:
 def _task(
     benchmark: Benchmark, summary: Mapping[str, Any], procedure: Procedure, kind: Kind
 ) -> Iterator[str]:
-    if benchmark.simulated:
-        yield "The raters were simulated by a program, so these data are not a real result."
     meanings = [meaning_of(word) for word in {word for pair in benchmark.pairs for word in pair}]
     noun = "term" if any(meanings) else "word"
     words = f"{_count(summary['pairs'], 'pair')} of {_count(summary['words'], noun)}"
@@ -103,6 +107,23 @@ def _raters(
     )
 
 
+def _skips(skips: Mapping[str, int], summary: Mapping[str, Any], kind: Kind) -> Iterator[str]:
+    unit = "pair" if kind.size == 1 else "question"
+    if not skips["times"]:
+        yield f"Raters could skip a {unit}, but none who counted did."
+    else:
+        retired = f", of which {skips['retired']:,} then ceased to be given out"
+        yield (
+            f"Raters who counted skipped {_count(skips['times'], 'time')}, on "
+            f"{_count(skips['units'], unit)}{retired * bool(skips['retired'])}. "
+            f"A skip is not counted among the {kind.terms.noun}s."
+        )
+    if retired_pairs := skips["pairs_retired"]:
+        yield f"The authors stopped asking about {_count(retired_pairs, 'pair')}."
+    if unrated := summary.get("pairs_unrated"):
+        yield f"The benchmark leaves out {_count(unrated, 'pair')} with no {kind.terms.noun}."
+
+
 def _automation(found: Mapping[str, Any]) -> Iterator[str]:
     counts = {
         sign.counted_as: found["signs"][code]
@@ -144,11 +165,14 @@ def _agreement(summary: Mapping[str, Any]) -> Iterator[str]:
     yield f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
-    standings, best, look = verdict["standings"], verdict["best"], verdict["look"]
+def _drawn(verdict: Mapping[str, Any]) -> Iterator[str]:
     if drawn := verdict["pairs_drawn"]:
         shares = listed([f"{name} ({count:,})" for name, count in sorted(drawn.items())])
         yield f"Pairs from unrelated to closest were drawn from the rankings by {shares}."
+
+
+def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
+    standings, best, look = verdict["standings"], verdict["best"], verdict["look"]
     yield (
         f"{_count(len(standings), 'measure')} {'was' if len(standings) == 1 else 'were'} scored by "
         "Spearman's correlation on all pairs, where a pair that a measure does not cover gets that "
@@ -160,6 +184,8 @@ def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
     if verdict["max_loss"] is None or len(standings) == 1:
         yield f"{best} reached {value}; no test was possible."
         return
+    low, high = standings[0]["spearman_all_ci"]
+    value += f" (95% interval {low:z.2f} to {high:z.2f})"
     sizes = listed([f"{pairs:,}" for pairs in verdict["pairs_at_each_look"]])
     stricter = f", to allow for the study having been judged at {sizes} pairs" if look > 1 else ""
     yield (
@@ -170,9 +196,18 @@ def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
         yield "No measure was clearly better than chance."
     if verdict["decided"]:
         lead = as_gap(verdict["lead"])
-        yield f"Only {best} could be the best: it reached {value}, a lead of {lead}."
+        yield f"The verdict is that only {best} could be the best: it reached {value}, a lead of {lead}."
+        return
+    names = listed(verdict["contenders"])
+    if needed := verdict["pairs_needed"]:
+        yield (
+            f"The verdict is undecided: any of {names} could be the best, and about {needed:,} "
+            "more pairs should settle it."
+        )
     else:
         yield (
-            f"Any of {listed(verdict['contenders'])} could be the best. The highest was {best}, at "
-            f"{value}, and choosing it loses at most {as_gap(verdict['max_loss'], up=True)}."
+            f"The verdict is that any of {names} could be the best, and that none of them loses "
+            f"more than {verdict['tolerance']:g} against it."
         )
+    loss = as_gap(verdict["max_loss"], up=True)
+    yield f"The highest was {best}, at {value}, and choosing it loses at most {loss}."

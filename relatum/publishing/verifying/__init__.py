@@ -1,0 +1,1 @@
+"""Checking a bundle: its sums, and the way from its answers to its leaderboard."""
