@@ -20,15 +20,17 @@ from tests.data import unavailable
 CREDITS = Credits("Pets", ["A One"], "cc-by-4.0", "", "https://example.org/pets")
 
 
-def made_up(pairs=30, names=("good", "poor", "patchy"), *, seed=0, credits=CREDITS, **more):
-    """Three ratings of each pair, and measures that get worse. The last one has gaps."""
+def made_up(
+    pairs=30, names=("good", "poor", "patchy"), *, seed=0, raters=3, credits=CREDITS, **more
+):
+    """Everybody rates every pair. The measures get worse, and the last has gaps."""
     rng, simulated = np.random.default_rng(seed), more.pop("simulated", False)
     if isinstance(pairs, int):
         pairs = [(f"a{n}", f"b{n}") for n in range(pairs)]
     pairs, truth = [relatum.WordPair(*pair) for pair in pairs], rng.uniform(0, 10, len(pairs))
     rows = [
-        (who, at, float(np.clip(round(value + rng.normal()), 0, 10)))
-        for who in ("r1", "r2", "r3")
+        (who, at, float(min(max(round(value + rng.normal()), 0), 10)))
+        for who in map("r{}".format, range(raters))
         for at, value in enumerate(truth)
     ]
     ratings = relatum.Ratings.from_rows(pairs, rows)
@@ -47,7 +49,7 @@ def made_up(pairs=30, names=("good", "poor", "patchy"), *, seed=0, credits=CREDI
         "pairs": len(pairs),
         "words": len(benchmark.words),
         "ratings": len(rows),
-        "raters": 3,
+        "raters": raters,
     }
     return Dataset(
         credits=credits,
@@ -58,12 +60,13 @@ def made_up(pairs=30, names=("good", "poor", "patchy"), *, seed=0, credits=CREDI
         ).hexdigest(),
         benchmark=benchmark,
         scores=[
-            (*p, mean, 3, *[None] * 6, "") for p, mean in zip(pairs, ratings.means, strict=True)
+            (*p, mean, raters, *[None] * 6, "")
+            for p, mean in zip(pairs, ratings.means, strict=True)
         ],
         kind=KINDS["rating"],
         judgments=ratings,
         summary=summary | {"scale": [0, 10], "question": "relatedness"},
-        procedure=Procedure(False, 3, 0, language=more.pop("language", "en")),
+        procedure=Procedure(False, raters, 0, language=more.pop("language", "en")),
         verdict=verdict,
         baselines=[Baseline(*one) for one in scores.items()],
         **more,
@@ -91,7 +94,7 @@ def tex(folder, program, *arguments):
 def compiled(folder, body, preamble=""):
     """Run pdfLaTeX on an article, and return the characters that it put on the pages.
 
-    TeX lists them in its log. What is no ASCII letter in its font comes as `^^K` or the like.
+    TeX lists them in its log, each by its place in its font.
     """
     (folder / "paper.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{booktabs}}{preamble}"
@@ -101,6 +104,6 @@ def compiled(folder, body, preamble=""):
     options = ("-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape")
     tex(folder, "pdflatex", *options, "paper")
     assert (folder / "paper.pdf").read_bytes().startswith(b"%PDF")
-    lines = (folder / "paper.log").read_text("latin-1").splitlines()
+    lines = (folder / "paper.log").read_text("latin-1").split("\n")
     shown = (line.split(" ") for line in lines if line.lstrip(".").startswith(("\\O", "\\T")))
     return "".join(parts[1] for parts in shown if parts[0].count("/") == 4)

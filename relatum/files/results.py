@@ -96,9 +96,9 @@ class ResultTable:
     def _latex_rows(self) -> Iterator[str]:
         """Intervals go under their values, so that the table gets no wider."""
         for row, intervals in zip_longest(self.plain, self.intervals, fillvalue=()):
-            yield _row(map(as_latex, row))
+            yield _row(map(as_latex, row)) + "[-3pt]" * any(intervals)
             if any(intervals):
-                yield _row(["", *(_latex_interval(one) if one else "" for one in intervals)])
+                yield _row(["", *(_latex_interval(x) if x else "" for x in intervals)]) + "[2pt]"
 
 
 def _row(cells: Iterable[str]) -> str:

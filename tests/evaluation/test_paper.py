@@ -1,4 +1,4 @@
-"""What a study on the site hands to a paper: its methods text, and a bundle that can be verified."""
+"""What a study on the site hands to a paper: its methods text, and a bundle that verifies."""
 
 import csv
 import io
@@ -59,7 +59,7 @@ def methods_of(pair_set):
 
 def test_the_methods_text_gives_the_source_its_filters_and_the_sampling(project):
     content = sample_folksonomy()
-    rows = list(csv.DictReader(io.StringIO(file_of(content).opener().read().decode())))
+    rows = list(csv.DictReader(io.StringIO(content.decode())))
     user = rows[0]["user"]
     source = import_sample(project, content, excluded_users=[user], pattern="^[a-z]+$", top=90)
     vocabulary = vocabularies.create_vocabulary(source=source)
@@ -116,7 +116,8 @@ def test_the_methods_text_counts_skips(team):
         person = Person(campaign, who)
         for at, item in enumerate(person.items):
             is_unknown = {item["word1"], item["word2"]} == set(unknown)
-            assert person.send(at, value=None if is_unknown else at).status_code == 200
+            answer = {"skip": True} if is_unknown else {"value": at}
+            assert person.send(at, **answer).status_code == 200
         person.finish()
     sweep()
     text = publishing.methods(campaign.benchmarks.get(), None)
@@ -134,7 +135,7 @@ def test_the_methods_text_counts_skips(team):
 
 @pytest.mark.parametrize("kind", ["rating", "comparison", "best-worst"])
 def test_a_bundle_repeats_the_sites_leaderboard(team, source, kind, tmp_path):
-    pairs = list(combinations(TERMS, 2))[-16:] + [tuple(TERMS[:2])]
+    pairs = [*list(combinations(TERMS, 2))[-16:], tuple(TERMS[:2])]
     benchmark = fill(
         open_campaign(team.project, pairs, kind=kind, ratings_per_pair=4, simulated=True)
     )

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import zlib
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ MISSING = ["null", "NA", "N/A", "nan", "NaN", "None", "#N/A", "<NA>", "-nan", "1
 OTHERS = ['say "no"', "a,b", "#jazz", "猫", "=1+1", "\\n", "2024-01-01", "[1]", "a\u200cb"]
 # A column is only taken for numbers or truth values if all its words look like them.
 STUDIES = {
-    "missing": [*zip(MISSING, MISSING[1:], strict=False), *zip(OTHERS, OTHERS[1:], strict=False)],
+    "missing": [*pairwise(MISSING), *pairwise(OTHERS)],
     "numbers": [("007", "TRUE"), ("1e3", "false"), ("1.50", "True"), ("inf", "true")],
     "meanings": [(Term("bank", "NA"), Term("bank", context="A bank.", concept="007")), ("a", "b")],
 }
@@ -90,7 +91,7 @@ def test_words_that_look_like_something_else_stay_words(reader, tmp_path):
         if reader == "mlcroissant"
         else (python_with_mteb(), HUGGING_FACE)
     )
-    made = [made_up(pairs, simulated=name == "numbers") for name, pairs in STUDIES.items()]
+    made = [made_up(pairs, (), simulated=name == "numbers") for name, pairs in STUDIES.items()]
     folders = [unpacked(one, tmp_path / str(at)) for at, one in enumerate(made)]
     found = printed(python, "-c", script, *folders, place=tmp_path)
     for dataset, (scores, ratings) in zip(made, found, strict=True):
@@ -111,7 +112,7 @@ def test_mteb_runs_the_task_and_agrees_with_scipy(tmp_path):
     made = [
         made_up(pairs, (), credits=credits, language="zh-TW"),
         made_up(20, (), simulated=True, language=None),
-        made_up(20, (), language="qaa"),
+        made_up(20, (), language="afa"),
     ]
     folders = [unpacked(one, tmp_path / str(at)) for at, one in enumerate(made)]
     found = printed(python_with_mteb(), "-c", MTEB, *folders, place=tmp_path)
@@ -124,7 +125,7 @@ def test_mteb_runs_the_task_and_agrees_with_scipy(tmp_path):
     for one, (score, description, _) in zip(made, found, strict=True):
         expected = stats.spearmanr(list(map(cosine, one.benchmark.pairs)), one.benchmark.scores)
         assert (score, description) == (pytest.approx(expected[0], abs=1e-5), one.description)
-    assert [languages for *_, languages in found] == [["zho"], ["und"], ["und"]]
+    assert [languages for *_, languages in found] == [["zho"], ["und"], ["afa"]]
 
 
 @pytest.mark.full
@@ -151,5 +152,5 @@ def test_users_text_is_only_data_in_the_task(tmp_path):
 
 def test_languages_as_mteb_names_them():
     tags = {"en": "eng-Latn", "pt-BR": "por-Latn", "ar": "ara-Arab", "zh-Hans": "zho-Hans"}
-    tags |= dict.fromkeys([None, "xx", "qaa", "en-12345678-a"], "und-Zyyy")
+    tags |= dict.fromkeys([None, "xx", "en-12345678-a"], "und-Zyyy")
     assert {tag: mteb_language(tag) for tag in tags} == tags

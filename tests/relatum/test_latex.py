@@ -55,8 +55,8 @@ def test_a_table_prints_its_names_and_intervals(tmp_path, preamble):
     compiled(tmp_path, body, preamble)
     shown = compiled(tmp_path, body, preamble)  # Now with the list.
     assert shown.count("0.500,0.125]") == len(ODD)
-    for text in ("^^K-cosine", "[U+732B]", "[U+1F642]", "[U+72AC]", "input", "50%a", "[x]*"):
-        assert text in shown  # ^^K is alpha's place in its font.
+    for text in ("\x0b-cosine", "[U+732B]", "[U+1F642]", "[U+72AC]", "input", "50%a", "[x]*"):
+        assert text in shown  # Alpha is number 11 in its font.
 
 
 @pytest.mark.full
@@ -93,7 +93,7 @@ def test_a_paper_with_a_bundles_table_methods_and_citation_compiles(tmp_path):
     interval = "[{:.3f},{:.3f}]".format(
         *(float(best[f"spearman_all_{x}"]) for x in ("low", "high"))
     )
-    for text in (interval, "95%interval", "R&DAndSons", "[U+738B][U+5C0F][U+660E]", "100%", "L.Wa"):
+    for text in (interval, "(95%in", "R&DAndSons", "[U+738B][U+5C0F][U+660E]", "100%", "L.Wa"):
         assert text in shown
 
 

@@ -190,7 +190,12 @@ def test_a_zip_that_is_cut_short_or_damaged(content, saved):
             with files.open_bundle(saved(damaged)) as found:
                 assert len(files.check_sums(found)) == whole.files  # It was a date, or the like.
         except relatum.InputError as error:
-            assert error.code in ("damaged_bundle", "file_missing", "not_a_bundle")
+            assert error.code in (
+                "damaged_bundle",
+                "file_missing",
+                "not_a_bundle",
+                "bundle_too_large",
+            )
 
 
 def test_what_is_no_bundle(saved, folder, tmp_path):

@@ -106,10 +106,10 @@ def leaderboard_table(rows: Sequence[Row], *, pairs: int, simulated: bool) -> Re
     return ResultTable(
         "leaderboard",
         "Spearman's correlation with people's scores",
-        ["Measure", "All pairs", "Shared pairs", "Pairs covered", "May be best"],
+        ["Measure", "All pairs", "Shared pairs", "Covers", "May be best"],
         cells,
         f"On all {counted(pairs, 'pair')}, one that a measure does not cover gets its middle rank. "
-        f"The measures with a figure for the shared pairs all cover those {shared:,}.",
+        f"The shared pairs are the {shared:,} that all measures in that column cover.",
         simulated=simulated,
         intervals=[
             [_ends(row, "spearman_all"), _ends(row, "spearman"), None, None] for row in rows

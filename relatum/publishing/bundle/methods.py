@@ -196,7 +196,8 @@ def _comparison(verdict: Mapping[str, Any]) -> Iterator[str]:
         yield "No measure was clearly better than chance."
     if verdict["decided"]:
         lead = as_gap(verdict["lead"])
-        yield f"The verdict is that only {best} could be the best: it reached {value}, a lead of {lead}."
+        yield f"The verdict is that only {best} could be the best."
+        yield f"It reached {value}, a lead of {lead}."
         return
     names = listed(verdict["contenders"])
     if needed := verdict["pairs_needed"]:

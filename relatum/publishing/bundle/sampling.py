@@ -25,7 +25,7 @@ _SUGGESTIONS = {
     "junk, personal tags, tags about the post, and other spellings of a chosen tag",
     "corpus": "the terms that are most typical of the corpus, against general language",
     "taxonomy": "concepts in a fixed random order, those with a definition and a short name first",
-    "vectors": "the first words in the file, less the very commonest and those with digits or signs",
+    "vectors": "the file's first words, less the very commonest and those with digits or signs",
 }
 _SUGGESTIONS["wordnet"] = _SUGGESTIONS["taxonomy"]
 
@@ -119,9 +119,10 @@ def _pairs(sampling: Facts, noun: str) -> Iterator[str]:
     if draw:
         first = "The first draw" if drawn > draw["count"] else "The draw"
         groups = f", among the pairs within random groups of up to {GROUP_SIZE} {noun}s"
+        groups *= draw["words"] > GROUP_SIZE
         yield (
-            f"{first} was of {counted(draw['count'], 'pair')}{groups * (draw['words'] > GROUP_SIZE)}"
-            f", with seed {draw['seed']} and no {noun} in more than {draw['max_uses']:,}."
+            f"{first} was of {counted(draw['count'], 'pair')}{groups}, "
+            f"with seed {draw['seed']} and no {noun} in more than {draw['max_uses']:,}."
         )
 
 

@@ -17,6 +17,7 @@ from relatum.judgments.benchmarks.benchmark import Benchmark
 from relatum.judgments.kinds import KINDS
 from relatum.publishing.bundle import leaderboard
 from relatum.publishing.bundle.dataset import answers_file
+from relatum.publishing.bundle.leaderboard import Row
 from relatum.publishing.bundle.manifest import FORMAT_VERSION, MANIFEST, SUMS, made_with
 from relatum.publishing.verifying import tables
 from relatum.publishing.verifying.files import Files, check_sums, open_bundle, some
@@ -53,7 +54,7 @@ class Verification:
     pairs: int | None = None
     verdict: Mapping[str, Any] | None = None
     """As it was computed again, and so is the `leaderboard`."""
-    leaderboard: list[leaderboard.Row] | None = None
+    leaderboard: list[Row] | None = None
 
 
 class _Claim(NamedTuple):
@@ -159,7 +160,7 @@ def _recompute(files: Files, covered: list[str], notes: list[Message]) -> Verifi
 def _manifest(files: Files) -> dict[str, Any]:
     manifest = _typed(files, MANIFEST, files.document(MANIFEST), {"format_version": int})
     if (version := manifest["format_version"]) > FORMAT_VERSION:
-        cause = f"it has format {version}, from a newer Relatum. Its sums are right; upgrade to check more."
+        cause = f"it has format {version}, from a newer Relatum. Upgrade to check more than sums."
         raise files.error(cause, "newer_format")
     baselines = _typed(files, MANIFEST, manifest, _MANIFEST_TYPES)["baselines"]
     if len(baselines) > MAX_MEASURES:
@@ -204,7 +205,7 @@ def _check_answers(files: Files, manifest: Mapping[str, Any], benchmark: Benchma
     return len(answers)
 
 
-def _of_leaderboard(files: Files, rows: list[leaderboard.Row]) -> Iterator[_Claim]:
+def _of_leaderboard(files: Files, rows: list[Row]) -> Iterator[_Claim]:
     file, columns = "leaderboard.csv", list(leaderboard.COLUMNS)
     written = leaderboard.leaderboard_file(rows, simulated=False).decode()
     _, *found = csv.reader(io.StringIO(written))
