@@ -59,7 +59,7 @@ def methods_of(pair_set):
 
 def test_the_methods_text_gives_the_source_its_filters_and_the_sampling(project):
     content = sample_folksonomy()
-    rows = list(csv.DictReader(io.StringIO(content.decode())))
+    rows = list(csv.DictReader(io.StringIO(content.decode()), delimiter="\t"))
     user = rows[0]["user"]
     source = import_sample(project, content, excluded_users=[user], pattern="^[a-z]+$", top=90)
     vocabulary = vocabularies.create_vocabulary(source=source)

@@ -91,13 +91,7 @@ def _front_matter(dataset: Dataset, tables: Mapping[str, Columns]) -> str:
                 "default": file == next(iter(tables)),
                 "keep_default_na": False,
                 "na_values": [""],
-            }
-            for file in tables
-        ],
-        # Without these, a column of words such as `007` would be read as numbers.
-        "dataset_info": [
-            {
-                "config_name": file.removesuffix(".csv"),
+                # Without these, a column of words such as `007` would be read as numbers.
                 "features": [
                     {"name": c, "dtype": _FEATURES[kind]} for c, (kind, _) in columns.items()
                 ],
