@@ -20,9 +20,7 @@ pytestmark = [pytest.mark.full, _OPT_IN]
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_demo_runs_its_bundle_verifies_and_its_pages_are_styled(
-    origin, tmp_path, chromium, monkeypatch
-):  # noqa: F811
+def test_the_demo_runs_with_its_pages_and_its_bundle(origin, tmp_path, chromium, monkeypatch):  # noqa: F811
     ours = ("RELATUM", "DJANGO", "DATABASE", "CELERY", "NLTK", "PYTHON", "VIRTUAL_ENV")
     bare = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     monkeypatch.chdir(tmp_path)

@@ -59,7 +59,6 @@ def campaign_sampling(campaign: Campaign) -> Facts:
     draw = None
     if campaign.pair_set and (recipe := campaign.pair_set.recipe):
         draw = {name: recipe[name] for name in ("count", "max_uses", "seed")}
-        draw["words"] = len(recipe["words"])
     return {"pairs": total, "drawn_by": drawn_by, "bands": bands, "draw": draw}
 
 

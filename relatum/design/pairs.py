@@ -22,7 +22,7 @@ from relatum.words import WordPair
 BANDS = ("unrelated", "distant", "related", "close", "closest")
 BAND_FLOORS = (0.5, 0.85, 0.96, 0.99)  # Shares of a measure's ranking that lie below each band.
 _CLOSEST = len(BANDS) - 1
-GROUP_SIZE = 400
+_GROUP_SIZE = 400
 _MAX_PER_BAND = 20_000
 _TRIES = 30
 MIN_COVERAGE = 0.5
@@ -161,7 +161,7 @@ def _room(words: Sequence[str], max_uses: int, present: Iterable[WordPair]) -> l
 
 def _candidates(words: int, rng: np.random.Generator) -> Ints:
     """All pairs; for a large vocabulary, all pairs within random groups of its words."""
-    groups = np.array_split(rng.permutation(words), -(-words // GROUP_SIZE))
+    groups = np.array_split(rng.permutation(words), -(-words // _GROUP_SIZE))
     return np.concatenate([g[np.column_stack(np.triu_indices(len(g), 1))] for g in groups])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from relatum.design.pairs import BAND_FLOORS, BANDS, GROUP_SIZE
+from relatum.design.pairs import BAND_FLOORS, BANDS
 from relatum.publishing.bundle.dataset import Procedure
 from relatum.words import counted, listed
 
@@ -106,22 +106,21 @@ def _pairs(sampling: Facts, noun: str) -> Iterator[str]:
     which = "all" if drawn == total else f"{drawn:,}"
     yield (
         f"Of the {counted(total, 'pair')} put to raters, {which} were drawn from the rankings of "
-        f"possible pairs by {shares}."
+        f"candidate pairs by {shares}."
     )
+    yield "The candidates were all pairs or, in a large vocabulary, those within random groups."
     cuts = listed([f"{100 * floor:g}th" for floor in BAND_FLOORS])
     bands = listed([f"{n:,} {band}" for band, n in zip(BANDS, sampling["bands"], strict=True)])
     yield (
         f"Each ranking was cut at its {cuts} percentiles, and pairs were taken from the top of the "
-        f"highest band and at random from the others: {bands}."
+        f"highest band, and at random from the others with the least used {noun}s first: {bands}."
     )
     if drawn < total:
         yield f"No measure's ranking gave the other {total - drawn:,}."
     if draw:
         first = "The first draw" if drawn > draw["count"] else "The draw"
-        groups = f", among the pairs within random groups of up to {GROUP_SIZE} {noun}s"
-        groups *= draw["words"] > GROUP_SIZE
         yield (
-            f"{first} was of {counted(draw['count'], 'pair')}{groups}, "
+            f"{first} was of {counted(draw['count'], 'pair')}, "
             f"with seed {draw['seed']} and no {noun} in more than {draw['max_uses']:,}."
         )
 
