@@ -215,7 +215,7 @@ def test_what_is_no_bundle(saved, folder, tmp_path):
 
 def test_what_people_and_their_systems_do_to_a_bundle(folder, saved):
     sums = folder / "SHA256SUMS"
-    sums.write_bytes(b"\xef\xbb\xbf" + sums.read_bytes().replace(b"\n", b"\r\n"))
+    sums.write_bytes(b"\xef\xbb\xbf" + sums.read_bytes().replace(b"\n", b" \r\n"))
     (folder / ".gitattributes").write_text("")
     (folder / "notes.txt").write_text("")
     again = {f"x/y/{path.name}": path.read_bytes() for path in folder.iterdir()}

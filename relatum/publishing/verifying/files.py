@@ -111,7 +111,7 @@ def check_sums(files: Files) -> list[str]:
     """Return the files that the sums cover."""
     sums = {}
     for number, line in enumerate(files.text(SUMS).splitlines(), 1):
-        if (found := _SUM.fullmatch(line)) and found[2] not in sums:
+        if (found := _SUM.fullmatch(line.strip())) and found[2] not in sums:
             sums[found[2]] = found[1].lower()
         elif line.strip():
             cause = f"line {number} of {SUMS} is not the sum of a further file. {_AGAIN}"
