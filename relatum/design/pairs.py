@@ -21,7 +21,7 @@ from relatum.measures.protocol import Measure, checked_scores
 from relatum.words import WordPair
 
 BANDS = ("unrelated", "distant", "related", "close", "closest")
-_BAND_FLOORS = (0.5, 0.85, 0.96, 0.99)  # Shares of a measure's ranking that lie below each band.
+BAND_FLOORS = (0.5, 0.85, 0.96, 0.99)  # Shares of a measure's ranking that lie below each band.
 _CLOSEST = len(BANDS) - 1
 _GROUP_SIZE = 400
 _CANDIDATES_A_PAIR = 4
@@ -197,7 +197,7 @@ def _band_pools(scores: Floats, rng: np.random.Generator, *, most: int) -> list[
     if len(values) == 0 or values.min() == values.max():
         return [covered[:0]] * len(BANDS)
     # Tied pairs share a band, and the mass of ties at the bottom (zero counts) is "unrelated".
-    bands = np.digitize((average_ranks(values) - 0.5) / len(values), _BAND_FLOORS)
+    bands = np.digitize((average_ranks(values) - 0.5) / len(values), BAND_FLOORS)
     bands[values == values.min()] = 0
     bands[values == values.max()] = _CLOSEST
     pools = [covered[bands == band] for band in range(len(BANDS))]
