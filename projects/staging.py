@@ -110,7 +110,7 @@ def _delete_with_dependents(rows: QuerySet[Any]) -> None:
 
 
 def _tables(project: Project) -> list[tuple[int, QuerySet[Any]]]:
-    answers = signals.project_emptying.send(Project, project=project)
+    answers: Any = signals.project_emptying.send(Project, project=project)
     return sorted((one for _, tables in answers for one in tables.items()), key=lambda one: one[0])
 
 

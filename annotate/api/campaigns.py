@@ -1,6 +1,8 @@
 from dataclasses import asdict
 from http import HTTPStatus
+from typing import cast
 
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
@@ -69,11 +71,10 @@ class Campaigns(PeopleRoutes):
         """Make a closed campaign from long or wide ratings that were gathered elsewhere."""
         given = self.checked(serializers.ImportSerializer)
         read: imports.ReadJudgments | RatingsImport
-        if request.FILES["file"].size > large_imports.LARGEST_AT_ONCE:
+        file = cast(UploadedFile, request.FILES["file"])
+        if (file.size or 0) > large_imports.LARGEST_AT_ONCE:
             del given["file"]
-            upload = store_upload(
-                project=given.pop("project"), file=request.FILES["file"], for_preview=True
-            )
+            upload = store_upload(project=given.pop("project"), file=file, for_preview=True)
             started = large_imports.start_import(upload=upload, by=self.user, **given)
             campaign, read = large_imports.finish_import(started)
         else:

@@ -50,7 +50,7 @@ class PairTable:
     def of(
         cls, pairs: Sequence[PairSummary], histograms: list[list[int]], skips: list[int]
     ) -> "PairTable":
-        orders = {}
+        orders: dict[str, Any] = {}
         for sort in SORTS:
             values = skips if sort == "skipped" else [getattr(pair, sort) for pair in pairs]
             order = np.argsort(-np.array(values, dtype=np.float64), kind="stable")

@@ -23,7 +23,7 @@ def compose_batch(
     """The next rater's items, or none if no unit is short. A `sample` ignores what is taken."""
     size = campaign.pairs_per_rater
     missing = F("target") if sample else F("aim") - F("taken")
-    units = campaign.units.with_aim().annotate(missing=missing).filter(target__gt=0)
+    units: Any = campaign.units.with_aim().annotate(missing=missing).filter(target__gt=0)
     units = units.filter(retired__in=("", Unit.Retired.BY_RULE))
     units = units.annotate(together=Coalesce("block", -F("pk"), output_field=IntegerField()))
     if not (campaign.pad_batches or sample):
@@ -64,7 +64,9 @@ def compose_replacements(campaign: Campaign, batch: Batch, rng: np.random.Genera
     unknown, seen = {word for item in skipped for word in item.words}, {i.unit_id for i in had}
     avoided = campaign.pairs.filter(Q(word1__in=unknown) | Q(word2__in=unknown))
     short = campaign.units.short().exclude(pairs__in=avoided)
-    short = short.exclude(pk__in=seen - {None}).annotate(missing=F("target") - F("taken"))
+    short = short.exclude(pk__in=list(filter(None, seen))).annotate(
+        missing=F("target") - F("taken")
+    )
     columns = ("pk", "missing", "round", "skips")
     ids, lacking, rounds, skips = _candidates(campaign, short, columns, owed).T
     items = [

@@ -194,7 +194,8 @@ def _pace(rater: Rater, answers: Answers) -> float | None:
 
 def check_tallies(campaign: Campaign) -> defaultdict[tuple[int, str], Tally]:
     """By batch and role. A skip misses an attention check, and leaves out a gold pair."""
-    roles, tallies = (Item.Role.ATTENTION, Item.Role.GOLD), defaultdict(lambda: Tally(0, 0))
+    roles = (Item.Role.ATTENTION, Item.Role.GOLD)
+    tallies = defaultdict[tuple[int, str], Tally](lambda: Tally(0, 0))
     checks = Item.objects.filter(batch__campaign=campaign, holds_slot=False, role__in=roles)
     fields = ("batch", "role", "expected", "rating__value", "pair_order")
     rows: Any = checks.exclude(rating=None).order_by().values_list(*fields)

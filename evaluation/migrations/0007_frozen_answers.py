@@ -29,6 +29,11 @@ class Migration(migrations.Migration):
             name="methods",
             field=models.TextField(blank=True, editable=False, help_text="Kept as the verdict is."),
         ),
+        migrations.AlterField(
+            model_name="bundle",
+            name="format_version",
+            field=models.PositiveSmallIntegerField(default=3),
+        ),
         migrations.AddIndex(
             model_name="benchmarkpair",
             index=models.Index(fields=["benchmark", "-mean", "id"], name="pairs_by_mean"),

@@ -1,13 +1,13 @@
 """Each version's frozen ratings become one array, in format 1 of `FrozenAnswers`."""
 
 import zlib
+from typing import Any
 
 import numpy as np
-from django.apps.registry import Apps
 from django.db import migrations
 
 
-def pack_ratings(apps: Apps, _: object) -> None:
+def pack_ratings(apps: Any, _: object) -> None:
     ratings = apps.get_model("evaluation", "FrozenRating").objects.order_by("pk")
     for benchmark in apps.get_model("evaluation", "Benchmark").objects.exclude(campaign=None):
         ids = benchmark.pairs.order_by("pk").values_list("pk", flat=True)
