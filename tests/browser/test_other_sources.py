@@ -91,9 +91,8 @@ def test_a_branch_of_the_disease_ontology_gives_a_verdict(site, visitor):
     launch(page, 40)
     preview(page)
     verdict(page)
-    page.goto(
-        site.url + page.locator("#all-pairs a", has_text="sanchez").first.get_attribute("href")
-    )
+    run = page.locator("#all-pairs a", has_text="path on DO_cancer_slim").first
+    page.goto(site.url + run.get_attribute("href"))
     expect(page.locator("[data-code=meanings]")).to_contain_text("the concept of 40")
 
 
