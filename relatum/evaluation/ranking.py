@@ -11,7 +11,13 @@ from scipy.special import stdtr
 
 from relatum.arrays import Floats
 from relatum.display import Displayed
-from relatum.evaluation.evaluate import MIN_PAIRS_FOR_INTERVAL, Evaluation, evaluate_together
+from relatum.estimate import Estimate
+from relatum.evaluation.evaluate import (
+    MIN_PAIRS,
+    MIN_PAIRS_FOR_INTERVAL,
+    Evaluation,
+    evaluate_together,
+)
 from relatum.evaluation.given import ScoresLike, as_scores
 from relatum.evaluation.resampling import bootstrap, usual_count
 from relatum.evaluation.weighted.spearman import Spearmans
@@ -112,11 +118,47 @@ def paired_tests(
     if len(people) < MIN_PAIRS_FOR_INTERVAL or len(scores) < 2:
         return []
     value = {name: spearman(values, people) for name, values in scores.items()}
+    return _differences(value, _resampled(scores, people, seed), len(people))
+
+
+def rank_by_spearman(
+    scores: Mapping[str, Floats], people: Floats, *, seed: int = 0
+) -> tuple[int, dict[str, tuple[Estimate, list[str]]]]:
+    """The number of shared pairs, and each measure's Spearman and groups on them.
+
+    They are those of `rank_measures`, which spends most of its time on the other correlations.
+    """
+    shared = _shared(scores, len(people))
+    size, people = int(shared.sum()), people[shared]
+    found = {name: (Estimate(None), list[str]()) for name in scores}
+    if size < MIN_PAIRS:
+        return size, found
+    value = {name: spearman(values[shared], people) for name, values in scores.items()}
+    value = {name: one for name, one in value.items() if not np.isnan(one)}
+    if size < MIN_PAIRS_FOR_INTERVAL or not value:
+        return size, found | {name: (Estimate(one), []) for name, one in value.items()}
+    ranked = sorted(value, key=lambda name: -value[name])
+    resampled = _resampled({name: scores[name][shared] for name in ranked}, people, seed)
+    differences = _differences(value, resampled, size)
+    groups = _groups(ranked, {(d.better, d.worse) for d in differences if d.p_holm < LEVEL})
+    for name, samples in resampled.items():
+        low, high = np.nanquantile(samples, [0.025, 0.975]).tolist()
+        found[name] = (Estimate(value[name], interval=(low, high)), groups[name])
+    return size, found
+
+
+def _resampled(scores: Mapping[str, Floats], people: Floats, seed: int) -> dict[str, Floats]:
     spearmans, rng = Spearmans(np.array([*scores.values()]), people), np.random.default_rng(seed)
     (resampled,) = bootstrap([spearmans], rng, usual_count(len(people)))
-    z = dict(zip(scores, _z(resampled).T, strict=True))
+    return dict(zip(scores, resampled.T, strict=True))
+
+
+def _differences(
+    value: Mapping[str, float], resampled: Mapping[str, Floats], size: int
+) -> list[Difference]:
+    z = {name: _z(samples) for name, samples in resampled.items()}
     matches = list(combinations(sorted(value, key=lambda name: -value[name]), 2))
-    raw = [_p(float(_z(value[a]) - _z(value[b])), z[a] - z[b], len(people)) for a, b in matches]
+    raw = [_p(float(_z(value[a]) - _z(value[b])), z[a] - z[b], size) for a, b in matches]
     return [
         Difference(a, b, value[a] - value[b], p, corrected)
         for (a, b), p, corrected in zip(matches, raw, holm(raw), strict=True)

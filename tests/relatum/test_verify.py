@@ -13,6 +13,7 @@ import pytest
 from scipy import stats
 
 import relatum
+from relatum.evaluation.ranking import rank_by_spearman
 from relatum.files.input_file import write_zip
 from relatum.publishing.bundle.bundle import write_bundle
 from relatum.publishing.verifying import files, tables, verify
@@ -266,3 +267,25 @@ def test_a_release_does_not_replace_a_file_of_the_same_name(tmp_path):
     folder = unpacked(made_up(extras={"ratings.csv": ("Ages.", b"age\n")}), tmp_path)
     assert (folder / "released-ratings.csv").read_bytes() == b"age\n"
     assert verify_bundle(folder).answers == 90
+
+
+@pytest.mark.parametrize("size", [2, 4, 12, 13, 60, 1500])
+def test_the_ranking_by_spearman_alone_is_that_of_rank_measures(size):
+    rng = np.random.default_rng(size)
+    people = rng.integers(6, size=size).astype(float)
+    scores = {f"m{at}": (people + rng.normal(0, at, size)).round() for at in range(1, 6)}
+    scores |= {"flat": np.ones(size), "twin": 2 * scores["m2"]}
+    scores["m3"][::4] = np.nan
+    benchmark = relatum.Benchmark([relatum.WordPair("a", str(at)) for at in range(size)], people)
+    whole, (shared, found) = (
+        relatum.rank_measures(scores, benchmark),
+        rank_by_spearman(scores, people),
+    )
+    assert (shared, found.keys()) == (whole.pairs_shared, scores.keys())
+    for standing in whole.standings:
+        (ours, groups), theirs = found[standing.measure], standing.shared.spearman
+        assert (ours.value, ours.interval, groups) == (
+            pytest.approx(theirs.value),
+            pytest.approx(theirs.interval),
+            standing.groups,
+        )

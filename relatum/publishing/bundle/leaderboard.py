@@ -7,7 +7,7 @@ import numpy as np
 
 from relatum.arrays import Floats
 from relatum.estimate import number_or_none
-from relatum.evaluation.ranking import rank_measures, rankable
+from relatum.evaluation.ranking import rank_by_spearman, rankable
 from relatum.files.results import ResultTable
 from relatum.files.write import Cell, write_table
 from relatum.judgments.benchmarks.benchmark import Benchmark
@@ -67,7 +67,7 @@ def leaderboard_rows(
     """The `COLUMNS` for each measure that has `scores`, in the order of the `verdict`."""
     people = benchmark.scores
     chosen = {name: scores[name] for name in rankable(scores)}
-    ranking = rank_measures(chosen, Benchmark(benchmark.pairs, people), seed=seed)
+    pairs_shared, standings = rank_by_spearman(chosen, people, seed=seed)
     order = [*(one["measure"] for one in verdict["standings"]), *scores]
     rows: dict[str, Row] = {name: dict.fromkeys(COLUMNS) | {"measure": name} for name in order}
     for name, values in scores.items():
@@ -77,12 +77,11 @@ def leaderboard_rows(
     for one in verdict["standings"]:
         rows[one["measure"]] |= _with_ends("spearman_all", one["spearman_all_ci"])
         rows[one["measure"]] |= {key: one[key] for key in ("spearman_all", "contender", "max_loss")}
-    for standing in ranking.standings:
-        found = standing.shared.spearman
-        rows[standing.measure] |= _with_ends("spearman", found.interval) | {
-            "pairs_shared": ranking.pairs_shared,
+    for name, (found, groups) in standings.items():
+        rows[name] |= _with_ends("spearman", found.interval) | {
+            "pairs_shared": pairs_shared,
             "spearman": found.value,
-            "groups": " ".join(standing.groups),
+            "groups": " ".join(groups),
         }
     return list(rows.values())
 
