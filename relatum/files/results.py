@@ -27,7 +27,7 @@ class ResultTable:
     """If given, the number of pairs behind each cell after the first."""
     simulated: bool = False
     intervals: Sequence[Sequence[Interval | None]] = ()
-    """If given, the 95% interval of each cell after the first."""
+    """If given, the 95% interval of each cell after the first. LaTeX shows them."""
 
     @property
     def caption(self) -> str:
@@ -59,13 +59,6 @@ class ResultTable:
         if self.pairs:
             header = [*header, *(f"pairs of {name}" for name in header[1:])]
             rows = [[*row, *counts] for row, counts in zip(rows, self.pairs, strict=True)]
-        if self.intervals:
-            ends = (f"{end} of {name}" for name in self.header[1:] for end in ("low", "high"))
-            header = [*header, *ends]
-            rows = [
-                [*row, *(end for one in intervals for end in one or (None, None))]
-                for row, intervals in zip(rows, self.intervals, strict=True)
-            ]
         return write_table(
             header, rows, file_format=file_format, simulated=self.simulated, free_text=True
         )

@@ -28,13 +28,11 @@ def test_a_comparison_has_the_intervals_of_evaluate_and_of_scipy(size):
     measure = GivenScores(benchmark.pairs, scores)
     table = comparison_table({"m": outcomes(measure, [benchmark], with_intervals=True)}, ["B"])
     latex = table.render("tex").decode()
-    (row,) = csv.DictReader(io.StringIO(table.render("csv").decode()))
     if size < 10:
-        assert (row["low of B"], "interval" in latex) == ("", False)
+        assert "interval" not in latex and "scriptsize" not in latex
         return
     low, high = relatum.evaluate(measure, benchmark).spearman_ci
     assert f"[{low:.3f}, {high:.3f}]" in latex and "95% " in latex.replace("\\", "")
-    assert (float(row["low of B"]), float(row["high of B"])) == pytest.approx((low, high))
     theirs = stats.bootstrap(
         (scores, benchmark.scores),
         lambda a, b, axis: stats.pearsonr(*stats.rankdata([a, b], axis=-1), axis=-1).statistic,
