@@ -1,5 +1,6 @@
 """The web server."""
 
+import gc
 import logging.config
 import os
 import resource
@@ -67,6 +68,7 @@ class WebServer(BaseApplication):
         from relatum_site.wsgi import application, is_for_raters
 
         connections.close_all()  # The forked processes must not share one.
+        gc.freeze()  # Or each full collection, in every process, goes through all that is imported.
         return with_working_threads(application, is_for_raters=is_for_raters)
 
 

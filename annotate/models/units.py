@@ -71,7 +71,11 @@ class Unit(models.Model):
     class Meta:
         ordering = ["id"]
         indexes = [
-            models.Index("campaign", _EXCESS, "round", _MIXED, name="units_by_need"),
+            # With the last three in it, totals need not visit the rows in this mixed order.
+            models.Index(
+                *("campaign", _EXCESS, "round", _MIXED, "target", "taken", "retired"),
+                name="units_by_need",
+            ),
             models.Index(fields=["campaign"], condition=models.Q(skips__gt=0), name="skipped"),
         ]
 

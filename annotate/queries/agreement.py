@@ -1,7 +1,7 @@
 """A campaign's counted answers as arrays, and the statistics shown from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -10,12 +10,12 @@ import numpy as np
 
 from annotate.models import Batch, Campaign, Rating
 from annotate.queries.answers import as_judgments, pseudonyms, read_answers
+from annotate.queries.pair_table import PairTable
 from annotate.queries.pilots import unknown_to_raters
 from annotate.queries.progress import retired_pairs, skips_by_pair
 from annotate.queries.stamps import QUICK_ANSWERS, campaign_stamp, is_small
 from projects.errors import Refusal
 from projects.results import Pending, Stored
-from relatum.arrays import Ints
 from relatum.design.pilot import UnknownWord
 from relatum.design.stopping import Forecast, forecast
 from relatum.estimate import Estimate
@@ -25,50 +25,6 @@ from relatum.judgments.ratings.alpha import krippendorff_alpha
 from relatum.judgments.ratings.ratings import Ratings
 from relatum.judgments.summary import PairSummary
 from relatum.words import WordPair
-
-SORTS = ("mean", "sd", "n", "skipped", "adjusted")
-
-
-@dataclass(frozen=True)
-class PairRow:
-    summary: PairSummary
-    histogram: list[int]
-    skipped: int
-
-
-@dataclass(frozen=True)
-class PairTable:
-    """Every pair's row, as plain values, which load many times faster than objects."""
-
-    summaries: list[tuple[Any, ...]]
-    histograms: Ints
-    skips: Ints
-    orders: dict[str, Ints]
-    """For each of `SORTS`: highest first, and pairs without a value last."""
-
-    @classmethod
-    def of(
-        cls, pairs: Sequence[PairSummary], histograms: list[list[int]], skips: list[int]
-    ) -> "PairTable":
-        orders: dict[str, Any] = {}
-        for sort in SORTS:
-            values = skips if sort == "skipped" else [getattr(pair, sort) for pair in pairs]
-            order = np.argsort(-np.array(values, dtype=np.float64), kind="stable")
-            orders[sort] = order.astype(np.int32)
-        return cls(
-            [tuple(vars(pair).values()) for pair in pairs],
-            np.array(histograms, dtype=np.int32),
-            np.array(skips, dtype=np.int32),
-            orders,
-        )
-
-    def rows(self, places: Iterable[int] | None = None) -> list[PairRow]:
-        return [
-            PairRow(
-                PairSummary(*self.summaries[at]), self.histograms[at].tolist(), int(self.skips[at])
-            )
-            for at in (range(len(self.summaries)) if places is None else places)
-        ]
 
 
 @dataclass(frozen=True)

@@ -93,14 +93,14 @@ def as_shown(item: Item, campaign: Campaign) -> dict[str, object]:
 def _candidates(campaign: Campaign, units: Any, columns: tuple[str, ...], size: int) -> Ints:
     """The rows that `choose_work` could take from `units`, found without reading all of them."""
     most = max(_FEWEST_CANDIDATES, 2 * size)
-    neediest = units.neediest_first().values_list(*columns)
-    rows = set(neediest.filter(skips__lt=2)[:most])
+    rows = set(units.filter(skips__lt=2).neediest_first().values_list(*columns)[:most])
     # The first condition names the index, and the order keeps the other index out of it.
-    skipped = units.filter(skips__gt=0, skips__gte=2).order_by("-missing", "round")
-    rows.update(skipped.values_list(*columns)[:most])
-    if len(rows) >= most:
-        seen_once = units.lacking(max(campaign.ratings_per_pair - 1, 1)).filter(skips__lt=2)
-        rows.update(seen_once.values_list(*columns)[: 4 * BLOCK])
+    skipped = campaign.units.filter(skips__gt=0, skips__gte=2, retired="")
+    others = list(skipped.order_by(F("taken") - F("target")).values_list("pk", flat=True)[:most])
+    if len(rows) == most:
+        seen_once = campaign.units.lacking(max(campaign.ratings_per_pair - 1, 1))
+        others += seen_once.filter(skips__lt=2).values_list("pk", flat=True)[: 4 * BLOCK]
+    rows.update(units.filter(pk__in=others).order_by().values_list(*columns))
     return np.array(sorted(rows), dtype=np.int64).reshape(-1, len(columns))
 
 

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
+from sys import intern
 from typing import IO, Any
 
 from annotate.models import Campaign, Item, PairSet, UnitPair
@@ -69,6 +70,7 @@ def _words_by_unit(campaign: Campaign) -> dict[int, tuple[str, ...]]:
     columns = (f"pair__{name}" for name in PAIR_COLUMNS)
     found: dict[int, tuple[str, ...]] = {}
     for unit, *pair in members.values_list("unit", *columns).iterator():
+        pair[:2] = map(intern, pair[:2])  # A word is in many pairs, and is kept once.
         found[unit] = (*found.get(unit, ()), *stored_pair(*pair))
     return found
 

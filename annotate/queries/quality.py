@@ -56,6 +56,18 @@ class Work(NamedTuple):
     model: dict[str, object] | None = None
     flags: Sequence[Flag] = ()
 
+    def as_values(self) -> tuple[Any, ...]:
+        """Plain tuples, since thousands of them load many times faster than objects."""
+        plain = self._replace(flags=tuple(self.flags))
+        return tuple(tuple(value) if isinstance(value, Tally) else value for value in plain)
+
+    @classmethod
+    def of_values(cls, values: tuple[Any, ...] | None) -> "Work":
+        work = cls(*values or ())
+        return work._replace(
+            attention=Tally(*work.attention), gold=Tally(*work.gold), flags=list(work.flags)
+        )
+
     @property
     def signs(self) -> list[Flag]:
         """Those of the flags that are signs of automation."""
@@ -81,11 +93,15 @@ class RaterReport:
 @dataclass(frozen=True)
 class Quality:
     automation: Automation
-    work: dict[str, Work]
-    """By the rater's id, in the order of joining."""
+    work: dict[str, tuple[Any, ...]]
+    """By the rater's id, `Work.as_values`."""
+    flagged: list[str]
+    """The ids of those with any flag, in the order of joining."""
+    automated: list[str]
+    """Of those with a sign of automation."""
 
     def reports(self, raters: Iterable[Rater]) -> list[RaterReport]:
-        return [RaterReport(rater, self.work.get(rater.id, Work())) for rater in raters]
+        return [RaterReport(one, Work.of_values(self.work.get(one.id))) for one in raters]
 
     def reports_of(self, ids: Iterable[str]) -> list[RaterReport]:
         raters = Rater.objects.filter(pk__in=list(ids))
@@ -94,7 +110,7 @@ class Quality:
     def to_review(self, campaign: Campaign) -> list[str]:
         """The ids of those who have a flag, and whose answers still count."""
         excluded = set(campaign.raters.filter(excluded=True).values_list("pk", flat=True))
-        return [id for id, work in self.work.items() if work.flags and id not in excluded]
+        return [rater for rater in self.flagged if rater not in excluded]
 
 
 def rater_reports(campaign: Campaign) -> list[RaterReport]:
@@ -152,7 +168,12 @@ def _quality(campaign: Campaign) -> Quality:
             model=modelled.get(rater.pseudonym),
             flags=[flag for flag in flags if flag],
         )
-    return Quality(automation, work)
+    return Quality(
+        automation,
+        {rater: one.as_values() for rater, one in work.items()},
+        flagged=[rater for rater, one in work.items() if one.flags],
+        automated=[rater for rater, one in work.items() if one.signs],
+    )
 
 
 campaign_quality = Stored[Campaign, Quality](

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 from http import HTTPStatus
-from typing import Any, cast
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -37,9 +37,8 @@ def dashboard(request: Request, id: str) -> HttpResponse:
     if is_guess and ahead and not ahead.more_raters:
         ahead = None  # It would say that the goal is reached, and nobody can tell that yet.
     explained, quality = campaign.judgment.statistics, campaign_quality(campaign)
-    to_review, order = quality.to_review(campaign), found.table.orders.get(sort)
-    order = found.table.orders["mean"] if order is None else order
-    shown = Paginator(cast(Any, order), _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    to_review = quality.to_review(campaign)
+    shown = Paginator(found.table.order(sort), _ROWS_A_PAGE).get_page(request.GET.get("page"))
     return page(
         request,
         "annotate/dashboard_live.html" if is_htmx(request) else "annotate/dashboard.html",

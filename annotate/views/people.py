@@ -38,8 +38,8 @@ def raters(request: Request, id: str) -> HttpResponse:
     quality, ids = campaign_quality(campaign), campaign.raters.values_list("pk", flat=True)
     views = {
         "all": list(ids),
-        "flagged": [rater for rater, work in quality.work.items() if work.flags],
-        "automation": [rater for rater, work in quality.work.items() if work.flags and work.signs],
+        "flagged": quality.flagged,
+        "automation": quality.automated,
         "excluded": list(ids.filter(excluded=True)),
     }
     show = wanted if (wanted := request.GET.get("show", "")) in views else "all"

@@ -1,8 +1,8 @@
-from django.db.models import Count
+from django.db.models import OuterRef
 from django.http import HttpResponse
 from django.views.decorators.cache import never_cache
 
-from annotate.models import Campaign, PairSet, Vocabulary
+from annotate.models import Campaign, Pair, PairSet, Vocabulary, Word
 from annotate.queries.design import project_design
 from annotate.queries.progress import with_totals
 from evaluation.actions.extending import offer_for
@@ -12,6 +12,7 @@ from evaluation.queries.verdicts import find_verdict
 from measures.kinds import WORDNET
 from measures.queries import vocabulary_sources, wordnet_source
 from projects.access import fetch
+from projects.counting import count_of
 from projects.models import Project
 from projects.pages import Request, page
 from projects.results import Pending
@@ -22,8 +23,10 @@ from relatum_site.overview.steps import next_step, own_sources, project_steps, s
 def project_page(request: Request, id: str) -> HttpResponse:
     project = fetch(Project, request.user, id)
     steps = project_steps(project)
-    vocabularies = Vocabulary.objects.filter(project=project).annotate(size=Count("words"))
-    pair_sets = PairSet.objects.filter(project=project).annotate(size=Count("pairs"))
+    words = count_of(Word.objects.filter(vocabulary=OuterRef("pk")))
+    pairs = count_of(Pair.objects.filter(pair_set=OuterRef("pk")))
+    vocabularies = Vocabulary.objects.filter(project=project).annotate(size=words)
+    pair_sets = PairSet.objects.filter(project=project).annotate(size=pairs)
     campaigns = with_totals(Campaign.objects.filter(project=project))
     leading = queries.leading_benchmark(project)
     finding = verdict = pending = None
