@@ -1,9 +1,9 @@
 """A launch rush on the rater routes of a real `relatum serve`, on loopback.
 
-    python -m bench.load [BARE_APP.py]
+    python -m bench.load [--rush] [CEILING.py]
 
-`BARE_APP.py` is a ceiling to run beside it: a WSGI `application` that stores what is posted to
-/api/v1/ratings/ in the SQLite file `BARE_DB`, and that makes its table when it is run as a script.
+Each round is followed by one on `bench/bare.py`, or on another ceiling that works as it does.
+`--rush` leaves out the slow arrival of a thousand raters.
 Set `DATABASE_URL` to measure PostgreSQL.
 """
 
@@ -105,20 +105,23 @@ def ceiling(script: Path, folder: str) -> Iterator[int]:
                 server.terminate()
 
 
-def main(script: str | None = None) -> None:
+def main(script: Path, *, only_rush: bool) -> None:
     with tempfile.TemporaryDirectory() as folder, running(Path(folder)) as site:
         site.create_admin()
-        for at in range(ROUNDS):
+        shares = []
+        for _ in range(ROUNDS):
             load, batches = join(site, RATERS, seconds=0)
             speed = rate("Relatum", load.port, batches)
-            if script:
-                with tempfile.TemporaryDirectory() as bare, ceiling(Path(script), bare) as port:
-                    warm = Load(port)
-                    warm.run([warm.post("ratings", item=1, value=1) for _ in range(RATERS)])
-                    print(f"Round {at + 1}: {speed / rate('Ceiling', port, batches):.0%} of it")
-        load, _ = join(site, ARRIVALS, seconds=ARRIVAL_SECONDS)
-        print(f"{ARRIVALS:,} raters join in {ARRIVAL_SECONDS} s: {load}")
+            with tempfile.TemporaryDirectory() as bare, ceiling(script, bare) as port:
+                warm = Load(port)
+                warm.run([warm.post("ratings", item=1, value=1) for _ in range(RATERS)])
+                shares.append(speed / rate("Ceiling", port, batches))
+        print("Of the ceiling:", ", ".join(f"{share:.0%}" for share in shares))
+        if not only_rush:
+            load, _ = join(site, ARRIVALS, seconds=ARRIVAL_SECONDS)
+            print(f"{ARRIVALS:,} raters join in {ARRIVAL_SECONDS} s: {load}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    named = [Path(one) for one in sys.argv[1:] if one != "--rush"]
+    main(*named or [Path(__file__).with_name("bare.py")], only_rush="--rush" in sys.argv)
