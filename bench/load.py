@@ -27,7 +27,7 @@ import numpy as np
 
 from tests.site import LiveSite, running
 
-RATERS, RATINGS_EACH, ROUNDS = 100, 50, 3
+RATERS, RATINGS_EACH, ROUNDS = 100, 50, 7
 ARRIVALS, ARRIVAL_SECONDS = 1000, 50
 MOST_SECONDS = 120
 
@@ -116,7 +116,7 @@ def main(script: Path, *, only_rush: bool) -> None:
                 warm = Load(port)
                 warm.run([warm.post("ratings", item=1, value=1) for _ in range(RATERS)])
                 shares.append(speed / rate("Ceiling", port, batches))
-        print("Of the ceiling:", ", ".join(f"{share:.0%}" for share in shares))
+        print(f"Of the ceiling: {np.median(shares):.0%} ({min(shares):.0%} to {max(shares):.0%})")
         if not only_rush:
             load, _ = join(site, ARRIVALS, seconds=ARRIVAL_SECONDS)
             print(f"{ARRIVALS:,} raters join in {ARRIVAL_SECONDS} s: {load}")

@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from evaluation.actions import publishing
 from evaluation.models import Analysis, Benchmark
-from evaluation.queries.benchmarks import has_few_pairs, is_small, refuse_if_retired
+from evaluation.queries.benchmarks import is_small, refuse_if_retired
 from evaluation.queries.contrasts import CONTRAST_CHART, Comparison
 from evaluation.queries.exports import benchmark_file, leaderboard_file, ratings_file
 from evaluation.queries.results import analysis_result
@@ -23,6 +23,9 @@ from projects.downloads import (
 from projects.pages import site_address
 from projects.stored_files import StoredFile
 from relatum.publishing.analysis import analysis_page, figures
+
+_FEW_PAIRS = 1_000
+"""Visitors can ask for a public file of scores, so only a short one is written in the request."""
 
 
 def bundle_response(request: HttpRequest, benchmark: Benchmark) -> HttpResponse:
@@ -83,7 +86,9 @@ def benchmark_download(
 
 
 _STORED = {
-    "benchmark": StoredFile[Benchmark]("scores file", benchmark_file, is_quick=has_few_pairs),
+    "benchmark": StoredFile[Benchmark](
+        "scores file", benchmark_file, is_quick=lambda one, _: one.summary["pairs"] <= _FEW_PAIRS
+    ),
     "ratings": StoredFile[Benchmark]("frozen ratings file", ratings_file, is_quick=is_small),
 }
 BENCHMARK_FILES = (*_STORED, "leaderboard")

@@ -10,4 +10,4 @@ def lock(row: Row) -> Row:
 
     SQLite has no row locks, and needs none: its immediate transactions already run one at a time.
     """
-    return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+    return type(row)._base_manager.select_for_update(no_key=True).get(pk=row.pk)

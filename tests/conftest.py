@@ -100,6 +100,7 @@ def everything_is_large(monkeypatch):
         "annotate.queries.pair_sets._FEW_PAIRS",
         "annotate.queries.pay._FEW_RATERS",
         "annotate.queries.stamps.QUICK_ANSWERS",
+        "evaluation.downloads._FEW_PAIRS",
         "evaluation.queries.benchmarks._FEW_PAIRS",
         "evaluation.queries.verdicts._QUICK_SCORES",
         "projects.staging.FEW_ROWS",

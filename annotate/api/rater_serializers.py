@@ -1,3 +1,4 @@
+from copy import copy
 from typing import Any
 
 from rest_framework import serializers
@@ -108,6 +109,10 @@ class AnswerSerializer(serializers.Serializer):
     milliseconds = serializers.IntegerField(
         required=False, min_value=0, max_value=_LARGEST, help_text="The time taken to answer."
     )
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        """None has fields inside it. Building them afresh took a tenth of a rating's time."""
+        return {name: copy(field) for name, field in self._declared_fields.items()}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["skip"] == (attrs.get("value") is not None):
