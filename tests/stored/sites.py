@@ -17,6 +17,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from relatum import __version__
@@ -88,6 +89,25 @@ def _addresses(api):
                 yield path.format(id=row["id"], **FILLED_IN)
 
 
+def _add_later_features(team):
+    """Best-worst answers, and ratings of terms that have meanings."""
+    from annotate.actions.simulation import simulate_raters
+    from relatum import Term
+    from tests import study
+
+    tuples = {"kind": "best-worst", "ratings_per_pair": 8, "pairs_per_rater": 5, "simulated": True}
+    campaign = study.open_campaign(team.project, list(study.RATED), name="Best-worst", **tuples)
+    simulate_raters(campaign=campaign, rng=np.random.default_rng(0))
+    pairs = [(Term(a, definition=f"What {a} means"), b) for a, b in study.RATED]
+    campaign = study.open_campaign(
+        team.project, pairs, name="Terms", ratings_per_pair=2, simulated=True
+    )
+    for name in ("first", "second"):
+        study.Person(campaign, name).complete(study.RATED.get)
+    study.sweep()
+    study.work()
+
+
 def make():
     with tempfile.TemporaryDirectory() as temporary:
         data = Path(temporary, "data")
@@ -98,6 +118,7 @@ def make():
         from django.db import connection
 
         from projects.actions.accounts import create_api_token
+        from projects.models import StoredResult
         from relatum_site.backup.saving import save_backup
         from tests import study
         from tests.everything import fill_project, write_toy_wordnet
@@ -105,6 +126,7 @@ def make():
         write_toy_wordnet(Path(temporary))
         team = study.make_team()
         invited = fill_project(team)
+        _add_later_features(team)
         first, second = (invitee.token for invitee in invited.invitees.all())
         halfway = study.Person(invited, first)
         halfway.rate(0, 7)
@@ -123,6 +145,7 @@ def make():
             },
             "answers": {address: one for address, one in answers.items() if one is not None},
         }
+        StoredResult.objects.all().delete()  # So that reading it back computes them again.
         save_backup(Path(temporary, "backup.zip"))
         connection.close()
         with zipfile.ZipFile(FOLDER / f"{__version__}.zip", "x", zipfile.ZIP_LZMA) as archive:
@@ -197,11 +220,12 @@ def resume(record):
         a: then for a, then in record["answers"].items() if re.search("/(runs|studies)/$", a)
     }
     now = {address: _answer(api.client, address) for address in results}
-    faults = [fault for fault in differences(results, now) if "attempt" not in fault]
+    # A job that runs again counts another attempt, and notes the version that ran it.
+    faults = [x for x in differences(results, now) if not re.search("attempt|library_version", x)]
     assert len(results) == 2 and not faults, "\n".join(faults[:20])
 
     frozen = Benchmark.objects.exclude(campaign=None)
-    assert {benchmark.kind for benchmark in frozen} == {"rating", "comparison"}
+    assert {benchmark.kind for benchmark in frozen} >= {"rating", "comparison"}
     for benchmark in frozen:
         assert freeze(campaign=benchmark.campaign) is None  # Its answers give the same hash.
         assert (
