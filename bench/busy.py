@@ -20,13 +20,13 @@ from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 
-from bench import stocked
+from bench import stocked, synthetic
 from relatum.files.input_file import InputFile
 from relatum_site.demo.client import Client
 from tests.site import LiveSite, running
 
 RATERS, GAP_SECONDS, LEAST_SECONDS = 5, 0.2, 8
-PAIRS, EACH, ASSIGNMENTS = 10_000, 20, 4_000_000
+PAIRS, EACH = 10_000, 20
 _people = count()
 
 
@@ -123,19 +123,13 @@ def public_page(site: LiveSite) -> Callable[[], object]:
     return ten_visits
 
 
-def folksonomy() -> InputFile:
-    rng = np.random.default_rng(0)
-    columns = (rng.zipf(1.3, ASSIGNMENTS) % size for size in (50_000, 100_000, 300_000))
-    rows = (f"u{u},t{t},r{r}\n" for u, t, r in zip(*columns, strict=True))
-    return InputFile.from_bytes("tags.csv", ("user,tag,resource\n" + "".join(rows)).encode())
-
-
 def main(site: LiveSite) -> None:
     site.create_admin()
     large = stocked.stocked_campaign(site, PAIRS, EACH)
     small = site.open_campaign(200, ratings_per_pair=1000, simulated=True)
     project, route = site.api.post("projects/", name="Imports")["id"], f"campaigns/{large['id']}"
-    ratings, tags, ten_visits = stocked.ratings_file(PAIRS, EACH), folksonomy(), public_page(site)
+    ratings, ten_visits = stocked.ratings_file(PAIRS, EACH), public_page(site)
+    tags = InputFile.from_bytes("tags.tsv", "".join(synthetic.lines()).encode())
     watchers = [dashboard(site, large["id"]) for _ in range(2)]
 
     def watched(work: Callable[[], object]) -> Callable[[], None]:

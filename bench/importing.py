@@ -1,7 +1,7 @@
 """From a large file to the three context matrices, each run in a process of its own.
 
-Arguments: a TSV of user, tag and resource; a script that does the same with pandas; and,
-optionally, a file ten times as large. Times include starting Python.
+Arguments: a TSV of user, tag and resource, such as `bench.synthetic` writes; and, optionally, a
+file ten times as large. `with_pandas.py` runs beside it. Times include starting Python.
 """
 
 import os
@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 RUNS = 5
 OURS = "import relatum, sys; relatum.read_folksonomy(sys.argv[1])"
@@ -30,7 +31,8 @@ def summary(name: str, runs: list[tuple[float, float]]) -> float:
     return seconds
 
 
-def main(file: str, baseline: str, larger: str | None = None) -> None:
+def main(file: str, larger: str | None = None) -> None:
+    baseline = str(Path(__file__).with_name("with_pandas.py"))
     turns = [(measure("-c", OURS, file), measure(baseline, file)) for _ in range(RUNS)]
     ours = summary("Relatum", [one for one, _ in turns])
     theirs = summary("pandas", [one for _, one in turns])
