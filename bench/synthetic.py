@@ -7,6 +7,7 @@ Four million assignments, the default, are about BibSonomy's size. The tags mean
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -28,5 +29,5 @@ def lines(assignments: int = USUAL) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    with open(sys.argv[1], "w") as file:
+    with Path(sys.argv[1]).open("w") as file:
         file.writelines(lines(*map(int, sys.argv[2:])))
