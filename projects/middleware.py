@@ -55,7 +55,9 @@ class PageMiddleware:
 
 
 def _pending(request: HttpRequest, pending: Pending) -> HttpResponse:
-    project, context = pending.job.project, {"title": pending.title, "job": pending.job}
+    # Messages are kept for the page that follows, since this one replaces itself.
+    context = {"title": pending.title, "job": pending.job, "messages": ()}
+    project = pending.job.project
     if role_in(project, request.user) is None:
         response = render(request, "pending_in_public.html", context)
         response["Refresh"] = 3

@@ -153,7 +153,7 @@ def compute_result(attempt: jobs.Attempt) -> None:
     row = StoredResult.objects.defer("value").filter(pk=attempt.subject).first()
     if row is not None:
         kind, (label, pk, options) = _KINDS[row.name], pickle.loads(row.arguments)
-        attempt.report(0, kind.title)
+        attempt.report(0, "Working")
         as_of, inputs = timezone.now(), "none"
         try:
             if (subject := apps.get_model(label).objects.filter(pk=pk).first()) is None:

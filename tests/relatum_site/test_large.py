@@ -183,7 +183,11 @@ def test_a_large_import_is_a_job_and_appears_whole(team, everything_is_large, mo
 
     client.post(f"/jobs/{started.job_id}/retry/")
     work()
-    assert says(client.get(started.get_absolute_url(), follow=True), "reading", 28)
+    shown = client.get(started.get_absolute_url(), follow=True)
+    while shown.status_code == 202:
+        work()
+        shown = client.get(shown.request["PATH_INFO"])
+    assert says(shown, "reading", 28)
     campaign = Campaign.objects.get(project=team.project, settled=True)
     assert campaign.raters.filter(project=team.project).count() == 4
     assert len(frozen_judgments(campaign.benchmarks.get(project=team.project))) == 28
