@@ -12,9 +12,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from http import HTTPStatus
+from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from django.apps import apps
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -102,6 +104,7 @@ class Stored(Generic[Subject, Value]):
             return _opened(row)
         while row.inputs != inputs and (row.as_of is None or row.as_of < asked_at):
             require_done(_job_for(row, at_once=True))
+            _require_present(type(subject), subject.pk)
             row = self._row(subject, options)
         return _opened(row)
 
@@ -152,12 +155,11 @@ class Stored(Generic[Subject, Value]):
 def compute_result(attempt: jobs.Attempt) -> None:
     row = StoredResult.objects.defer("value").filter(pk=attempt.subject).first()
     if row is not None:
-        kind, (label, pk, options) = _KINDS[row.name], pickle.loads(row.arguments)
+        kind, (label, pk, options) = _all_kinds()[row.name], pickle.loads(row.arguments)
         attempt.report(0, "Working")
         as_of, inputs = timezone.now(), "none"
         try:
-            if (subject := apps.get_model(label).objects.filter(pk=pk).first()) is None:
-                raise Refusal("deleted", "It has been deleted.", status=HTTPStatus.GONE)
+            subject = _require_present(apps.get_model(label), pk)
             inputs = kind._inputs(subject, options)
             if inputs != row.inputs:
                 kind._renew(row, subject, options, inputs)
@@ -172,13 +174,19 @@ def compute_result(attempt: jobs.Attempt) -> None:
         pass
 
 
+def _all_kinds() -> dict[str, Stored[Any, Any]]:
+    """Each registers itself when it is imported, and a sweep or a command may have none yet."""
+    import_module(settings.ROOT_URLCONF)
+    return _KINDS
+
+
 def _folder(project_id: str, key: str) -> str:
     return f"{project_folder(project_id)}/results/{key}"
 
 
 def forget_results(*, project_id: str) -> None:
     """Delete all that was computed from a project's data. Call it when some of that is deleted."""
-    spanning = [name for name, kind in _KINDS.items() if kind.spans_projects]
+    spanning = [name for name, kind in _all_kinds().items() if kind.spans_projects]
     rows = StoredResult.objects.filter(Q(project=project_id) | Q(name__in=spanning))
     _delete(rows)
     # A reader may come while the transaction is open, and still see the old data.
@@ -193,7 +201,7 @@ def delete_expired_results(*, now: datetime) -> None:
 
 def _delete(rows: QuerySet[StoredResult]) -> None:
     with transaction.atomic():
-        names = [name for name, kind in _KINDS.items() if kind.has_folder]
+        names = [name for name, kind in _all_kinds().items() if kind.has_folder]
         files = rows.filter(name__in=names).values_list("project", "key")
         DeletedFolder.objects.bulk_create(
             [DeletedFolder(name=_folder(*row)) for row in files], ignore_conflicts=True
@@ -201,6 +209,13 @@ def _delete(rows: QuerySet[StoredResult]) -> None:
         ended = (Job.State.DONE, Job.State.FAILED)
         delete_rows(Job.objects.filter(subject__in=rows.values("key"), state__in=ended))
         delete_rows(rows)
+
+
+def _require_present(model: type[Subject], pk: str) -> Subject:
+    found = model._default_manager.filter(pk=pk, project__delete_after=None).first()
+    if found is None:
+        raise Refusal("deleted", "It has been deleted.", status=HTTPStatus.GONE)
+    return found
 
 
 def _store(row: StoredResult, value: object, **facts: object) -> None:

@@ -43,6 +43,14 @@ class StoredFile(Generic[Subject]):
         self._key.forget(subject, *options)  # A newer file has just replaced it, or it was lost.
         return self._written(subject, *options)
 
+    def take(self, subject: Subject, *options: object) -> bytes:
+        """For a caller that stores the file itself, so that no second copy stays."""
+        try:
+            with self.open(subject, *options) as file:
+                return file.read()
+        finally:
+            self._key.forget(subject, *options)
+
     def _written(self, subject: Subject, *options: object) -> IO[bytes]:
         content = self._write(subject, *options)
         return io.BytesIO(content) if isinstance(content, bytes) else content

@@ -36,7 +36,13 @@ def wait_for(job: Job) -> Job | None:
 def require_done(job: Job) -> None:
     """Wait for `job`, and raise its error if it fails."""
     if (ended := wait_for(job)) and ended.state == Job.State.FAILED:
-        raise Refusal(ended.error_code, ended.error, status=HTTPStatus.SERVICE_UNAVAILABLE)
+        raise failure_of(ended)
+
+
+def failure_of(job: Job) -> Refusal:
+    is_gone = job.error_code == "deleted"
+    status = HTTPStatus.GONE if is_gone else HTTPStatus.SERVICE_UNAVAILABLE
+    return Refusal(job.error_code, job.error, status=status)
 
 
 def finish_jobs(*, subject: str) -> None:

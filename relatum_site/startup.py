@@ -1,8 +1,8 @@
 """Getting a site ready for a command: Django set up, and the database migrated."""
 
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import django
@@ -72,6 +72,32 @@ def chosen_project(id: str | None, *, name: str = "") -> "Project":
     if found := Project.objects.filter(pk=id).first():
         return found
     raise RelatumError(f"There is no project {quoted(id)}.", code="unknown_project")
+
+
+@contextmanager
+def adding_to_project(
+    id: str | None, *, name: str, rows: int
+) -> Iterator[tuple["Project", Callable[..., object]]]:
+    """The `chosen_project`, for a command that adds so many `rows` to it: all of them or none.
+
+    Raters would wait for one transaction of many rows. So the block also gets a function, to which
+    it hands what undoes each step, with the arguments for that.
+    """
+    from django.db import transaction
+
+    from projects.actions.projects import delete_project
+    from projects.staging import FEW_ROWS
+
+    if rows <= FEW_ROWS:
+        with transaction.atomic():
+            yield chosen_project(id, name=name), lambda *_, **__: None
+        return
+    with ExitStack() as undo:
+        project = chosen_project(id, name=name)
+        if not id:
+            undo.callback(delete_project, project=project)
+        yield project, undo.callback
+        undo.pop_all()
 
 
 @contextmanager

@@ -35,6 +35,7 @@ from projects.models import User
 from projects.staging import bring_in, discard, staged
 from relatum.design.pilot import pilot_pairs
 from relatum.errors import RelatumError, quoted
+from relatum.judgments import kinds
 from relatum.words import WordPair
 
 STOPPING = ("stop_rule", "min_ratings", "target_reliability", "target_margin")
@@ -243,7 +244,8 @@ def delete_draft(*, campaign: Campaign) -> None:
     if campaign.state != Campaign.State.DRAFT:
         raise Refusal("launched", "A campaign that has been launched cannot be deleted.")
     require_nothing_left(campaign)
-    discard(campaign, rows=3 * campaign.pairs.count(), **dict.fromkeys(_ORIGINS))
+    rows = campaign.pairs.count() + 2 * campaign.units.count()
+    discard(campaign, rows=rows, **dict.fromkeys(_ORIGINS))
 
 
 def fix_material(campaign: Campaign) -> None:
@@ -257,17 +259,26 @@ def fix_material(campaign: Campaign) -> None:
         Consent.objects.create(campaign=campaign, version=version, text=campaign.consent)
 
 
+def rows_needed(pairs: int, kind: str, each: int) -> int:
+    """Roughly, for a draft: its pairs, its units, and a row for each pair in each unit."""
+    return 3 * pairs if kinds.KINDS[kind].has_scale else pairs + 3 * pairs * each // 2
+
+
 def _create(campaign: Campaign, pairs: Sequence[PairFields]) -> Campaign:
     _tidy(campaign)
     project, origins = campaign.project, {name: getattr(campaign, name) for name in _ORIGINS}
-    with staged(project, rows=3 * len(pairs)) as stage:
+    with staged(
+        project, rows=rows_needed(len(pairs), campaign.kind, campaign.ratings_per_pair)
+    ) as stage:
         campaign.project, campaign.pair_set, campaign.pilot_of = stage, None, None
         campaign.save()
         store_pairs(CampaignPair, pairs, campaign=campaign.pk)
         plan_units(campaign, rng=np.random.default_rng())
         with transaction.atomic():
             bring_in(stage, project)
-            Campaign.objects.filter(pk=campaign.pk).update(**origins)
+            for name, origin in origins.items():  # Either may have been deleted meanwhile.
+                if origin and type(origin).objects.filter(pk=origin.pk, project=project).exists():
+                    Campaign.objects.filter(pk=campaign.pk).update(**{name: origin})
     campaign.refresh_from_db()
     return campaign
 

@@ -14,27 +14,38 @@ from projects.actions.uploads import delete_upload
 from projects.errors import Refusal
 from projects.locks import lock
 from projects.models import Job, Upload, User
-from projects.waiting import finish_jobs, wait_for
+from projects.waiting import failure_of, finish_jobs, wait_for
 from relatum.errors import RelatumError
 from relatum.files.table import TableFormat
 
 IMPORT_RATINGS = "import-ratings"
 LARGEST_AT_ONCE = 1_000_000
 """In bytes: some 30,000 ratings."""
+_NOT_THE_FILES_FAULT = (
+    *("unexpected", "worker_stopped", "cancelled", "deleted", "disk_full", "no_storage"),
+)
 
 
 @transaction.atomic
 def start_import(
-    *, upload: Upload, table_format: TableFormat, by: User | None, **options: Any
+    *,
+    upload: Upload,
+    table_format: TableFormat,
+    by: User | None,
+    is_awaited: bool = False,
+    **options: Any,
 ) -> RatingsImport:
-    """`options` are the `name`, `simulated` and the scale. Asking twice imports once."""
+    """`options` are the `name`, `simulated` and the scale. Asking twice imports once.
+
+    One that `is_awaited` by a request does not queue behind long jobs.
+    """
     earlier = RatingsImport.objects.filter(upload=lock(upload))
     if under_way := earlier.exclude(job__state=Job.State.FAILED).first():
         return under_way
     return RatingsImport.objects.create(
         project=upload.project,
         upload=upload,
-        job=jobs.enqueue(project=upload.project, kind=IMPORT_RATINGS, is_long=True),
+        job=jobs.enqueue(project=upload.project, kind=IMPORT_RATINGS, is_long=not is_awaited),
         by=by,
         options=options | {"table_format": asdict(table_format)},
     )
@@ -46,6 +57,8 @@ def finish_import(started: RatingsImport) -> tuple[Campaign, RatingsImport]:
     if job is None:
         raise Refusal("deleted", "The project was deleted meanwhile.")
     started.refresh_from_db()
+    if started.campaign is None and job.error_code in _NOT_THE_FILES_FAULT:
+        raise failure_of(job)
     if started.campaign is None:
         raise RelatumError(job.error, code=job.error_code)
     finish_jobs(subject=started.campaign.id)

@@ -75,7 +75,9 @@ class Campaigns(PeopleRoutes):
         if (file.size or 0) > large_imports.LARGEST_AT_ONCE:
             del given["file"]
             upload = store_upload(project=given.pop("project"), file=file, for_preview=True)
-            started = large_imports.start_import(upload=upload, by=self.user, **given)
+            started = large_imports.start_import(
+                upload=upload, by=self.user, is_awaited=True, **given
+            )
             campaign, read = large_imports.finish_import(started)
         else:
             campaign, read = imports.import_ratings(by=self.user, **given)

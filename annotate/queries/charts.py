@@ -52,10 +52,8 @@ def _stamps(campaign: Campaign, overlay: str | None = None) -> list[str]:
 
 def _dashboard_stamps(campaign: Campaign, overlay: str | None = None) -> list[str]:
     """A large campaign's images keep step with its dashboard, and not with every answer."""
-    return [
-        (not is_small(one) and campaign_dashboard.last_inputs(one)) or campaign_stamp(one)
-        for one in _both(campaign, overlay)
-    ]
+    own = not is_small(campaign) and campaign_dashboard.last_inputs(campaign)
+    return [own or campaign_stamp(campaign), *map(campaign_stamp, _both(campaign, overlay)[1:])]
 
 
 def _reliability_chart(campaign: Campaign) -> Chart:

@@ -131,8 +131,7 @@ def _bundle(publication: Publication, verdict: Record | None, site: str) -> byte
     older = Q(benchmark=benchmark, format_version=1, made_from=_made_from(publication, None))
     if stored := Bundle.objects.filter(Q(**key) | older).first():
         return bytes(stored.content)
-    with _BUNDLE.open(benchmark, key["made_from"], verdict, site) as file:
-        content = file.read()
+    content = _BUNDLE.take(benchmark, key["made_from"], verdict, site)
     with transaction.atomic():
         require_raw_ratings(lock(benchmark))  # A rater may have withdrawn meanwhile.
         if key["made_from"] != _made_from(publication_of(benchmark), verdict):

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotate.models import Campaign
 from annotate.models.words import PairFields
+from annotate.queries import stamps
 from evaluation.actions.analyses import repeat_analyses
 from evaluation.actions.blending import delete_blends
 from evaluation.actions.freezing import new_version
@@ -43,7 +44,7 @@ def forget_rater(*, campaign: Campaign, pseudonym: str, by: User | None) -> None
         require_owner_if_public(benchmark, by, "This rater's answers are in a public benchmark")
     for benchmark in holders:
         _retire(benchmark)
-    if all(map(is_small, holders)):
+    if all(map(is_small, holders)) and stamps.is_small(campaign):
         _reissue(campaign)
     else:
         jobs.ensure(project_id=campaign.project_id, kind=REISSUE, subject=campaign.id)

@@ -174,6 +174,7 @@ def _refuse_gaps(benchmark: Benchmark) -> None:
 
 
 def _side(benchmark: Benchmark, name: str, *, without: Collection[str] = ()) -> Side:
+    refuse_if_retired(benchmark)  # A job may start after that, and before the answers are deleted.
     if not benchmark.campaign_id:
         return Side.of_scores(scored_pairs(benchmark), name=name)
     judgments = frozen_judgments(benchmark, without=without)

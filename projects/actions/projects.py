@@ -40,6 +40,7 @@ def delete_project(*, project: Project) -> None:
     """Delete its rows and files. A large one is hidden at once, and a job deletes its rows."""
     signals.project_ending.send(Project, project=project)
     DeletedFolder.objects.get_or_create(name=project_folder(project.id))
+    forget_results(project_id=project.id)
     if staging.is_small(project):
         staging.empty(project)
         Project.objects.filter(pk=project.pk).delete()
@@ -50,12 +51,12 @@ def delete_project(*, project: Project) -> None:
 
 
 def _hide(project: Project) -> None:
+    # Jobs come first, as a job that commits locks its own row before the project's.
+    active = Job.objects.filter(project=project, state__in=(Job.State.QUEUED, Job.State.RUNNING))
+    active.update(state=Job.State.FAILED, error="The project was deleted.", error_code="deleted")
     Project.objects.filter(pk=project.pk).update(delete_after=timezone.now())
     for model in (Membership, Invitation):
         model.objects.filter(project=project).delete()
-    active = (Job.State.QUEUED, Job.State.RUNNING)
-    Job.objects.filter(project=project, state__in=active).update(state=Job.State.FAILED)
-    forget_results(project_id=project.id)
 
 
 def delete_left_files() -> None:

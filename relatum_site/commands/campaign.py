@@ -1,7 +1,6 @@
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +14,7 @@ from relatum.judgments.kinds import KINDS
 from relatum.judgments.ratings.read import RATINGS
 from relatum_site.commands import options
 from relatum_site.commands.output import print_json, say, tell, warn
-from relatum_site.startup import chosen_project, prepare_site, site_url
+from relatum_site.startup import adding_to_project, chosen_project, prepare_site, site_url
 
 if TYPE_CHECKING:
     from annotate.models import Campaign
@@ -130,23 +129,22 @@ def _create(args: Namespace) -> None:
         if not consent:
             raise InputError(form.name, "the file is empty.", code="empty_file")
     prepare_site()
-    from django.db import transaction
 
     from annotate.actions import campaigns, pair_sets, states
     from annotate.queries.checklist import problems
     from annotate.queries.links import entry_url
     from annotate.queries.plan import campaign_plan
-    from projects.staging import FEW_ROWS
 
-    name, is_large = _name(args), 3 * len(listed.pairs) > FEW_ROWS
-    with nullcontext() if is_large else transaction.atomic():  # Raters would wait for it.
-        project = chosen_project(args.project, name=name)
+    name, kind = _name(args), "comparison" if args.comparative else args.kind
+    rows = campaigns.rows_needed(len(listed.pairs), kind, args.ratings_per_pair)
+    with adding_to_project(args.project, name=name, rows=rows) as (project, to_undo):
         pair_set, notes = pair_sets.import_pair_set(project=project, name=name, given=listed)
+        to_undo(pair_sets.delete_pair_set, pair_set=pair_set)
         warn(notes)
         campaign = campaigns.create_campaign(
             pair_set=pair_set,
             name=name,
-            kind="comparison" if args.comparative else args.kind,
+            kind=kind,
             scale_min=low,
             scale_max=high,
             consent=consent,
@@ -156,6 +154,7 @@ def _create(args: Namespace) -> None:
             **_stopping(args),
             **{setting: value for setting in _PASSED_ON if (value := getattr(args, setting))},
         )
+        to_undo(campaigns.delete_draft, campaign=campaign)
         states.change_state(campaign=campaign, step="launch")
     url = site_url() + campaign.rater_path
     warn(problem.detail for problem in problems(campaign, link=url))

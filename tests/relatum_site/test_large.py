@@ -1,7 +1,11 @@
 """A large study gives what a small one does, and appears and goes all at once."""
 
+import subprocess
+import sys
+
 import pytest
 from django.apps import apps
+from django.conf import settings
 from django.test import Client
 from django.utils import timezone
 
@@ -11,14 +15,16 @@ from annotate.queries import batches
 from annotate.queries.progress import campaign_progress, with_totals
 from annotate.queries.stamps import campaign_stamp
 from evaluation.actions import freezing
-from evaluation.actions.importing import import_benchmark_file
+from evaluation.actions.importing import delete_benchmark, import_benchmark_file
 from evaluation.models import Benchmark, BenchmarkPair, FrozenAnswers
 from evaluation.queries.frozen import frozen_judgments
-from projects import jobs
+from projects import jobs, results
+from projects.actions.projects import delete_project
 from projects.models import Job, Project, ProjectPart, StoredResult, Upload
-from tests.data import file_of
+from relatum_site.startup import adding_to_project
+from tests.data import ROOT, file_of
 from tests.everything import crawl
-from tests.messages import says
+from tests.messages import raising, says
 from tests.study import (
     RATED,
     Person,
@@ -27,6 +33,7 @@ from tests.study import (
     finished_campaign,
     import_table,
     open_campaign,
+    refusal,
     sweep,
     upload,
     work,
@@ -292,3 +299,68 @@ def test_large_things_are_gone_at_once_and_their_rows_follow(team, source, every
     parts = [model for model in apps.get_models() if issubclass(model, ProjectPart)]
     assert [m for m in (*parts, Rating, Unit, BenchmarkPair) if m.objects.exists()] == []
     assert not Project.with_hidden.exists()
+
+
+def while_a_request_waits(monkeypatch, step):
+    steps, wait = [step], results.require_done
+
+    def interrupted(job):
+        if steps:
+            steps.pop()()
+        wait(job)
+
+    monkeypatch.setattr(results, "require_done", interrupted)
+
+
+def test_a_comparison_that_waits_is_refused_after_a_withdrawal(
+    team, everything_is_large, monkeypatch
+):
+    first, second = (finished_campaign(team.project, name=name).benchmarks.get() for name in "AB")
+    rater = first.campaign.raters.first()
+    while_a_request_waits(monkeypatch, lambda: outcomes.withdraw(rater=rater, now=timezone.now()))
+    route = f"benchmarks/{second.id}/compare-chart/csv/"
+    assert refusal(team.api("viewer").request("get", route, other=first.id)) == (410, "retired")
+
+
+@pytest.mark.parametrize("few_rows", [0, 10_000])
+def test_a_request_that_waits_learns_that_its_project_is_deleted(
+    team, everything_is_large, monkeypatch, few_rows
+):
+    route = f"campaigns/{finished_campaign(team.project).id}/agreement/"
+    monkeypatch.setattr("projects.staging.FEW_ROWS", few_rows)
+    while_a_request_waits(monkeypatch, lambda: delete_project(project=team.project))
+    assert refusal(team.api("viewer").request("get", route)) == (410, "deleted")
+
+
+def test_an_overlay_follows_its_own_campaign(team, everything_is_large):
+    campaign, other = (finished_campaign(team.project, name=name) for name in "AB")
+    api, route = team.api("editor"), f"campaigns/{campaign.id}/deviation/svg/"
+    api.get(f"campaigns/{other.id}/agreement/")
+    before = content(api.request("get", route, screen="wide", overlay=other.id))
+    review.set_excluded(campaign=other, ids=[other.raters.first().id], excluded=True)
+    assert content(api.request("get", route, screen="wide", overlay=other.id)) != before
+
+
+def test_a_large_bundle_is_kept_only_once(team, everything_is_large):
+    benchmark = finished_campaign(team.project).benchmarks.get()
+    assert content(team.api("owner").request("get", f"benchmarks/{benchmark.id}/bundle/"))
+    sweep()
+    assert not list((settings.MEDIA_ROOT / "projects" / team.project.id).glob("results/*/*"))
+
+
+def test_a_process_without_pages_knows_which_results_are_files():
+    script = "import django; django.setup(); from projects import results\n"
+    script += "assert results._all_kinds()['answers file'].has_folder"
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)
+
+
+@committed
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_refused_command_undoes_its_large_steps(project, everything_is_large, is_new):
+    chosen = None if is_new else project.id
+    with raising("imported"), adding_to_project(chosen, name="New", rows=3) as (into, to_undo):
+        for _ in range(2):
+            made = import_benchmark_file(project=into, file=file_of("a,b,1\nc,d,2\ne,f,3\n"))
+            to_undo(delete_benchmark, benchmark=made)
+    settle()
+    assert list(Project.with_hidden.all()) == [project] and not BenchmarkPair.objects.exists()
