@@ -215,7 +215,7 @@ def test_the_api_answers_a_large_import_and_a_close_with_their_results(team, eve
     campaign = open_campaign(team.project, list(RATED))
     Person(campaign, "ann").complete(RATED.get)
     assert (
-        api.post(f"campaigns/{campaign.id}/close/")["state"] == "closed"
+        api.post(f"campaigns/{campaign.id}/close/")["status"] == "closed"
         and campaign.benchmarks.exists()
     )
 
