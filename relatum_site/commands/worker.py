@@ -12,7 +12,7 @@ from relatum_site.commands.options import whole_number
 from relatum_site.processes import end_with_parent, supervised, wait_for_interrupt, workers
 from relatum_site.startup import prepare_site
 
-_NICENESS = 10
+_NICENESS = 5
 """Jobs yield the processor to raters, but not so far that one stalls while it holds a lock."""
 
 
@@ -49,7 +49,7 @@ def run(args: Namespace) -> None:
     on_hangup = signal.getsignal(signal.SIGHUP)
     for started in (worker_ready, worker_process_init):
         started.connect(lambda **_: signal.signal(signal.SIGHUP, on_hangup), weak=False)
-    os.nice(_NICENESS)
+    worker_process_init.connect(lambda **_: os.nice(_NICENESS), weak=False)
     queue = f"--queues={queue_name(is_long=args.queue == 'long')}"
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", queue, concurrency, *alone])
