@@ -1,5 +1,6 @@
 """The rater's page. Opening it changes nothing: only its script joins and rates."""
 
+import re
 from http import HTTPStatus
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 
 from annotate.material.wording import fill
@@ -18,6 +20,14 @@ from annotate.queries.rater_page import for_preview, for_raters, scale_points
 from projects.access import fetch
 from projects.pages import Request
 from relatum.judgments.material import in_pairs, words_of
+
+# The page's scripts never need these texts, so they are sent only once.
+_IN_THE_HTML = {
+    *("title", "instructions", "consent_title", "id_title", "check_title", "check_help"),
+    *("proving_title", "proving", "last_title", "last", "optional", "comment", "saving_title"),
+    *("saving", "withdraw_help", "withdraw_confirm", "hand_over", "hand_over_help"),
+    *("hand_over_confirm", "no_script", "simulated"),
+}
 
 
 @login_not_required
@@ -47,7 +57,7 @@ def _rater_page(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) 
         keys = f"\N{LEFT-TO-RIGHT ISOLATE}{keys}\N{POP DIRECTIONAL ISOLATE}"
     context = {
         "campaign": campaign,
-        "data": data,
+        "data": data | {"texts": {k: text for k, text in texts.items() if k not in _IN_THE_HTML}},
         "t": texts,
         "points": scale_points(campaign),
         "examples": [(one, in_pairs(words_of(one))) for one in campaign.shown_examples],
@@ -60,4 +70,5 @@ def _rater_page(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) 
         "size": fill(texts["size"], {"count": screens_in_batch(campaign)}),
         "keys": fill(texts["keys"], {"keys": keys}),
     }
-    return render(request, "annotate/rate.html", context)
+    html = render_to_string("annotate/rate.html", context, request)
+    return HttpResponse(re.sub(r"(?m)^ +", "", html))  # Raters may be on a slow line.

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
 
 from annotate.models import Word
-from evaluation.models import Benchmark, BenchmarkPair
+from evaluation.models import BenchmarkPair
 from measures.models import RegisteredMeasure
 from measures.queries import build_measure, load_source
 from relatum.estimate import number_or_none
@@ -49,10 +48,10 @@ def _candidates(measure: RegisteredMeasure) -> tuple[Iterable[str], str]:
 def project_words(project: str) -> list[str]:
     """The words of the vocabularies and benchmarks in the project with the id `project`."""
     chosen = Word.objects.filter(vocabulary__project=project).values_list("text", flat=True)
-    rated = BenchmarkPair.objects.values_list("word1", "word2")
+    rated = BenchmarkPair.objects.filter(benchmark__project=project, benchmark__retired_at=None)
     words = dict.fromkeys(chosen.order_by("pk"))
-    benchmarks = Benchmark.objects.filter(project=project, retired_at=None)
-    for benchmark in benchmarks.order_by("created_at").values_list("pk", flat=True):
-        if len(words) < _MOST_WORDS:
-            words |= dict.fromkeys(chain.from_iterable(rated.filter(benchmark=benchmark)))
+    for pair in rated.values_list("word1", "word2"):
+        if len(words) >= _MOST_WORDS:
+            break
+        words |= dict.fromkeys(pair)
     return list(words)[:_MOST_WORDS]

@@ -1,6 +1,6 @@
 // The rater's way through a study, and the keys.
 
-import { Batch, Preview } from "./batch.js";
+import { Batch } from "./batch.js";
 import { firstReport, noteAnswer, watchInput } from "./presence.js";
 import { Proof } from "./proof.js";
 import { $, all, drawExit, drawFeedback, drawItem, screen, show, campaign, text, widget } from "./screens.js";
@@ -16,7 +16,9 @@ const [BACK, ON] = document.dir === "rtl" ? ["ArrowRight", "ArrowLeft"] : ["Arro
 
 const query = new URLSearchParams(location.search);
 const participant = query.get(campaign.parameter)?.trim();
-const batch = campaign.preview ? new Preview(campaign.preview) : new Batch(campaign.code, participant, showTrouble);
+const batch = campaign.preview
+  ? new (await import("./preview.js")).Preview(campaign.preview)
+  : new Batch(campaign.code, participant, showTrouble);
 const { state } = batch;
 const proofOfWork = new Proof(!state.token && campaign.challenge);
 const points = all("#scale button").map((button) => Number(button.dataset.value));

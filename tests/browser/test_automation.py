@@ -1,11 +1,12 @@
 """What the rater's page reports of its browser."""
 
-from tests.browser.actions import BOUNCE, finish, press, start
+from tests.browser.actions import BOUNCE, READING, finish, press, start
 
 HIDE = "Object.defineProperty(Navigator.prototype, 'webdriver', { get: () => false })"
 
 
 def by_keyboard(page):
+    page.wait_for_timeout(BOUNCE - READING)
     press(page, "7")
 
 

@@ -1,6 +1,7 @@
 """After a withdrawal, nothing that is served lets the rater's answers be worked out."""
 
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from annotate.actions import outcomes
 from evaluation.actions.analyses import start_analysis
-from evaluation.models import Benchmark, Bundle, Publication, Run
+from evaluation.models import Benchmark, Bundle, FrozenAnswers, Publication, Run
 from tests.messages import says
 from tests.study import RATED, Person, open_campaign, sweep, work
 
@@ -135,7 +136,17 @@ def test_a_version_that_an_earlier_release_retired_is_emptied_on_upgrading(team,
     work()
     Benchmark.objects.update(retired_at=timezone.now())
     migration = import_module("evaluation.migrations.0003_earlier_results")
-    migration.empty_retired_versions(apps, None)
+    # The answers were then rows of a table that a later migration has replaced.
+    answers = SimpleNamespace(filter=lambda pair__benchmark: FrozenAnswers.objects.all())
+
+    def get_model(app, name):
+        return (
+            SimpleNamespace(objects=answers)
+            if name == "FrozenRating"
+            else apps.get_model(app, name)
+        )
+
+    migration.empty_retired_versions(SimpleNamespace(get_model=get_model), None)
     made.refresh_from_db()
     assert made.result is None and made.job.is_active
     assert_emptied(team, old)

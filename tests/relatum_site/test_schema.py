@@ -17,9 +17,10 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 
+from annotate.models import Order, ProlificStudy
 from tests.everything import fill_project
 from tests.messages import says
-from tests.study import Person, open_campaign
+from tests.study import Person, draft_campaign, open_campaign
 
 EXAMPLES = int(os.environ.get("RELATUM_TEST_EXAMPLES", "4"))
 REFERENCES = {"project": "projects", "upload": "uploads", "source": "sources"}
@@ -32,6 +33,10 @@ def test_no_request_gives_a_server_error(toy_team):
     fill_project(toy_team)
     campaign = open_campaign(toy_team.project)
     rater, api = Person(campaign, "rater"), toy_team.api("owner")
+    study = ProlificStudy.objects.create(
+        campaign=draft_campaign(toy_team.project, recruiter="prolific")
+    )
+    Order.objects.create(project=toy_team.project, study=study, kind="bonus")
     document = api.get("schema/")
     lists = {path.split("/")[3] for path in document["paths"] if "{id}" in path}
     ids = {name: [row["id"] for row in api.get(f"{name}/")["results"]] for name in lists}
