@@ -201,6 +201,7 @@ def test_three_pairs_cannot_be_launched(team):
 
 @pytest.mark.usefixtures("team")
 def test_the_commands_create_import_and_export(capsys, monkeypatch):
+    monkeypatch.setattr("relatum_site.commands.campaign.prepare_site", lambda: None)
     monkeypatch.chdir(ROOT / "docs/samples")
     main(["campaign", "create", "pairs.csv", "--kind", "best-worst", "--ratings-per-pair", "8"])
     assert sum(Campaign.objects.get(kind="best-worst").units.values_list("target", flat=True)) == 24

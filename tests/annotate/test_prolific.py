@@ -184,10 +184,10 @@ def test_the_draft_has_the_link_codes_and_filters_and_spends_nothing(draft, sett
         "&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
     )
     actions = {one["code"]: one["actions"][0]["action"] for one in sent["completion_codes"]}
-    assert [actions[way_out["code"]] for way_out in draft.campaign.exits.values()] == [
-        *("MANUALLY_REVIEW", "REQUEST_RETURN", "REQUEST_RETURN"),
-        *("MANUALLY_REVIEW", "REQUEST_RETURN"),
-    ]
+    assert {name: actions[way_out["code"]] for name, way_out in draft.campaign.exits.items()} == {
+        **dict.fromkeys(("completed", "failed_attention"), "MANUALLY_REVIEW"),
+        **dict.fromkeys(("no_consent", "failed_comprehension", "full"), "REQUEST_RETURN"),
+    }
     assert sent["filters"] == [
         {"filter_id": "fluent-languages", "selected_values": ["28"]},
         {"filter_id": "approval_rate", "selected_range": {"lower": 95, "upper": 100}},

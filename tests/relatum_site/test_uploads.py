@@ -167,7 +167,7 @@ def test_people(editor, project, form):
     assert Counter(row[:6] for row in rows) == dict.fromkeys(exports.GENERALISED, 3)
     assert sorted(row[6] for row in rows) == exports.REMARKS
     page = editor.get(Release.objects.get().get_absolute_url())
-    assert says(page, "protected_as", "born as dates", "ZIP as codes")
+    assert all(says(page, "protected_as", one) for one in ("born as dates", "ZIP as codes"))
 
 
 def test_nobody_becomes_the_header(editor, project):
