@@ -14,10 +14,12 @@ from projects.errors import Refusal
 from relatum.design.batches import REPEAT_GAP
 
 
-def problems(campaign: Campaign, *, link: str | None = None) -> list[Problem]:
+def problems(
+    campaign: Campaign, *, link: str | None = None, plan: Plan | None = None
+) -> list[Problem]:
     if campaign.imported:
         return []
-    plan = campaign_plan(campaign)
+    plan = plan or campaign_plan(campaign)
     found = [
         *_design(campaign, plan),
         *material_problems(campaign),

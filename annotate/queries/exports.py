@@ -12,7 +12,6 @@ from annotate.models import Campaign, Item, PairSet, UnitPair
 from annotate.models.raters import shuffled
 from annotate.models.words import PAIR_COLUMNS, stored_pair
 from annotate.queries.agreement import counted_judgments
-from annotate.queries.answers import ROWS_A_FETCH
 from annotate.queries.pair_sets import has_few_pairs, pair_set_stamp
 from annotate.queries.quality import quality_stamp, rater_reports
 from annotate.queries.stamps import campaign_stamp, is_small
@@ -21,6 +20,7 @@ from relatum.files.write import Cell, stream_table, write_table
 from relatum.judgments.files import answer_columns, write_judgments, write_layout
 from relatum.terms import meaning_of
 
+_ROWS_AT_ONCE = 2_500
 _ANSWER_FIELDS = (
     *("batch", "pk", "unit", "role", "holds_slot", "lapsed", "position", "flipped", "pair_order"),
     *("rating__value", "rating__seconds"),
@@ -79,7 +79,7 @@ def _answer_rows(campaign: Campaign, words: dict[int, tuple[str, ...]]) -> Itera
     """A few raters at a time, so that the database never sorts or holds all answers."""
     kind, is_imported = campaign.judgment, campaign.imported
     raters = sorted(campaign.raters.values_list("pseudonym", "batch", "excluded"))
-    step = max(ROWS_A_FETCH // campaign.pairs_per_rater, 1)
+    step = max(_ROWS_AT_ONCE // campaign.pairs_per_rater, 1)
     for at in range(0, len(raters), step):
         some = raters[at : at + step]
         items: Any = Item.objects.filter(batch__in=[batch for _, batch, _ in some])

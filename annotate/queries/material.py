@@ -38,8 +38,9 @@ def material_problems(campaign: Campaign) -> list[Problem]:
 def _entries(campaign: Campaign) -> Iterator[Problem]:
     listed = (*campaign.shown_examples, *campaign.practice, *campaign.gold)
     used = {word.casefold() for entry in listed for word in words_of(entry)}
-    pairs = campaign.pairs.order_by().values_list("word1", "word2")
-    studied = {_key(*pair) for pair in pairs if pair[0].casefold() in used}
+    pairs = campaign.pairs.order_by()
+    firsts = [x for x in pairs.values_list("word1", flat=True).distinct() if x.casefold() in used]
+    studied = {_key(*pair) for pair in pairs.filter(word1__in=firsts).values_list("word1", "word2")}
     low, high = campaign.scale_min, campaign.scale_max
     for what, section, entries, numbers in (
         ("example", "steps", campaign.shown_examples, ("rating",)),

@@ -34,8 +34,8 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
     if campaign.imported:
         return redirect("dashboard", id)
     link = absolute_url(request, campaign.rater_path)
-    found = problems(campaign, link=link)
-    power = campaign_power(campaign)
+    plan, power = campaign_plan(campaign), campaign_power(campaign)
+    found = problems(campaign, link=link, plan=plan)
     exits = [(*words, exit_for(campaign, outcome, "ID")) for outcome, words in OUTCOMES.items()]
     return page(
         request,
@@ -44,7 +44,7 @@ def campaign_page(request: Request, id: str) -> HttpResponse:
         campaign=campaign,
         progress=campaign_progress(campaign),
         turns_away=why_no_batch(campaign),
-        plan=campaign_plan(campaign),
+        plan=plan,
         power=power,
         planner_query=power and _as_planned(campaign, power),
         problems=found,

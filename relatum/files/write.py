@@ -17,7 +17,7 @@ MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-_CELLS_KEPT, _ROWS_A_WRITE = 20_000, 5_000
+_CELLS_KEPT, _ROWS_A_WRITE = 10_000, 1_000
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 # Where a spreadsheet would start a formula: in the cell, or after a mark that it may split at.
 _FORMULA = {
