@@ -3,8 +3,6 @@
 import io
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
 from sys import intern
 from typing import IO, Any
 
@@ -20,9 +18,9 @@ from relatum.files.write import Cell, stream_table, write_table
 from relatum.judgments.files import answer_columns, write_judgments, write_layout
 from relatum.terms import meaning_of
 
-_ROWS_AT_ONCE = 2_500
 _ANSWER_FIELDS = (
-    *("batch", "pk", "unit", "role", "holds_slot", "lapsed", "position", "flipped", "pair_order"),
+    *("batch__rater__pseudonym", "batch__rater__excluded", "unit", "expected", "role"),
+    *("holds_slot", "lapsed", "position", "flipped", "pair_order"),
     *("rating__value", "rating__seconds"),
 )
 
@@ -76,29 +74,17 @@ def _words_by_unit(campaign: Campaign) -> dict[int, tuple[str, ...]]:
 
 
 def _answer_rows(campaign: Campaign, words: dict[int, tuple[str, ...]]) -> Iterator[Sequence[Cell]]:
-    """A few raters at a time, so that the database never sorts or holds all answers."""
     kind, is_imported = campaign.judgment, campaign.imported
-    raters = sorted(campaign.raters.values_list("pseudonym", "batch", "excluded"))
-    step = max(_ROWS_AT_ONCE // campaign.pairs_per_rater, 1)
-    for at in range(0, len(raters), step):
-        some = raters[at : at + step]
-        items: Any = Item.objects.filter(batch__in=[batch for _, batch, _ in some])
-        checks = dict(items.filter(unit=None, holds_slot=False).values_list("pk", "expected"))
-        answered = items.filter(rating__isnull=False).order_by("batch", "position")
-        rows = answered.values_list(*_ANSWER_FIELDS)
-        by_batch = {batch: list(own) for batch, own in groupby(rows, itemgetter(0))}
-        for name, batch, excluded in some:
-            for _, pk, unit, role, held, late, place, flip, order, value, took in by_batch.get(
-                batch, ()
-            ):
-                shown = words.get(unit) if unit else checks[pk]["words"]
-                if shown is None:
-                    continue  # Its pair was added after the file was begun.
-                if not kind.has_scale:
-                    shown = shuffled(shown, flipped=flip, order=order)
-                status = answer_status(role, value, holds_slot=held, excluded=excluded)
-                position = None if is_imported else place + 1
-                yield name, *(shown or [""] * 2 * kind.size), value, status, late, position, took
+    items = Item.objects.filter(batch__campaign=campaign, rating__isnull=False)
+    rows: Any = items.order_by("batch__rater__pseudonym", "position").values_list(*_ANSWER_FIELDS)
+    for name, excluded, unit, check, role, held, late, place, *how, value, took in rows.iterator():
+        if (shown := words.get(unit) if unit else check["words"]) is None:
+            continue  # Its pair was added after the file was begun.
+        if not kind.has_scale:
+            shown = shuffled(shown, flipped=how[0], order=how[1])
+        status = answer_status(role, value, holds_slot=held, excluded=excluded)
+        position = None if is_imported else place + 1
+        yield name, *(shown or [""] * 2 * kind.size), value, status, late, position, took
 
 
 def campaign_raters_file(campaign: Campaign, file_format: str) -> bytes:

@@ -1,5 +1,6 @@
 """How each rater worked: time, checks, spread, consistency and agreement."""
 
+import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -93,15 +94,18 @@ class RaterReport:
 @dataclass(frozen=True)
 class Quality:
     automation: Automation
-    work: dict[str, tuple[Any, ...]]
-    """By the rater's id, `Work.as_values`."""
-    flagged: list[str]
-    """The ids of those with any flag, in the order of joining."""
+    flagged: dict[str, tuple[Any, ...]]
+    """By id and in the order of joining, `Work.as_values` of the raters who have any flag."""
+    others: bytes
+    """The same of the rest, pickled, as the dashboard has no need to load them."""
     automated: list[str]
     """Of those with a sign of automation."""
 
     def reports(self, raters: Iterable[Rater]) -> list[RaterReport]:
-        return [RaterReport(one, Work.of_values(self.work.get(one.id))) for one in raters]
+        raters, work = list(raters), self.flagged
+        if any(one.id not in work for one in raters):
+            work = pickle.loads(self.others) | work
+        return [RaterReport(one, Work.of_values(work.get(one.id))) for one in raters]
 
     def reports_of(self, ids: Iterable[str]) -> list[RaterReport]:
         raters = Rater.objects.filter(pk__in=list(ids))
@@ -170,8 +174,10 @@ def _quality(campaign: Campaign) -> Quality:
         )
     return Quality(
         automation,
-        {rater: one.as_values() for rater, one in work.items()},
-        flagged=[rater for rater, one in work.items() if one.flags],
+        flagged={rater: one.as_values() for rater, one in work.items() if one.flags},
+        others=pickle.dumps(
+            {rater: one.as_values() for rater, one in work.items() if not one.flags}
+        ),
         automated=[rater for rater, one in work.items() if one.signs],
     )
 

@@ -38,7 +38,7 @@ def raters(request: Request, id: str) -> HttpResponse:
     quality, ids = campaign_quality(campaign), campaign.raters.values_list("pk", flat=True)
     views = {
         "all": list(ids),
-        "flagged": quality.flagged,
+        "flagged": list(quality.flagged),
         "automation": quality.automated,
         "excluded": list(ids.filter(excluded=True)),
     }
