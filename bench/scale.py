@@ -1,10 +1,10 @@
 """A campaign of 100,000 pairs and a million ratings, beside one of 100 pairs and a thousand.
 
-    python -m bench.scale [--backup]
+    python -m bench.scale [--unfrozen | --backup]
 
 Both are on one real site, and are visited in turn. A page's time is the median of three loads once
 it shows its result, and the slowest of all loads, which includes those that show progress. Set
-`DATABASE_URL` to measure PostgreSQL.
+`DATABASE_URL` to measure PostgreSQL. `--unfrozen` stops before the campaigns are closed.
 """
 
 import json
@@ -125,6 +125,8 @@ def main(site: LiveSite, folder: Path) -> None:
         paid = site.api.get(f"campaigns/{campaign['id']}/payments/?limit=1")
         campaign["rater"] = paid["results"][0]["id"]
     time_pages(site, OF_A_CAMPAIGN, campaigns)
+    if "--unfrozen" in sys.argv:
+        return
     for campaign, pairs in zip(campaigns, SIZES, strict=True):
         publish(site, campaign, pairs)
     time_pages(site, OF_A_BENCHMARK, campaigns)
