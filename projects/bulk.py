@@ -96,8 +96,10 @@ def delete_rows(rows: QuerySet[Any]) -> None:
         cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({chosen})", values)
 
 
-def delete_in_slices(rows: QuerySet[Any]) -> None:
-    """As `delete_rows`, and `in_slices`."""
+def delete_in_slices(
+    rows: QuerySet[Any], delete: Callable[[QuerySet[Any]], object] = delete_rows
+) -> None:
+    """Hand `rows` to `delete`, `in_slices`."""
     everything = rows.model._base_manager
     ids = list(rows.order_by().values_list("pk", flat=True))
-    in_slices(ids, lambda some: delete_rows(everything.filter(pk__in=some)), first=2)
+    in_slices(ids, lambda some: delete(everything.filter(pk__in=some)), first=2)

@@ -65,6 +65,11 @@ class Attempt:
                 raise Superseded
             yield
 
+    def end(self) -> None:
+        """For a job that has nothing left to store."""
+        with self.commit():
+            pass
+
 
 Handler = Callable[[Attempt], None]
 _handlers: dict[str, Handler] = {}
@@ -116,7 +121,7 @@ def retry_job(*, job: Job) -> None:
 
 def cancel_job(*, job: Job) -> None:
     """A worker that has it stops, and cleans up, when it next reports its progress."""
-    active = Job.objects.filter(pk=job.pk, state__in=(Job.State.QUEUED, Job.State.RUNNING))
+    active = Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE)
     if not active.update(state=Job.State.FAILED, error=CANCELLED, error_code="cancelled"):
         raise Refusal("ended", "It has ended already, and cannot be cancelled.")
     job.refresh_from_db()

@@ -170,8 +170,7 @@ def compute_result(attempt: jobs.Attempt) -> None:
             if status and status >= HTTPStatus.INTERNAL_SERVER_ERROR:
                 raise
             _store(row, _Refused(error.code, str(error), status), inputs=inputs, as_of=as_of)
-    with attempt.commit():
-        pass
+    attempt.end()
 
 
 def _all_kinds() -> dict[str, Stored[Any, Any]]:

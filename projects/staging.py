@@ -16,7 +16,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from projects import jobs, signals
-from projects.bulk import delete_in_slices, delete_rows, in_slices
+from projects.bulk import delete_in_slices, delete_rows
 from projects.erasing import erase_from_disk
 from projects.errors import Refusal
 from projects.models import Project, ProjectPart
@@ -98,15 +98,7 @@ def delete_hidden(attempt: jobs.Attempt) -> None:
 def empty(project: Project) -> None:
     """Delete the rows of its large tables."""
     for turn, rows in _tables(project):
-        if turn < CASCADING:
-            delete_in_slices(rows)
-        else:
-            _delete_with_dependents(rows)
-
-
-def _delete_with_dependents(rows: QuerySet[Any]) -> None:
-    everything, ids = rows.model._base_manager, list(rows.values_list("pk", flat=True))
-    in_slices(ids, lambda some: everything.filter(pk__in=some).delete(), first=2)
+        delete_in_slices(rows, delete_rows if turn < CASCADING else QuerySet.delete)
 
 
 def _tables(project: Project) -> list[tuple[int, QuerySet[Any]]]:

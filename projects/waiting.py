@@ -47,6 +47,5 @@ def failure_of(job: Job) -> Refusal:
 
 def finish_jobs(*, subject: str) -> None:
     """Wait for whatever the site has started about the row with the id `subject`."""
-    active = (Job.State.QUEUED, Job.State.RUNNING)
-    for job in Job.objects.filter(subject=subject, state__in=active).exclude(subject=""):
+    for job in Job.objects.filter(subject=subject, state__in=Job.ACTIVE).exclude(subject=""):
         require_done(job)

@@ -75,7 +75,7 @@ def sweep_campaigns(*, now: datetime) -> None:
     """Apply stopping rules, expire leases, and settle the campaigns in which rating has ended."""
     stopping.sweep_rules()
     overdue = Batch.objects.filter(state=Batch.State.LIVE, expires_at__lte=now)
-    settling = Job.objects.filter(kind=SETTLE_CAMPAIGN, state__in=("queued", "running"))
+    settling = Job.objects.filter(kind=SETTLE_CAMPAIGN, state__in=Job.ACTIVE)
     ended = _ended().exclude(pk__in=settling.values("subject"))
     due = {*overdue.values_list("campaign", flat=True), *ended.values_list("pk", flat=True)}
     for campaign in Campaign.objects.filter(pk__in=due):

@@ -41,14 +41,12 @@ def sweep_rules() -> None:
 
 def judge_rule(attempt: jobs.Attempt) -> None:
     catch_up(Campaign.objects.get(pk=attempt.subject))
-    with attempt.commit():
-        pass
+    attempt.end()
 
 
 def catch_up(campaign: Campaign) -> None:
     """Judge the rule on the ratings so far, and take the lock only to write what changes."""
-    stamp = campaign_stamp(campaign)
-    if not campaign.stop_rule or stamp == campaign.rule_judged:
+    if not campaign.stop_rule or (stamp := campaign_stamp(campaign)) == campaign.rule_judged:
         return
 
     def write(changes: list[tuple[int, bool]]) -> None:

@@ -125,9 +125,6 @@ class PairFields(models.Model):
     def band_name(self) -> str:
         return "" if self.band is None else BANDS[self.band]
 
-    def copy_fields(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in PAIR_FIELDS}
-
     def as_row(self) -> tuple[object, ...]:
         """Its `PAIR_FIELDS`, as the database's driver takes them."""
         meanings = (one and json.dumps(one) for one in (self.meaning1, self.meaning2))

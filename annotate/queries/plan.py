@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Count, F, Max, Sum
 
 from annotate.models import Campaign
+from relatum.design.batches import batches_for_totals
 from relatum.design.planning import SECONDS_A_PAGE, StudyPlan, plan_study
 from relatum.design.reading import reading_seconds
 
@@ -55,12 +56,12 @@ def campaign_plan(campaign: Campaign) -> Plan:
     pages = 1 + sum(map(bool, (campaign.consent, campaign.comprehension, campaign.background)))
     texts = (pair.words for pair in campaign.pairs.all()[:_PAIRS_SAMPLED])
     pace = campaign.judgment.seconds + campaign.judgment.size * reading_seconds(texts)
-    places = _raters_needed(totals["answers"], totals["most"], batch)
+    places = batches_for_totals(totals["answers"], totals["most"], batch)
     return Plan(
         batch=batch,
         screens=screens,
         places=places,
-        places_left=_raters_needed(totals["missing"], totals["most_missing"], batch),
+        places_left=batches_for_totals(totals["missing"], totals["most_missing"], batch),
         is_uneven=places * batch != totals["answers"],
         minutes=(pages * SECONDS_A_PAGE + (screens + 2 * len(campaign.practice)) * pace) / 60,
         reward=campaign.reward,
@@ -73,8 +74,3 @@ def campaign_power(campaign: Campaign) -> StudyPlan | None:
     if not campaign.judgment.has_scale or campaign.pilot_of_id or not pairs:
         return None
     return plan_study(pairs=pairs, ratings_per_pair=campaign.ratings_per_pair)
-
-
-def _raters_needed(answers: int, most_for_a_unit: int, batch: int) -> int:
-    """As `batches_needed`, from totals."""
-    return max(-(-answers // max(batch, 1)), most_for_a_unit)

@@ -53,8 +53,7 @@ def settle_campaign(attempt: jobs.Attempt) -> None:
                 with attempt.commit():
                     finish()
                 return
-    with attempt.commit():
-        pass
+    attempt.end()
 
 
 def _counted(campaign: Campaign) -> tuple[Judgments, list[PairFields]]:

@@ -78,7 +78,7 @@ def score_measure(attempt: jobs.Attempt) -> None:
         if run and signs:
             _record_signs(run.benchmark, signs)
         Run.objects.filter(job=attempt.job_id).update(**fields)
-    if run and not run.benchmark.runs.filter(job__state__in=("queued", "running")).exists():
+    if run and not run.benchmark.runs.filter(job__state__in=Job.ACTIVE).exists():
         prepare_verdict(run.benchmark)
         prepare_board(run.benchmark)
 

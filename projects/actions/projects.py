@@ -52,7 +52,7 @@ def delete_project(*, project: Project) -> None:
 
 def _hide(project: Project) -> None:
     # Jobs come first, as a job that commits locks its own row before the project's.
-    active = Job.objects.filter(project=project, state__in=(Job.State.QUEUED, Job.State.RUNNING))
+    active = Job.objects.filter(project=project, state__in=Job.ACTIVE)
     active.update(state=Job.State.FAILED, error="The project was deleted.", error_code="deleted")
     Project.objects.filter(pk=project.pk).update(delete_after=timezone.now())
     for model in (Membership, Invitation):

@@ -19,6 +19,8 @@ class Job(ProjectPart):
         DONE = "done"
         FAILED = "failed"
 
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
     kind = models.CharField(max_length=40)
     subject = models.CharField(
         max_length=64,
@@ -49,7 +51,7 @@ class Job(ProjectPart):
 
     @property
     def is_active(self) -> bool:
-        return self.state in (self.State.QUEUED, self.State.RUNNING)
+        return self.state in self.ACTIVE
 
     @property
     def is_cancelled(self) -> bool:

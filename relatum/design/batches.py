@@ -72,7 +72,12 @@ def choose_work(
 
 def batches_needed(missing: Sequence[int], size: int) -> int:
     """How many raters it takes to supply what is missing, if none gets a unit twice."""
-    return max(-(-sum(missing) // max(size, 1)), max(missing, default=0))
+    return batches_for_totals(sum(missing), max(missing, default=0), size)
+
+
+def batches_for_totals(answers: int, most_for_a_unit: int, size: int) -> int:
+    """As `batches_needed`, from all missing `answers` and the most that any one unit lacks."""
+    return max(-(-answers // max(size, 1)), most_for_a_unit)
 
 
 def arrange(
